@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/io/scene.h"
+
+namespace jostle::app {
+
+struct ViewerOptions {
+    /// A built-in scene's name or a file.
+    std::string scene;
+    /// Applies the command line's flags to the parameters of every scene that the viewer loads.
+    std::function<void(Params&)> overrideParams;
+    bool compare = false;
+    bool cuda = false;  ///< Start on the card, which the caller has found usable.
+    int threads = 0;    ///< For physics; 0 is all cores.
+    int width = 1600, height = 900;
+    double at = 0;                  ///< Simulated time to reach before the first frame [s].
+    std::optional<double> seconds;  ///< Simulated time at which the window pauses.
+    std::vector<std::string> overlays;
+};
+
+/// There is no display, or no OpenGL to draw with. The message says which.
+struct DisplayError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The names that ViewerOptions::overlays takes.
+std::vector<std::string> overlayNames();
+
+/// Opens the window and returns when it closes. Throws InputError for the first scene, or DisplayError.
+void runViewer(const ViewerOptions& options);
+
+/// Draws the whole window, panels included, into a PNG file. Needs no display. Throws as runViewer() does.
+void saveScreenshot(const ViewerOptions& options, const std::string& path);
+
+}  // namespace jostle::app

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/model/model.h"
+#include "engine/model/params.h"
+
+namespace jostle {
+
+/// Input that cannot be used. The message names the file, the place and the cause.
+struct InputError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Where a viewer's camera starts.
+struct SceneCamera {
+    Vec3 eye, target;
+};
+
+struct Scene {
+    std::string name;         ///< A built-in scene's name, or the file's.
+    std::string description;  ///< What to watch for; may be empty.
+    Model model;
+    Params params;
+    double duration = 10;  ///< [s]
+    std::optional<SceneCamera> camera;
+    std::vector<std::string> warnings;
+};
+
+struct BuiltinScene {
+    std::string_view name, category, description;
+    Scene (*build)();
+};
+
+/// In the order that a browser shows them. The first is the opening scene.
+std::span<const BuiltinScene> builtinScenes();
+
+/// Loads a built-in scene by name, or else a file. Throws InputError.
+Scene loadScene(const std::string& nameOrPath);
+
+}  // namespace jostle

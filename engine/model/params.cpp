@@ -1,0 +1,78 @@
+#include "engine/model/params.h"
+
+#include <array>
+#include <cmath>
+#include <type_traits>
+
+namespace jostle {
+namespace {
+
+using enum ParamGroup;
+
+constexpr std::array kTable{
+    ParamInfo{"substeps", "Substeps", "", "Least number of parts into which each step is divided.", Both,
+              &Params::substeps, 1, 256, true},
+    ParamInfo{"warm_start", "Warm start", "", "Start each solve from the forces of the step before.", Both,
+              &Params::warmStart, 0, 1},
+    ParamInfo{"margin", "Contact margin", "m",
+              "Bodies at rest get a speculative contact within this gap. Moving ones look further ahead.", Both,
+              &Params::margin, 0, 0.1, true},
+    ParamInfo{"bounce_threshold", "Bounce threshold", "m/s", "Slower impacts do not bounce.", Both,
+              &Params::bounceThreshold, 0.001, 5, true},
+
+    ParamInfo{"baseline_sweeps", "Sweeps", "", "Passes over all contacts in each substep.", Baseline,
+              &Params::baselineSweeps, 1, 1000, true},
+    ParamInfo{"baumgarte", "Baumgarte factor", "",
+              "Share of the overlap that each substep turns into a separating velocity.", Baseline, &Params::baumgarte,
+              0, 1},
+
+    ParamInfo{"sweeps", "Sweeps", "", "Most passes over all clusters in each substep.", Optimizer, &Params::sweeps, 1,
+              1000, true},
+    ParamInfo{"tolerance", "Tolerance", "m/s", "Sweeps stop when the root mean square velocity error is below this.",
+              Optimizer, &Params::tolerance, 0, 0.01, true},
+    ParamInfo{"cluster_size", "Cluster size", "",
+              "Most contact points solved jointly. The points of one pair of bodies always stay together.", Optimizer,
+              &Params::clusterSize, 1, 8},
+    ParamInfo{"inner_steps", "Inner steps", "",
+              "Most steps inside a cluster in one sweep. Only clusters far worse than their island take more than one.",
+              Optimizer, &Params::innerSteps, 1, 5},
+    ParamInfo{"acceleration", "Conjugate gradients", "", "Accelerate the sweeps by nonsmooth conjugate gradients.",
+              Optimizer, &Params::acceleration, 0, 1},
+    ParamInfo{"newton_steps", "Newton steps", "",
+              "Most interior-point steps on an island that the sweeps leave unsolved. 0 turns Newton off.", Optimizer,
+              &Params::newtonSteps, 0, 100},
+    ParamInfo{"newton_threshold", "Newton threshold", "m/s", "An island whose error stays above this goes to Newton.",
+              Optimizer, &Params::newtonThreshold, 1e-7, 0.1, true},
+    ParamInfo{"newton_budget", "Newton budget", "",
+              "Scales the work that Newton may do. It counts operations, never time, so runs repeat.", Optimizer,
+              &Params::newtonBudget, 0, 1000, true},
+    ParamInfo{"rescue_substeps", "Rescue substeps", "",
+              "Substeps for an island that needs Newton and cannot have it within the budget.", Optimizer,
+              &Params::rescueSubsteps, 1, 64, true},
+    ParamInfo{"projection_sweeps", "Projection sweeps", "",
+              "Most passes that move bodies out of overlap after a step, without touching velocities.", Optimizer,
+              &Params::projectionSweeps, 0, 200, true},
+    ParamInfo{"dead_band", "Dead band", "m", "The velocity solve treats a gap or overlap smaller than this as zero.",
+              Optimizer, &Params::deadBand, 0, 1e-3, true},
+};
+
+}  // namespace
+
+std::string_view name(SolverKind solver) { return solver == SolverKind::Baseline ? "baseline" : "optimizer"; }
+
+double ParamInfo::get(const Params& params) const {
+    return std::visit([&](auto member) { return static_cast<double>(params.*member); }, field);
+}
+
+void ParamInfo::set(Params& params, double value) const {
+    std::visit(
+        [&](auto member) {
+            using Value = std::remove_reference_t<decltype(params.*member)>;
+            params.*member = static_cast<Value>(std::is_floating_point_v<Value> ? value : std::round(value));
+        },
+        field);
+}
+
+std::span<const ParamInfo> paramTable() { return kTable; }
+
+}  // namespace jostle

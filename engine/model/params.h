@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace jostle {
+
+enum class SolverKind : std::uint8_t { Baseline, Optimizer };
+
+std::string_view name(SolverKind solver);
+
+/// Everything tunable that can change a result. paramTable() describes each field but `solver`.
+struct Params {
+    SolverKind solver = SolverKind::Optimizer;
+
+    int substeps = 1;
+    bool warmStart = true;
+    double margin = 0.004;
+    double bounceThreshold = 0.2;
+
+    int baselineSweeps = 10;
+    double baumgarte = 0.2;
+
+    int sweeps = 20;
+    double tolerance = 1e-6;
+    int clusterSize = 8;
+    int innerSteps = 5;
+    bool acceleration = true;
+    int newtonSteps = 30;
+    double newtonThreshold = 1e-4;
+    double newtonBudget = 1;
+    int rescueSubsteps = 8;
+    int projectionSweeps = 10;
+    double deadBand = 2e-6;
+
+    bool operator==(const Params&) const = default;
+};
+
+enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer };
+
+/// One row of the table from which flags, JSON keys, sliders, range checks and help all follow.
+struct ParamInfo {
+    std::string_view key;    ///< For `--set KEY=VALUE` and a scene's "params".
+    std::string_view label;  ///< For the panel.
+    std::string_view unit;   ///< SI, or empty.
+    std::string_view help;
+    ParamGroup group;
+    std::variant<bool Params::*, int Params::*, double Params::*> field;
+    double min, max;
+    bool logarithmic = false;  ///< How a slider should spread the range.
+
+    /// Switches read and write as 0 and 1. set() does not check the range.
+    [[nodiscard]] double get(const Params& params) const;
+    void set(Params& params, double value) const;
+};
+
+std::span<const ParamInfo> paramTable();
+
+}  // namespace jostle

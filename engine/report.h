@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "engine/model/model.h"
+
+namespace jostle {
+
+enum class Stage : std::uint8_t { BroadPhase, NarrowPhase, Clustering, Setup, Sweeps, Newton, Integration, Projection };
+inline constexpr std::array<std::string_view, 8> kStageNames{
+    "broad phase", "narrow phase", "clustering", "setup", "sweeps", "newton", "integration", "projection"};
+
+/// What the solver did in one step. Its residuals are its own view; engine/metrics measures the outcome.
+struct SolveReport {
+    int contacts = 0;  ///< Points, open speculative ones included.
+    int islands = 0;
+    int clusters = 0;
+    int colors = 0;            ///< Most in any island.
+    int sweeps = 0;            ///< Most in any island, over all its substeps.
+    int substeps = 0;          ///< Most in any island.
+    int newtonIslands = 0;     ///< Islands that Newton solved.
+    int newtonSteps = 0;       ///< Over all islands.
+    int starvedIslands = 0;    ///< Islands that needed Newton, could not have it and took substeps instead.
+    double residual = 0;       ///< Root mean square velocity error of the worst island [m/s].
+    double impactLoss = 0;     ///< Kinetic energy that this step's bounces took, by their restitution [J].
+};
+
+struct StepReport {
+    SolveReport solve;
+    double userWork = 0;  ///< Done on the bodies by a grab [J].
+    double totalMs = 0;   ///< Wall time.
+    std::array<double, kStageNames.size()> stageMs{};  ///< By Stage. Shares of the wall time.
+
+    /// The first body whose state is no longer finite, or is beyond 1e9 m or m/s. The simulation cannot go on.
+    std::optional<BodyIndex> blownUp;
+};
+
+/// One contact point as the last step solved it. Vectors are in the world frame, at the start of that step.
+struct ContactRecord {
+    BodyIndex a = 0, b = 0;
+    int point = 0;  ///< Its place among the pair's points, 0 to 3.
+    Vec3 position;  ///< Half way between the two surfaces.
+    Vec3 normal;    ///< From a to b.
+    Vec3 tangent1, tangent2;
+    Vec3 force;      ///< On b, as the mean over the step, without bounces [N]; a gets the opposite.
+    double gap = 0;  ///< Negative in overlap [m].
+    double friction = 0;
+    int cluster = 0;  ///< Lasts while the cluster forms round the same body. For the baseline, one for each pair.
+};
+
+}  // namespace jostle

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/model/edit.h"
+#include "engine/model/model.h"
+#include "engine/model/params.h"
+#include "engine/report.h"
+
+namespace jostle {
+
+class SweepDevice;
+struct State;
+struct Workspace;
+
+/// A running world: a shared Model, its parameters, the State and the scratch memory of a step.
+/// One thread uses it at a time. Its parallel work runs in the caller's oneTBB arena.
+class Simulation {
+public:
+    explicit Simulation(Model model, const Params& params = {});
+    ~Simulation();
+
+    /// A copy goes on from the same state, warm starts included, and on the same device.
+    Simulation(const Simulation& other);
+    Simulation& operator=(const Simulation& other);
+    Simulation(Simulation&&) noexcept;
+    Simulation& operator=(Simulation&&) noexcept;
+
+    /// Advances by the model's dt. Throws DeviceError, with the state as it was, if the device fails.
+    StepReport step();
+
+    void apply(const Edit& edit);
+    void setParams(const Params& params) { params_ = params; }
+
+    /// Where the optimizer's sweeps run; null is the CPU, on its widest instruction set.
+    void setDevice(std::shared_ptr<SweepDevice> device) { device_ = std::move(device); }
+
+    [[nodiscard]] const Model& model() const { return *model_; }
+    [[nodiscard]] const std::shared_ptr<const Model>& sharedModel() const { return model_; }
+    [[nodiscard]] const Params& params() const { return params_; }
+
+    [[nodiscard]] std::int64_t steps() const;
+    [[nodiscard]] double time() const;
+
+    /// One for each body, static ones included.
+    [[nodiscard]] std::span<const Pose> poses() const;
+    [[nodiscard]] std::span<const Twist> velocities() const;
+
+    /// On each joint's body b in the last step [N].
+    [[nodiscard]] std::span<const Vec3> jointForces() const;
+
+    /// Replaces `out` with the contacts that the last step solved, sorted by pair; none before a first step.
+    void contacts(std::vector<ContactRecord>& out) const;
+
+    /// Of the bits of the poses and velocities.
+    [[nodiscard]] std::uint64_t stateHash() const;
+
+private:
+    std::shared_ptr<const Model> model_;
+    Params params_;
+    std::shared_ptr<SweepDevice> device_;
+    std::unique_ptr<State> state_;
+    std::unique_ptr<Workspace> work_;
+};
+
+}  // namespace jostle

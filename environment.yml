@@ -1,0 +1,30 @@
+# Everything that builds and tests jostle. ./dev creates this environment and keeps it current.
+name: jostle
+channels:
+  - conda-forge
+dependencies:
+  - gxx_linux-64=14
+  - cmake
+  - ninja
+  - ccache
+  - pkg-config
+  - clang-tools=22
+  - catch2=3
+  - eigen=5
+  - xsimd=14
+  - tbb-devel
+  - cccl
+  - cli11
+  - nlohmann_json
+  - fmt
+  - imgui=1.92
+  - implot=0.17
+  - glfw
+  - glm
+  - epoxy
+  - libgl-devel
+  - libegl-devel
+  - libpng
+  - zlib
+  - font-ttf-ubuntu
+  - font-ttf-dejavu-sans-mono
