@@ -1,0 +1,51 @@
+#include <array>
+
+#include "engine/io/builtin/builders.h"
+
+namespace jostle {
+namespace {
+
+using namespace builtin;
+
+constexpr std::array kScenes = std::to_array<BuiltinScene>({
+    {"tower", "Showcase", "A 500 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
+     tower},
+    {"spheres", "Showcase", "A thousand spheres pour into a bin. They should settle without sinking into each other.",
+     spheres},
+    {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
+
+    {"column", "Stacks", "Twenty equal cubes, each a little off centre. The column should stand without swaying.",
+     column},
+    {"heavy_100", "Stacks", "A 100 kg cube on three of 1 kg. The light ones should not be squeezed out.", heavy100},
+    {"heavy_on_light", "Stacks", "A 200 kg cube on three of 100 g: a mass ratio of 2,000.", heavyOnLight},
+    {"card_house", "Stacks", "Four storeys of cards, 5 mm thick, that only friction holds up.", cardHouse},
+    {"pyramid_210", "Stacks", "A pyramid of 210 cubes, one cube thick and 10 m high. It should stand still.",
+     pyramid210},
+    {"pyramid_hit", "Stacks", "A ball of one tonne strikes the pyramid of 210. Watch the overlap as it comes down.",
+     pyramidHit},
+    {"pyramid_5050", "Stacks", "A pyramid of 5,050 cubes, one cube thick and 50 m high: one very large island.",
+     pyramid5050},
+
+    {"spheres_1k", "Piles", "1,000 spheres dropped in a narrow bin. The pile should come to rest.", spheres1k},
+    {"capsules_1k", "Piles", "1,000 capsules dropped in a bin. The pile should come to rest.", capsules1k},
+    {"boxes_2k", "Piles", "2,000 boxes dropped in a bin. The pile should come to rest.", boxes2k},
+    {"spheres_10k", "Piles", "10,000 spheres dropped in a bin, to see how the cost grows.", spheres10k},
+
+    {"incline_stick", "Closed forms", "A box on a slope at 98% of the friction angle. It should not creep.",
+     inclineStick},
+    {"incline_slide", "Closed forms",
+     "A box on a slope at 120% of the friction angle. It should slide straight down at g (sin a - mu cos a).",
+     inclineSlide},
+    {"cradle", "Closed forms",
+     "Newton's cradle without gravity. The last ball should leave with all the speed of the first.", cradle},
+    {"bounce", "Closed forms", "A ball with restitution 1. Every bounce should reach the same height.", bounce},
+    {"chain", "Closed forms",
+     "Twenty links swing a weight 100 times as heavy as one. The joints should hold and the energy should last.",
+     chain},
+});
+
+}  // namespace
+
+std::span<const BuiltinScene> builtinScenes() { return kScenes; }
+
+}  // namespace jostle

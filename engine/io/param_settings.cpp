@@ -1,0 +1,85 @@
+#include "engine/io/param_settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "engine/io/names.h"
+#include "engine/io/scene.h"
+
+namespace jostle {
+namespace {
+
+bool isSwitch(const ParamInfo& info) { return std::holds_alternative<bool Params::*>(info.field); }
+bool isWhole(const ParamInfo& info) { return std::holds_alternative<int Params::*>(info.field); }
+
+SolverKind parseSolver(std::string_view text) {
+    for (const SolverKind solver : {SolverKind::Baseline, SolverKind::Optimizer}) {
+        if (sameWord(text, name(solver))) return solver;
+    }
+    if (sameWord(text, "exact")) {
+        throw InputError(R"(the solver "exact" is not supported by this version. Use baseline or optimizer.)");
+    }
+    const std::array known{name(SolverKind::Baseline), name(SolverKind::Optimizer)};
+    throw InputError(
+        fmt::format("the solver must be baseline or optimizer, not {}.{}", inQuotes(text), didYouMean(text, known)));
+}
+
+std::optional<double> parseSwitch(std::string_view text) {
+    const std::string word = folded(text);
+    if (word == "on" || word == "true" || word == "yes" || text == "1") return 1;
+    if (word == "off" || word == "false" || word == "no" || text == "0") return 0;
+    return std::nullopt;
+}
+
+std::optional<double> parseNumber(const ParamInfo& info, std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool isNumber = error == std::errc{} && end == text.data() + text.size();
+    const bool fits = value >= info.min && value <= info.max && (!isWhole(info) || value == std::round(value));
+    return isNumber && fits ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<std::string_view> paramKeys() {
+    std::vector<std::string_view> keys{"solver"};
+    for (const ParamInfo& info : paramTable()) keys.push_back(info.key);
+    return keys;
+}
+
+void setParam(Params& params, std::string_view key, std::string_view value) {
+    if (sameWord(key, "solver")) {
+        params.solver = parseSolver(value);
+        return;
+    }
+    const auto table = paramTable();
+    const auto info = std::ranges::find_if(table, [&](const ParamInfo& row) { return sameWord(row.key, key); });
+    if (info == table.end()) {
+        throw InputError(fmt::format("there is no parameter {}.{} `jostle --help` lists them all.", inQuotes(key),
+                                     didYouMean(key, paramKeys())));
+    }
+    const std::optional<double> number = isSwitch(*info) ? parseSwitch(value) : parseNumber(*info, value);
+    if (!number) {
+        const std::string_view kind = isSwitch(*info) ? "" : isWhole(*info) ? "a whole number from " : "a number from ";
+        throw InputError(
+            fmt::format("{} must be {}{}, not {}.", info->key, kind, paramRangeText(*info), inQuotes(value)));
+    }
+    info->set(params, *number);
+}
+
+std::string paramText(const ParamInfo& info, const Params& params) {
+    if (isSwitch(info)) return info.get(params) != 0 ? "on" : "off";
+    return fmt::format("{}", info.get(params));
+}
+
+std::string paramRangeText(const ParamInfo& info) {
+    if (isSwitch(info)) return "on or off";
+    return fmt::format("{} to {}{}{}", info.min, info.max, info.unit.empty() ? "" : " ", info.unit);
+}
+
+}  // namespace jostle

@@ -1,0 +1,47 @@
+#include "engine/io/scene.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "engine/io/names.h"
+#include "engine/io/scene_reader.h"
+#include "engine/io/text_file.h"
+
+namespace jostle {
+namespace {
+
+Scene build(const BuiltinScene& builtin) {
+    Scene scene = builtin.build();
+    scene.name = builtin.name;
+    scene.description = builtin.description;
+    return scene;
+}
+
+}  // namespace
+
+Scene loadScene(const std::string& nameOrPath) {
+    const std::filesystem::path path(nameOrPath);
+    std::error_code ignored;
+    const auto status = std::filesystem::status(path, ignored);
+
+    std::vector<std::string_view> names;
+    for (const BuiltinScene& builtin : builtinScenes()) {
+        // A file keeps its name against a built-in scene that is only spelt like it.
+        const bool alike = sameWord(builtin.name, nameOrPath) && !std::filesystem::is_regular_file(status);
+        if (builtin.name == nameOrPath || alike) return build(builtin);
+        names.push_back(builtin.name);
+    }
+    if (status.type() == std::filesystem::file_type::not_found) {
+        if (path.has_extension() || path.has_parent_path()) throw InputError(nameOrPath + ": no such file.");
+        throw InputError(fmt::format("{}: no such file or built-in scene.{} `jostle scenes` lists those.",
+                                     inQuotes(nameOrPath), didYouMean(nameOrPath, names)));
+    }
+    const std::string extension = folded(path.extension().string());
+    if (extension == ".urdf" || extension == ".xml") {
+        throw InputError(nameOrPath + ": URDF and MJCF files are not supported by this version, which reads JSON.");
+    }
+    return readSceneJson(nameOrPath, readTextFile(nameOrPath));
+}
+
+}  // namespace jostle
