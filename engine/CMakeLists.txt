@@ -8,3 +8,4 @@ add_library(jostle_physics STATIC
   model/shape.cpp)
 target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen xsimd)
 add_subdirectory(io)
+add_subdirectory(metrics)

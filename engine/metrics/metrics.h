@@ -27,6 +27,7 @@ struct RunMetrics {
     double energyDrift = 0;
     double jitter = 0;
     double jointErrorMax = 0;
+    double movedMax = 0;  ///< Farthest that a body has been from where the meter first saw it [m].
 };
 
 /// Measures either solver alike, from poses, velocities and the forces applied.
@@ -41,6 +42,7 @@ public:
     Meter& operator=(Meter&&) noexcept;
 
     /// Call after every step. Energy that an edit brought in since the last call is not drift.
+    /// A step that blew up is left out, and gives zeros.
     StepMetrics measure(const Simulation& simulation, const StepReport& report);
 
     [[nodiscard]] RunMetrics summary() const;

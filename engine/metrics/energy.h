@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "engine/report.h"
+
+namespace jostle {
+
+/// [J]
+double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity);
+
+/// The energy that friction and inelastic impacts rightly took in one step [J]. `poses` and `before` are from the
+/// start of the step, and `after` from its end.
+double contactLoss(std::span<const ContactRecord> contacts, std::span<const Pose> poses, std::span<const Twist> before,
+                   std::span<const Twist> after, double dt);
+
+/// Velocity of b's material point at `point_W` relative to a's [m/s].
+inline Vec3 relativeVelocity(std::span<const Pose> poses, std::span<const Twist> velocities, BodyIndex a, BodyIndex b,
+                             const Vec3& point_W) {
+    return pointVelocity(velocities[b], point_W - poses[b].position) -
+           pointVelocity(velocities[a], point_W - poses[a].position);
+}
+
+}  // namespace jostle

@@ -1,0 +1,182 @@
+#include "engine/metrics/metrics.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/collision/overlap_finder.h"
+#include "engine/metrics/energy.h"
+#include "engine/simulation.h"
+
+namespace jostle {
+namespace {
+
+constexpr double kTouchingGap = 1e-5;     ///< [m]
+constexpr double kAllowedError = 1e-4;    ///< [m]
+constexpr double kAllowedClosing = 1e-3;  ///< [m/s]
+constexpr double kRestRadius = 1e-3;      ///< [m]
+constexpr double kRestTime = 1 - 1e-9;    ///< A second, less the rounding in a sum of steps [s].
+constexpr double kLiftHeight = 0.01;      ///< [m]
+
+struct Mean {
+    double sum = 0, count = 0;
+
+    void add(double sample) {
+        sum += sample;
+        ++count;
+    }
+    void add(const Mean& other) {
+        sum += other.sum;
+        count += other.count;
+    }
+    [[nodiscard]] double value() const { return count > 0 ? sum / count : 0; }
+};
+
+/// The means that both a step and a whole run have.
+struct Means {
+    Mean depth, violation, restingSpeedSquared;
+};
+
+struct Whereabouts {
+    Vec3 start;
+    Vec3 restPlace;       ///< The body has been within kRestRadius of it...
+    double restTime = 0;  ///< ...for this long [s].
+};
+
+}  // namespace
+
+struct Meter::Ledger {
+    // As the last call saw them.
+    std::vector<Pose> poses;
+    std::vector<Twist> velocities;
+    std::vector<Whereabouts> whereabouts;
+
+    Means means;
+    RunMetrics run;
+    double elapsed = 0;            ///< [s]
+    double unexplainedEnergy = 0;  ///< [J]
+    double energyScale = 0;        ///< [J]
+
+    OverlapFinder overlaps;
+    std::vector<ContactRecord> contacts;
+    std::vector<double> depths;
+
+    void admit(const Pose& pose, const Twist& velocity) {
+        poses.push_back(pose);
+        velocities.push_back(velocity);
+        whereabouts.push_back({pose.position, pose.position});
+    }
+
+    void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
+    void measureMotion(const Simulation& simulation, Means& sums);
+    void measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step);
+};
+
+void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step) {
+    const Model& model = simulation.model();
+    const auto now = simulation.poses();
+    depths.assign(model.bodies.size(), 0);
+    for (const PairDistance& pair : overlaps.find(model, now, kTouchingGap)) {
+        for (const BodyIndex i : {pair.a, pair.b}) depths[i] = std::max(depths[i], -pair.gap);
+        const Vec3 velocity = relativeVelocity(now, simulation.velocities(), pair.a, pair.b, pair.position);
+        sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
+    }
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        if (!model.bodies[i].moves()) continue;
+        sums.depth.add(depths[i]);
+        step.penetrationMax = std::max(step.penetrationMax, depths[i]);
+    }
+    const auto place = [&](BodyIndex i, const Vec3& anchor) { return i == kWorld ? anchor : toWorld(now[i], anchor); };
+    for (const BallJoint& joint : model.joints) {
+        const double error = norm(place(joint.b, joint.anchorB) - place(joint.a, joint.anchorA));
+        sums.violation.add(error > kAllowedError ? 1 : 0);
+        step.jointErrorMax = std::max(step.jointErrorMax, error);
+    }
+}
+
+void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
+    const Model& model = simulation.model();
+    const auto now = simulation.poses();
+    const auto velocitiesNow = simulation.velocities();
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        if (!model.bodies[i].moves()) continue;
+        const Vec3& position = now[i].position;
+        Whereabouts& body = whereabouts[i];
+        run.movedMax = std::max(run.movedMax, norm(position - body.start));
+        body.restTime += model.dt;
+        if (norm(position - body.restPlace) > kRestRadius) body = {body.start, position, 0};
+        if (body.restTime < kRestTime) continue;
+        // A solver may move a body without giving it a velocity, which shakes just as visibly.
+        const Vec3 seenVelocity = (position - poses[i].position) / model.dt;
+        sums.restingSpeedSquared.add(std::max(squaredNorm(velocitiesNow[i].linear), squaredNorm(seenVelocity)));
+    }
+}
+
+// Both ends of the step are valued under the present model, so that a change of gravity is no drift.
+void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step) {
+    const Model& model = simulation.model();
+    const auto now = simulation.poses();
+    const auto velocitiesNow = simulation.velocities();
+    double kineticBefore = 0, potentialGain = 0, mass = 0;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        const Body& body = model.bodies[i];
+        if (!body.moves()) continue;
+        kineticBefore += kineticEnergy(body, poses[i], velocities[i]);
+        step.kineticEnergy += kineticEnergy(body, now[i], velocitiesNow[i]);
+        step.potentialEnergy -= body.mass * dot(model.gravity, now[i].position);
+        potentialGain -= body.mass * dot(model.gravity, now[i].position - poses[i].position);
+        mass += body.mass;
+    }
+    simulation.contacts(contacts);
+    const double losses = contactLoss(contacts, poses, velocities, velocitiesNow, model.dt) + report.solve.impactLoss;
+    unexplainedEnergy += step.kineticEnergy - kineticBefore + potentialGain + losses - report.userWork;
+    energyScale = std::max({energyScale, kineticBefore, step.kineticEnergy, mass * norm(model.gravity) * kLiftHeight});
+    elapsed += model.dt;
+    step.energyDrift = energyScale > 0 ? unexplainedEnergy / (energyScale * elapsed) : 0;
+}
+
+Meter::Meter(const Simulation& simulation) : ledger_(std::make_unique<Ledger>()) {
+    for (std::size_t i = 0; i < simulation.poses().size(); ++i) {
+        ledger_->admit(simulation.poses()[i], simulation.velocities()[i]);
+    }
+}
+
+Meter::~Meter() = default;
+Meter::Meter(Meter&&) noexcept = default;
+Meter& Meter::operator=(Meter&&) noexcept = default;
+
+StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report) {
+    if (report.blownUp) return {};
+    Ledger& ledger = *ledger_;
+    for (const BodyInfo& added : std::span(simulation.model().info).subspan(ledger.poses.size())) {
+        ledger.admit(added.initialPose, added.initialVelocity);
+    }
+
+    StepMetrics step;
+    Means sums;
+    ledger.measureContacts(simulation, sums, step);
+    ledger.measureMotion(simulation, sums);
+    ledger.measureEnergy(simulation, report, step);
+    step.penetrationMean = sums.depth.value();
+    step.violation = sums.violation.value();
+    step.jitter = std::sqrt(sums.restingSpeedSquared.value());
+
+    ledger.means.depth.add(sums.depth);
+    ledger.means.violation.add(sums.violation);
+    ledger.means.restingSpeedSquared.add(sums.restingSpeedSquared);
+    ledger.run.penetrationMax = std::max(ledger.run.penetrationMax, step.penetrationMax);
+    ledger.run.jointErrorMax = std::max(ledger.run.jointErrorMax, step.jointErrorMax);
+    ledger.run.energyDrift = step.energyDrift;
+    std::ranges::copy(simulation.poses(), ledger.poses.begin());
+    std::ranges::copy(simulation.velocities(), ledger.velocities.begin());
+    return step;
+}
+
+RunMetrics Meter::summary() const {
+    RunMetrics run = ledger_->run;
+    run.penetrationMean = ledger_->means.depth.value();
+    run.violation = ledger_->means.violation.value();
+    run.jitter = std::sqrt(ledger_->means.restingSpeedSquared.value());
+    return run;
+}
+
+}  // namespace jostle
