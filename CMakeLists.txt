@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(jostle VERSION 0.1.0 DESCRIPTION "A desktop sandbox for contact physics" LANGUAGES CXX)
 
+option(JOSTLE_VIEWER "Build the viewer; without it the program only runs scenes" ON)
 option(JOSTLE_TESTS "Build the tests" ON)
 option(JOSTLE_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -16,6 +17,7 @@ include(Options)
 
 add_subdirectory(engine)
 add_subdirectory(gpu)
+add_subdirectory(app)
 
 if(JOSTLE_TESTS)
   enable_testing()

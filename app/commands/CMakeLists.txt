@@ -1,0 +1,24 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(jostle_commands STATIC
+  command_line.cpp
+  describe.cpp
+  measured_run.cpp
+  output.cpp
+  progress_bar.cpp
+  run.cpp
+  simulation_options.cpp
+  view.cpp)
+target_link_libraries(jostle_commands
+  PUBLIC jostle_engine
+  PRIVATE jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS JOSTLE_VERSION="${PROJECT_VERSION}")
+
+if(JOSTLE_VIEWER AND EXISTS ${PROJECT_SOURCE_DIR}/app/viewer/CMakeLists.txt)
+  target_link_libraries(jostle_commands PRIVATE jostle_viewer)
+else()
+  target_sources(jostle_commands PRIVATE viewer_absent.cpp)
+endif()

@@ -1,0 +1,187 @@
+#include "app/commands/command_line.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "app/commands/output.h"
+#include "app/viewer/viewer.h"
+#include "engine/io/names.h"
+#include "engine/io/param_settings.h"
+
+namespace jostle::app {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "compare"sv};
+constexpr std::array kLaterCommands{"check"sv, "replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr int kMostThreads = 256;
+constexpr double kMostSeconds = 1e9;
+
+struct Arguments {
+    std::string scene;
+    SimulationOptions simulation;
+    RunOptions run;
+    ViewOptions view;
+    std::optional<std::string> record;
+};
+
+std::string parameterHelp() {
+    std::string help = "PARAMETERS, for --set KEY=VALUE and a scene's \"params\":";
+    for (const ParamInfo& info : paramTable()) {
+        const std::string_view solver = info.group == ParamGroup::Both       ? "both solvers"
+                                        : info.group == ParamGroup::Baseline ? "baseline"
+                                                                             : "optimizer";
+        help += fmt::format("\n  {}={}  ({}; {})\n      {}", info.key, paramText(info, {}), paramRangeText(info),
+                            solver, info.help);
+    }
+    return help;
+}
+
+/// CLI11's own range check lets NaN through.
+std::string checkSeconds(const std::string& text) {
+    double seconds = 0;
+    if (CLI::detail::lexical_cast(text, seconds) && seconds >= 0 && seconds <= kMostSeconds) return "";
+    return fmt::format("must be a time from 0 to {:g} s, not {}", kMostSeconds, inQuotes(text));
+}
+
+void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
+    const auto add = [&](const char* flag, auto& value, const char* form, const char* help) {
+        return command.add_option(flag, value, help)->option_text(form)->group("SIMULATION");
+    };
+    add("--solver", options.solver, "NAME", "baseline or optimizer (the default)");
+    add("--device", options.device, "NAME", "auto (the default), cpu or cuda")
+        ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+    add("--seconds", options.seconds, "T", "Time to simulate, instead of the scene's duration")->check(checkSeconds);
+    add("--threads", options.threads, "N", "Threads for the physics (default: one for each core)")
+        ->check(CLI::Range(1, kMostThreads));
+    add("--substeps", options.substeps, "N", "Least number of parts into which each step is divided");
+    add("--iterations", options.iterations, "N", "Sweeps, for either solver");
+    add("--set", options.settings, "KEY=VALUE", "Set a parameter from the list below; may be repeated")
+        ->allow_extra_args(false)
+        ->take_all();
+    command.footer(parameterHelp());
+}
+
+CLI::Option* addSceneArgument(CLI::App& command, auto& scene) {
+    return command.add_option("SCENE", scene, "A built-in scene's name, or a JSON file")->type_name("");
+}
+
+void addViewCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand("view", "Open the viewer (the default command)");
+    ViewOptions& options = arguments.view;
+    addSceneArgument(command, options.scene);
+    command.add_flag("--compare", options.compare, "Run both solvers side by side");
+    command.add_option("--screenshot", options.screenshot, "Draw the window into a file and exit; needs no display")
+        ->option_text("OUT.png");
+    command.add_option("--at", options.at, "Simulate this long before the first frame")
+        ->option_text("SECONDS")
+        ->check(checkSeconds);
+    command.add_option("--size", options.size, "The window's size in pixels")->option_text("WxH");
+    command.add_option("--overlay", options.overlays, fmt::format("Show these: {}", fmt::join(overlayNames(), ", ")))
+        ->option_text("NAME,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->take_all();
+    addSimulationFlags(command, arguments.simulation);
+}
+
+void addRunCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand("run", "Simulate a scene and print its metrics");
+    addSceneArgument(command, arguments.scene)->required();
+    command.add_option("--trajectory", arguments.run.trajectory, "Write the bodies' states")->option_text("OUT.csv");
+    command.add_option("--every", arguments.run.every, "Write every N-th step, and the last (default: 1)")
+        ->option_text("N")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+    command.add_option("--record", arguments.record)->group("");
+    addSimulationFlags(command, arguments.simulation);
+}
+
+void addCommands(CLI::App& app, Arguments& arguments) {
+    // As with most programs, the last of two equal flags counts, so that a wrapper's choices can be overridden.
+    app.option_defaults()->take_last();
+    app.get_formatter()->enable_footer_formatting(false);
+    app.set_version_flag("--version", "jostle " JOSTLE_VERSION);
+    app.require_subcommand(1);
+    addViewCommand(app, arguments);
+    app.add_subcommand("scenes", "List the built-in scenes");
+    addSceneArgument(*app.add_subcommand("info", "Count a scene's parts and list its warnings"), arguments.scene)
+        ->required();
+    addRunCommand(app, arguments);
+    CLI::App& compare = *app.add_subcommand("compare", "Run both solvers on a scene and print their metrics");
+    addSceneArgument(compare, arguments.scene)->required();
+    addSimulationFlags(compare, arguments.simulation);
+    app.usage("Usage: jostle [COMMAND] [SCENE] [OPTIONS]");
+    app.footer(
+        "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
+        "Exit status: 0 done, 1 the simulation blew up, 2 bad input or usage.\n\n" +
+        parameterHelp());
+}
+
+/// Puts `view` in front where no command is named. Throws InputError for what is meant as a command and is none.
+void nameTheCommand(std::vector<std::string>& words) {
+    const auto among = [](const auto& list, std::string_view word) { return std::ranges::count(list, word) > 0; };
+    const std::string first = words.empty() ? "" : words[0];
+    if (among(kCommands, first) || among(std::array{"-h"sv, "--help"sv, "--version"sv}, first)) return;
+
+    std::error_code ignored;
+    const bool isScene = std::filesystem::is_regular_file(first, ignored) ||
+                         std::ranges::count(builtinScenes(), first, &BuiltinScene::name) > 0;
+    if (!isScene && among(kLaterCommands, first)) {
+        throw InputError(fmt::format("the command {} is not supported by this version, which has: {}.", inQuotes(first),
+                                     fmt::join(kCommands, ", ")));
+    }
+    if (const std::string suggestion = didYouMean(first, kCommands); !isScene && !suggestion.empty()) {
+        throw InputError(fmt::format("{} is no command, file or built-in scene.{}", inQuotes(first), suggestion));
+    }
+    words.insert(words.begin(), "view");
+}
+
+ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
+    if (command == "scenes") return scenesCommand();
+    if (command == "info") return infoCommand(arguments.scene);
+    if (arguments.record) throw InputError("--record is not supported by this version. --trajectory saves the states.");
+    arguments.simulation.check();
+    if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);
+    if (command == "compare") return compareCommand(arguments.scene, arguments.simulation);
+    return viewCommand(arguments.simulation, arguments.view);
+}
+
+ExitStatus parseAndRun(std::vector<std::string> words) {
+    nameTheCommand(words);
+    const std::string command = words[0];
+    Arguments arguments;
+    CLI::App app("A sandbox for contact physics: sequential impulses against a contact-force optimizer.", "jostle");
+    addCommands(app, arguments);
+    try {
+        std::ranges::reverse(words);  // CLI11 takes them from the back.
+        app.parse(words);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return ExitStatus::Done;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}. `jostle {} --help` lists the options.", error.what(), command));
+    }
+    return dispatch(command, arguments);
+}
+
+}  // namespace
+
+ExitStatus runCommandLine(std::vector<std::string> arguments) {
+    try {
+        return parseAndRun(std::move(arguments));
+    } catch (const std::bad_alloc&) {
+        printMessage("out of memory.");
+        return ExitStatus::Failed;
+    } catch (const std::exception& error) {
+        printMessage(error.what());
+        return ExitStatus::BadInput;
+    }
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/commands/simulation_options.h"
+
+namespace jostle::app {
+
+enum class ExitStatus : std::uint8_t { Done = 0, Failed = 1, BadInput = 2 };
+
+struct RunOptions {
+    std::optional<std::string> trajectory;
+    std::int64_t every = 1;
+};
+
+struct ViewOptions {
+    std::optional<std::string> scene;  ///< None opens the first built-in scene, with both solvers.
+    bool compare = false;
+    std::optional<std::string> screenshot;
+    std::optional<double> at;
+    std::optional<std::string> size;  ///< "WxH"
+    std::vector<std::string> overlays;
+};
+
+// Each prints its result, and throws for input that it cannot use. docs/commands.md describes them.
+ExitStatus scenesCommand();
+ExitStatus infoCommand(const std::string& sceneName);
+ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options);
+ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation);
+ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& options);
+
+}  // namespace jostle::app

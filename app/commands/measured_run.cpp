@@ -1,0 +1,127 @@
+#include "app/commands/measured_run.h"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+
+#include "app/commands/progress_bar.h"
+#include "engine/io/names.h"
+#include "engine/io/trajectory_writer.h"
+#include "engine/simulation.h"
+#include "gpu/cuda.h"
+
+namespace jostle::app {
+namespace {
+
+double processCpuMs() {
+    timespec time{};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
+}
+
+std::optional<std::string> gpuOffReason(const SimulationOptions& options, SolverKind solver) {
+    if (options.device == "cpu") return "--device cpu was given";
+    if (!gpu::cudaStatus().usable) return gpu::cudaStatus().description;
+    if (solver == SolverKind::Baseline) return "the baseline runs on the CPU only";
+    if (!options.wantsCuda())
+        return "--device auto takes the CPU; --device cuda takes " + gpu::cudaStatus().description;
+    return std::nullopt;
+}
+
+StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
+    const double cpuStart = processCpuMs();
+    const auto start = std::chrono::steady_clock::now();
+    const StepReport report = simulation.step();
+    const std::chrono::duration<double, std::milli> wall = std::chrono::steady_clock::now() - start;
+    run.cpuMs += processCpuMs() - cpuStart;
+    run.stepMs.push_back(wall.count());
+    for (std::size_t i = 0; i < run.stageMs.size(); ++i) run.stageMs[i] += report.stageMs[i];
+    run.solve.add(report.solve);
+    return report;
+}
+
+void advance(Simulation& simulation, std::int64_t steps, const RunOptions& options, MeasuredRun& run) {
+    std::optional<TrajectoryWriter> trajectory;
+    if (options.trajectory) trajectory.emplace(*options.trajectory);
+    const auto writeState = [&] {
+        if (!trajectory) return;
+        trajectory->write(simulation.model(), simulation.steps(), simulation.time(), simulation.poses(),
+                          simulation.velocities());
+    };
+    writeState();
+
+    Meter meter(simulation);
+    ProgressBar progress(std::string(name(run.solver)), steps);
+    for (std::int64_t step = 1; step <= steps && !run.blownUp; ++step) {
+        const StepReport report = timedStep(simulation, run);
+        meter.measure(simulation, report);
+        if (report.blownUp) run.blownUp = simulation.model().info[*report.blownUp].name;
+        if (step % options.every == 0 || step == steps || run.blownUp) writeState();
+        progress.update(step);
+    }
+    run.metrics = meter.summary();
+}
+
+}  // namespace
+
+void SolveTotals::add(const SolveReport& report) {
+    contacts += report.contacts;
+    islands += report.islands;
+    clusters += report.clusters;
+    sweeps += report.sweeps;
+    substeps += report.substeps;
+    newtonSteps += report.newtonSteps;
+    starvedSteps += report.starvedIslands > 0 ? 1 : 0;
+}
+
+double MeasuredRun::perStep(double total) const {
+    return stepMs.empty() ? 0 : total / static_cast<double>(stepMs.size());
+}
+
+MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, const RunOptions& options) {
+    MeasuredRun run;
+    run.scene = scene.name;
+    run.solver = scene.params.solver;
+    run.gpuOffReason = gpuOffReason(simulation, run.solver);
+    run.threads = simulation.threads > 0 ? simulation.threads : tbb::info::default_concurrency();
+
+    const double seconds = simulation.seconds.value_or(scene.duration);
+    const std::int64_t steps = seconds > 0 ? std::max(1LL, std::llround(seconds / scene.model.dt)) : 0;
+    Simulation world(scene.model, scene.params);
+    if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
+
+    // An arena alone never gets more threads than there are cores.
+    const tbb::global_control threadLimit(tbb::global_control::max_allowed_parallelism, run.threads);
+    tbb::task_arena(run.threads).execute([&] { advance(world, steps, options, run); });
+
+    run.seconds = world.time();
+    run.stateHash = world.stateHash();
+    if (run.blownUp) {
+        printMessage(
+            fmt::format("{}: the simulation blew up under the {} at step {} ({:.4g} s): body {} went beyond "
+                        "1e9 m or m/s, or is no longer finite.",
+                        run.scene, name(run.solver), world.steps(), run.seconds, inQuotes(*run.blownUp)));
+    }
+    return run;
+}
+
+ExitStatus Comparison::status() const {
+    return baseline.blownUp || optimizer.blownUp ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation) {
+    Scene scene = loadSceneAndWarn(sceneName);
+    simulation.applyTo(scene.params);
+    const auto runWith = [&](SolverKind solver) {
+        scene.params.solver = solver;
+        return measureRun(scene, simulation);
+    };
+    return {runWith(SolverKind::Baseline), runWith(SolverKind::Optimizer)};
+}
+
+}  // namespace jostle::app

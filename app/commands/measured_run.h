@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/commands/commands.h"
+#include "app/commands/output.h"
+#include "engine/io/scene.h"
+#include "engine/metrics/metrics.h"
+
+namespace jostle::app {
+
+/// Sums of SolveReport's counts over the steps of a run.
+struct SolveTotals {
+    double contacts = 0, islands = 0, clusters = 0, sweeps = 0, substeps = 0, newtonSteps = 0;
+    std::int64_t starvedSteps = 0;
+
+    void add(const SolveReport& report);
+};
+
+struct MeasuredRun {
+    std::string scene;
+    SolverKind solver = SolverKind::Optimizer;
+    std::optional<std::string> gpuOffReason;  ///< None if it ran on the card.
+    int threads = 0;
+
+    double seconds = 0;          ///< Simulated.
+    std::vector<double> stepMs;  ///< Wall time of each step.
+    double cpuMs = 0;            ///< Of all steps.
+    std::array<double, kStageNames.size()> stageMs{};
+    SolveTotals solve;
+    RunMetrics metrics;
+    std::uint64_t stateHash = 0;
+    std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.
+
+    [[nodiscard]] double perStep(double total) const;
+};
+
+/// Runs a scene with its own parameters to the end, or until it blows up, which it reports on standard error.
+MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, const RunOptions& options = {});
+
+Json toJson(const MeasuredRun& run);
+
+/// Both solvers on one scene.
+struct Comparison {
+    MeasuredRun baseline, optimizer;
+
+    [[nodiscard]] ExitStatus status() const;
+};
+
+Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation);
+
+Json toJson(const Comparison& comparison);
+
+/// The main figures side by side, for a person to read.
+std::string toTable(const Comparison& comparison);
+
+}  // namespace jostle::app

@@ -1,0 +1,37 @@
+#include "app/commands/output.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "engine/io/trajectory_writer.h"
+
+namespace jostle::app {
+
+void printResult(const Json& result) {
+    // A file's name need not be UTF-8.
+    std::cout << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    if (!std::cout.flush()) throw OutputError("cannot write the result to standard output.");
+}
+
+void printMessage(std::string_view message) { std::cerr << "jostle: " << message << '\n'; }
+
+bool messagesGoToTerminal() { return isatty(STDERR_FILENO) != 0; }
+
+void refuseToOverwriteScene(std::string_view flag, const std::string& path, const std::string& sceneName) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path, sceneName, ignored)) {
+        throw InputError(fmt::format("{}: {} is the scene's own file. Name another.", flag, path));
+    }
+}
+
+Scene loadSceneAndWarn(const std::string& nameOrPath) {
+    Scene scene = loadScene(nameOrPath);
+    for (const std::string& warning : scene.warnings) printMessage("warning: " + warning);
+    return scene;
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "app/commands/commands.h"
+#include "app/commands/measured_run.h"
+
+namespace jostle::app {
+namespace {
+
+double meanStepMs(const MeasuredRun& run) { return run.perStep(std::reduce(run.stepMs.begin(), run.stepMs.end())); }
+
+Json stepTimes(const MeasuredRun& run) {
+    std::vector<double> sorted = run.stepMs;
+    std::ranges::sort(sorted);
+    const auto percentile = [&](std::size_t rank) {
+        return sorted.empty() ? 0 : sorted[std::min(sorted.size() * rank / 100, sorted.size() - 1)];
+    };
+    return {{"mean", meanStepMs(run)}, {"p50", percentile(50)}, {"p99", percentile(99)}, {"max", percentile(100)}};
+}
+
+Json stageTimes(const MeasuredRun& run) {
+    Json stages;
+    for (std::size_t i = 0; i < kStageNames.size(); ++i) {
+        std::string key(kStageNames[i]);
+        std::ranges::replace(key, ' ', '_');
+        stages[key] = run.perStep(run.stageMs[i]);
+    }
+    return stages;
+}
+
+Json solverCounts(const MeasuredRun& run) {
+    const SolveTotals& totals = run.solve;
+    return {{"contacts", run.perStep(totals.contacts)}, {"islands", run.perStep(totals.islands)},
+            {"clusters", run.perStep(totals.clusters)}, {"sweeps", run.perStep(totals.sweeps)},
+            {"substeps", run.perStep(totals.substeps)}, {"newton_steps", run.perStep(totals.newtonSteps)},
+            {"starved_steps", totals.starvedSteps}};
+}
+
+Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
+
+}  // namespace
+
+Json toJson(const MeasuredRun& run) {
+    const RunMetrics& metrics = run.metrics;
+    return {{"scene", run.scene},
+            {"solver", name(run.solver)},
+            {"device", run.gpuOffReason ? "cpu" : "cuda"},
+            {"gpu_off_reason", orNull(run.gpuOffReason)},
+            {"threads", run.threads},
+            {"steps", run.stepMs.size()},
+            {"seconds", run.seconds},
+            {"blown_up", orNull(run.blownUp)},
+            {"state_hash", fmt::format("{:016x}", run.stateHash)},
+            {"penetration_um", {{"mean", 1e6 * metrics.penetrationMean}, {"max", 1e6 * metrics.penetrationMax}}},
+            {"constraint_violation_pct", 100 * metrics.violation},
+            {"energy_drift_pct_per_s", 100 * metrics.energyDrift},
+            {"jitter_mm_per_s", 1e3 * metrics.jitter},
+            {"joint_error_max_mm", 1e3 * metrics.jointErrorMax},
+            {"moved_max_mm", 1e3 * metrics.movedMax},
+            {"step_ms", stepTimes(run)},
+            {"cpu_ms_per_step", run.perStep(run.cpuMs)},
+            {"stage_ms", stageTimes(run)},
+            {"solve", solverCounts(run)}};
+}
+
+Json toJson(const Comparison& comparison) {
+    return {{"baseline", toJson(comparison.baseline)}, {"optimizer", toJson(comparison.optimizer)}};
+}
+
+std::string toTable(const Comparison& comparison) {
+    const RunMetrics &baseline = comparison.baseline.metrics, &optimizer = comparison.optimizer.metrics;
+    std::string table = fmt::format("{}, {:.4g} s\n  {:<28}{:>12}{:>12}", comparison.optimizer.scene,
+                                    comparison.optimizer.seconds, "", "baseline", "optimizer");
+    const auto addRow = [&](std::string_view label, double scale, double left, double right) {
+        table += fmt::format("\n  {:<28}{:>12.3f}{:>12.3f}", label, scale * left, scale * right);
+    };
+    addRow("farthest move [mm]", 1e3, baseline.movedMax, optimizer.movedMax);
+    addRow("mean penetration [um]", 1e6, baseline.penetrationMean, optimizer.penetrationMean);
+    addRow("largest penetration [um]", 1e6, baseline.penetrationMax, optimizer.penetrationMax);
+    addRow("constraint violation [%]", 100, baseline.violation, optimizer.violation);
+    addRow("energy drift [%/s]", 100, baseline.energyDrift, optimizer.energyDrift);
+    addRow("jitter [mm/s]", 1e3, baseline.jitter, optimizer.jitter);
+    addRow("step time [ms]", 1, meanStepMs(comparison.baseline), meanStepMs(comparison.optimizer));
+    return table;
+}
+
+ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options) {
+    Scene scene = loadSceneAndWarn(sceneName);
+    simulation.applyTo(scene.params);
+    if (options.trajectory) refuseToOverwriteScene("--trajectory", *options.trajectory, sceneName);
+    const MeasuredRun run = measureRun(scene, simulation, options);
+    printResult(toJson(run));
+    return run.blownUp ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation) {
+    if (simulation.solver) printMessage("warning: --solver has no effect, because compare runs both.");
+    const Comparison comparison = compareSolvers(sceneName, simulation);
+    printResult(toJson(comparison));
+    if (messagesGoToTerminal()) printMessage(toTable(comparison));
+    return comparison.status();
+}
+
+}  // namespace jostle::app

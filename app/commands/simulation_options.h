@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/params.h"
+
+namespace jostle::app {
+
+/// The flags of every command that simulates. Parameter values stay as typed until applyTo() checks them.
+struct SimulationOptions {
+    std::optional<std::string> solver, substeps, iterations;
+    std::vector<std::string> settings;  ///< "KEY=VALUE"
+    std::string device = "auto";
+    std::optional<double> seconds;
+    int threads = 0;  ///< 0 is all cores.
+
+    /// Lays the flags over a scene's parameters, `settings` last. Throws InputError, which names the flag.
+    void applyTo(Params& params) const;
+
+    [[nodiscard]] bool wantsCuda() const { return device == "cuda"; }
+
+    /// Throws if a parameter is wrong or the device is missing, before any work is done.
+    void check() const;
+};
+
+}  // namespace jostle::app

@@ -1,0 +1,125 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/measured_run.h"
+#include "app/viewer/viewer.h"
+#include "engine/io/names.h"
+#include "engine/io/trajectory_writer.h"
+
+namespace jostle::app {
+namespace {
+
+constexpr int kLeastSide = 64, kLargestSide = 8192;  ///< [pixels]
+constexpr double kPictureTime = 3;                   ///< By then the opening scene has made its point [s].
+
+void readSize(std::string_view text, ViewerOptions& viewer) {
+    const auto readSide = [](std::string_view digits, int& side) {
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), side);
+        return error == std::errc{} && end == digits.data() + digits.size() && side >= kLeastSide &&
+               side <= kLargestSide;
+    };
+    const std::size_t x = text.find_first_of("xX");
+    if (x == std::string_view::npos || !readSide(text.substr(0, x), viewer.width) ||
+        !readSide(text.substr(x + 1), viewer.height)) {
+        throw InputError(fmt::format("--size: must be WxH, as in 1600x900, with each from {} to {}, not {}.",
+                                     kLeastSide, kLargestSide, inQuotes(text)));
+    }
+}
+
+std::string knownOverlay(const std::string& typed) {
+    const std::vector<std::string> names = overlayNames();
+    const auto found = std::ranges::find_if(names, [&](const std::string& known) { return sameWord(known, typed); });
+    if (found != names.end()) return *found;
+    const std::vector<std::string_view> views(names.begin(), names.end());
+    throw InputError(fmt::format("--overlay: unknown overlay {}.{} The overlays are: {}.", inQuotes(typed),
+                                 didYouMean(typed, views), fmt::join(names, ", ")));
+}
+
+ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptions& options) {
+    ViewerOptions viewer;
+    viewer.scene = options.scene.value_or(std::string(builtinScenes().front().name));
+    viewer.overrideParams = [simulation](Params& params) { simulation.applyTo(params); };
+    viewer.compare = options.compare || (!options.scene && !simulation.solver);
+    viewer.cuda = simulation.wantsCuda();
+    viewer.threads = simulation.threads;
+    viewer.at = options.at.value_or(0);
+    viewer.seconds = simulation.seconds;
+    if (options.size) readSize(*options.size, viewer);
+    for (const std::string& overlay : options.overlays) viewer.overlays.push_back(knownOverlay(overlay));
+    return viewer;
+}
+
+/// Creates an empty file whose name was free, here or else among the temporary files.
+std::string claimPictureFile(const std::string& sceneName) {
+    std::error_code ignored;
+    for (const auto& folder : {std::filesystem::path(), std::filesystem::temp_directory_path(ignored)}) {
+        for (int copy = 1; copy == 1 || errno == EEXIST; ++copy) {
+            const std::string suffix = copy == 1 ? "" : fmt::format("-{}", copy);
+            std::string path = folder / fmt::format("jostle-{}{}.png", sceneName, suffix);
+            std::FILE* file = std::fopen(path.c_str(), "wx");
+            if (file != nullptr && std::fclose(file) == 0) return path;
+        }
+    }
+    throw OutputError("no file can be made, here or among the temporary files");
+}
+
+/// The picture's path, or null if there can be none.
+Json tryToSavePicture(const ViewerOptions& viewer) {
+    std::string path;
+    try {
+        path = claimPictureFile(viewer.scene);
+        saveScreenshot(viewer, path);
+        printMessage(fmt::format("saved a picture of the window at {:g} s: {}", viewer.at, path));
+        return path;
+    } catch (const std::runtime_error& error) {
+        std::error_code ignored;
+        std::filesystem::remove(path, ignored);
+        printMessage(fmt::format("no picture: {}", error.what()));
+        return nullptr;
+    }
+}
+
+ExitStatus compareOffScreen(const SimulationOptions& simulation, ViewerOptions viewer) {
+    const Comparison comparison = compareSolvers(viewer.scene, simulation);
+    viewer.compare = true;
+    if (viewer.at == 0) viewer.at = std::min(kPictureTime, comparison.optimizer.seconds);
+    Json result = toJson(comparison);
+    result["screenshot"] = tryToSavePicture(viewer);
+    printResult(result);
+    printMessage(toTable(comparison));
+    return comparison.status();
+}
+
+}  // namespace
+
+ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& options) {
+    const ViewerOptions viewer = viewerOptions(simulation, options);
+    if (options.screenshot) {
+        refuseToOverwriteScene("--screenshot", *options.screenshot, viewer.scene);
+        saveScreenshot(viewer, *options.screenshot);
+        printResult({{"screenshot", *options.screenshot}});
+        return ExitStatus::Done;
+    }
+    try {
+        runViewer(viewer);
+        return ExitStatus::Done;
+    } catch (const DisplayError& error) {
+        printMessage(fmt::format("cannot open a window: {}", error.what()));
+    }
+    if (options.scene) {
+        printMessage("--screenshot OUT.png draws the window without a display, and `jostle run` measures a scene.");
+        return ExitStatus::BadInput;
+    }
+    printMessage("comparing the solvers off screen instead.");
+    return compareOffScreen(simulation, viewer);
+}
+
+}  // namespace jostle::app
