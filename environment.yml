@@ -8,7 +8,7 @@ dependencies:
   - ninja
   - ccache
   - pkg-config
-  - clang-tools=22
+  - python=3.13
   - catch2=3
   - eigen=5
   - xsimd=14
