@@ -194,6 +194,10 @@ JsonDocument::JsonDocument(std::string fileName, std::string text)
     if (text_.find_first_not_of(kSpace) == std::string::npos) {
         throw InputError(fmt::format("{}:1:1: the file is empty.", fileName_));
     }
+    // The parser would take it for the end, and drop the rest in silence.
+    if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
+        throw InputError(message(zero, "a zero byte: the file is damaged, or is not text."));
+    }
     Builder(*this).parse();
 }
 
