@@ -3,9 +3,48 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(xsimd REQUIRED)
 
 add_library(jostle_physics STATIC
+  base/parallel.cpp
+  collision/bounds_tree.cpp
+  collision/broad_phase.cpp
+  collision/contact_finder.cpp
+  collision/overlap_finder.cpp
+  control/grab.cpp
   model/model.cpp
   model/params.cpp
-  model/shape.cpp)
-target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen xsimd)
+  model/shape.cpp
+  simulation.cpp
+  solver/block_scale.cpp
+  solver/effort.cpp
+  solver/group_solver.cpp
+  solver/impacts.cpp
+  solver/islands.cpp
+  solver/kernels.cpp
+  solver/layout.cpp
+  solver/link_rows.cpp
+  solver/newton/factor_pattern.cpp
+  solver/newton/interior_point.cpp
+  solver/newton/island_system.cpp
+  solver/packed_group.cpp
+  solver/solver.cpp
+  solver/sweep/cpu_device.cpp
+  step.cpp)
+target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen)
+
+# The hot loops, once for each instruction set; kernels.cpp chooses among them at run time.
+function(jostle_kernels table)
+  add_library(jostle_${table} OBJECT solver/kernels_for_target.cpp)
+  target_link_libraries(jostle_${table} PRIVATE jostle_options xsimd)
+  target_compile_definitions(jostle_${table} PRIVATE JOSTLE_KERNELS=k${table}Kernels)
+  target_compile_options(jostle_${table} PRIVATE -O3 ${ARGN})
+  target_sources(jostle_physics PRIVATE $<TARGET_OBJECTS:jostle_${table}>)
+endfunction()
+
+jostle_kernels(Scalar -DJOSTLE_SCALAR)
+jostle_kernels(Narrow)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  jostle_kernels(Avx2 -mavx2)
+  jostle_kernels(Avx512 -mavx512f -mavx512cd -mavx512dq -mavx512vl)
+endif()
+
 add_subdirectory(io)
 add_subdirectory(metrics)

@@ -32,8 +32,9 @@ public:
     /// Advances by the model's dt. Throws DeviceError, with the state as it was, if the device fails.
     StepReport step();
 
+    /// Throws std::invalid_argument, and changes nothing, if the edit makes no sense.
     void apply(const Edit& edit);
-    void setParams(const Params& params) { params_ = params; }
+    void setParams(const Params& params);
 
     /// Where the optimizer's sweeps run; null is the CPU, on its widest instruction set.
     void setDevice(std::shared_ptr<SweepDevice> device) { device_ = std::move(device); }

@@ -14,3 +14,10 @@
 #else
 #define JOSTLE_PORTABLE inline
 #endif
+
+/// Unrolls the short loop that follows, so that its indices are constants.
+#ifdef __CUDACC__
+#define JOSTLE_UNROLL
+#else
+#define JOSTLE_UNROLL _Pragma("GCC unroll 8")
+#endif

@@ -15,8 +15,8 @@ constexpr std::array kTable{
     ParamInfo{"warm_start", "Warm start", "", "Start each solve from the forces of the step before.", Both,
               &Params::warmStart, 0, 1},
     ParamInfo{"margin", "Contact margin", "m",
-              "Bodies at rest get a speculative contact within this gap. Moving ones look further ahead.", Both,
-              &Params::margin, 0, 0.1, true},
+              "A speculative contact is made within this gap, plus as far as the bodies can fall or travel in a step.",
+              Both, &Params::margin, 0, 0.1, true},
     ParamInfo{"bounce_threshold", "Bounce threshold", "m/s", "Slower impacts do not bounce.", Both,
               &Params::bounceThreshold, 0.001, 5, true},
 

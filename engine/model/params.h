@@ -17,7 +17,7 @@ struct Params {
 
     int substeps = 1;
     bool warmStart = true;
-    double margin = 0.004;
+    double margin = 0.002;
     double bounceThreshold = 0.2;
 
     int baselineSweeps = 10;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/math/portable.h"
+
+// The SIMD batches' vocabulary for plain numbers, so that one formula serves both. Unlike <algorithm>, it runs on CUDA.
+namespace jostle {
+
+template <class T>
+JOSTLE_INLINE T select(bool condition, T a, T b) {
+    return condition ? a : b;
+}
+
+JOSTLE_INLINE bool any(bool condition) { return condition; }
+
+template <class T>
+JOSTLE_INLINE T larger(const T& a, const T& b) {
+    return select(a > b, a, b);
+}
+
+template <class T>
+JOSTLE_INLINE T smaller(const T& a, const T& b) {
+    return select(a < b, a, b);
+}
+
+template <class T>
+JOSTLE_INLINE T clamped(const T& x, const T& low, const T& high) {
+    return smaller(larger(x, low), high);
+}
+
+template <class T>
+JOSTLE_INLINE T square(const T& x) {
+    return x * x;
+}
+
+}  // namespace jostle

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/model/model.h"
+
+namespace jostle {
+
+inline constexpr int kMaxPairContacts = 4;
+
+/// One point of a manifold. Lists of them are sorted by (a, b), so that a pair's points stand together.
+/// Each surface point lies `radius` from its anchor along the normal, so a round shape can roll under it:
+///     gap = normal . (anchorB - anchorA) - radiusA - radiusB, with the anchors taken to the world frame.
+struct Contact {
+    BodyIndex a = 0, b = 0;
+    Vec3 anchorA, anchorB;  ///< Each in its own body's frame [m].
+    double radiusA = 0, radiusB = 0;
+    Vec3f normal;   ///< World frame, from a to b.
+    float gap = 0;  ///< When it was last measured; negative in overlap [m].
+    float friction = 0, restitution = 0;
+    Vec3f force;      ///< On b, world frame, in the last substep [N]. It is the next solve's first guess.
+    Vec3f meanForce;  ///< The same over the whole step; written by the solver.
+    int cluster = 0;  ///< A label for display; written by the solver.
+};
+
+}  // namespace jostle

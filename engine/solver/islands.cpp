@@ -1,0 +1,70 @@
+#include "engine/solver/islands.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/base/parallel.h"
+
+namespace jostle {
+
+void Islands::listConstraints(const Problem& problem) {
+    runs_.clear();
+    for (int i = 0; i < sizeOf(problem.contacts); ++i) {
+        const Contact& contact = problem.contacts[i];
+        const bool continues = !runs_.empty() && runs_.back().a == contact.a && runs_.back().b == contact.b;
+        if (continues && runs_.back().count < kMaxPairContacts) {
+            ++runs_.back().count;
+        } else if (problem.moves(contact.a) || problem.moves(contact.b)) {
+            runs_.push_back({contact.a, contact.b, i, 1});
+        }
+    }
+    links_.clear();
+    const auto addLink = [&](const LinkSource& link) {
+        if (problem.moves(link.a) || problem.moves(link.b)) links_.push_back(link);
+    };
+    for (int i = 0; i < sizeOf(problem.joints); ++i) addLink({problem.joints[i].a, problem.joints[i].b, i, true});
+    for (int i = 0; i < sizeOf(problem.blockContacts); ++i) {
+        addLink({problem.nodeOf(problem.blockContacts[i].a), problem.nodeOf(problem.blockContacts[i].b), i, false});
+    }
+}
+
+int Islands::rootOf(int node) {
+    while (parent_[node] != node) node = parent_[node] = parent_[parent_[node]];
+    return node;
+}
+
+void Islands::find(const Problem& problem) {
+    listConstraints(problem);
+    const int nodes = problem.nodeCount();
+    parent_.resize(nodes);
+    std::iota(parent_.begin(), parent_.end(), 0);
+    const auto join = [&](const auto& constraint) {
+        if (!problem.moves(constraint.a) || !problem.moves(constraint.b)) return;
+        const int a = rootOf(constraint.a), b = rootOf(constraint.b);
+        parent_[std::max(a, b)] = std::min(a, b);
+    };
+    std::ranges::for_each(runs_, join);
+    std::ranges::for_each(links_, join);
+
+    count_ = 0;
+    islandOf_.assign(nodes, -1);
+    for (int node = 0; node < nodes; ++node) {
+        if (problem.moves(node)) islandOf_[node] = parent_[node] == node ? count_++ : islandOf_[parent_[node]];
+    }
+    nodesByIsland_.fill(count_, [&](auto add) {
+        for (int node = 0; node < nodes; ++node) {
+            if (islandOf_[node] >= 0) add(islandOf_[node], node);
+        }
+    });
+    const auto sortByIsland = [&](const auto& constraints, Buckets& buckets) {
+        buckets.fill(count_, [&](auto add) {
+            for (int i = 0; i < sizeOf(constraints); ++i) {
+                add(islandOf_[problem.moves(constraints[i].a) ? constraints[i].a : constraints[i].b], i);
+            }
+        });
+    };
+    sortByIsland(runs_, runsByIsland_);
+    sortByIsland(links_, linksByIsland_);
+}
+
+}  // namespace jostle

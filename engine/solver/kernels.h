@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/solver/newton/block_kernels.h"
+#include "engine/solver/sweep/acceleration.h"
+#include "engine/solver/sweep/device.h"
+#include "engine/solver/sweep/linearize.h"
+
+namespace jostle {
+
+/// The hot loops as one instruction set runs them.
+struct Kernels {
+    void (*linearize)(sweep::Friction, const sweep::Scales&, const sweep::ContactLanes*, sweep::Batch&, sweep::Slot*,
+                      sweep::Lanes* impulses);
+    void (*warmStart)(const sweep::Arrays&, int firstBatch, int endBatch);
+    void (*solve)(const sweep::Arrays&, int firstBatch, int endBatch, int innerSteps, float innerLimit);
+    void (*sumRun)(const sweep::Arrays&, int run, sweep::Change* sums);
+    /// Over `count` floats.
+    void (*extrapolate)(const sweep::Control&, float* x, float* before, float* direction, int count);
+
+    void (*addConstraints)(const newton::BlockMatrix&, const newton::Assembly&);
+    bool (*factor)(const newton::BlockMatrix&, int* scratch);
+    void (*backSolve)(const newton::BlockMatrix&, newton::Row8* x);
+};
+
+const Kernels& kernelsFor(InstructionSet set);
+
+/// For the widest instruction set of this processor.
+const Kernels& bestKernels();
+
+}  // namespace jostle

@@ -1,0 +1,162 @@
+#include "engine/solver/layout.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "engine/base/parallel.h"
+
+namespace jostle {
+namespace {
+
+using sweep::kLanes;
+using sweep::kMaxClusterSize;
+
+/// A body that touches more others than this is always the hub. As an outer body it would need a colour for each.
+constexpr int kCrowded = 24;
+
+}  // namespace
+
+void Layout::listNodes(const Problem& problem, const Islands& islands, std::span<const int> members,
+                       NodeTables& tables) {
+    starts.clear();
+    nodes.clear();
+    links.clear();
+    int segment = 1;
+    for (const int island : members) {
+        starts.push_back({sizeOf(nodes), segment, 0, sizeOf(links)});
+        for (const int node : islands.nodesOf(island)) {
+            tables.place[node] = sizeOf(nodes);
+            tables.segment[node] = segment;
+            nodes.push_back(node);
+            const Block* block = problem.blockAt(node);
+            segment += block != nullptr ? segmentsFor(sizeOf(block->velocity)) : 1;
+        }
+        for (const int link : islands.linksOf(island)) links.push_back({islands.link(link), sizeOf(starts) - 1});
+    }
+    starts.push_back({sizeOf(nodes), segment, 0, sizeOf(links)});
+}
+
+/// Each pair goes to its lighter body, which its contacts couple most strongly. A body's pairs then make its clusters.
+void Layout::formClusters(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
+                          const NodeTables& tables) {
+    const auto forEachRun = [&](const auto& visit) {
+        for (const int island : members) {
+            for (const int run : islands.runsOf(island)) visit(run, islands.run(run));
+        }
+    };
+    degree_.assign(nodes.size(), 0);
+    forEachRun([&](int /*index*/, const ContactRun& run) {
+        if (tables.segment[run.a] != 0) ++degree_[tables.place[run.a]];
+        if (tables.segment[run.b] != 0) ++degree_[tables.place[run.b]];
+    });
+    const auto hubOf = [&](const ContactRun& run) {
+        if (tables.segment[run.a] == 0 || tables.segment[run.b] == 0) return tables.segment[run.a] == 0 ? run.b : run.a;
+        const int degreeA = degree_[tables.place[run.a]], degreeB = degree_[tables.place[run.b]];
+        if (std::max(degreeA, degreeB) > kCrowded) return degreeB > degreeA ? run.b : run.a;
+        return problem.inertias[run.b].mass < problem.inertias[run.a].mass ? run.b : run.a;
+    };
+    buckets_.fill(sizeOf(nodes), [&](auto add) {
+        forEachRun([&](int index, const ContactRun& run) { add(tables.place[hubOf(run)], index); });
+    });
+
+    runs.clear();
+    clusters.clear();
+    contactCount = 0;
+    for (int member = 0; member < sizeOf(members); ++member) {
+        for (int place = starts[member].node; place < starts[member + 1].node; ++place) {
+            int label = nodes[place] * kMaxClusterSize;
+            for (const int index : buckets_[place]) {
+                const ContactRun& run = islands.run(index);
+                const bool fits = !clusters.empty() && clusters.back().hub == nodes[place] &&
+                                  clusters.back().size + run.count <= std::min(clusterSize, kMaxClusterSize);
+                if (!fits) clusters.push_back({nodes[place], member, label++, sizeOf(runs)});
+                ++clusters.back().runCount;
+                clusters.back().size += run.count;
+                contactCount += run.count;
+                runs.push_back(run);
+            }
+        }
+        starts[member + 1].cluster = sizeOf(clusters);
+    }
+}
+
+/// The lowest colour that none of the moving nodes among `touched` has yet.
+int Layout::takeColor(std::span<const int> touched, const NodeTables& tables) {
+    const auto moving = [&](int node) { return node != kWorld && tables.segment[node] != 0; };
+    UsedColors all;
+    for (const int node : touched) {
+        if (!moving(node)) continue;
+        all.low |= used_[tables.place[node]].low;
+        all.nextHigh = std::max(all.nextHigh, used_[tables.place[node]].nextHigh);
+    }
+    const int lowest = std::countr_one(all.low), color = lowest < 64 ? lowest : all.nextHigh;
+    for (const int node : touched) {
+        if (!moving(node)) continue;
+        if (color < 64) {
+            used_[tables.place[node]].low |= std::uint64_t{1} << static_cast<unsigned>(color);
+        } else {
+            used_[tables.place[node]].nextHigh = color + 1;
+        }
+    }
+    if (color >= sizeOf(colors)) colors.resize(color + 1);
+    return color;
+}
+
+/// A colour's links run after its clusters, so the two kinds are coloured apart.
+void Layout::colorConstraints(const NodeTables& tables) {
+    colors.clear();
+    used_.assign(nodes.size(), {});
+    for (Cluster& cluster : clusters) {
+        std::array<int, kMaxClusterSize + 1> touched{cluster.hub};
+        std::size_t count = 1;
+        for (const ContactRun& run : runsOf(cluster)) touched[count++] = run.a == cluster.hub ? run.b : run.a;
+        cluster.color = takeColor({touched.data(), count}, tables);
+    }
+    if (links.empty()) return;
+    used_.assign(nodes.size(), {});
+    for (Link& link : links) link.color = takeColor(std::array{link.source.a, link.source.b}, tables);
+}
+
+/// Within a colour the largest clusters come first, so that those of a batch are alike and few lanes idle.
+void Layout::fillBatches() {
+    buckets_.fill(sizeOf(colors) * kMaxClusterSize, [&](auto add) {
+        for (int i = 0; i < sizeOf(clusters); ++i) add((clusters[i].color + 1) * kMaxClusterSize - clusters[i].size, i);
+    });
+    laneClusters.clear();
+    for (int color = 0; color < sizeOf(colors); ++color) {
+        colors[color].firstBatch = sizeOf(laneClusters) / kLanes;
+        for (int key = color * kMaxClusterSize; key < (color + 1) * kMaxClusterSize; ++key) {
+            for (const int cluster : buckets_[key]) {
+                clusters[cluster].batch = sizeOf(laneClusters) / kLanes;
+                clusters[cluster].lane = sizeOf(laneClusters) % kLanes;
+                laneClusters.push_back(cluster);
+            }
+        }
+        while (laneClusters.size() % kLanes != 0) laneClusters.push_back(-1);
+        colors[color].batchCount = sizeOf(laneClusters) / kLanes - colors[color].firstBatch;
+    }
+}
+
+void Layout::placeLinks() {
+    buckets_.fill(sizeOf(colors), [&](auto add) {
+        for (int i = 0; i < sizeOf(links); ++i) add(links[i].color, i);
+    });
+    int place = 0;
+    for (int color = 0; color < sizeOf(colors); ++color) {
+        colors[color].firstLink = place;
+        colors[color].linkCount = sizeOf(buckets_[color]);
+        for (const int link : buckets_[color]) links[link].place = place++;
+    }
+}
+
+void Layout::build(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
+                   NodeTables& tables) {
+    listNodes(problem, islands, members, tables);
+    formClusters(problem, islands, members, clusterSize, tables);
+    colorConstraints(tables);
+    fillBatches();
+    placeLinks();
+}
+
+}  // namespace jostle

@@ -1,0 +1,156 @@
+// The arithmetic of the block Cholesky factorisation. D is ScalarDoubles or a SIMD batch of doubles; sums run in the
+// same order for both.
+#pragma once
+
+#include <cmath>
+
+#include "engine/solver/newton/block_kernels.h"
+
+namespace jostle::newton {
+
+/// A batch of one.
+struct ScalarDoubles {
+    static constexpr unsigned size = 1;
+    double value = 0;
+
+    ScalarDoubles() = default;
+    JOSTLE_INLINE explicit ScalarDoubles(double x) : value(x) {}
+    // NOLINTBEGIN(readability-identifier-naming): the names are xsimd's.
+    static JOSTLE_INLINE ScalarDoubles load_aligned(const double* from) { return ScalarDoubles(*from); }
+    JOSTLE_INLINE void store_aligned(double* to) const { *to = value; }
+    // NOLINTEND(readability-identifier-naming)
+    JOSTLE_INLINE ScalarDoubles operator+(ScalarDoubles b) const { return ScalarDoubles(value + b.value); }
+    JOSTLE_INLINE ScalarDoubles operator-(ScalarDoubles b) const { return ScalarDoubles(value - b.value); }
+    JOSTLE_INLINE ScalarDoubles operator*(ScalarDoubles b) const { return ScalarDoubles(value * b.value); }
+};
+
+enum class Into : unsigned char { Set, Add, Subtract };
+
+/// out[r] (=, += or -=) the sum over s of weight(r, s) * in[s]. `out` may be `in`.
+template <class D, Into How, int OutRows, int InRows, class Weight>
+JOSTLE_INLINE void combine(Row8* out, const Row8* in, const Weight& weight) {
+    JOSTLE_UNROLL
+    for (unsigned lane = 0; lane < 6; lane += D::size) {
+        D rows[InRows];
+        JOSTLE_UNROLL
+        for (int s = 0; s < InRows; ++s) rows[s] = D::load_aligned(in[s].value + lane);
+        JOSTLE_UNROLL
+        for (int r = 0; r < OutRows; ++r) {
+            D sum = D(weight(r, 0)) * rows[0];
+            JOSTLE_UNROLL
+            for (int s = 1; s < InRows; ++s) sum = sum + D(weight(r, s)) * rows[s];
+            if constexpr (How == Into::Add) sum = D::load_aligned(out[r].value + lane) + sum;
+            if constexpr (How == Into::Subtract) sum = D::load_aligned(out[r].value + lane) - sum;
+            sum.store_aligned(out[r].value + lane);
+        }
+    }
+}
+
+template <class D>
+JOSTLE_INLINE void addConstraints(const BlockMatrix& matrix, const Assembly& assembly) {
+    const int* place = assembly.places;
+    for (int i = 0; i < assembly.count; ++i) {
+        const Mat3& g = assembly.weights[i];
+        for (int t = assembly.termStart[i]; t < assembly.termStart[i + 1]; ++t) {
+            Row8 weighted[3];
+            combine<D, Into::Set, 3, 3>(weighted, assembly.jacobians[t].rows,
+                                        [&](int r, int s) { return g.column[r][s]; });
+            for (int other = assembly.termStart[i]; other <= t; ++other) {
+                const Row8* left = assembly.jacobians[other].rows;
+                combine<D, Into::Add, 6, 3>(matrix.blocks[*place++].rows, weighted,
+                                            [&](int r, int s) { return left[s].value[r]; });
+            }
+        }
+    }
+}
+
+/// Replaces a symmetric block by the inverse of its lower Cholesky factor. False if it is not positive definite.
+JOSTLE_INLINE bool invertFactor(Block6& block) {
+    double lower[6][6]{};  // With the diagonal inverted.
+    JOSTLE_UNROLL
+    for (int j = 0; j < 6; ++j) {
+        JOSTLE_UNROLL
+        for (int i = j; i < 6; ++i) {
+            double sum = block.rows[j].value[i];
+            for (int k = 0; k < j; ++k) sum -= lower[i][k] * lower[j][k];
+            if (i == j && !(sum > 0)) return false;
+            lower[i][j] = i == j ? 1 / std::sqrt(sum) : sum * lower[j][j];
+        }
+    }
+    block = {};
+    JOSTLE_UNROLL
+    for (int i = 0; i < 6; ++i) {
+        block.rows[i].value[i] = lower[i][i];
+        for (int j = 0; j < i; ++j) {
+            double sum = 0;
+            for (int k = j; k < i; ++k) sum -= lower[i][k] * block.rows[k].value[j];
+            block.rows[i].value[j] = sum * lower[i][i];
+        }
+    }
+    return true;
+}
+
+/// Row by row, each gathering from the rows above, so that only the row in hand is written.
+/// `placeOfColumn` is scratch for `size` integers.
+template <class D>
+JOSTLE_INLINE bool factor(const BlockMatrix& m, int* placeOfColumn) {
+    for (int row = 0; row < m.size; ++row) {
+        const int begin = m.rowStart[row], end = m.rowStart[row + 1];
+        for (int place = begin; place < end; ++place) placeOfColumn[m.column[place]] = place;
+        for (int k = m.aboveStart[row]; k < m.aboveStart[row + 1]; k += 2) {
+            const Row8* left = m.blocks[m.above[k + 1]].rows;
+            for (int place = m.above[k + 1], last = m.rowStart[m.above[k] + 1]; place < last; ++place) {
+                combine<D, Into::Subtract, 6, 6>(m.blocks[placeOfColumn[m.column[place]]].rows, m.blocks[place].rows,
+                                                 [&](int r, int s) { return left[s].value[r]; });
+            }
+        }
+        if (!invertFactor(m.blocks[begin])) return false;
+        const Row8* inverse = m.blocks[begin].rows;
+        for (int place = begin + 1; place < end; ++place) {
+            combine<D, Into::Set, 6, 6>(m.blocks[place].rows, m.blocks[place].rows,
+                                        [&](int r, int s) { return inverse[r].value[s]; });
+        }
+    }
+    return true;
+}
+
+JOSTLE_INLINE double sumOfSix(const double* x) { return (x[0] + x[1]) + (x[2] + x[3]) + (x[4] + x[5]); }
+
+/// sums[r] += block[r] * x, component by component.
+template <class D>
+JOSTLE_INLINE void addProducts(Block6& sums, const Block6& block, const Row8& x) {
+    JOSTLE_UNROLL
+    for (unsigned lane = 0; lane < 6; lane += D::size) {
+        JOSTLE_UNROLL
+        for (int r = 0; r < 6; ++r) {
+            const D product = D::load_aligned(block.rows[r].value + lane) * D::load_aligned(x.value + lane);
+            (D::load_aligned(sums.rows[r].value + lane) + product).store_aligned(sums.rows[r].value + lane);
+        }
+    }
+}
+
+/// x = H^-1 x, from the factor.
+template <class D>
+JOSTLE_INLINE void solve(const BlockMatrix& m, Row8* x) {
+    for (int row = 0; row < m.size; ++row) {
+        Block6 sums{};
+        addProducts<D>(sums, m.blocks[m.rowStart[row]], x[row]);
+        double* y = x[row].value;
+        for (int r = 0; r < 6; ++r) y[r] = sumOfSix(sums.rows[r].value);
+        for (int place = m.rowStart[row] + 1; place < m.rowStart[row + 1]; ++place) {
+            combine<D, Into::Subtract, 1, 6>(x + m.column[place], m.blocks[place].rows,
+                                             [&](int, int s) { return y[s]; });
+        }
+    }
+    for (int row = m.size - 1; row >= 0; --row) {
+        Block6 sums{};
+        for (int place = m.rowStart[row] + 1; place < m.rowStart[row + 1]; ++place) {
+            addProducts<D>(sums, m.blocks[place], x[m.column[place]]);
+        }
+        double rest[6];
+        for (int r = 0; r < 6; ++r) rest[r] = x[row].value[r] - sumOfSix(sums.rows[r].value);
+        combine<D, Into::Set, 1, 6>(x + row, m.blocks[m.rowStart[row]].rows, [&](int, int s) { return rest[s]; });
+    }
+}
+
+}  // namespace jostle::newton

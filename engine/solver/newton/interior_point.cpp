@@ -1,0 +1,175 @@
+#include "engine/solver/newton/interior_point.h"
+
+#include <cmath>
+
+#include "engine/base/parallel.h"
+#include "engine/base/tune.h"
+
+namespace jostle::newton {
+namespace {
+
+using sweep::kLanes;
+
+/// 1 / epsilon, in masses of the island. Larger would be more exact in one solve, and worse conditioned.
+constexpr double kTikhonovMasses = 1e3;
+/// Share of the way to a cone's boundary that a step may go.
+constexpr double kStepShare = 0.99;
+
+Vec3 coneSpeeds(const Constraint& constraint, const Vec3& scale, const Vec3& speeds) {
+    Vec3 z = scaled(scale, speeds);
+    if (!constraint.equality) z.x += offAxis(z);
+    return z;
+}
+
+}  // namespace
+
+void InteriorPoint::start(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island,
+                          const Goal& goal) {
+    startVelocities_.resize(system.size());
+    for (int i = 0; i < island.segmentCount; ++i) {
+        const auto& [v, w] = arrays.velocities[island.firstSegment + i].value;
+        startVelocities_[system.pattern().rowOf(i)] = {{v.x, v.y, v.z, w.x, w.y, w.z, 0, 0}};
+    }
+    const std::span<const Constraint> constraints = system.constraints();
+    const int count = sizeOf(constraints);
+    points_.resize(count);
+    weights_.resize(count);
+    epsilon_ = 1 / (TUNE(kappa, kTikhonovMasses) * goal.mass);
+    double load = 0;
+    for (int i = 0; i < count; ++i) {
+        const Constraint& c = constraints[i];
+        const double mu = c.equality ? 1 : c.friction, perMu = mu > 0 ? 1 / mu : 0;
+        const Vec3 impulse{c.impulse[0], c.impulse[kLanes], c.impulse[std::ptrdiff_t{2} * kLanes]};
+        points_[i] = {};
+        points_[i].scale = {1, mu, mu};
+        points_[i].x = points_[i].x0 = scaled({1, perMu, perMu}, impulse);
+        load += norm(impulse) / count;
+    }
+
+    // Start inside the cones, about as far from the sweeps' answer as that is likely to be from the truth.
+    const double speedMargin = TUNE(dz, 1) * goal.residual,
+                 impulseMargin = TUNE(dx, 0.1) * load + goal.mass * goal.residual / count;
+    cones_ = 0;
+    for (int i = 0; i < count; ++i) {
+        if (constraints[i].equality) continue;
+        Point& p = points_[i];
+        p.z = coneSpeeds(constraints[i], p.scale, constraints[i].bias + system.speeds(i, startVelocities_));
+        p.z.x = std::max(p.z.x, offAxis(p.z)) + speedMargin;
+        p.x.x = std::max(p.x.x, offAxis(p.x)) + impulseMargin * speedMargin / p.z.x;
+        ++cones_;
+    }
+}
+
+/// Brings the velocities up to date with x, and returns the residual as the sweeps define it.
+double InteriorPoint::measure(const IslandSystem& system) {
+    const std::span<const Constraint> constraints = system.constraints();
+    velocities_ = startVelocities_;
+    for (int i = 0; i < sizeOf(points_); ++i)
+        system.apply(i, scaled(points_[i].scale, points_[i].x - points_[i].x0), velocities_);
+    double error = 0;
+    gap_ = 0;
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        const Constraint& c = constraints[i];
+        Point& p = points_[i];
+        const Vec3 speeds = c.bias + system.speeds(i, velocities_);
+        p.mismatch = coneSpeeds(c, p.scale, speeds) + epsilon_ * (p.x - p.x0) - p.z;
+        if (c.equality) {
+            error += squaredNorm(speeds);
+            continue;
+        }
+        gap_ += dot(p.x, p.z) / cones_;
+        const Vec3 step =
+            sweep::contactStep<sweep::Friction::Cone>(scaled(p.scale, p.x), speeds, c.response, c.friction);
+        error += squaredNorm(sweep::wrongSpeeds(step, c.response));
+    }
+    return std::sqrt(error / sizeOf(points_));
+}
+
+bool InteriorPoint::factor(IslandSystem& system) {
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        Point& p = points_[i];
+        if (!system.constraints()[i].equality) {
+            const double determinantX = determinant(p.x), determinantZ = determinant(p.z);
+            p.scaling = nesterovTodd(p.x, determinantX, p.z, determinantZ);
+            p.inverseDeterminantX = 1 / determinantX;
+            p.inverseDeterminantZ = 1 / determinantZ;
+        }
+        Mat3& g = weights_[i] = {};
+        for (int k = 0; k < 3; ++k) {
+            p.weight[k] = 1 / (square(p.scaling.stretch[k]) + epsilon_);
+            const Vec3 axis = scaled(p.scale, p.scaling.axes.column[k]);
+            for (int j = 0; j < 3; ++j) g.column[j] += p.weight[k] * axis[j] * axis;
+        }
+    }
+    return system.factor(weights_);
+}
+
+/// Solves for dx and dz, and returns the length of step that stays inside the cones. With `correct`, it aims at
+/// x . z = centre and allows for the curvature that the direction before showed.
+double InteriorPoint::findDirection(const IslandSystem& system, bool correct, double centre) {
+    const std::span<const Constraint> constraints = system.constraints();
+    step_.assign(system.size(), Row8{});
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        Point& p = points_[i];
+        p.right = -p.z - p.mismatch;
+        if (correct && !constraints[i].equality) {
+            const Scaling& w = p.scaling;
+            const Vec3 shrink{1 / w.stretch.x, 1 / w.stretch.y, 1 / w.stretch.z};
+            const Vec3 aim = Vec3{centre, 0, 0} - jordanProduct(w.times(w.stretch, p.dx), w.times(shrink, p.dz));
+            p.right += w.times(w.stretch, jordanQuotient(aim, w.times(w.stretch, p.x)));
+        }
+        system.apply(i, scaled(p.scale, p.scaling.times(p.weight, p.right)), step_);
+    }
+    system.solve(step_);
+    double tightest = 0;
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        Point& p = points_[i];
+        const Vec3 speedChange = scaled(p.scale, system.speeds(i, step_));
+        p.dx = p.scaling.times(p.weight, p.right - speedChange);
+        if (constraints[i].equality) continue;
+        p.dz = p.mismatch + speedChange + epsilon_ * p.dx;
+        tightest = std::max(
+            {tightest, inverseReach(p.x, p.inverseDeterminantX, p.dx), inverseReach(p.z, p.inverseDeterminantZ, p.dz)});
+    }
+    return tightest > kStepShare ? kStepShare / tightest : 1;
+}
+
+void InteriorPoint::keep(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island) const {
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        const Vec3f impulse = cast<float>(scaled(points_[i].scale, points_[i].best));
+        for (int k = 0; k < 3; ++k) system.constraints()[i].impulse[std::ptrdiff_t{k} * kLanes] = impulse[k];
+    }
+    for (int i = 0; i < island.segmentCount; ++i) {
+        const double* v = bestVelocities_[system.pattern().rowOf(i)].value;
+        arrays.velocities[island.firstSegment + i].value = {cast<float>(Vec3{v[0], v[1], v[2]}),
+                                                            cast<float>(Vec3{v[3], v[4], v[5]})};
+    }
+}
+
+Outcome InteriorPoint::solve(IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island,
+                             const Goal& goal) {
+    start(system, arrays, island, goal);
+    Outcome outcome{0, goal.residual};
+    for (;; ++outcome.steps) {
+        const double residual = measure(system);
+        if (TUNE(trace, 0) > 1) fprintf(stderr, "    it %d res %.3g gap %.3g\n", outcome.steps, residual, gap_);
+        if (residual < outcome.residual) {
+            outcome.residual = residual;
+            bestVelocities_ = velocities_;
+            for (Point& p : points_) p.best = p.x;
+        }
+        const bool linearAndSolved = cones_ == 0 && outcome.steps > 0;
+        if (!(residual > goal.tolerance) || linearAndSolved || outcome.steps == goal.steps || !factor(system)) break;
+
+        double length = findDirection(system, false, 0);
+        if (cones_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
+        for (Point& p : points_) {
+            p.x += length * p.dx;
+            p.z += length * p.dz;
+        }
+    }
+    if (outcome.residual < goal.residual) keep(system, arrays, island);
+    return outcome;
+}
+
+}  // namespace jostle::newton

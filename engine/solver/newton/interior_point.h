@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/solver/newton/island_system.h"
+#include "engine/solver/newton/lorentz_cone.h"
+
+namespace jostle::newton {
+
+struct Goal {
+    int steps = 0;         ///< At most.
+    double tolerance = 0;  ///< [m/s]
+    double residual = 0;   ///< Of the sweeps' answer, which Newton must beat [m/s].
+    double mass = 0;       ///< The island's [kg].
+};
+
+struct Outcome {
+    int steps = 0;
+    double residual = 0;  ///< Of the answer that was kept.
+};
+
+/// Solves a whole island as one cluster: primal-dual interior point with Mehrotra's corrector and Nesterov-Todd
+/// scaling.
+///
+/// For each contact, with speeds u, both of these lie in the Lorentz cone and are orthogonal:
+///     x = (normal impulse, tangent impulses / mu)
+///     z = (u_n + mu |u_t|, mu u_t) + epsilon (x - x0)
+/// mu |u_t| is De Saxce's term, which makes this Coulomb's law and not its convex relaxation; each step lags it.
+/// The Tikhonov term is centred on the sweeps' answer x0, so it picks among redundant contacts and leaves no softness.
+class InteriorPoint {
+public:
+    /// `system` has loaded `island`. Writes impulses and velocities to `arrays` only if it beats the goal's residual.
+    Outcome solve(IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island, const Goal& goal);
+
+private:
+    struct Point {
+        Vec3 scale;  ///< (1, mu, mu): impulse = scale * x.
+        Vec3 x, x0, z, best;
+        Vec3 mismatch;  ///< What z should be, less z.
+        Scaling scaling;
+        Vec3 weight;  ///< The stretches of (W^2 + epsilon)^-1.
+        double inverseDeterminantX = 0, inverseDeterminantZ = 0;
+        Vec3 right, dx, dz;
+    };
+
+    void start(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island, const Goal& goal);
+    double measure(const IslandSystem& system);
+    bool factor(IslandSystem& system);
+    double findDirection(const IslandSystem& system, bool correct, double centre);
+    void keep(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island) const;
+
+    std::vector<Point> points_;
+    std::vector<Mat3> weights_;
+    std::vector<Row8> startVelocities_, velocities_, bestVelocities_, step_;
+    double epsilon_ = 0;
+    double gap_ = 0;  ///< Mean of x . z over the cones.
+    int cones_ = 0;
+};
+
+}  // namespace jostle::newton

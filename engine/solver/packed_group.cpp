@@ -1,0 +1,182 @@
+#include "engine/solver/packed_group.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/base/parallel.h"
+#include "engine/solver/kernels.h"
+#include "engine/solver/link_rows.h"
+
+namespace jostle {
+namespace {
+
+using namespace sweep;
+
+constexpr int kBatchesPerTask = 8;
+
+/// Calls visit(cluster, lane, slot within the batch, contact) for each contact of a batch.
+template <class Visit>
+void forEachContact(const Problem& problem, const Layout& layout, int batch, const Visit& visit) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const int index = layout.laneClusters[batch * kLanes + lane];
+        if (index < 0) return;
+        const Layout::Cluster& cluster = layout.clusters[index];
+        int slot = 0;
+        for (const ContactRun& run : layout.runsOf(cluster)) {
+            for (Contact& contact : problem.contacts.subspan(run.first, run.count))
+                visit(cluster, lane, slot++, contact);
+        }
+    }
+}
+
+}  // namespace
+
+void PackedGroup::arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables) {
+    batches_.resize(layout.laneClusters.size() / kLanes);
+    int slotCount = 0;
+    for (int i = 0; i < sizeOf(batches_); ++i) {
+        const int largest = layout.clusters[layout.laneClusters[std::size_t{kLanes} * i]].size;
+        batches_[i] = {{}, {}, {}, slotCount, largest, 0};
+        slotCount += largest;
+    }
+    if (slotCount > sizeOf(slots_)) slots_.resize(slotCount);
+    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
+        Batch& batch = batches_[index];
+        for (Slot& slot : std::span(slots_).subspan(batch.firstSlot, batch.slotCount)) {
+            slot.other = {};
+            slot.friction = {};
+        }
+        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
+            batch.hub.lane[lane] = tables.segment[cluster.hub];
+            batch.size.lane[lane] = static_cast<float>(cluster.size);
+            batch.clusterCount = lane + 1;
+            Slot& slot = slots_[batch.firstSlot + k];
+            slot.other.lane[lane] = tables.segment[contact.a == cluster.hub ? contact.b : contact.a];
+            slot.friction.lane[lane] = contact.friction;
+            contact.cluster = cluster.label;
+        });
+    });
+
+    links_.resize(layout.links.size());
+    int terms = 0;
+    for (const Layout::Link& link : layout.links) {
+        links_[link.place] = {};
+        links_[link.place].firstTerm = terms;
+        terms += termCount(problem, link.source);
+    }
+    terms_.resize(terms);
+
+    const int segments = layout.starts.back().segment;
+    arrays_ = {Friction::Cone,
+               sizeOf(layout.colors),
+               sizeOf(batches_),
+               slotCount,
+               sizeOf(links_),
+               terms,
+               segments,
+               layout.contactCount + sizeOf(links_),
+               layout.colors.data(),
+               batches_.data(),
+               slots_.data(),
+               links_.data(),
+               terms_.data()};
+    impulses_.resize(arrays_.impulseCount());
+    velocities_.assign(segments, {});
+    firstAxes_.resize(segments);
+    lastAxis_.resize(segments);
+    changes_.resize(arrays_.changeCount());
+    arrays_.impulses = impulses_.data();
+    arrays_.velocities = velocities_.data();
+    arrays_.changes = changes_.data();
+}
+
+void PackedGroup::packScales(const SolveContext& context, const Layout& layout) {
+    forEach(sizeOf(layout.nodes), 4096, [&](int place) {
+        const int node = layout.nodes[place];
+        if (context.problem().blockAt(node) != nullptr) return;
+        const Motion& motion = context.bodies.motions[node];
+        const auto axis = [&](int k) { return cast<float>(motion.rootInverseMoments[k] * motion.rotation.column[k]); };
+        firstAxes_[context.tables.segment[node]].value = {axis(0), axis(1)};
+        lastAxis_[context.tables.segment[node]].value = {axis(2), {static_cast<float>(motion.rootInverseMass), 0, 0}};
+    });
+}
+
+void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index) {
+    Batch& batch = batches_[index];
+    std::array<ContactLanes, kMaxClusterSize> lanes;  // NOLINT(*-member-init): only the slots in use are cleared.
+    std::fill_n(lanes.begin(), batch.slotCount, ContactLanes{});
+    const double perH = 1 / pass.h;
+    const std::span<const Motion> motions = context.bodies.motions;
+    forEachContact(context.problem(), layout, index,
+                   [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
+                       const ContactGeometry at = context.bodies.locate(contact);
+                       Vec3 bias = pass.laws[cluster.member].allowance(at.gap) * perH * at.normal;
+                       if (!pass.isProjection()) {
+                           bias += pointVelocity(motions[contact.b].travel, at.armB) -
+                                   pointVelocity(motions[contact.a].travel, at.armA);
+                       }
+                       const bool hubIsA = contact.a == cluster.hub;
+                       const float sign = hubIsA ? 1 : -1;
+                       const ScalarLanes access{lane};
+                       store(access, lanes[k].normal, sign * contact.normal);
+                       store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
+                       store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
+                       store(access, lanes[k].bias, sign * cast<float>(bias));
+                       if (pass.warmStart)
+                           store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
+                   });
+    bestKernels().linearize(pass.friction, {firstAxes_.data(), lastAxis_.data()}, lanes.data(), batch,
+                            &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));
+}
+
+void PackedGroup::pack(const SolveContext& context, const Layout& layout, const Pass& pass) {
+    arrays_.friction = pass.friction;
+    if (!batches_.empty()) packScales(context, layout);
+    forEach(sizeOf(batches_), kBatchesPerTask, [&](int batch) { packBatch(context, layout, pass, batch); });
+
+    std::fill_n(arrays_.linkImpulses(0), 3 * arrays_.linkBundles(), Lanes{});
+    forEach(sizeOf(layout.links), 256, [&](int index) {
+        const Layout::Link& link = layout.links[index];
+        sweep::Link& packed = links_[link.place];
+        const std::span<Term> terms =
+            std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
+        const Vec3f guess = packLink(context, link.source, pass, pass.laws[link.member], packed, terms);
+        storeRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place), guess);
+    });
+}
+
+void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) const {
+    const auto perH = static_cast<float>(1 / h);
+    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
+        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
+            const ScalarLanes access{lane};
+            const int slot = batches_[index].firstSlot + k;
+            const Row<Lanes>* rows = slots_[slot].rows;
+            const Matrix3<float> frame{
+                {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
+            contact.force =
+                (contact.a == cluster.hub ? perH : -perH) * (frame * loadRows<3>(access, arrays_.slotImpulses(slot)));
+            contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * contact.force;
+        });
+    });
+    for (const Layout::Link& link : layout.links) {
+        unpackLink(problem, link.source,
+                   loadRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place)), h);
+    }
+}
+
+Twist PackedGroup::changeOf(const SolveContext& context, BodyIndex body) const {
+    const Motion& motion = context.bodies.motions[body];
+    const Six<float>& change = velocities_[context.tables.segment[body]].value;
+    return {motion.rootInverseMass * cast<double>(change.linear),
+            motion.rotation * scaled(motion.rootInverseMoments, cast<double>(change.angular))};
+}
+
+void PackedGroup::addChange(const SolveContext& context, int node, std::span<double> target) const {
+    for (int i = 0; i < sizeOf(target); ++i) {
+        const Six<float>& change = velocities_[context.tables.segment[node] + i / 6].value;
+        context.scaleOf(node).addScaled(i, (i % 6 < 3 ? change.linear : change.angular)[i % 3], target);
+    }
+}
+
+}  // namespace jostle

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/solver/block_scale.h"
+#include "engine/solver/layout.h"
+#include "engine/solver/motion.h"
+#include "engine/solver/pass.h"
+#include "engine/solver/sweep/linearize.h"
+
+namespace jostle {
+
+/// All that the groups of one solve share. Each group changes only its own nodes and constraints.
+struct SolveContext {
+    Bodies bodies;
+    std::span<const BlockScale> blockScales;
+    const Layout::NodeTables& tables;
+
+    [[nodiscard]] const Problem& problem() const { return bodies.problem; }
+    [[nodiscard]] const BlockScale& scaleOf(int node) const { return blockScales[node - problem().inertias.size()]; }
+};
+
+/// The packed arrays of a group of islands, and the way into them and out again.
+class PackedGroup {
+public:
+    /// Sizes the arrays and fills in who touches whom.
+    void arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables);
+
+    /// Fills in the rows for the bodies' present poses and travel.
+    void pack(const SolveContext& context, const Layout& layout, const Pass& pass);
+
+    [[nodiscard]] const sweep::Arrays& arrays() const { return arrays_; }
+
+    /// Gives the impulses to the constraints as forces. `share` is this substep's part of the step, and `first` says
+    /// that none came before it.
+    void unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) const;
+
+    /// What the impulses do to a rigid body.
+    [[nodiscard]] Twist changeOf(const SolveContext& context, BodyIndex body) const;
+
+    /// Adds what they do to a block to `target`.
+    void addChange(const SolveContext& context, int node, std::span<double> target) const;
+
+private:
+    void packScales(const SolveContext& context, const Layout& layout);
+    void packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
+
+    sweep::Arrays arrays_;
+    std::vector<sweep::Batch> batches_;
+    std::vector<sweep::Slot> slots_;
+    std::vector<sweep::Link> links_;
+    std::vector<sweep::Term> terms_;
+    std::vector<sweep::Lanes> impulses_;
+    std::vector<sweep::Segment> velocities_, firstAxes_, lastAxis_;
+    std::vector<sweep::Change> changes_;
+};
+
+}  // namespace jostle

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "engine/solver/sweep/packed.h"
+
+namespace jostle {
+
+/// How a gap becomes the speed at which a contact may close.
+struct GapLaw {
+    double deadBand = 0;    ///< Gaps and overlaps within this count as none [m].
+    double pushShare = 0;   ///< Of an overlap, to be undone in this pass.
+    double deepest = 0;     ///< Deeper overlap is treated as this deep [m].
+    double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
+
+    /// How far the contact may close; negative if it must open [m].
+    [[nodiscard]] double allowance(double gap) const {
+        const double beyond = gap - std::clamp(gap, -deadBand, deadBand);
+        return beyond > 0 ? beyond : pushShare * std::max(beyond, -deepest);
+    }
+};
+
+/// One solve over a group of islands: a substep's velocities, or the projection. The projection is the same problem
+/// with no friction, no first guess, bodies at rest and a step of one second, so its "velocities" are displacements.
+struct Pass {
+    sweep::Friction friction = sweep::Friction::Cone;
+    double h = 1;
+    bool warmStart = false;
+    bool followArcs = false;       ///< Aim joints at where their anchors will be, and not along their tangents.
+    std::span<const GapLaw> laws;  ///< For each island of the group.
+
+    [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
+};
+
+}  // namespace jostle

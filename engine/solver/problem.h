@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/model/contact.h"
+#include "engine/model/model.h"
+
+namespace jostle {
+
+/// A rigid body's mass [kg] and principal moments [kg m^2]. With no mass, nothing moves it.
+struct Inertia {
+    double mass = 0;
+    Vec3 moments;
+};
+
+/// Anything with velocities and a mass that is not one rigid body: an articulated tree or a rod.
+class Block {
+public:
+    explicit Block(int size) : velocity(size), force(size), displacement(size) {}
+    virtual ~Block() = default;
+    Block(const Block&) = default;
+    Block& operator=(const Block&) = default;
+    Block(Block&&) = default;
+    Block& operator=(Block&&) = default;
+
+    /// x = M^-1 x, for a symmetric positive definite M.
+    virtual void applyInverseMass(std::span<double> x) const = 0;
+
+    std::vector<double> velocity;      ///< Before the solve, and after it.
+    std::vector<double> force;         ///< All but the contacts', gravity included.
+    std::vector<double> displacement;  ///< Out: how far the solve moves each coordinate. The owner applies it.
+};
+
+/// A contact of a block with another block, a rigid body or the world. Its geometry is linear over the step.
+struct BlockContact {
+    struct End {
+        int block = -1;
+        std::vector<Vec3> jacobian;  ///< On a block: the point's velocity for a unit of each of the block's.
+        BodyIndex body = kWorld;     ///< Otherwise: the body, and the point in its frame.
+        Vec3 anchor;
+    };
+    End a, b;
+    Vec3 normal;     ///< World frame, from a to b.
+    double gap = 0;  ///< Before the solve, and after it [m].
+    double friction = 0;
+    Vec3 force;  ///< On b: the first guess, then the answer [N].
+};
+
+/// One step's work for a solver. It knows no shapes, so any collision detection can feed it.
+struct Problem {
+    double dt = 0;
+    Vec3 gravity;
+
+    std::span<const Inertia> inertias;
+    std::span<Pose> poses;        ///< Moved by the solve.
+    std::span<Twist> velocities;  ///< Changed by the solve.
+    std::span<Contact> contacts;
+
+    std::span<const BallJoint> joints;
+    std::span<Vec3> jointForces;  ///< On body b: the first guess, then the answer [N].
+
+    std::span<Block* const> blocks;
+    std::span<BlockContact> blockContacts;
+
+    /// Rigid bodies and then blocks, in one numbering.
+    [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }
+    [[nodiscard]] int nodeOf(const BlockContact::End& end) const {
+        return end.block >= 0 ? static_cast<int>(inertias.size()) + end.block : end.body;
+    }
+    /// Null for a rigid body.
+    [[nodiscard]] Block* blockAt(int node) const {
+        return node >= static_cast<int>(inertias.size()) ? blocks[node - inertias.size()] : nullptr;
+    }
+    [[nodiscard]] bool moves(int node) const {
+        return node != kWorld && (blockAt(node) != nullptr || inertias[node].mass > 0);
+    }
+};
+
+/// What the optimizer remembers of a body or block from step to step. An island's figures are its members' sums, so
+/// they survive islands joining and parting.
+struct NodeMemory {
+    float debt = 0;      ///< Newton work done and not yet earned back.
+    float price = 0;     ///< Its share of what a Newton solve of its island was last found to cost.
+    bool stiff = false;  ///< Sweeps alone did not solve its island in the last step.
+};
+
+}  // namespace jostle

@@ -1,0 +1,173 @@
+#include "engine/solver/solver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "engine/base/parallel.h"
+#include "engine/solver/group_solver.h"
+
+namespace jostle {
+namespace {
+
+/// Islands are packed into a group up to this many constraints and nodes: enough to fill the lanes of every colour.
+constexpr int kGroupSize = 1024;
+
+/// A block has no one mass. This is the most that any one of its contacts feels along the normal.
+double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
+    double response = 0;
+    for (const BlockContact::End* end : {&contact.a, &contact.b}) {
+        for (int i = 0; end->block >= 0 && i < sizeOf(problem.blocks[end->block]->velocity); ++i) {
+            response += square(dot(contact.normal, scales[end->block].scaledJacobian(end->jacobian, i)));
+        }
+    }
+    return response > 0 ? 1 / response : 0;
+}
+
+}  // namespace
+
+class Solver::Work {
+public:
+    /// The steps of a solve, in the order of docs/solver.md.
+    SolveReport solve(Problem& problem, const Params& params, std::span<NodeMemory> memory, const SolveOptions& options,
+                      StageClock& clock) {
+        const bool optimizer = params.solver == SolverKind::Optimizer;
+        SweepDevice& device = optimizer && options.device != nullptr ? *options.device : *cpu_;
+        prepareNodes(problem);
+        const SolveContext context{{problem, motions_}, blockScales_, tables_};
+        clock.lap(Stage::Setup);
+
+        if (!(options.continues && arranged_)) arrange(problem, params, memory);
+        arranged_ = false;
+        weighBlocks(problem);
+        clock.lap(Stage::Clustering);
+
+        forEach(groupCount_, 1, [&](int group) { groups_[group].advance(context, params, device, efforts_); });
+        forEach(islands_.count(), 2048,
+                [&](int island) { remember(efforts_[island], islands_.nodesOf(island), memory); });
+        const SolveReport report = gatherReport(clock);
+
+        if (options.collideAgain) {
+            problem.contacts = options.collideAgain();
+        } else {
+            for (Contact& contact : problem.contacts)
+                contact.gap = static_cast<float>(context.bodies.locate(contact).gap);
+        }
+        if (!optimizer || params.projectionSweeps == 0) return report;
+
+        arrange(problem, params, memory);
+        clock.lap(Stage::Clustering);
+        forEach(groupCount_, 1, [&](int group) { groups_[group].project(context, params, device); });
+        clock.lap(Stage::Projection);
+        arranged_ = true;
+        return report;
+    }
+
+private:
+    void prepareNodes(const Problem& problem) {
+        motions_.resize(problem.inertias.size());
+        forEach(sizeOf(motions_), 2048, [&](int body) {
+            const auto& [mass, moments] = problem.inertias[body];
+            Motion& motion =
+                motions_[body] = {toMatrix(problem.poses[body].orientation), {}, 0, problem.velocities[body]};
+            if (mass == 0) return;
+            motion.rootInverseMass = 1 / std::sqrt(mass);
+            motion.rootInverseMoments = {1 / std::sqrt(moments.x), 1 / std::sqrt(moments.y), 1 / std::sqrt(moments.z)};
+        });
+        blockScales_.resize(problem.blocks.size());
+        forEach(sizeOf(blockScales_), 1, [&](int block) {
+            blockScales_[block].prepare(*problem.blocks[block]);
+            std::ranges::fill(problem.blocks[block]->displacement, 0);
+        });
+    }
+
+    void weighBlocks(const Problem& problem) {
+        if (problem.blockContacts.empty()) return;
+        for (int island = 0; island < islands_.count(); ++island) {
+            for (const int index : islands_.linksOf(island)) {
+                const LinkSource& link = islands_.link(index);
+                if (!link.isJoint)
+                    efforts_[island].mass += blockMassAt(problem, blockScales_, problem.blockContacts[link.index]);
+            }
+        }
+    }
+
+    void arrange(const Problem& problem, const Params& params, std::span<const NodeMemory> memory) {
+        islands_.find(problem);
+        planEffort(problem, islands_, params, memory, efforts_);
+        formGroups();
+        tables_.segment.assign(problem.nodeCount(), 0);
+        tables_.place.resize(problem.nodeCount());
+        forEach(groupCount_, 1, [&](int group) { groups_[group].arrange(problem, islands_, params, tables_); });
+    }
+
+    /// Large islands come first, so that they start early and keep meeting the same scratch memory.
+    void formGroups() {
+        const auto weight = [&](int island) { return efforts_[island].constraints + sizeOf(islands_.nodesOf(island)); };
+        const auto kind = [&](int island) {
+            return std::tuple(weight(island) < kGroupSize / 2, efforts_[island].substeps, efforts_[island].starved);
+        };
+        order_.resize(islands_.count());
+        std::iota(order_.begin(), order_.end(), 0);
+        const auto byKind = [&](int island) { return std::pair(kind(island), island); };
+        if (!std::ranges::is_sorted(order_, {}, byKind)) std::ranges::sort(order_, {}, byKind);
+
+        groupCount_ = 0;
+        int filled = 0;
+        for (const int island : order_) {
+            if (groupCount_ == 0 || filled + weight(island) > kGroupSize ||
+                kind(island) != kind(groups_[groupCount_ - 1].members[0])) {
+                if (++groupCount_ > sizeOf(groups_)) groups_.emplace_back();
+                groups_[groupCount_ - 1].members.clear();
+                filled = 0;
+            }
+            groups_[groupCount_ - 1].members.push_back(island);
+            filled += weight(island);
+        }
+    }
+
+    SolveReport gatherReport(StageClock& clock) const {
+        SolveReport report;
+        StageClock::Times shares{};
+        for (const GroupSolver& group : std::span(groups_).first(groupCount_)) {
+            report.contacts += group.layout().contactCount;
+            report.clusters += sizeOf(group.layout().clusters);
+            report.colors = std::max(report.colors, sizeOf(group.layout().colors));
+            report.sweeps = std::max(report.sweeps, group.report().sweeps);
+            report.newtonSteps += group.report().newtonSteps;
+            report.impactLoss += group.report().impactLoss;
+            for (std::size_t stage = 0; stage < shares.size(); ++stage) shares[stage] += group.clock().ms()[stage];
+        }
+        report.islands = islands_.count();
+        for (const IslandEffort& effort : efforts_) {
+            report.substeps = std::max(report.substeps, effort.substeps);
+            report.newtonIslands += static_cast<int>(effort.solvedByNewton);
+            report.starvedIslands += static_cast<int>(effort.starved);
+            report.residual = std::max(report.residual, effort.residual);
+        }
+        clock.lap(shares);
+        return report;
+    }
+
+    std::shared_ptr<SweepDevice> cpu_ = makeCpuDevice(availableInstructionSets().back());
+    std::vector<Motion> motions_;
+    std::vector<BlockScale> blockScales_;
+    Islands islands_;
+    std::vector<IslandEffort> efforts_;
+    Layout::NodeTables tables_;
+    std::vector<int> order_;
+    std::vector<GroupSolver> groups_;
+    int groupCount_ = 0;
+    bool arranged_ = false;
+};
+
+Solver::Solver() : work_(std::make_unique<Work>()) {}
+Solver::~Solver() = default;
+
+SolveReport Solver::solve(Problem problem, const Params& params, std::span<NodeMemory> memory,
+                          const SolveOptions& options, StageClock& clock) {
+    return work_->solve(problem, params, memory, options, clock);
+}
+
+}  // namespace jostle

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "engine/base/stage_clock.h"
+#include "engine/model/params.h"
+#include "engine/solver/problem.h"
+
+namespace jostle {
+
+class SweepDevice;
+
+struct SolveOptions {
+    /// Where the optimizer's sweeps run; null is the CPU's widest instruction set.
+    SweepDevice* device = nullptr;
+
+    /// Called once the bodies have moved, to give the projection fresh contacts. They take the place of the problem's.
+    /// Without it, the projection works on the old contacts, with their gaps updated from the anchors.
+    std::function<std::span<Contact>()> collideAgain;
+
+    /// The caller's promise that the problem, the parameters and the memory are as this solver's last call left them,
+    /// velocities aside. The islands and clusters made for that call's projection then serve again.
+    bool continues = false;
+};
+
+/// The entry to both solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in
+/// `memory`.
+class Solver {
+public:
+    Solver();
+    ~Solver();
+    Solver(const Solver&) = delete;
+    Solver& operator=(const Solver&) = delete;
+    Solver(Solver&&) = delete;
+    Solver& operator=(Solver&&) = delete;
+
+    /// Takes the problem's bodies and blocks through one step. `memory` has one entry for each node, zeros at first.
+    SolveReport solve(Problem problem, const Params& params, std::span<NodeMemory> memory, const SolveOptions& options,
+                      StageClock& clock);
+
+private:
+    class Work;
+    std::unique_ptr<Work> work_;
+};
+
+}  // namespace jostle

@@ -1,0 +1,49 @@
+// What a sweep does to links, one at a time.
+#pragma once
+
+#include "engine/solver/sweep/contact_law.h"
+#include "engine/solver/sweep/scalar_lanes.h"
+
+namespace jostle::sweep {
+
+template <class T>
+JOSTLE_INLINE T dot(const Six<T>& a, const Six<T>& b) {
+    return dot(a.linear, b.linear) + dot(a.angular, b.angular);
+}
+
+JOSTLE_INLINE void applyLinkImpulse(const Arrays& arrays, const Link& link, const Vec3f& impulse) {
+    for (int t = link.firstTerm; t < link.firstTerm + link.termCount; ++t) {
+        const Six<float>* rows = arrays.terms[t].rows;
+        Six<float>& velocity = arrays.velocities[arrays.terms[t].segment].value;
+        velocity.linear += impulse.x * rows[0].linear + impulse.y * rows[1].linear + impulse.z * rows[2].linear;
+        velocity.angular += impulse.x * rows[0].angular + impulse.y * rows[1].angular + impulse.z * rows[2].angular;
+    }
+}
+
+JOSTLE_INLINE void warmStartLink(const Arrays& arrays, int index) {
+    applyLinkImpulse(arrays, arrays.links[index], loadRows<3>(ScalarLanes{index % kLanes}, arrays.linkImpulses(index)));
+}
+
+template <Friction Law>
+JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
+    const Link& link = arrays.links[index];
+    const ScalarLanes access{index % kLanes};
+    Vec3f speed = link.bias;
+    for (int t = link.firstTerm; t < link.firstTerm + link.termCount; ++t) {
+        const Six<float>* rows = arrays.terms[t].rows;
+        const Six<float>& velocity = arrays.velocities[arrays.terms[t].segment].value;
+        speed += {dot(rows[0], velocity), dot(rows[1], velocity), dot(rows[2], velocity)};
+    }
+    const Vec3f impulse = loadRows<3>(access, arrays.linkImpulses(index));
+    const Vec3f step =
+        link.equality ? -(link.mass * speed) : contactStep<Law>(impulse, speed, link.response, link.friction);
+    storeRows<3>(access, arrays.linkImpulses(index), impulse + step);
+    applyLinkImpulse(arrays, link, step);
+
+    const Vec3f wrong = link.equality ? -speed : wrongSpeeds(step, link.response);
+    Change& change = arrays.changes[arrays.batchCount + index / kLanes];
+    access.store(change.energy, dot(wrong, step));
+    access.store(change.error, dot(wrong, wrong));
+}
+
+}  // namespace jostle::sweep

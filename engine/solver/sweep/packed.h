@@ -1,0 +1,141 @@
+// The flat arrays that sweeps work on, the same for scalar code, every SIMD width and CUDA.
+//
+// Velocities are *scaled changes*: a block's velocity is its free velocity plus W v, where W W^T is its inverse mass.
+// In these coordinates the mass matrix is the identity, so one Jacobian both reads a speed and applies an impulse, and
+// a block of any size is just several independent runs of six numbers.
+#pragma once
+
+#include <cstdint>
+
+#include "engine/math/vector.h"
+
+namespace jostle::sweep {
+
+inline constexpr int kLanes = 16;
+inline constexpr int kMaxClusterSize = 8;
+
+template <class T>
+struct alignas(64) LaneArray {
+    T lane[kLanes];
+};
+using Lanes = LaneArray<float>;
+using LaneIndices = LaneArray<std::int32_t>;
+
+template <class T>
+struct Six {
+    Vector3<T> linear, angular;
+};
+
+/// Six scaled velocities: a rigid body's, or part of a larger block's. Segment 0 stands for everything immovable; it
+/// stays zero and is never written.
+struct alignas(32) Segment {
+    Six<float> value;
+    float padding[2]{};
+};
+
+/// How a contact's three speeds answer its own impulse [1/kg]. Index 0 is the normal.
+template <class T>
+struct Response {
+    T normal, tangent1, tangent2;              ///< The diagonal.
+    T normalMass, tangent1Mass, tangent2Mass;  ///< Its inverse, or 0 in an empty lane.
+    T coupling1, coupling2;                    ///< Of each tangent with the normal.
+};
+
+/// One axis of a contact between a cluster's hub and another body:
+///     speed = bias + direction . (otherScale v_other - hubScale v_hub) + otherTurn . w_other - hubTurn . w_hub
+template <class T>
+struct Row {
+    Vector3<T> direction, hubTurn, otherTurn;
+    T bias;
+};
+
+/// The k-th contacts of a batch's clusters. Lanes whose cluster is smaller are all zeros.
+struct Slot {
+    LaneIndices other;
+    Lanes otherScale;  ///< 1 / sqrt(mass)
+    Row<Lanes> rows[3];
+    Response<Lanes> response;
+    Lanes friction;
+};
+
+/// Up to 16 clusters of one colour. All the contacts of a cluster touch its hub.
+struct Batch {
+    LaneIndices hub;
+    Lanes hubScale;
+    Lanes size;  ///< Contacts in each cluster.
+    std::int32_t firstSlot, slotCount, clusterCount;
+};
+
+/// One segment's part in a link's three speeds.
+struct Term {
+    Six<float> rows[3];
+    std::int32_t segment;
+};
+
+/// Three rows with any Jacobian over any segments: a joint, or a contact on a block.
+struct Link {
+    std::int32_t firstTerm, termCount;
+    bool equality;  ///< Otherwise a friction cone.
+    Vec3f bias;
+    float friction;
+    Response<float> response;  ///< For a cone.
+    Matrix3<float> mass;       ///< For an equality: the inverse of the whole response.
+};
+
+/// What one sweep changed in each cluster of a batch, or in each of 16 links.
+struct Change {
+    Lanes energy;  ///< Sum of response * impulse^2.
+    Lanes error;   ///< Sum of (response * impulse)^2: the squared speeds that were wrong.
+};
+
+enum class Friction : std::uint8_t {
+    None,     ///< Contacts have their normal row only.
+    Cone,     ///< Coulomb's round cone.
+    TwoAxis,  ///< Each tangent bounded by itself, as game engines do.
+};
+
+JOSTLE_INLINE int rowsPerContact(Friction friction) { return friction == Friction::None ? 1 : 3; }
+
+/// A colour's batches and links. No two clusters of a colour share a moving body, nor do any two links.
+struct Color {
+    std::int32_t firstBatch, batchCount, firstLink, linkCount;
+};
+
+/// One solve's arrays, on the host or on a device.
+struct Arrays {
+    Friction friction = Friction::Cone;
+    int colorCount = 0, batchCount = 0, slotCount = 0, linkCount = 0, termCount = 0, segmentCount = 0;
+    int constraintCount = 0;  ///< Contacts and links.
+
+    const Color* colors = nullptr;  ///< Always on the host.
+    const Batch* batches = nullptr;
+    const Slot* slots = nullptr;
+    const Link* links = nullptr;
+    const Term* terms = nullptr;
+
+    Lanes* impulses = nullptr;  ///< The first guess, then the answer. Each slot's rows, then three for every 16 links.
+    Segment* velocities = nullptr;  ///< Out: what the impulses do.
+    Change* changes = nullptr;      ///< Out: the last sweep's. One for each batch, then one for every 16 links.
+
+    [[nodiscard]] JOSTLE_INLINE int linkBundles() const { return (linkCount + kLanes - 1) / kLanes; }
+    [[nodiscard]] JOSTLE_INLINE int impulseCount() const {
+        return slotCount * rowsPerContact(friction) + 3 * linkBundles();
+    }
+    [[nodiscard]] JOSTLE_INLINE int changeCount() const { return batchCount + linkBundles(); }
+    [[nodiscard]] JOSTLE_INLINE Lanes* slotImpulses(int slot) const {
+        return impulses + slot * rowsPerContact(friction);
+    }
+    /// The link's three impulses are in lane link % kLanes.
+    [[nodiscard]] JOSTLE_INLINE Lanes* linkImpulses(int link) const {
+        return slotImpulses(slotCount) + 3 * (link / kLanes);
+    }
+};
+
+struct Settings {
+    int sweeps = 1;  ///< At most.
+    int innerSteps = 1;
+    float tolerance = 0;  ///< On the root mean square of the wrong speeds. Negative never stops early.
+    bool accelerate = false;
+};
+
+}  // namespace jostle::sweep

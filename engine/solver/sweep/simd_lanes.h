@@ -1,0 +1,86 @@
+#pragma once
+
+#include <utility>
+#include <xsimd/xsimd.hpp>
+
+#include "engine/solver/sweep/packed.h"
+
+namespace jostle::sweep {
+
+/// Access to as many lanes as fit in a register of the instruction set that this file is compiled for.
+/// Segments are loaded whole and transposed, which is several times faster than the gather instructions.
+template <class Arch>
+struct SimdLanes {
+    using Value = xsimd::batch<float, Arch>;
+    static constexpr int kWidth = Value::size;
+
+    int first = 0;
+
+    [[nodiscard]] JOSTLE_INLINE Value load(const Lanes& from) const { return Value::load_aligned(from.lane + first); }
+    JOSTLE_INLINE void store(Lanes& to, const Value& value) const { value.store_aligned(to.lane + first); }
+
+    [[nodiscard]] JOSTLE_INLINE Six<Value> gather(const Segment* segments, const LaneIndices& index) const {
+        const auto address = [&](int lane) { return &segments[index.lane[first + lane]].value.linear.x; };
+        Value r[8];
+        JOSTLE_UNROLL
+        for (int i = 0; i < 8; ++i) {
+            if constexpr (kWidth == 4) r[i] = Value::load_aligned(address(i % 4) + i / 4 * 4);
+            if constexpr (kWidth == 8) r[i] = Value::load_aligned(address(i));
+#ifdef __AVX512DQ__
+            r[i] = _mm512_maskz_insertf32x8(0xffff, _mm512_maskz_loadu_ps(0xff, address(i)),
+                                            _mm256_load_ps(address(i + 8)), 1);
+#endif
+        }
+        transpose(r);
+        return {{r[0], r[1], r[2]}, {r[3], r[4], r[5]}};
+    }
+
+    JOSTLE_INLINE void scatter(Segment* segments, const LaneIndices& index, const Six<Value>& value) const {
+        Segment discarded;
+        const auto address = [&](int lane) {
+            const int i = index.lane[first + lane];
+            return &(i != 0 ? segments + i : &discarded)->value.linear.x;
+        };
+        Value r[8] = {value.linear.x,  value.linear.y,  value.linear.z, value.angular.x,
+                      value.angular.y, value.angular.z, Value(0),       Value(0)};
+        transpose(r);
+        JOSTLE_UNROLL
+        for (int i = 0; i < 8; ++i) {
+            if constexpr (kWidth == 4) r[i].store_aligned(address(i % 4) + i / 4 * 4);
+            if constexpr (kWidth == 8) r[i].store_aligned(address(i));
+#ifdef __AVX512DQ__
+            _mm256_store_ps(address(i), _mm512_maskz_extractf32x8_ps(0xff, r[i], 0));
+            _mm256_store_ps(address(i + 8), _mm512_maskz_extractf32x8_ps(0xff, r[i], 1));
+#endif
+        }
+    }
+
+private:
+    /// Two 4x4 blocks one below the other, one 8x8 block, or two 8x8 blocks side by side.
+    static JOSTLE_INLINE void transpose(Value (&r)[8]) {
+#ifdef __AVX2__
+        // Each round trades one bit of the register's number for one bit of the place within it.
+        constexpr auto kPlaces = std::make_integer_sequence<unsigned, kWidth>();
+        exchange<1>(r, kPlaces);
+        exchange<2>(r, kPlaces);
+        exchange<4>(r, kPlaces);
+#else
+        xsimd::transpose(r, r + 4);
+        xsimd::transpose(r + 4, r + 8);
+#endif
+    }
+
+    // The compiler's own shuffle: xsimd 14.2's gives wrong lanes for one of these patterns on AVX2.
+    template <unsigned Bit, unsigned... Place>
+    static JOSTLE_INLINE void exchange(Value (&r)[8], std::integer_sequence<unsigned, Place...> /*places*/) {
+        JOSTLE_UNROLL
+        for (unsigned i = 0; i < 8; ++i) {
+            if ((i & Bit) != 0) continue;
+            const auto low = r[i].data, high = r[i | Bit].data;
+            r[i] = __builtin_shufflevector(low, high, (((Place & Bit) != 0 ? kWidth : 0) + (Place & ~Bit))...);
+            r[i | Bit] = __builtin_shufflevector(low, high, (((Place & Bit) != 0 ? kWidth : 0) + (Place | Bit))...);
+        }
+    }
+};
+
+}  // namespace jostle::sweep
