@@ -10,23 +10,27 @@ double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity) 
 }
 
 // An impulse J does the work J . (u0 + u1) / 2, where u0 and u1 are the relative velocities before and after.
-// A real contact neither drives its bodies apart nor along, so that part of the work is left out, and shows as drift.
-double contactLoss(std::span<const ContactRecord> contacts, std::span<const Pose> poses, std::span<const Twist> before,
-                   std::span<const Twist> after, double dt) {
+// One contact's share may well be positive, when its bodies are struck again later in the step, so the sign alone
+// does not tell a false gain. Two things do: pushing out of an overlap, and all contacts together giving energy.
+double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
+                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after,
+                   double dt) {
     double loss = 0;
-    for (const ContactRecord& contact : contacts) {
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        const ContactRecord& contact = contacts[i];
         if (contact.force == Vec3{}) continue;
         const Vec3 u0 = relativeVelocity(poses, before, contact.a, contact.b, contact.position);
         const Vec3 u1 = relativeVelocity(poses, after, contact.a, contact.b, contact.position);
-        const double load = dot(contact.force, contact.normal);
-        const Vec3 friction = contact.force - load * contact.normal;
-
-        const double opening0 = dot(u0, contact.normal), opening1 = dot(u1, contact.normal);
-        const double keptOpening = std::max(0.0, std::min(opening0, opening1));
-        loss -= load * (opening0 - keptOpening + std::min(opening1, 0.0));
-        loss -= dot(friction, u0) + std::min(dot(friction, u1), 0.0);
+        const double pushOut1 = std::clamp(dot(u1, contact.normal), 0.0, overlaps[i] / dt);
+        const double pushOut0 = std::clamp(dot(u0, contact.normal), 0.0, pushOut1);
+        loss -= dot(contact.force, u0 + u1 - (pushOut0 + pushOut1) * contact.normal);
     }
-    return loss * dt / 2;
+    return std::max(0.0, loss * dt / 2);
+}
+
+double timingLoss(const Vec3& weight, const Vec3& moved, const Vec3& before, const Vec3& after, double dt) {
+    const double early = dot(weight, after) * dt, late = dot(weight, before) * dt;
+    return std::clamp(dot(weight, moved), std::min(early, late), std::max(early, late)) - (early + late) / 2;
 }
 
 }  // namespace jostle

@@ -9,10 +9,14 @@ namespace jostle {
 /// [J]
 double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity);
 
-/// The energy that friction and inelastic impacts rightly took in one step [J]. `poses` and `before` are from the
-/// start of the step, and `after` from its end.
-double contactLoss(std::span<const ContactRecord> contacts, std::span<const Pose> poses, std::span<const Twist> before,
-                   std::span<const Twist> after, double dt);
+/// The energy that friction and inelastic impacts rightly took in one step [J]. `overlaps` (each contact's pair's
+/// depth, or 0), `poses` and `before` are from the start of the step, and `after` from its end.
+double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
+                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after, double dt);
+
+/// What to add to contactLoss() for one body that a contact loaded [J]. That takes the body to move at the mean of its
+/// two velocities. But a landing may come at any time in the step, so `moved` may stem from any velocity between them.
+double timingLoss(const Vec3& weight, const Vec3& moved, const Vec3& before, const Vec3& after, double dt);
 
 /// Velocity of b's material point at `point_W` relative to a's [m/s].
 inline Vec3 relativeVelocity(std::span<const Pose> poses, std::span<const Twist> velocities, BodyIndex a, BodyIndex b,

@@ -42,6 +42,11 @@ struct Whereabouts {
     double restTime = 0;  ///< ...for this long [s].
 };
 
+struct Overlap {
+    std::pair<BodyIndex, BodyIndex> bodies;  ///< The lower index first.
+    double depth = 0;                        ///< [m]
+};
+
 }  // namespace
 
 struct Meter::Ledger {
@@ -49,6 +54,7 @@ struct Meter::Ledger {
     std::vector<Pose> poses;
     std::vector<Twist> velocities;
     std::vector<Whereabouts> whereabouts;
+    std::vector<Overlap> overlaps;  ///< Sorted by pair.
 
     Means means;
     RunMetrics run;
@@ -56,9 +62,10 @@ struct Meter::Ledger {
     double unexplainedEnergy = 0;  ///< [J]
     double energyScale = 0;        ///< [J]
 
-    OverlapFinder overlaps;
+    OverlapFinder finder;
     std::vector<ContactRecord> contacts;
-    std::vector<double> depths;
+    std::vector<double> depths, contactOverlaps;
+    std::vector<bool> loaded;
 
     void admit(const Pose& pose, const Twist& velocity) {
         poses.push_back(pose);
@@ -66,16 +73,36 @@ struct Meter::Ledger {
         whereabouts.push_back({pose.position, pose.position});
     }
 
+    /// Notes the overlaps among them for the next step's energy.
+    std::span<const PairDistance> findTouchingPairs(const Simulation& simulation);
+    [[nodiscard]] double overlapOf(const ContactRecord& contact) const;
+
     void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
     void measureMotion(const Simulation& simulation, Means& sums);
     void measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step);
 };
 
+std::span<const PairDistance> Meter::Ledger::findTouchingPairs(const Simulation& simulation) {
+    const auto pairs = finder.find(simulation.model(), simulation.poses(), kTouchingGap);
+    overlaps.clear();
+    for (const PairDistance& pair : pairs) {
+        if (pair.gap < 0) overlaps.push_back({std::minmax(pair.a, pair.b), -pair.gap});
+    }
+    std::ranges::sort(overlaps, {}, &Overlap::bodies);
+    return pairs;
+}
+
+double Meter::Ledger::overlapOf(const ContactRecord& contact) const {
+    const std::pair<BodyIndex, BodyIndex> bodies = std::minmax(contact.a, contact.b);
+    const auto found = std::ranges::lower_bound(overlaps, bodies, {}, &Overlap::bodies);
+    return found != overlaps.end() && found->bodies == bodies ? found->depth : 0;
+}
+
 void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step) {
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     depths.assign(model.bodies.size(), 0);
-    for (const PairDistance& pair : overlaps.find(model, now, kTouchingGap)) {
+    for (const PairDistance& pair : findTouchingPairs(simulation)) {
         for (const BodyIndex i : {pair.a, pair.b}) depths[i] = std::max(depths[i], -pair.gap);
         const Vec3 velocity = relativeVelocity(now, simulation.velocities(), pair.a, pair.b, pair.position);
         sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
@@ -116,18 +143,28 @@ void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     const auto velocitiesNow = simulation.velocities();
+    simulation.contacts(contacts);
+    loaded.assign(now.size(), false);
+    contactOverlaps.clear();
+    for (const ContactRecord& contact : contacts) {
+        const bool carriesLoad = contact.force != Vec3{};
+        if (carriesLoad) loaded[contact.a] = loaded[contact.b] = true;
+        contactOverlaps.push_back(carriesLoad ? overlapOf(contact) : 0);
+    }
+    double losses =
+        contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt) + report.solve.impactLoss;
     double kineticBefore = 0, potentialGain = 0, mass = 0;
     for (std::size_t i = 0; i < now.size(); ++i) {
         const Body& body = model.bodies[i];
         if (!body.moves()) continue;
         kineticBefore += kineticEnergy(body, poses[i], velocities[i]);
         step.kineticEnergy += kineticEnergy(body, now[i], velocitiesNow[i]);
-        step.potentialEnergy -= body.mass * dot(model.gravity, now[i].position);
-        potentialGain -= body.mass * dot(model.gravity, now[i].position - poses[i].position);
+        const Vec3 weight = body.mass * model.gravity, moved = now[i].position - poses[i].position;
+        step.potentialEnergy -= dot(weight, now[i].position);
+        potentialGain -= dot(weight, moved);
+        if (loaded[i]) losses += timingLoss(weight, moved, velocities[i].linear, velocitiesNow[i].linear, model.dt);
         mass += body.mass;
     }
-    simulation.contacts(contacts);
-    const double losses = contactLoss(contacts, poses, velocities, velocitiesNow, model.dt) + report.solve.impactLoss;
     unexplainedEnergy += step.kineticEnergy - kineticBefore + potentialGain + losses - report.userWork;
     energyScale = std::max({energyScale, kineticBefore, step.kineticEnergy, mass * norm(model.gravity) * kLiftHeight});
     elapsed += model.dt;
@@ -138,6 +175,7 @@ Meter::Meter(const Simulation& simulation) : ledger_(std::make_unique<Ledger>())
     for (std::size_t i = 0; i < simulation.poses().size(); ++i) {
         ledger_->admit(simulation.poses()[i], simulation.velocities()[i]);
     }
+    ledger_->findTouchingPairs(simulation);
 }
 
 Meter::~Meter() = default;
@@ -153,9 +191,9 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
 
     StepMetrics step;
     Means sums;
+    ledger.measureEnergy(simulation, report, step);  // While the overlaps are still those before the step.
     ledger.measureContacts(simulation, sums, step);
     ledger.measureMotion(simulation, sums);
-    ledger.measureEnergy(simulation, report, step);
     step.penetrationMean = sums.depth.value();
     step.violation = sums.violation.value();
     step.jitter = std::sqrt(sums.restingSpeedSquared.value());
