@@ -8,7 +8,7 @@ namespace {
 using namespace builtin;
 
 constexpr std::array kScenes = std::to_array<BuiltinScene>({
-    {"tower", "Showcase", "A 500 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
+    {"tower", "Showcase", "A 100 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
      tower},
     {"spheres", "Showcase", "A thousand spheres pour into a bin. They should settle without sinking into each other.",
      spheres},

@@ -22,7 +22,7 @@ Scene tower() {
         }
     }
     scene.add("block", Shape::box({kBlock, kBlock, kBlock}),
-              {{0.03, 0.02, kStoreys * kHeight + kBlock / 2}, rotation({0, 0, 1}, kStoreys * kTwist)}, 500,
+              {{0.03, 0.02, kStoreys * kHeight + kBlock / 2}, rotation({0, 0, 1}, kStoreys * kTwist)}, 100,
               heavyColor());
     return scene.seenFrom({2.2, -3.9, 2.1}, {0, 0, 0.92});
 }
