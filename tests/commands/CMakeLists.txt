@@ -1,0 +1,6 @@
+foreach(suite IN ITEMS Describing Running Repeating BadInput WithoutDisplay)
+  add_test(NAME "command line: ${suite}"
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py ${suite})
+  set_tests_properties("command line: ${suite}" PROPERTIES ENVIRONMENT
+    "JOSTLE=$<TARGET_FILE:jostle>;JUDGE=$<TARGET_FILE:judge>;JOSTLE_HAS_VIEWER=$<BOOL:${JOSTLE_VIEWER}>")
+endforeach()

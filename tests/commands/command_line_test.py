@@ -1,0 +1,245 @@
+"""Runs the real program, which the environment variable JOSTLE names, as a user would."""
+
+import csv
+import json
+import os
+import pty
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+JOSTLE = os.environ["JOSTLE"]
+HAS_VIEWER = os.environ["JOSTLE_HAS_VIEWER"] == "1"
+ROOT = Path(__file__).resolve().parents[2]
+# No display and no card, whatever the machine has.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")} | {
+    "CUDA_VISIBLE_DEVICES": ""
+}
+BALL = {"name": "ball", "mass": 2, "position": [0, 0, 1], "shape": {"type": "sphere", "radius": 0.1}}
+FLOOR = {"name": "floor", "static": True, "shape": {"type": "plane"}}
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def jostle(self, line, status=0):
+        done = subprocess.run([JOSTLE, *line.split()], cwd=self.folder, env=ENVIRONMENT, capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, f"jostle {line}: {done.stderr}")
+        return done
+
+    def result(self, line, status=0):
+        return json.loads(self.jostle(line, status).stdout)
+
+    def write_scene(self, **scene):
+        (self.folder / "s.json").write_text(json.dumps(scene))
+
+    def rows(self, name):
+        with (self.folder / name).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    def refused(self, line, *words):
+        with self.subTest(line):
+            done = self.jostle(line, status=2)
+            self.assertEqual(done.stdout, "")
+            for word in words:
+                self.assertIn(word, done.stderr)
+
+
+class Describing(ProgramTest):
+    def test_scenes(self):
+        names = [scene["name"] for scene in self.result("scenes")["scenes"]]
+        self.assertLessEqual({"tower", "spheres", "pyramid", "column", "chain"}, set(names))
+        self.assertEqual(len(names), len(set(names)))
+
+    def test_info(self):
+        info = self.result("info chain")
+        self.assertEqual([info[key] for key in ("bodies", "joints", "dof", "warnings")], [21, 21, 63, []])
+        self.assertAlmostEqual(info["total_mass"], 24)
+
+    def test_warnings_go_to_the_result_and_to_standard_error(self):
+        self.write_scene(bodies=[FLOOR, BALL], gravty=[0, 0, 0])
+        done = self.jostle("info s.json")
+        (warning,) = json.loads(done.stdout)["warnings"]
+        self.assertIn('Did you mean "gravity"?', warning)
+        self.assertIn(warning, done.stderr)
+
+    def test_help_and_version(self):
+        self.assertRegex(self.jostle("--version").stdout, r"^jostle \d+\.\d+\.\d+\n$")
+        for line in ("--help", "view --help", "run --help", "compare -h"):
+            self.assertIn("baumgarte=0.2", self.jostle(line).stdout)
+
+
+class Running(ProgramTest):
+    def test_result(self):
+        done = self.jostle("run heavy_100 --seconds 0.5")
+        self.assertEqual(done.stderr, "")
+        run = json.loads(done.stdout)
+        self.assertEqual([run[key] for key in ("steps", "solver", "device")], [30, "optimizer", "cpu"])
+        self.assertIn("CUDA", run["gpu_off_reason"])
+        self.assertRegex(run["state_hash"], "^[0-9a-f]{16}$")
+        self.assertTrue(0 < run["step_ms"]["p50"] <= run["step_ms"]["p99"] <= run["step_ms"]["max"])
+        self.assertGreater(run["cpu_ms_per_step"], 0)
+        self.assertGreater(run["stage_ms"]["narrow_phase"], 0)
+        self.assertEqual(run["solve"]["contacts"], 16)
+
+    def test_trajectory_has_the_first_every_nth_and_last_step(self):
+        self.write_scene(dt=0.01, duration=0.1, bodies=[FLOOR, BALL | {"name": 'a, "b"'}])
+        self.jostle("run s.json --trajectory out.csv --every 4")
+        rows = self.rows("out.csv")
+        self.assertEqual([(row["step"], row["body"]) for row in rows], [(s, 'a, "b"') for s in ("0", "4", "8", "10")])
+        self.assertAlmostEqual(float(rows[-1]["time"]), 0.1, places=12)
+        self.assertAlmostEqual(float(rows[-1]["vz"]), -0.981, places=5)
+
+    def test_nothing_to_do(self):
+        self.write_scene(bodies=[])
+        self.assertEqual(self.result("run s.json")["penetration_um"], {"mean": 0, "max": 0})
+        self.assertEqual(self.result("run bounce --seconds 0")["steps"], 0)
+
+    def test_flags_override_the_scene(self):
+        self.write_scene(bodies=[FLOOR, BALL | {"position": [0, 0, 0.1]}], params={"solver": "baseline", "substeps": 2})
+        for flags, substeps, sweeps in (
+            ("--iterations 3", 2, 6),
+            ("--substeps 4 --iterations 1", 4, 4),
+            ("--set substeps=1 --set baseline_sweeps=7", 1, 7),
+        ):
+            run = self.result(f"run {flags} s.json --seconds 0.1")
+            self.assertEqual((run["solve"]["substeps"], run["solve"]["sweeps"]), (substeps, sweeps))
+        self.assertEqual(self.result("run s.json --seconds 0.1 --solver optimizer")["solver"], "optimizer")
+
+    def test_the_opening_scene_falls_under_the_baseline_only(self):
+        name = self.result("scenes")["scenes"][0]["name"]
+        both = self.result(f"compare {name} --seconds 3")
+        self.assertGreater(both["baseline"]["moved_max_mm"], 1000)
+        alone = self.result(f"run {name} --seconds 3 --solver baseline")
+        self.assertEqual(both["baseline"]["state_hash"], alone["state_hash"])
+        self.assertLess(self.result(f"run {name}")["moved_max_mm"], 1)
+
+    def test_penetration_agrees_with_the_judge(self):
+        sys.path.insert(0, str(ROOT / "bench"))
+        from make_scenes import make_scene
+
+        for name, count, seconds in (("heavy_100", 5, 2), ("spheres_1k", 261, 1), ("capsules_1k", 248, 1)):
+            scene = make_scene(name, 1)
+            self.write_scene(**scene | {"bodies": scene["bodies"][:count], "duration": seconds})
+            for solver in ("baseline", "optimizer"):
+                with self.subTest(scene=name, solver=solver):
+                    ours = self.result(f"run s.json --solver {solver} --trajectory out.csv")["penetration_um"]
+                    judged = subprocess.check_output([os.environ["JUDGE"], "s.json", "out.csv"], cwd=self.folder)
+                    for key in ("mean", "max"):  # Both are exact but for rounding; this is a nanometre.
+                        self.assertAlmostEqual(ours[key], 1e6 * json.loads(judged)[f"pen_{key}"], delta=1e-3)
+
+    def test_a_blow_up_names_the_body_and_keeps_the_trajectory(self):
+        self.write_scene(
+            dt=24, duration=240, bodies=[BALL, BALL | {"name": "comet", "position": [9, 0, 0], "velocity": [1e7, 0, 0]}]
+        )
+        done = self.jostle("run s.json --trajectory out.csv --every 2", status=1)
+        self.assertIn('"comet"', done.stderr)
+        run = json.loads(done.stdout)
+        self.assertEqual((run["blown_up"], run["steps"]), ("comet", 5))
+        self.assertEqual([row["step"] for row in self.rows("out.csv")][::2], ["0", "2", "4", "5"])
+        self.assertEqual(self.result("compare s.json", status=1)["baseline"]["blown_up"], "comet")
+
+    def test_a_terminal_gets_a_progress_bar(self):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        printed = subprocess.check_output([JOSTLE, "run", "bounce", "--seconds", "1"], stderr=terminal)
+        self.assertEqual(json.loads(printed)["steps"], 60)
+        os.set_blocking(screen, False)
+        self.assertIn(b"step 1/60", os.read(screen, 4096))
+
+
+class Repeating(ProgramTest):
+    def test_the_thread_count_never_changes_a_trajectory(self):
+        for scene, seconds in (("spheres", 1.2), ("pyramid_hit", 1.5), ("chain", 1)):
+            for solver in ("baseline", "optimizer"):
+                with self.subTest(scene=scene, solver=solver):
+                    outcomes = set()
+                    for threads in (1, 2, 5):
+                        flags = f"--seconds {seconds} --solver {solver} --threads {threads}"
+                        run = self.result(f"run {scene} {flags} --trajectory out.csv --every 10")
+                        outcomes.add((run["state_hash"], (self.folder / "out.csv").read_bytes()))
+                    self.assertEqual(len(outcomes), 1)
+
+    def test_more_threads_than_cores_really_start(self):
+        one_core = {min(os.sched_getaffinity(0))}
+        with subprocess.Popen(
+            [JOSTLE, "run", "spheres_10k", "--threads", "3", "--seconds", "1", "--device", "cpu"],
+            stdout=subprocess.DEVNULL,
+            preexec_fn=lambda: os.sched_setaffinity(0, one_core),
+        ) as process:
+            most = 0
+            while most < 3 and process.poll() is None:
+                most = max(most, len(os.listdir(f"/proc/{process.pid}/task")))
+                time.sleep(0.01)
+            process.terminate()
+        self.assertEqual(most, 3)
+
+
+class BadInput(ProgramTest):
+    def test_scenes(self):
+        for command in ("run", "info", "compare", *(["view", "--screenshot out.png"] if HAS_VIEWER else [])):
+            self.refused(f"{command} gone.json", "gone.json: no such file")
+            for change, cause in (
+                ({"mass": -1}, "mass: must be positive"),
+                ({"mass": float("nan")}, "mass: NaN is not a finite number"),
+                ({"shape": {"type": "blob"}}, 'unknown shape "blob"'),
+            ):
+                self.write_scene(bodies=[BALL | change])
+                self.refused(f"{command} s.json", "s.json:1:", '"ball"', cause)
+            (self.folder / "s.json").write_text('{"bodies":\n [}')
+            self.refused(f"{command} s.json", "s.json:2:3: invalid JSON")
+
+    def test_flags(self):
+        for flags in ("--threads 0", "--every 0", "--every 1.5", "--seconds nan", "--seconds -1", "--substeps 0"):
+            self.refused(f"run bounce {flags}", flags.split()[0])
+        self.refused("run bounce --device tpu", "--device", "cuda")
+        self.refused("run bounce --device cuda", "CUDA")
+        self.refused("run bounce --solver optimiser", 'Did you mean "optimizer"?')
+        self.refused("run bounce --set baumgart=0.1", 'Did you mean "baumgarte"?')
+        self.refused("run bounce --set baumgarte=2", "0 to 1")
+        self.refused("run bounce --set baumgarte", "KEY=VALUE")
+        self.refused("run bounce --fast", "--fast")
+        self.refused("run", "SCENE")
+        self.refused("rnu bounce", 'Did you mean "run"?')
+        self.refused("--size 800", "WxH")
+        self.refused("--overlay nonsense", "nonsense")
+
+    def test_what_is_not_built_says_so(self):
+        for line in ("run bounce --solver exact", "run bounce --record out", "check bounce"):
+            self.refused(line, "not supported by this version")
+
+    def test_output_files(self):
+        self.write_scene(bodies=[BALL])
+        self.refused("run s.json --trajectory no/out.csv", "no/out.csv", "No such file")
+        self.refused("run s.json --trajectory ./s.json", "the scene's own file")
+        self.assertEqual(self.result("info s.json")["bodies"], 1)
+
+
+class WithoutDisplay(ProgramTest):
+    def test_bare_program_compares_off_screen_and_spares_existing_files(self):
+        precious = self.folder / "jostle-tower.png"
+        precious.write_text("mine")
+        done = self.jostle("")
+        self.assertIn("cannot open a window", done.stderr)
+        result = json.loads(done.stdout)
+        self.assertLess(result["optimizer"]["penetration_um"]["mean"], result["baseline"]["penetration_um"]["mean"])
+        self.assertEqual(precious.read_text(), "mine")
+        if HAS_VIEWER:
+            self.assertEqual((self.folder / result["screenshot"]).read_bytes()[:4], b"\x89PNG")
+        else:
+            self.assertIsNone(result["screenshot"])
+            self.assertEqual(list(self.folder.iterdir()), [precious])
+
+    def test_a_named_scene_needs_a_window(self):
+        self.refused("bounce", "cannot open a window", "--screenshot")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,101 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "engine/io/scene.h"
+#include "engine/io/text_file.h"
+#include "engine/io/trajectory_writer.h"
+
+using namespace jostle;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+class Folder {
+public:
+    Folder() : path_(std::filesystem::temp_directory_path() / "jostle-XXXXXX") { REQUIRE(mkdtemp(path_.data())); }
+    ~Folder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+
+    [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+    [[nodiscard]] std::string write(const std::string& name, const std::string& bytes) const {
+        std::ofstream(*this / name, std::ios::binary) << bytes;
+        return *this / name;
+    }
+
+private:
+    std::string path_;
+};
+
+/// Each character in `width` bytes.
+std::string encode(std::u16string_view text, int width, bool bigEndian) {
+    std::string bytes;
+    for (const std::uint32_t c : text) {
+        for (int i = 0; i < width; ++i) bytes += static_cast<char>(c >> (8 * (bigEndian ? width - 1 - i : i)));
+    }
+    return bytes;
+}
+
+}  // namespace
+
+TEST_CASE("a scene loads alike in every encoding that editors save") {
+    const std::u16string text =
+        u"{\r\n\"bodies\": [{\"name\": \"W\u00FCrfel\", \"shape\": {\"type\": \"sphere\", \"radius\": 1}}]}\r\n";
+    const std::string utf8 =
+        "{\"bodies\": [{\"name\": \"W\xC3\xBCrfel\", \"shape\": {\"type\": \"sphere\", \"radius\": 1}}]}";
+    std::vector<std::string> files{utf8, "\xEF\xBB\xBF" + utf8, encode(text, 1, false)};
+    for (const int width : {2, 4}) {
+        for (const bool bigEndian : {false, true}) {
+            files.push_back(encode(text, width, bigEndian));
+            files.push_back(encode(u"\uFEFF" + text, width, bigEndian));
+        }
+    }
+    const Folder folder;
+    for (const std::string& bytes : files) {
+        CHECK(loadScene(folder.write("Scene.JSON", bytes)).model.info.at(0).name == "W\xC3\xBCrfel");
+    }
+}
+
+TEST_CASE("a file that is no scene is refused by name") {
+    const Folder folder;
+    CHECK_THROWS_WITH(loadScene(folder / "gone.json"), ContainsSubstring("gone.json: no such file"));
+    CHECK_THROWS_WITH(loadScene(folder / "."), ContainsSubstring("is a directory"));
+    CHECK_THROWS_WITH(loadScene(folder.write("a.json", "")), ContainsSubstring("a.json:1:1: the file is empty"));
+    CHECK_THROWS_WITH(loadScene(folder.write("b.json", "\xFF\xFE")), ContainsSubstring("the file is empty"));
+    CHECK_THROWS_WITH(loadScene(folder.write("c.json", "\x81\x8D\x90")),
+                      ContainsSubstring("c.json: this is not a text"));
+    CHECK_THROWS_WITH(loadScene(folder.write("d.URDF", "<robot/>")),
+                      ContainsSubstring("not supported by this version"));
+    CHECK_THROWS_WITH(loadScene("piramid"), ContainsSubstring("Did you mean \"pyramid\"?"));
+    CHECK(loadScene("Card-House").name == "card_house");
+}
+
+TEST_CASE("a trajectory has a row for each moving body, with every bit of each number") {
+    Model model;
+    for (const char* name : {"floor", "plain", "a \"b\", c"}) {
+        model.addBody({name, Shape::sphere(1), model.bodies.empty() ? 0.0 : 1.0, 0, {}, {}, {}});
+    }
+    const std::vector<Pose> poses{{}, {{1.0 / 3, 50000.000000001, -1e-20}, {0.5, {0.1, 0.7, -0.5}}}, {}};
+    const std::vector<Twist> velocities{{}, {{1, 2, 3}, {4, 5, 6}}, {}};
+    const Folder folder;
+    TrajectoryWriter writer(folder / "out.csv");
+    writer.write(model, 30, 0.5, poses, velocities);
+    CHECK(readTextFile(folder / "out.csv") ==
+          "step,time,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n"
+          "30,0.5,plain,0.3333333333333333,50000.000000001,-1e-20,0.5,0.1,0.7,-0.5,1,2,3,4,5,6\n"
+          "30,0.5,\"a \"\"b\"\", c\",0,0,0,1,0,0,0,0,0,0,0,0,0\n");
+}
+
+TEST_CASE("a trajectory that cannot be written is reported with the cause") {
+    const Folder folder;
+    CHECK_THROWS_WITH(TrajectoryWriter(folder / "no/out.csv"),
+                      ContainsSubstring("no/out.csv: cannot write the trajectory: No such file"));
+    CHECK_THROWS_WITH(TrajectoryWriter("/dev/full"), ContainsSubstring("No space left"));
+}
