@@ -20,6 +20,7 @@ using namespace std::string_view_literals;
 
 constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "compare"sv};
 constexpr std::array kLaterCommands{"check"sv, "replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
 
@@ -116,28 +117,40 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     CLI::App& compare = *app.add_subcommand("compare", "Run both solvers on a scene and print their metrics");
     addSceneArgument(compare, arguments.scene)->required();
     addSimulationFlags(compare, arguments.simulation);
-    app.usage("Usage: jostle [COMMAND] [SCENE] [OPTIONS]");
+    app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
         "Exit status: 0 done, 1 the simulation blew up, 2 bad input or usage.\n\n" +
         parameterHelp());
 }
 
-/// Puts `view` in front where no command is named. Throws InputError for what is meant as a command and is none.
-void nameTheCommand(std::vector<std::string>& words) {
-    const auto among = [](const auto& list, std::string_view word) { return std::ranges::count(list, word) > 0; };
-    const std::string first = words.empty() ? "" : words[0];
-    if (among(kCommands, first) || among(std::array{"-h"sv, "--help"sv, "--version"sv}, first)) return;
+bool among(std::span<const std::string_view> list, std::string_view word) { return std::ranges::count(list, word) > 0; }
 
+/// Throws InputError for a first word that is no scene, and looks like a command.
+void refuseUnknownCommand(const std::string& word) {
     std::error_code ignored;
-    const bool isScene = std::filesystem::is_regular_file(first, ignored) ||
-                         std::ranges::count(builtinScenes(), first, &BuiltinScene::name) > 0;
-    if (!isScene && among(kLaterCommands, first)) {
-        throw InputError(fmt::format("the command {} is not supported by this version, which has: {}.", inQuotes(first),
+    if (std::filesystem::is_regular_file(word, ignored)) return;
+    if (std::ranges::count(builtinScenes(), word, &BuiltinScene::name) > 0) return;
+    if (among(kLaterCommands, word)) {
+        throw InputError(fmt::format("the command {} is not supported by this version, which has: {}.", inQuotes(word),
                                      fmt::join(kCommands, ", ")));
     }
-    if (const std::string suggestion = didYouMean(first, kCommands); !isScene && !suggestion.empty()) {
-        throw InputError(fmt::format("{} is no command, file or built-in scene.{}", inQuotes(first), suggestion));
+    if (const std::string suggestion = didYouMean(word, kCommands); !suggestion.empty()) {
+        throw InputError(fmt::format("{} is no command, file or built-in scene.{}", inQuotes(word), suggestion));
+    }
+}
+
+/// Brings the command in front of any flags. Where none is named, it is `view`.
+void putCommandFirst(std::vector<std::string>& words) {
+    if (!words.empty()) {
+        if (words[0] == "help") words[0] = "--help";
+        const auto command = std::ranges::find_first_of(words, kCommands);
+        if (command != words.end() && (command == words.begin() || words[0].starts_with('-'))) {
+            std::rotate(words.begin(), command, command + 1);
+            return;
+        }
+        if (among(kProgramFlags, words[0])) return;
+        if (!words[0].starts_with('-')) refuseUnknownCommand(words[0]);
     }
     words.insert(words.begin(), "view");
 }
@@ -153,7 +166,7 @@ ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
 }
 
 ExitStatus parseAndRun(std::vector<std::string> words) {
-    nameTheCommand(words);
+    putCommandFirst(words);
     const std::string command = words[0];
     Arguments arguments;
     CLI::App app("A sandbox for contact physics: sequential impulses against a contact-force optimizer.", "jostle");

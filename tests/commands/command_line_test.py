@@ -71,7 +71,7 @@ class Describing(ProgramTest):
 
     def test_help_and_version(self):
         self.assertRegex(self.jostle("--version").stdout, r"^jostle \d+\.\d+\.\d+\n$")
-        for line in ("--help", "view --help", "run --help", "compare -h"):
+        for line in ("--help", "help", "help run", "view --help", "run --help", "compare -h"):
             self.assertIn("baumgarte=0.2", self.jostle(line).stdout)
 
 
@@ -108,7 +108,7 @@ class Running(ProgramTest):
             ("--substeps 4 --iterations 1", 4, 4),
             ("--set substeps=1 --set baseline_sweeps=7", 1, 7),
         ):
-            run = self.result(f"run {flags} s.json --seconds 0.1")
+            run = self.result(f"{flags} run s.json --seconds 0.1")
             self.assertEqual((run["solve"]["substeps"], run["solve"]["sweeps"]), (substeps, sweeps))
         self.assertEqual(self.result("run s.json --seconds 0.1 --solver optimizer")["solver"], "optimizer")
 
@@ -238,7 +238,8 @@ class WithoutDisplay(ProgramTest):
             self.assertEqual(list(self.folder.iterdir()), [precious])
 
     def test_a_named_scene_needs_a_window(self):
-        self.refused("bounce", "cannot open a window", "--screenshot")
+        for line in ("bounce", "view bounce", "--compare bounce"):
+            self.refused(line, "cannot open a window", "--screenshot")
 
 
 if __name__ == "__main__":
