@@ -41,7 +41,8 @@ TEST_CASE("built-in scenes are described, use the default parameters and start w
 TEST_CASE("the example scene files load without warnings") {
     int loaded = 0;
     for (const auto& file : std::filesystem::directory_iterator(JOSTLE_EXAMPLE_SCENES)) {
-        CHECK(loadScene(file.path()).warnings == std::vector<std::string>{});
+        INFO(file.path());
+        CHECK(loadScene(file.path()).warnings.empty());
         ++loaded;
     }
     CHECK(loaded > 0);
