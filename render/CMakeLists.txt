@@ -1,0 +1,25 @@
+include(Embed)
+
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
+
+add_library(jostle_render STATIC
+  batches.cpp
+  camera.cpp
+  gl.cpp
+  meshes.cpp
+  offscreen.cpp
+  overlay.cpp
+  picking.cpp
+  picture.cpp
+  renderer.cpp
+  scenery.cpp
+  shadow_map.cpp)
+target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
+target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
+
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+jostle_embed(jostle_render FUNCTION jostle::render::shaderSource FILES ${shaders})

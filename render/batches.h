@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "render/picture.h"
+
+namespace jostle::render {
+
+/// One body as shaders/body.vert reads it. Positions on the card are counted from the eye, so that single precision
+/// is enough however far the scene lies from the origin.
+struct BodyInstance {
+    Vec3f position;
+    float radius = 0;
+    Vec3f turnAxis;  ///< The orientation's vector part.
+    float turnCosine = 1;
+    Vec3f halfExtents;
+    float highlight = 0;
+    Vec3f color;
+    float alpha = 1;
+};
+
+using Batch = std::vector<BodyInstance>;
+
+/// Sides of the meshes at each level of detail.
+inline constexpr std::array kRoundSegments{8, 16, 32, 64};
+inline constexpr std::array kDiscSegments{6, 10, 20};
+
+/// Bodies sorted by the mesh that draws them.
+struct Batches {
+    Batch boxes;
+    std::array<Batch, kRoundSegments.size()> rounds;
+
+    /// A small sphere is a disc that faces the eye and is shaded as a sphere. The disc lies inside the sphere, so
+    /// it hides and is hidden just as the sphere would be.
+    std::array<Batch, kDiscSegments.size()> discs;
+};
+
+struct SortedBodies {
+    Batches seen;     ///< In view, the nearest first.
+    Batches casters;  ///< Of shadows, in view or not.
+    Batch glass;
+};
+
+SortedBodies sortBodies(const Picture& picture);
+
+}  // namespace jostle::render

@@ -1,0 +1,77 @@
+#include "render/meshes.h"
+
+#include <numbers>
+
+namespace jostle::render {
+namespace {
+
+constexpr double kTurn = 2 * std::numbers::pi;
+
+void addTriangle(MeshData& mesh, int a, int b, int c) {
+    for (const int index : {a, b, c}) mesh.indices.push_back(static_cast<std::uint16_t>(index));
+}
+
+}  // namespace
+
+MeshData boxMesh() {
+    MeshData mesh;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float side : {-1.0F, 1.0F}) {
+            Vec3f normal, u, v;
+            normal[axis] = side;
+            u[(axis + 1) % 3] = side;
+            v[(axis + 2) % 3] = 1;
+            const int first = static_cast<int>(mesh.vertices.size());
+            for (const Vec3f& corner : {-u - v, u - v, u + v, v - u})
+                mesh.vertices.push_back({normal + corner, normal});
+            addTriangle(mesh, first, first + 1, first + 2);
+            addTriangle(mesh, first, first + 2, first + 3);
+        }
+    }
+    return mesh;
+}
+
+MeshData roundMesh(int segments) {
+    MeshData mesh;
+    const int rings = segments / 2 + 2;  // The equator comes twice, once for each cap.
+    for (int ring = 0; ring < rings; ++ring) {
+        const bool upper = ring >= rings / 2;
+        const double latitude = kTurn * ((ring - (upper ? 1.0 : 0.0)) / segments - 0.25);
+        for (int i = 0; i < segments; ++i) {
+            const double longitude = kTurn * i / segments, across = std::cos(latitude);
+            const Vec3 normal{across * std::cos(longitude), across * std::sin(longitude), std::sin(latitude)};
+            mesh.vertices.push_back({{0, 0, upper ? 1.0F : -1.0F}, cast<float>(normal)});
+            const int here = ring * segments + i, next = ring * segments + (i + 1) % segments;
+            if (ring > 1) addTriangle(mesh, here - segments, next - segments, next);
+            if (ring > 0 && ring < rings - 1) addTriangle(mesh, here - segments, next, here);
+        }
+    }
+    return mesh;
+}
+
+MeshData discMesh(int segments) {
+    MeshData mesh;
+    const double step = kTurn / segments, radius = std::sqrt(step / std::sin(step));
+    for (int i = 0; i < segments; ++i) {
+        mesh.vertices.push_back({{}, cast<float>(radius * Vec3{std::cos(i * step), std::sin(i * step), 0})});
+        if (i > 1) addTriangle(mesh, 0, i - 1, i);
+    }
+    return mesh;
+}
+
+Mesh::Mesh(const MeshData& data) : indexCount_(static_cast<GLsizei>(data.indices.size())) {
+    glBindVertexArray(array_.id());
+    feedAttributes(vertices_, std::as_bytes(std::span(data.vertices)), 0, 2, 3, 0);
+    const auto indices = std::as_bytes(std::span(data.indices));
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(indices), indices.data(), GL_STATIC_DRAW);
+}
+
+void Mesh::draw(std::span<const std::byte> instances, GLsizei count) const {
+    if (count == 0) return;
+    glBindVertexArray(array_.id());
+    feedAttributes(instances_, instances, 2, static_cast<GLuint>(instances.size() / count / (4 * sizeof(float))), 4, 1);
+    glDrawElementsInstanced(GL_TRIANGLES, indexCount_, GL_UNSIGNED_SHORT, nullptr, count);
+}
+
+}  // namespace jostle::render

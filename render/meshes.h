@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/gl.h"
+
+namespace jostle::render {
+
+/// Like a Shape, a mesh is a core grown by a radius: a vertex lies at core * halfExtents + normal * radius.
+/// So one mesh serves capsules of all proportions.
+struct MeshVertex {
+    Vec3f core, normal;
+};
+
+struct MeshData {
+    std::vector<MeshVertex> vertices;
+    std::vector<std::uint16_t> indices;  ///< Triangles, anticlockwise from outside.
+};
+
+MeshData boxMesh();
+
+/// A capsule with `segments` sides, a multiple of 4. With no length it is a sphere.
+MeshData roundMesh(int segments);
+
+/// A flat polygon with the area of the unit circle, in the x and y of `normal`.
+MeshData discMesh(int segments);
+
+/// Drawn many times over in one call. Attributes 0 and 1 are the vertex's; an instance's vec4s start at 2.
+class Mesh {
+public:
+    explicit Mesh(const MeshData& data);
+
+    /// Once, for a program that reads no instance.
+    void draw() const { draw({}, 1); }
+
+    template <class Instance>
+    void draw(const std::vector<Instance>& instances) const {
+        static_assert(sizeof(Instance) % (4 * sizeof(float)) == 0);
+        draw(std::as_bytes(std::span(instances)), static_cast<GLsizei>(instances.size()));
+    }
+
+private:
+    void draw(std::span<const std::byte> instances, GLsizei count) const;
+
+    GlObject array_{GlKind::VertexArray};
+    GlObject vertices_{GlKind::Buffer}, indices_{GlKind::Buffer}, instances_{GlKind::Buffer};
+    GLsizei indexCount_;
+};
+
+}  // namespace jostle::render

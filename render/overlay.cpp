@@ -1,0 +1,147 @@
+#include "render/overlay.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace jostle::render {
+namespace {
+
+constexpr double kTouchingGap = 1e-4;      ///< [m]
+constexpr double kLongestForce = 2.5;      ///< In reference forces; an impact's arrow would cross the view.
+constexpr double kSmallestAxisPixels = 6;  ///< A frame smaller than this is only a dot.
+
+Stroke dotAt(const Vec3& point, const Vec3f& color, float width) { return {point, point, color, width, 0}; }
+
+void addFrame(std::vector<Stroke>& out, const ContactRecord& contact, double length, float width) {
+    const Vec3& at = contact.position;
+    out.push_back({at, at + 0.65 * length * contact.tangent1, kTangent1Color, width, 0});
+    out.push_back({at, at + 0.65 * length * contact.tangent2, kTangent2Color, width, 0});
+    out.push_back({at, at + length * contact.normal, kNormalColor, width, 3.5F * width});
+}
+
+/// Of the two opposite forces, draws the one on the moving or the upper body, so that a pile reads one way.
+void addForce(std::vector<Stroke>& out, const Model& model, const ContactRecord& contact, const OverlayScale& scale) {
+    const double force = norm(contact.force), share = std::min(force / scale.referenceForce, kLongestForce);
+    if (share < 0.01) return;
+    const bool onB = !model.bodies[contact.a].moves() || (model.bodies[contact.b].moves() && contact.force.z >= 0);
+    const Vec3 arrow = ((onB ? 1 : -1) * share * scale.forceLength() / force) * contact.force;
+    const float width = scale.pixel * static_cast<float>(1.2 + 1.3 * std::min(share, 1.5));
+    out.push_back({contact.position, contact.position + arrow, kForceColor, width, 3.2F * width});
+}
+
+/// Ties each contact to the middle of its cluster.
+void addClusters(std::vector<Stroke>& out, std::span<const ContactRecord* const> contacts, float dotWidth) {
+    struct Sum {
+        Vec3 position;
+        double count = 0;
+    };
+    std::map<int, Sum> sums;
+    for (const ContactRecord* contact : contacts) {
+        Sum& sum = sums[contact->cluster];
+        sum.position += contact->position;
+        ++sum.count;
+    }
+    for (const ContactRecord* contact : contacts) {
+        const Sum& sum = sums[contact->cluster];
+        const Vec3f color = clusterColor(contact->cluster);
+        if (sum.count > 1) out.push_back({contact->position, sum.position / sum.count, color, 0.35F * dotWidth, 0});
+        out.push_back(dotAt(contact->position, color, dotWidth));
+    }
+}
+
+std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span<const ContactRecord> contacts) {
+    std::vector<const ContactRecord*> seen;
+    for (const ContactRecord& contact : contacts) {
+        const auto place = camera.project(contact.position);
+        if (place && std::abs(place->x / camera.width - 0.5) < 0.6 && std::abs(place->y / camera.height - 0.5) < 0.6) {
+            seen.push_back(&contact);
+        }
+    }
+    return seen;
+}
+
+}  // namespace
+
+std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, const Model& model,
+                                         std::span<const Pose> start, std::span<const Pose> drawn) {
+    std::vector<ContactRecord> contacts;
+    for (const ContactRecord& contact : solved) {
+        if (contact.gap > kTouchingGap && contact.force == Vec3{}) continue;
+        const BodyIndex carrier = model.bodies[contact.b].moves() ? contact.b : contact.a;
+        contacts.emplace_back(contact).position += drawn[carrier].position - start[carrier].position;
+    }
+    return contacts;
+}
+
+double referenceForce(std::vector<double> forces, double previous) {
+    std::erase_if(forces, [](double force) { return !(force > 0) || !std::isfinite(force); });
+    if (forces.empty()) return previous;
+    const auto high = forces.begin() + std::ssize(forces) * 9 / 10;
+    std::ranges::nth_element(forces, high);
+    if (*high > 0.35 * previous && *high < 1.8 * previous) return previous;
+    const double decade = std::pow(10.0, std::floor(std::log10(*high)));
+    for (const double step : {1.0, 2.0, 5.0}) {
+        if (*high < 1.45 * step * decade) return step * decade;
+    }
+    return 10 * decade;
+}
+
+std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> contacts, const Overlays& overlays,
+                              const OverlayScale& scale, std::size_t limit) {
+    std::vector<const ContactRecord*> seen = contactsInView(picture.camera, contacts);
+    const std::size_t leftOut = seen.size() - std::min(seen.size(), limit);
+    if (leftOut > 0) {
+        const Vec3 eye = picture.camera.eye();
+        std::ranges::nth_element(seen, seen.begin() + static_cast<std::ptrdiff_t>(limit), {},
+                                 [&](const ContactRecord* contact) { return squaredNorm(contact->position - eye); });
+        seen.resize(limit);
+    }
+
+    const double axisPixels = scale.axisLength / picture.camera.metresPerPixel() / scale.pixel;
+    const float dotWidth = scale.pixel * static_cast<float>(std::clamp(0.3 * axisPixels, 2.0, 6.0));
+    OverlayScale forceScale = scale;
+    forceScale.pixel *= static_cast<float>(std::clamp(axisPixels / 20, 0.5, 1.0));
+    for (const ContactRecord* contact : seen) {
+        if (overlays.forces) addForce(picture.strokes, *picture.model, *contact, forceScale);
+        if (overlays.contacts && axisPixels >= kSmallestAxisPixels) {
+            addFrame(picture.strokes, *contact, scale.axisLength, std::max(scale.pixel, 0.28F * dotWidth));
+        }
+        if (overlays.contacts && !overlays.clusters) {
+            picture.strokes.push_back(dotAt(contact->position, kNormalColor, dotWidth));
+        }
+    }
+    if (overlays.clusters) addClusters(picture.strokes, seen, 1.4F * dotWidth);
+    return leftOut;
+}
+
+void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale) {
+    const double length = 56 * scale.pixel * picture.camera.depthOf(contact.position) / picture.camera.focalLength();
+    addFrame(picture.marks, contact, length, 3 * scale.pixel);
+    addForce(picture.marks, *picture.model, contact, scale);
+    picture.marks.push_back(dotAt(contact.position, kNormalColor, 13 * scale.pixel));
+    picture.marks.push_back(dotAt(contact.position, clusterColor(contact.cluster), 7 * scale.pixel));
+}
+
+void addJointStrokes(Picture& picture, const OverlayScale& scale) {
+    const auto inWorld = [&](BodyIndex body, const Vec3& anchor) {
+        return body == kWorld ? anchor : toWorld(picture.poses[body], anchor);
+    };
+    for (const BallJoint& joint : picture.model->joints) {
+        const Vec3 a = inWorld(joint.a, joint.anchorA), b = inWorld(joint.b, joint.anchorB);
+        const bool pivot = joint.a == kWorld || joint.b == kWorld;
+        picture.strokes.push_back({a, b, colorFromHex(0xFF5A5A), 1.5F * scale.pixel, 0});
+        picture.strokes.push_back(dotAt(a, kNormalColor, (pivot ? 7.0F : 2.5F) * scale.pixel));
+        picture.strokes.push_back(dotAt(b, kNormalColor, 2.5F * scale.pixel));
+    }
+}
+
+Vec3f clusterColor(int cluster) {
+    static const std::array kColors{colorFromHex(0xFF8A5C), colorFromHex(0x5CC8FF), colorFromHex(0xB6F25C),
+                                    colorFromHex(0xD98CFF), colorFromHex(0x3FE0C5), colorFromHex(0xFF6FA5),
+                                    colorFromHex(0xFFC95C), colorFromHex(0x8C9EFF), colorFromHex(0x5CE87A),
+                                    colorFromHex(0xFF5C5C), colorFromHex(0xF2E8C9)};
+    return kColors[static_cast<unsigned>(cluster) % kColors.size()];
+}
+
+}  // namespace jostle::render

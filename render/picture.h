@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "engine/model/model.h"
+#include "render/camera.h"
+
+namespace jostle::render {
+
+/// A line, an arrow or (with both ends alike) a dot, of a fixed width on the screen.
+struct Stroke {
+    Vec3 from, to;
+    Vec3f color;      ///< sRGB.
+    float width = 1;  ///< [px]
+    float head = 0;   ///< Length of the arrowhead at `to` [px].
+};
+
+enum class Quality : std::uint8_t { Fast, Best };
+
+struct Look {
+    Quality quality = Quality::Best;
+    bool shadows = true;
+    bool grid = true;
+    bool glassWalls = true;
+    bool muted = false;  ///< Grey bodies, against which overlays stand out.
+
+    bool operator==(const Look&) const = default;
+};
+
+/// All that one view shows.
+struct Picture {
+    Camera camera;
+    Look look;
+    std::shared_ptr<const Model> model;
+    std::shared_ptr<const std::vector<Vec3f>> colors;  ///< One for each body.
+    std::vector<Pose> poses;
+    std::vector<BodyIndex> highlighted;
+    Vec3 gridPoint;  ///< A scene without a plane gets a level grid through this point.
+
+    std::vector<Stroke> strokes;  ///< Faint where they lie more than `strokeReach` behind a surface.
+    double strokeReach = 0;       ///< [m]
+    std::vector<Stroke> marks;    ///< In front of everything.
+};
+
+/// Whether nothing differs by more than a small part of a pixel, so that one picture can stand for the other.
+bool looksSame(const Picture& a, const Picture& b);
+
+/// Side of the smallest cells of the ground grid, a power of ten [m].
+double gridSpacing(const Camera& camera);
+
+}  // namespace jostle::render

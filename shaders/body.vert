@@ -1,0 +1,54 @@
+// Places one instance of a mesh. Positions are counted from the eye, along the world's axes.
+// DISC: the mesh is a flat stand-in for a sphere. SHADOW: it is seen from the sun.
+layout(location = 0) in vec3 aCore;
+layout(location = 1) in vec3 aNormal;
+layout(location = 2) in vec4 aPositionRadius;
+layout(location = 3) in vec4 aOrientation;
+layout(location = 4) in vec4 aHalfExtentsHighlight;
+layout(location = 5) in vec4 aColor;
+
+uniform mat4 uToClip;
+uniform vec3 uSun;
+
+#ifndef SHADOW
+out vec3 vPosition;
+out vec3 vNormal;  // For a disc, the offset from the sphere's centre, in radii.
+out vec3 vLocal;   // In the body's frame.
+flat out vec4 vColorHighlight;
+flat out vec4 vShape;  // Half extents and radius; for a disc, the orientation.
+#endif
+
+vec3 rotate(vec4 q, vec3 a) { return a + 2.0 * cross(q.xyz, cross(q.xyz, a) + q.w * a); }
+
+void main() {
+    vec3 centre = aPositionRadius.xyz;
+    float radius = aPositionRadius.w;
+    vec3 local = aCore * aHalfExtentsHighlight.xyz + aNormal * radius;
+#ifdef DISC
+#ifdef SHADOW
+    vec3 facing = uSun;
+#else
+    vec3 facing = -normalize(centre);
+#endif
+    vec3 side = normalize(cross(abs(facing.z) < 0.99 ? vec3(0, 0, 1) : vec3(1, 0, 0), facing));
+    vec3 normal = aNormal.x * side + aNormal.y * cross(facing, side);
+    vec3 position = centre + radius * normal;
+    vec4 shape = aOrientation;
+#else
+    vec3 normal = rotate(aOrientation, aNormal);
+    vec3 position = centre + rotate(aOrientation, local);
+    vec4 shape = vec4(aHalfExtentsHighlight.xyz, radius);
+#endif
+    gl_Position = uToClip * vec4(position, 1);
+#ifndef SHADOW
+    vPosition = position;
+    vNormal = normal;
+#ifdef DISC
+    vLocal = radius * facing;
+#else
+    vLocal = local;
+#endif
+    vColorHighlight = vec4(aColor.rgb, aHalfExtentsHighlight.w);
+    vShape = shape;
+#endif
+}
