@@ -17,6 +17,10 @@ include(Options)
 
 add_subdirectory(engine)
 add_subdirectory(gpu)
+if(JOSTLE_VIEWER)
+  add_subdirectory(render)
+  add_subdirectory(app/viewer)
+endif()
 add_subdirectory(app)
 
 if(JOSTLE_TESTS)

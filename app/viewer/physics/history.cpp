@@ -1,0 +1,80 @@
+#include "app/viewer/physics/history.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace jostle::app {
+namespace {
+
+constexpr double kShortestSample = 0.016;  ///< [s]
+
+using Metrics = const StepMetrics&;
+using Report = const StepReport&;
+
+constexpr std::array<Series, kSeriesCount> kSeries{{
+    {"Penetration", "m", "Each moving body's deepest overlap, as a mean over the bodies.", 1e-9, false,
+     [](Metrics m, Report) { return m.penetrationMean; }},
+    {"Jitter", "m/s", "Root mean square speed of the bodies that have stayed within 1 mm for a second.", 1e-9, false,
+     [](Metrics m, Report) { return m.jitter; }},
+    {"Step time", "s", "Wall time of one whole step, collision detection included.", 1e-6, false,
+     [](Metrics, Report r) { return r.totalMs / 1000; }},
+    {"Energy drift", "%/s",
+     "Change in energy that friction, impacts and your own pushing do not explain. The plot shows its size; in the "
+     "figure, positive is a gain.",
+     1e-4, false, [](Metrics m, Report) { return 100 * m.energyDrift; }},
+    {"Constraint violation", "%",
+     "Share of the touching contacts and joints that are over 0.1 mm out, or close faster than 1 mm/s.", 0, false,
+     [](Metrics m, Report) { return 100 * m.violation; }},
+    {"Deepest penetration", "m", "The deepest overlap of any two bodies.", 1e-9, true,
+     [](Metrics m, Report) { return m.penetrationMax; }},
+    {"Joint error", "m", "The widest gap in any joint.", 1e-9, true, [](Metrics m, Report) { return m.jointErrorMax; }},
+    {"Kinetic energy", "J", "Of all bodies, turning included.", 1e-12, false,
+     [](Metrics m, Report) { return m.kineticEnergy; }},
+    {"Solver residual", "m/s", "Root mean square velocity error of the worst island, by the solver's own account.",
+     1e-9, true, [](Metrics, Report r) { return r.solve.residual; }},
+    {"Sweeps", "", "The most that any island took, over all its substeps.", 0, false,
+     [](Metrics, Report r) { return static_cast<double>(r.solve.sweeps); }},
+    {"Contacts", "", "Contact points, open speculative ones included.", 0, false,
+     [](Metrics, Report r) { return static_cast<double>(r.solve.contacts); }},
+}};
+
+}  // namespace
+
+const std::array<Series, kSeriesCount>& seriesTable() { return kSeries; }
+
+void Sample::merge(const Sample& next) {
+    steps += next.steps;
+    time = next.time;
+    const float weight = static_cast<float>(next.steps) / static_cast<float>(steps);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i] =
+            kSeries[i].peak ? std::max(values[i], next.values[i]) : std::lerp(values[i], next.values[i], weight);
+    }
+    for (std::size_t i = 0; i < stageMs.size(); ++i) stageMs[i] = std::lerp(stageMs[i], next.stageMs[i], weight);
+}
+
+void History::add(double start, double end, const StepMetrics& metrics, const StepReport& report) {
+    Sample sample{end, 1, !samples_.empty() && start > samples_.back().time};
+    for (std::size_t i = 0; i < kSeriesCount; ++i)
+        sample.values[i] = static_cast<float>(kSeries[i].read(metrics, report));
+    std::ranges::transform(report.stageMs, sample.stageMs.begin(), [](double ms) { return static_cast<float>(ms); });
+
+    if (samples_.empty() || sample.afterGap || start - sampleStart_ >= kShortestSample) {
+        samples_.push_back(sample);
+        sampleStart_ = start;
+    } else {
+        samples_.back().merge(sample);
+    }
+    while (samples_.front().time < end - kWindow) samples_.pop_front();
+}
+
+Sample History::recent(double seconds) const {
+    Sample sum;
+    for (const Sample& sample : std::views::reverse(samples_)) {
+        if (sample.time <= samples_.back().time - seconds) break;
+        sum.merge(sample);
+    }
+    return sum;
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,55 @@
+#include "app/viewer/physics/world.h"
+
+#include <numeric>
+
+namespace jostle::app {
+namespace {
+
+constexpr std::size_t kTimedSteps = 600;
+
+StepTimes summarize(const std::deque<double>& stepMs) {
+    if (stepMs.empty()) return {};
+    std::vector<double> sorted(stepMs.begin(), stepMs.end());
+    std::ranges::sort(sorted);
+    const std::size_t count = sorted.size();
+    return {std::reduce(sorted.begin(), sorted.end()) / static_cast<double>(count), sorted[count / 2],
+            sorted[count * 99 / 100]};
+}
+
+}  // namespace
+
+World::World(Simulation simulation, const Params& params)
+    : simulation_(std::move(simulation)),
+      meter_(simulation_),
+      before_(simulation_.poses().begin(), simulation_.poses().end()) {
+    simulation_.setParams(params);
+}
+
+void World::step(History& history) {
+    const double start = simulation_.time();
+    before_.assign(simulation_.poses().begin(), simulation_.poses().end());
+    report_ = simulation_.step();
+    if (report_.blownUp) return;
+    history.add(start, simulation_.time(), meter_.measure(simulation_, report_), report_);
+    ++measuredSteps_;
+    stepMs_.push_back(report_.totalMs);
+    if (stepMs_.size() > kTimedSteps) stepMs_.pop_front();
+}
+
+void World::apply(const Edit& edit) {
+    simulation_.apply(edit);
+    const auto added = simulation_.poses().subspan(before_.size());
+    before_.insert(before_.end(), added.begin(), added.end());
+}
+
+WorldSnapshot World::snapshot(bool withContacts) const {
+    WorldSnapshot world{solver(),       simulation_.sharedModel(), before_,           before_, {}, {}, report_,
+                        measuredSteps_, meter_.summary(),          summarize(stepMs_)};
+    world.velocities.assign(simulation_.velocities().begin(), simulation_.velocities().end());
+    if (report_.blownUp) return world;
+    std::ranges::copy(simulation_.poses(), world.poses.begin());
+    if (withContacts) simulation_.contacts(world.contacts);
+    return world;
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,85 @@
+#include "app/viewer/probe.h"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+namespace jostle::app {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t kMostListed = 64;
+
+Json toJson(const Vec3& v) { return {v.x, v.y, v.z}; }
+
+Json toJson(const ContactKey& key) { return {key.a, key.b, key.point}; }
+
+Json onScreen(const Viewport& viewport, const Pane& pane, const Vec3& point) {
+    const auto pixel = viewport.camera().project(point);
+    if (!pixel) return nullptr;
+    const ImVec2 place = Viewport::toWindow(pane, *pixel);
+    return {place.x, place.y};
+}
+
+Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const Pane& pane) {
+    Json bodies = Json::object(), contacts = Json::array();
+    for (std::size_t i = 0; i < std::min(world.poses.size(), kMostListed); ++i) {
+        bodies[world.model->info[i].name] = {{"index", i},
+                                             {"position", toJson(world.poses[i].position)},
+                                             {"pixel", onScreen(viewport, pane, pane.poses[i].position)}};
+    }
+    for (const ContactRecord& contact : pane.contacts | std::views::take(kMostListed)) {
+        contacts.push_back({{"key", toJson(keyOf(contact))},
+                            {"force", toJson(contact.force)},
+                            {"pixel", onScreen(viewport, pane, contact.position)}});
+    }
+    return {{"solver", name(world.solver)},
+            {"bodies", bodies},
+            {"contacts", contacts},
+            {"sweeps", world.report.solve.sweeps},
+            {"gravity", toJson(world.model->gravity)},
+            {"width", pane.area.width}};
+}
+
+Json describeInterface(const Interface& interface) {
+    const UiState& state = interface.state();
+    const render::Camera& camera = interface.viewport().camera();
+    Json anchors = Json::object();
+    for (const auto& [key, box] : interface.anchors()) anchors[key] = {box.x, box.y, box.width, box.height};
+    const Json selection =
+        std::visit(Overloaded{[](std::monostate) { return Json(); }, [](BodyIndex body) { return Json(body); },
+                              [](const ContactKey& key) { return toJson(key); }},
+                   state.selection);
+    return {{"anchors", anchors},
+            {"selection", selection},
+            {"help", state.help},
+            {"typing", ImGui::GetIO().WantTextInput},
+            {"overlays", {state.overlays.contacts, state.overlays.forces, state.overlays.clusters}},
+            {"camera", {{"target", toJson(camera.target)}, {"distance", camera.distance}, {"yaw", camera.yaw}}}};
+}
+
+}  // namespace
+
+void writeProbe(const std::filesystem::path& path, const Snapshot& snapshot, const Interface& interface,
+                std::optional<FrameRate> frameRate) {
+    Json probe = describeInterface(interface);
+    probe.update({{"scene", snapshot.scene->source},
+                  {"run", snapshot.scene->run},
+                  {"steps", snapshot.steps},
+                  {"paused", snapshot.settings.paused},
+                  {"time_scale", snapshot.settings.timeScale},
+                  {"slowed_to", snapshot.slowedTo.value_or(0)},
+                  {"fps", {frameRate.value_or(FrameRate{}).mean, frameRate.value_or(FrameRate{}).deviation}},
+                  {"notice", snapshot.notice ? snapshot.notice->text : ""}});
+    for (const ParamInfo& param : paramTable()) probe["params"][param.key] = param.get(snapshot.settings.params);
+    for (std::size_t i = 0; i < snapshot.worlds.size(); ++i) {
+        probe["worlds"].push_back(
+            describeWorld(snapshot.worlds[i], interface.viewport(), interface.viewport().panes()[i]));
+    }
+    const std::filesystem::path partial = path.string() + ".partial";
+    std::ofstream(partial) << probe.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::filesystem::rename(partial, path);
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jostle::app {
+
+/// Three significant digits, with an SI prefix where the unit takes one: "12.3 µm". With `trim`, "2 mm" for "2.00 mm".
+std::string quantity(double value, std::string_view unit, bool trim = false);
+
+/// With commas between the thousands.
+std::string count(std::size_t value);
+
+/// "1 body", "2 bodies".
+std::string counted(std::size_t value, std::string_view one, std::string_view many);
+
+/// With a capital first letter.
+std::string capitalized(std::string_view text);
+
+}  // namespace jostle::app

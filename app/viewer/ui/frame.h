@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "app/viewer/physics/snapshot.h"
+#include "app/viewer/ui/widgets.h"
+#include "render/overlay.h"
+
+namespace jostle::app {
+
+/// Names a contact from step to step, and under both solvers.
+struct ContactKey {
+    BodyIndex a = 0, b = 0;
+    int point = 0;
+
+    bool operator==(const ContactKey&) const = default;
+};
+
+inline ContactKey keyOf(const ContactRecord& contact) { return {contact.a, contact.b, contact.point}; }
+
+inline const ContactRecord* findContact(std::span<const ContactRecord> contacts, const ContactKey& key) {
+    const auto found = std::ranges::find(contacts, key, keyOf);
+    return found == contacts.end() ? nullptr : &*found;
+}
+
+using Selection = std::variant<std::monostate, BodyIndex, ContactKey>;
+
+enum class Tab : std::uint8_t { Scenes, Solver, World, View, Inspect };
+
+/// What the user has chosen that physics need not know.
+struct UiState {
+    bool panels = true;
+    bool help = false;
+    Tab tab = Tab::Solver;
+    render::Overlays overlays;
+    render::Look look;
+    bool autoQuality = true;  ///< A software renderer draws at its best only while all is still.
+    Selection selection;
+    int dismissedNotice = 0;
+    std::string path;       ///< In the field for opening a file.
+    int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
+
+    /// What each plot shows: a row of seriesTable(), or kSeriesCount for the time in each stage.
+    std::array<std::size_t, 8> plots{0, 4, 3, 1, 2, kSeriesCount, 5, 7};
+
+    /// Shows its numbers too.
+    void select(const Selection& chosen) {
+        selection = chosen;
+        if (!std::holds_alternative<std::monostate>(chosen)) tab = Tab::Inspect;
+    }
+};
+
+/// Frames in a second.
+struct FrameRate {
+    double mean = 0, deviation = 0;
+};
+
+/// What the panels read and act on while one frame is built.
+struct Frame {
+    const Snapshot& snapshot;
+    const Settings& settings;  ///< The snapshot's, with the commands that it has not yet seen.
+    UiState& ui;
+    std::function<void(Command)> send;
+    std::map<std::string, Rect>& anchors;  ///< Where controls lie, by name, for tests that click them.
+
+    void edit(Edit change) const { send(EditWorld{snapshot.scene->run, std::move(change)}); }
+
+    /// Records a control's place, and passes it on. A window finds its place only in its second frame.
+    [[nodiscard]] Rect anchor(std::string name, const Rect& box) const {
+        if (!ImGui::IsWindowAppearing()) anchors[std::move(name)] = box;
+        return box;
+    }
+};
+
+}  // namespace jostle::app

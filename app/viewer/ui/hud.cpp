@@ -1,0 +1,164 @@
+#include "app/viewer/ui/hud.h"
+
+#include <fmt/format.h>
+
+#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/panels.h"
+
+namespace jostle::app {
+namespace {
+
+constexpr float kMargin = 10, kChipHeight = 28, kNameWidth = 140;
+
+struct Figure {
+    std::string_view label;
+    std::string value;
+    float width;
+};
+
+struct LegendEntry {
+    std::string label;
+    ImU32 color = 0;
+    float length = 0;  ///< Of its line; 0 for none.
+};
+
+/// Begins a card that is as tall as its contents, with its `pivot` (0 to 1 each way) at `place`.
+void beginCard(const char* id, ImVec2 place, ImVec2 pivot, float width, float mostHeight) {
+    ImGui::SetNextWindowPos(place, ImGuiCond_Always, pivot);
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, mostHeight});
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav);
+}
+
+void drawTimeFlag(const Frame& frame, Rect row) {
+    const auto& slowedTo = frame.snapshot.slowedTo;
+    if (!frame.settings.paused && !slowedTo) return;
+    const std::string text =
+        slowedTo && !frame.settings.paused ? fmt::format("Slowed to {:.2g}×", *slowedTo) : "Paused";
+    const Rect flag = row.cutRight(textWidth(text, kStrong) + px(24));
+    drawBox(flag, kCard, px(7));
+    drawText(flag, text, kStrong, frame.settings.paused ? kText : kWarning, 0.5F);
+}
+
+std::vector<LegendEntry> legendEntries(const render::Overlays& overlays, const Legend& legend) {
+    std::vector<LegendEntry> entries;
+    if (overlays.contacts) {
+        entries.push_back({"normal", toColor(render::kNormalColor), px(14)});
+        entries.push_back({"tangent 1", toColor(render::kTangent1Color), px(14)});
+        entries.push_back({"tangent 2", toColor(render::kTangent2Color), px(14)});
+    }
+    if (overlays.forces) {
+        entries.push_back(
+            {quantity(legend.force, "N", true), toColor(render::kForceColor), std::max(legend.forceLength, 1.0F)});
+    }
+    if (overlays.clusters) entries.push_back({"a colour for each cluster"});
+    if (legend.contactsLeftOut > 0) entries.push_back({count(legend.contactsLeftOut) + " far contacts left out"});
+    return entries;
+}
+
+}  // namespace
+
+void drawPaneHeader(const WorldSnapshot& world, Rect header) {
+    const auto measured = [&](double value, std::string_view unit) {
+        return world.measuredSteps > 0 ? quantity(value, unit) : "–";
+    };
+    const bool jointed = !world.model->joints.empty();
+    const std::array figures{Figure{"mean penetration", measured(world.run.penetrationMean, "m"), px(116)},
+                             jointed ? Figure{"joint error", measured(world.run.jointErrorMax, "m"), px(90)}
+                                     : Figure{"deepest", measured(world.run.penetrationMax, "m"), px(90)},
+                             Figure{"step time", measured(world.stepTimes.mean / 1000, "s"), px(68)}};
+
+    const ImU32 color = solverColor(world.solver);
+    drawBox(header, withAlpha(color, 20), 0);
+    drawBox(header.cutTop(px(2)), color, 0);
+    Rect row{header.x + px(14), header.y + px(6), header.width - px(22), header.height - px(12)};
+    const std::string_view method = world.solver == SolverKind::Baseline ? "sequential impulses" : "clustered forces";
+    const bool narrow = row.width < px(kNameWidth) + figures.front().width;
+    Rect title = row.cutLeft(px(narrow ? 96 : kNameWidth));
+    drawText(narrow ? title : title.cutTop(px(22)), capitalized(name(world.solver)), {20, true}, color);
+    if (!narrow) drawText(title, method, kSmall, kDimText);
+    for (const Figure& figure : figures) {
+        if (figure.width > row.width) break;
+        Rect cell = row.cutLeft(figure.width);
+        drawText(cell.cutTop(px(22)), figure.value, {19, true}, kText);
+        drawText(cell, figure.label, kSmall, kDimText);
+    }
+}
+
+void drawViewControls(const Frame& frame, const Rect& view) {
+    Rect row{view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight), view.width - 2 * px(kMargin),
+             px(kChipHeight)};
+    drawTimeFlag(frame, row);
+    if (!frame.ui.panels) {
+        drawText(row, "Tab shows the panels", kSmall, kDimText);
+        return;
+    }
+    const auto chip = [&](const char* label, bool& on, const char* help, const char* key) {
+        const Rect box = frame.anchor(label, row.cutLeft(textWidth(label, kStrong) + px(22)));
+        drawBox(box, kCard, px(6));
+        if (choice(label, box, on, hexColor(0xD5DAE3))) on = !on;
+        tooltip(help, key);
+        row.cutLeft(px(4));
+    };
+    render::Overlays& overlays = frame.ui.overlays;
+    chip("Contacts", overlays.contacts, "Each contact's frame: its normal and both tangents. Click one to inspect it.",
+         "C");
+    chip("Forces", overlays.forces, "The force at each contact, on the upper body.", "A");
+    chip("Clusters", overlays.clusters, "Contacts that are solved together share a colour.", "K");
+}
+
+void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {
+    const auto widthOf = [](const LegendEntry& entry) {
+        return entry.length + (entry.length > 0 ? px(6) : 0) + textWidth(entry.label, kSmall) + px(12);
+    };
+    std::vector<LegendEntry> entries = legendEntries(frame.ui.overlays, legend);
+    Rect row{view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight + 30), 0, px(25)};
+    for (auto first = entries.begin(); first != entries.end(); row.y -= px(28)) {
+        Rect line{row.x, row.y, px(12) + widthOf(*first), row.height};
+        auto last = std::next(first);
+        while (last != entries.end() && line.width + widthOf(*last) <= view.width - 2 * px(kMargin)) {
+            line.width += widthOf(*last++);
+        }
+        drawBox(line, kCard, px(6));
+        line.cutLeft(px(12));
+        for (; first != last; ++first) {
+            Rect cell = line.cutLeft(widthOf(*first));
+            if (first->length > 0) {
+                drawBox({cell.x, cell.y + px(11), first->length, px(3)}, first->color, 1);
+                cell.cutLeft(first->length + px(6));
+            }
+            drawText(cell, first->label, kSmall, kText);
+        }
+    }
+}
+
+void drawNotice(const Frame& frame, const Rect& view) {
+    const auto& notice = frame.snapshot.notice;
+    if (!notice || notice->id == frame.ui.dismissedNotice) return;
+    const ImU32 color = notice->error ? kError : kWarning;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+    ImGui::PushStyleColor(ImGuiCol_Border, color);
+    beginCard("notice", {view.x + view.width / 2, view.bottom() - px(2 * kMargin + kChipHeight)}, {0.5F, 1},
+              std::min(px(560), view.width - 2 * px(kMargin)), 0.6F * view.height);
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    Rect title = reserve(0, px(22));
+    if (iconButton("close", frame.anchor("close notice", title.cutRight(title.height)), Icon::Close, 0)) {
+        frame.ui.dismissedNotice = notice->id;
+    }
+    drawText(title, notice->title, kStrong, color);
+    paragraph(notice->text, kBody, kText);
+    ImGui::End();
+}
+
+void drawFloatingInspector(const Frame& frame, const Rect& view) {
+    if (std::holds_alternative<std::monostate>(frame.ui.selection)) return;
+    const float top = px(kHeaderHeight + kMargin);
+    beginCard("inspector", {view.right() - px(kMargin), view.y + top}, {1, 0}, px(316),
+              view.height - top - px(2 * kMargin + kChipHeight));
+    drawInspector(frame);
+    ImGui::End();
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/viewer/ui/frame.h"
+
+// What floats over the 3D view.
+namespace jostle::app {
+
+/// Of the strip above each pane, in design units.
+inline constexpr float kHeaderHeight = 52;
+
+/// Names the pane's solver and gives its headline figures.
+void drawPaneHeader(const WorldSnapshot& world, Rect header);
+
+/// The overlay switches, and a flag while time is paused or slowed.
+void drawViewControls(const Frame& frame, const Rect& view);
+
+struct Legend {
+    double force = 0;       ///< [N]
+    float forceLength = 0;  ///< Of that force's arrow, in the window's coordinates.
+    std::size_t contactsLeftOut = 0;
+};
+
+/// Explains the overlays that are on.
+void drawLegend(const Frame& frame, const Rect& view, const Legend& legend);
+
+/// The latest notice, until it is closed.
+void drawNotice(const Frame& frame, const Rect& view);
+
+/// The inspector, for when the panels are hidden.
+void drawFloatingInspector(const Frame& frame, const Rect& view);
+
+}  // namespace jostle::app

@@ -1,0 +1,231 @@
+#include <fmt/format.h>
+
+#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/panels.h"
+
+namespace jostle::app {
+namespace {
+
+using World = const WorldSnapshot&;
+using Contact = const ContactRecord&;
+
+constexpr double kSlipSpeed = 1e-3;  ///< A contact that slides faster than this is said to slip [m/s].
+constexpr std::size_t kMostListed = 24;
+constexpr Font kCell{14, false};
+
+/// Rows with a label, and a column for each running solver.
+class Table {
+public:
+    explicit Table(const Snapshot& snapshot) : worlds_(snapshot.worlds) {}
+
+    void header() const {
+        Rect box = reserve(0, px(24));
+        box.cutLeft(labelWidth(box));
+        const float width = box.width / static_cast<float>(worlds_.size());
+        for (World world : worlds_) {
+            drawText(box.cutLeft(width), capitalized(name(world.solver)), {14, true}, solverColor(world.solver), 1);
+        }
+    }
+
+    /// Returns whether it was clicked.
+    bool row(std::string_view label, const std::function<std::string(World)>& cell, bool link = false) const {
+        Rect box = reserve(0, px(17));
+        const bool clicked = link && clickable("row", box);
+        if (link && ImGui::IsItemHovered()) drawBox(box, kHovered, px(3));
+        drawText(box.cutLeft(labelWidth(box)), label, kCell, link ? kText : kDimText);
+        const float width = box.width / static_cast<float>(worlds_.size());
+        for (World world : worlds_) drawText(box.cutLeft(width), cell(world), kCell, kText, 1);
+        return clicked;
+    }
+
+    void number(std::string_view label, std::string_view unit, const std::function<double(World)>& read) const {
+        row(label, [&](World world) { return quantity(read(world), unit, unit.empty()); });
+    }
+
+private:
+    [[nodiscard]] float labelWidth(const Rect& box) const { return box.width - px(worlds_.size() == 1 ? 130 : 2 * 84); }
+
+    std::span<const WorldSnapshot> worlds_;
+};
+
+void drawTitle(const Frame& frame, std::string_view title, std::string_view subtitle) {
+    Rect row = reserve(0, px(34));
+    row.cutTop(px(10));
+    if (!std::holds_alternative<std::monostate>(frame.ui.selection)) {
+        if (iconButton("deselect", row.cutRight(row.height), Icon::Close, 0)) frame.ui.select({});
+        tooltip("Deselect", "Esc");
+    }
+    drawText(row, title, kTitle, kText);
+    paragraph(subtitle, kSmall, kDimText);
+}
+
+void drawRun(const Frame& frame) {
+    drawTitle(frame, "This run", "Click a body, or with C a contact, to see its numbers here.");
+    const Table table(frame.snapshot);
+    table.header();
+    table.number("Penetration", "m", [](World w) { return w.run.penetrationMean; });
+    table.number("Deepest", "m", [](World w) { return w.run.penetrationMax; });
+    table.number("Violation", "%", [](World w) { return 100 * w.run.violation; });
+    table.number("Energy drift", "%/s", [](World w) { return 100 * w.run.energyDrift; });
+    table.number("Jitter", "m/s", [](World w) { return w.run.jitter; });
+    table.number("Joint error", "m", [](World w) { return w.run.jointErrorMax; });
+    heading("Step time");
+    table.number("Mean", "s", [](World w) { return w.stepTimes.mean / 1000; });
+    table.number("Median", "s", [](World w) { return w.stepTimes.median / 1000; });
+    table.number("99th percentile", "s", [](World w) { return w.stepTimes.p99 / 1000; });
+    heading("Last step");
+    using Counter = std::pair<std::string_view, int SolveReport::*>;
+    for (const Counter& counter :
+         {Counter{"Contacts", &SolveReport::contacts}, Counter{"Islands", &SolveReport::islands},
+          Counter{"Clusters", &SolveReport::clusters}, Counter{"Sweeps", &SolveReport::sweeps},
+          Counter{"Substeps", &SolveReport::substeps}, Counter{"Newton steps", &SolveReport::newtonSteps},
+          Counter{"Over budget", &SolveReport::starvedIslands}}) {
+        table.row(counter.first, [&](World w) { return count(w.report.solve.*counter.second); });
+    }
+    table.number("Residual", "m/s", [](World w) { return w.report.solve.residual; });
+}
+
+std::string describeShape(const Shape& shape) {
+    const Vec3 size = 2.0 * shape.halfExtents;
+    switch (shape.type) {
+        case ShapeType::Plane: return "Plane";
+        case ShapeType::Box: return fmt::format("Box, {:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z);
+        case ShapeType::Capsule: return fmt::format("Capsule, radius {:.3g} m, length {:.3g} m", shape.radius, size.z);
+        case ShapeType::Sphere: return fmt::format("Sphere, radius {:.3g} m", shape.radius);
+    }
+    return {};
+}
+
+/// Rows for one contact. A solver that has no such contact shows a dash.
+class ContactTable {
+public:
+    ContactTable(const Snapshot& snapshot, const ContactKey& key) : table_(snapshot), key_(key) {}
+
+    bool row(std::string_view label, const std::function<std::string(World, Contact)>& cell, bool link = false) const {
+        const auto cellOrDash = [&](World world) {
+            const ContactRecord* contact = findContact(world.contacts, key_);
+            return contact == nullptr ? "–" : cell(world, *contact);
+        };
+        return table_.row(label, cellOrDash, link);
+    }
+
+    void number(std::string_view label, std::string_view unit, const std::function<double(Contact)>& read) const {
+        row(label, [&](World, Contact contact) { return quantity(read(contact), unit); });
+    }
+
+private:
+    Table table_;
+    ContactKey key_;
+};
+
+bool touches(Contact contact, BodyIndex body) { return contact.a == body || contact.b == body; }
+
+Vec3 contactForceOn(World world, BodyIndex body) {
+    Vec3 sum;
+    for (Contact contact : world.contacts) {
+        if (touches(contact, body)) sum += contact.b == body ? contact.force : -contact.force;
+    }
+    return sum;
+}
+
+void listContacts(const Frame& frame, BodyIndex body) {
+    std::vector<ContactKey> keys;
+    for (World world : frame.snapshot.worlds) {
+        for (Contact contact : world.contacts) {
+            const bool wanted = keys.size() < kMostListed && touches(contact, body) && contact.force != Vec3{};
+            if (wanted && std::ranges::find(keys, keyOf(contact)) == keys.end()) keys.push_back(keyOf(contact));
+        }
+    }
+    if (!keys.empty()) heading("Loaded contacts");
+    for (const ContactKey& key : keys) {
+        const std::string& other = frame.snapshot.worlds.front().model->info[key.a == body ? key.b : key.a].name;
+        ImGui::PushID(static_cast<int>(&key - keys.data()));
+        const auto force = [](World, Contact contact) { return quantity(norm(contact.force), "N"); };
+        if (ContactTable(frame.snapshot, key).row(fmt::format("{} · {}", other, key.point), force, true)) {
+            frame.ui.select(key);
+        }
+        ImGui::PopID();
+    }
+}
+
+void drawBody(const Frame& frame, BodyIndex index) {
+    const Model& model = *frame.snapshot.worlds.front().model;
+    const Body& body = model.bodies[index];
+    const Material& material = model.materials[body.material];
+    drawTitle(frame, model.info[index].name,
+              fmt::format("{}, {}\n{}: friction {:.3g}, restitution {:.3g}", describeShape(body.shape),
+                          body.moves() ? quantity(body.mass, "kg", true) : "static", capitalized(material.name),
+                          material.friction, material.restitution));
+    const Table table(frame.snapshot);
+    table.header();
+    for (int axis = 0; axis < 3; ++axis) {
+        table.row(fmt::format("Position {}", "xyz"[axis]),
+                  [&](World w) { return fmt::format("{:.4f} m", w.poses[index].position[axis]); });
+    }
+    const Vec3 start = model.info[index].initialPose.position;
+    table.number("Moved", "m", [&](World w) { return norm(w.poses[index].position - start); });
+    table.number("Speed", "m/s", [&](World w) { return norm(w.velocities[index].linear); });
+    table.number("Spin", "rad/s", [&](World w) { return norm(w.velocities[index].angular); });
+    if (body.moves()) table.number("Weight", "N", [&](World w) { return body.mass * norm(w.model->gravity); });
+    table.number("Net contact force", "N", [&](World w) { return norm(contactForceOn(w, index)); });
+    listContacts(frame, index);
+}
+
+double normalForce(Contact contact) { return dot(contact.force, contact.normal); }
+
+double slipSpeed(World world, Contact contact) {
+    const auto velocity = [&](BodyIndex body) {
+        return pointVelocity(world.velocities[body], contact.position - world.before[body].position);
+    };
+    const Vec3 relative = velocity(contact.b) - velocity(contact.a);
+    return norm(relative - dot(relative, contact.normal) * contact.normal);
+}
+
+std::string stateOf(World world, Contact contact) {
+    if (normalForce(contact) <= 0) return "open";
+    return slipSpeed(world, contact) > kSlipSpeed ? "slips" : "sticks";
+}
+
+std::string frictionUsed(World /*world*/, Contact contact) {
+    const double limit = contact.friction * normalForce(contact);
+    if (limit <= 0) return "–";
+    return fmt::format("{:.0f} %", 100 * norm(contact.force - normalForce(contact) * contact.normal) / limit);
+}
+
+void drawContact(const Frame& frame, const ContactKey& key) {
+    const Model& model = *frame.snapshot.worlds.front().model;
+    const std::string &a = model.info[key.a].name, &b = model.info[key.b].name;
+    drawTitle(frame, fmt::format("{} → {}", a, b),
+              fmt::format("Contact point {}. The normal points to {}, and the forces are those on it.", key.point, b));
+    Table(frame.snapshot).header();
+    const ContactTable table(frame.snapshot, key);
+    table.row("State", stateOf);
+    table.number("Gap", "m", [](Contact c) { return c.gap; });
+    table.number("Normal force", "N", normalForce);
+    table.number("Along tangent 1", "N", [](Contact c) { return dot(c.force, c.tangent1); });
+    table.number("Along tangent 2", "N", [](Contact c) { return dot(c.force, c.tangent2); });
+    table.number("Friction", "", [](Contact c) { return c.friction; });
+    table.row("Friction used", frictionUsed);
+    table.row("Slip speed", [](World w, Contact c) { return quantity(slipSpeed(w, c), "m/s"); });
+    table.row("Cluster", [](World, Contact c) { return fmt::to_string(c.cluster); });
+    heading("In the world");
+    for (int axis = 0; axis < 3; ++axis) {
+        table.row(fmt::format("Position {}", "xyz"[axis]),
+                  [&](World, Contact c) { return fmt::format("{:.4f} m", c.position[axis]); });
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        table.row(fmt::format("Normal {}", "xyz"[axis]),
+                  [&](World, Contact c) { return fmt::format("{:.4f}", c.normal[axis]); });
+    }
+}
+
+}  // namespace
+
+void drawInspector(const Frame& frame) {
+    const Selection selection = frame.ui.selection;  // A copy, as a click below may change it.
+    std::visit(Overloaded{[&](std::monostate) { drawRun(frame); }, [&](BodyIndex body) { drawBody(frame, body); },
+                          [&](const ContactKey& key) { drawContact(frame, key); }},
+               selection);
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,96 @@
+#include "app/viewer/ui/interface.h"
+
+#include <imgui_impl_opengl3.h>
+
+#include "app/viewer/ui/hud.h"
+#include "app/viewer/ui/keys.h"
+#include "app/viewer/ui/panels.h"
+
+namespace jostle::app {
+namespace {
+
+void drawRules(const Layout& layout) {
+    ImDrawList& draw = *ImGui::GetBackgroundDrawList();
+    const auto rule = [&](float x, float y, float width, float height) {
+        draw.AddRectFilled({x, y}, {x + width, y + height}, kRule);
+    };
+    rule(0, layout.toolbar.bottom() - 1, layout.toolbar.width, 1);
+    rule(0, layout.plots.y, layout.plots.width, 1);
+    rule(0, layout.status.y, layout.status.width, 1);
+    rule(layout.sidebar.x, layout.sidebar.y, 1, layout.sidebar.height);
+    rule(layout.scenes.right() - 1, layout.scenes.y, 1, layout.scenes.height);
+}
+
+}  // namespace
+
+Interface::Interface(const UiState& state, std::function<void(Command)> send) : state_(state), send_(std::move(send)) {
+    if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw render::GlError("Dear ImGui cannot load OpenGL");
+}
+
+Interface::~Interface() { ImGui_ImplOpenGL3_Shutdown(); }
+
+void Interface::build(const Snapshot& snapshot, float displayScale, std::optional<FrameRate> frameRate) {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const float scale = interfaceScale(size.x, size.y, displayScale);
+    applyTheme(scale);
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui::NewFrame();
+
+    follow(snapshot);
+    anchors_.clear();
+    const Frame frame{snapshot, settings_, state_, [this](Command command) { send(std::move(command)); }, anchors_};
+    const Layout layout = arrange(size.x, size.y, scale, state_.panels);
+    viewport_.build(frame, layout.view, Clock::now());
+    if (const auto& notice = snapshot.notice; notice && std::exchange(seenNotice_, notice->id) != notice->id) {
+        if (notice->body) state_.select(*notice->body);
+    }
+    if (state_.panels) {
+        drawPanels(frame, layout, frameRate);
+    } else {
+        drawFloatingInspector(frame, layout.view);
+    }
+    drawNotice(frame, layout.view);
+    drawHelp(frame);
+    handleKeys(frame, viewport_);
+
+    const bool wantContacts = state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
+    if (wantContacts != settings_.wantContacts) send(SetWantContacts{wantContacts});
+    atRest_ = settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive();
+    ImGui::Render();
+}
+
+void Interface::draw(GLuint framebuffer) {
+    // One clear is the background of every panel: far cheaper than filling them on a software renderer.
+    const ImVec4 panel = ImGui::ColorConvertU32ToFloat4(kPanel);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClearColor(panel.x, panel.y, panel.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    viewport_.draw(framebuffer);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void Interface::send(Command command) {
+    applyToSettings(command, settings_);
+    unanswered_.push_back(command);
+    send_(std::move(command));
+}
+
+void Interface::follow(const Snapshot& snapshot) {
+    for (; answered_ < snapshot.commandsApplied && !unanswered_.empty(); ++answered_) unanswered_.pop_front();
+    settings_ = snapshot.settings;
+    for (const Command& command : unanswered_) {
+        if (!isStale(command, snapshot.scene->run)) applyToSettings(command, settings_);
+    }
+}
+
+void Interface::drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const {
+    drawRules(layout);
+    drawToolbar(frame, layout);
+    drawCaption(frame, layout.caption);
+    if (!layout.scenes.empty()) drawSceneBrowser(frame, layout.scenes);
+    drawSidebar(frame, layout);
+    drawPlots(frame, layout.plots);
+    drawStatusBar(frame, layout.status, render::gridSpacing(viewport_.camera()), frameRate);
+}
+
+}  // namespace jostle::app

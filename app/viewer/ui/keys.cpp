@@ -1,0 +1,108 @@
+#include "app/viewer/ui/keys.h"
+
+namespace jostle::app {
+namespace {
+
+using In = const Frame&;
+
+/// A key goes by its place on the keyboard or, where layouts differ, by the character that it types.
+struct Binding {
+    std::variant<ImGuiKey, char> key;
+    std::string_view label, help;
+    void (*act)(const Frame&, Viewport&);
+};
+
+void flip(bool& flag) { flag = !flag; }
+
+void escape(In frame, Viewport& /*viewport*/) {
+    const auto& notice = frame.snapshot.notice;
+    if (frame.ui.help) {
+        frame.ui.help = false;
+    } else if (notice && notice->id != frame.ui.dismissedNotice) {
+        frame.ui.dismissedNotice = notice->id;
+    } else {
+        frame.ui.select({});
+    }
+}
+
+constexpr std::array kBindings{
+    Binding{ImGuiKey_Space, "Space", "Pause or run", [](In f, Viewport&) { f.send(SetPaused{!f.settings.paused}); }},
+    Binding{'.', ".", "Take one step", [](In f, Viewport&) { f.send(StepOnce{}); }},
+    Binding{ImGuiKey_R, "R", "Restart, reading the file again", [](In f, Viewport&) { f.send(Restart{}); }},
+    Binding{'[', "[", "Previous scene", [](In f, Viewport&) { f.send(ShiftScene{-1}); }},
+    Binding{']', "]", "Next scene", [](In f, Viewport&) { f.send(ShiftScene{1}); }},
+    Binding{ImGuiKey_S, "S", "Switch solver",
+            [](In f, Viewport&) { f.send(SetSolver{otherSolver(f.settings.params.solver)}); }},
+    Binding{ImGuiKey_V, "V", "Both solvers side by side", [](In f, Viewport&) { f.send(SetSplit{!f.settings.split}); }},
+    Binding{ImGuiKey_F, "F", "Frame the selection or the scene", [](In f, Viewport& view) { view.frameSubject(f); }},
+    Binding{ImGuiKey_C, "C", "Show contacts", [](In f, Viewport&) { flip(f.ui.overlays.contacts); }},
+    Binding{ImGuiKey_A, "A", "Show force arrows", [](In f, Viewport&) { flip(f.ui.overlays.forces); }},
+    Binding{ImGuiKey_K, "K", "Show clusters", [](In f, Viewport&) { flip(f.ui.overlays.clusters); }},
+    Binding{ImGuiKey_Tab, "Tab", "Hide or show the panels", [](In f, Viewport&) { flip(f.ui.panels); }},
+    Binding{ImGuiKey_Escape, "Esc", "Close a message, or deselect", escape},
+    Binding{ImGuiKey_F1, "F1", "This list", [](In f, Viewport&) { flip(f.ui.help); }},
+};
+
+using Gesture = std::pair<std::string_view, std::string_view>;
+constexpr std::array kGestures{
+    Gesture{"Left-drag", "Orbit"},
+    Gesture{"Right-drag", "Pan"},
+    Gesture{"Wheel", "Zoom to the pointer"},
+    Gesture{"Click", "Inspect a body or contact"},
+    Gesture{"Ctrl-drag", "Grab a body"},
+    Gesture{"Shift-click", "Throw a ball"},
+    Gesture{"Right-click", "Type a slider's value"},
+    Gesture{"Drop a file", "Open it"},
+};
+
+void drawEntry(std::string_view label, std::string_view help, float labelWidth, float width) {
+    Rect row = reserve(width, px(22));
+    Rect cap = row.cutLeft(labelWidth);
+    cap.width = std::max(textWidth(label, kSmall) + px(14), cap.height);
+    drawBox(cap, kHovered, px(5));
+    drawText(cap, label, kSmall, kText, 0.5F);
+    drawText(row, help, kBody, kDimText);
+}
+
+}  // namespace
+
+void handleKeys(const Frame& frame, Viewport& viewport) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.WantTextInput) return;
+    for (const Binding& binding : kBindings) {
+        const auto presses = std::visit(
+            Overloaded{[&](ImGuiKey key) { return io.KeyMods == 0 && ImGui::IsKeyPressed(key, false) ? 1L : 0L; },
+                       [&](char typed) { return std::ranges::count(io.InputQueueCharacters, typed); }},
+            binding.key);
+        for (long i = 0; i < presses; ++i) binding.act(frame, viewport);
+    }
+}
+
+void drawHelp(const Frame& frame) {
+    if (frame.ui.help && !ImGui::IsPopupOpen("help")) ImGui::OpenPopup("help");
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(24), px(18)});
+    const bool open =
+        ImGui::BeginPopupModal("help", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PopStyleVar();
+    if (!open) return;
+
+    Rect title = reserve(px(604), px(34));
+    title.cutBottom(px(8));
+    iconButton("close", title.cutRight(title.height), Icon::Close, 0);
+    drawText(title, "Keys and mouse", {20, true}, kText);
+    ImGui::BeginGroup();
+    for (const Binding& binding : kBindings) drawEntry(binding.label, binding.help, px(62), px(306));
+    ImGui::EndGroup();
+    ImGui::SameLine();
+    ImGui::BeginGroup();
+    for (const auto& [label, help] : kGestures) drawEntry(label, help, px(96), px(290));
+    ImGui::EndGroup();
+
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) frame.ui.help = false;
+    if (!frame.ui.help) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/viewer/ui/frame.h"
+#include "app/viewer/ui/viewport.h"
+
+namespace jostle::app {
+
+/// Acts on the keys pressed since the last frame, unless a field is being typed in.
+void handleKeys(const Frame& frame, Viewport& viewport);
+
+/// The list of keys and mouse actions, while it is asked for.
+void drawHelp(const Frame& frame);
+
+}  // namespace jostle::app

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "app/viewer/ui/widgets.h"
+
+namespace jostle::app {
+
+/// How values spread along a slider.
+struct Range {
+    double min = 0, max = 1;
+    bool logarithmic = false;  ///< If min is 0, the slider spans six decades and ends in 0.
+    bool whole = false;
+
+    /// From 0 to 1.
+    [[nodiscard]] double positionOf(double value) const;
+
+    /// Rounded to a number that one would type.
+    [[nodiscard]] double valueAt(double position) const;
+};
+
+/// Returns the new value, if it changed. Ctrl-click or right-click asks for it as a number.
+std::optional<double> slider(std::string_view id, const Rect& box, double value, const Range& range,
+                             std::string_view unit, ImU32 accent);
+
+/// Shows only while the value differs from `initial`. Returns whether it was clicked.
+bool resetButton(const Rect& box, double value, double initial, std::string_view unit);
+
+}  // namespace jostle::app

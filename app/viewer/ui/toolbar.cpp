@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/slider.h"
+#include "engine/solver/sweep/device.h"
+#include "gpu/cuda.h"
+
+namespace jostle::app {
+namespace {
+
+/// A ball on two others, and the name.
+void drawLogo(Rect box) {
+    const Rect mark = box.cutLeft(px(32));
+    const float radius = 0.2F * mark.height, x = mark.x + 2.1F * radius, y = mark.y + 0.68F * mark.height;
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddCircleFilled({x - 1.05F * radius, y}, radius, solverColor(SolverKind::Baseline));
+    draw.AddCircleFilled({x + 1.05F * radius, y}, radius, solverColor(SolverKind::Optimizer));
+    draw.AddCircleFilled({x, y - 1.82F * radius}, radius, kText);
+    drawText(box, "jostle", {22, true}, kText);
+}
+
+void drawTransport(const Frame& frame, Rect& row) {
+    const auto button = [&](const char* id, Icon icon, const char* help, const char* key) {
+        const bool clicked = iconButton(id, frame.anchor(id, row.cutLeft(px(36))), icon);
+        tooltip(help, key);
+        row.cutLeft(px(4));
+        return clicked;
+    };
+    const bool paused = frame.settings.paused;
+    if (button("pause", paused ? Icon::Play : Icon::Pause, paused ? "Run" : "Pause", "Space")) {
+        frame.send(SetPaused{!paused});
+    }
+    if (button("step", Icon::Step, "Take one step", "Full stop")) frame.send(StepOnce{});
+    if (button("restart", Icon::Restart, "Restart, reading the file again", "R")) frame.send(Restart{});
+    drawText(row.cutLeft(px(76)), fmt::format("{:.2f} s", frame.snapshot.time), kTitle, kText, 1);
+}
+
+void drawTimeScale(const Frame& frame, Rect& row) {
+    const double scale = frame.settings.timeScale;
+    drawText(row.cutLeft(px(46)), "Speed", kBody, kDimText);
+    const auto inset = [](const Rect& box) { return Rect{box.x, box.y + px(3), box.width, box.height - 2 * px(3)}; };
+    const Rect bar = frame.anchor("time_scale", inset(row.cutLeft(px(130))));
+    if (const auto value = slider("speed", bar, scale, {kMinTimeScale, kMaxTimeScale, true}, "×", kDimText)) {
+        frame.send(SetTimeScale{*value});
+    }
+    tooltip("Simulated seconds to one real second. The time step stays the same, and so do the results.");
+    row.cutLeft(px(2));
+    if (resetButton(inset(row.cutLeft(px(26))), scale, 1, "×")) frame.send(SetTimeScale{1});
+}
+
+void drawSolverChoice(const Frame& frame, Rect box) {
+    drawBox(box, kControl, px(6));
+    const Settings& settings = frame.settings;
+    for (const SolverKind solver : kSolvers) {
+        const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(92)));
+        const bool chosen = !settings.split && settings.params.solver == solver;
+        if (choice(capitalized(name(solver)), part, chosen, solverColor(solver))) frame.send(SetSolver{solver});
+        tooltip(solver == SolverKind::Baseline ? "Sequential impulses, as games ship them."
+                                               : "The clustered contact-force optimizer.",
+                "S switches solver, from the present state");
+    }
+    if (choice("Side by side", frame.anchor("split", box), settings.split)) frame.send(SetSplit{true});
+    tooltip("Both solvers, from the same state and under one camera.", "V");
+}
+
+/// Empty if the card can be used.
+std::string whyGpuIsOff(const Snapshot& snapshot) {
+    return gpu::cudaStatus().usable ? snapshot.deviceFailure : gpu::cudaStatus().description;
+}
+
+void drawDeviceBadge(const Frame& frame, Rect& row) {
+    const Settings& running = frame.snapshot.settings;
+    const bool onCard = running.cuda && (running.split || running.params.solver == SolverKind::Optimizer);
+    const std::string reason = whyGpuIsOff(frame.snapshot);
+    std::string label =
+        onCard ? gpu::cudaStatus().description : fmt::format("CPU ({})", name(availableInstructionSets().back()));
+    if (!reason.empty()) label += " · GPU off";
+
+    Rect badge = row.cutRight(std::min(textWidth(label, kSmall) + px(34), px(200)));
+    clickable("badge", frame.anchor("badge", badge));
+    tooltip(reason.empty() ? "The device in use: " + label : "The GPU is off: " + reason,
+            "CUDA runs the optimizer's sweeps. The baseline and the rest of a step are always on the CPU.");
+    const ImU32 color = frame.snapshot.deviceFailure.empty() ? kGood : kWarning;
+    ImGui::GetWindowDrawList()->AddCircleFilled({badge.x + px(16), badge.y + badge.height / 2}, px(4), color);
+    badge.cutLeft(px(26));
+    drawText(badge, label, kSmall, kDimText);
+}
+
+void drawDeviceChoice(const Frame& frame, Rect box) {
+    drawBox(box, kControl, px(6));
+    const bool usable = gpu::cudaStatus().usable;
+    if (choice("CPU", frame.anchor("cpu", box.cutLeft(px(52))), !frame.settings.cuda)) frame.send(SetCuda{false});
+    tooltip("Run everything on the processor.");
+    if (choice("CUDA", frame.anchor("cuda", box), frame.settings.cuda, kText, usable)) frame.send(SetCuda{true});
+    tooltip((usable ? "Run the optimizer's sweeps on " : "The GPU is off: ") + gpu::cudaStatus().description);
+}
+
+/// Takes a note off the left of the row, if it fits.
+void addNote(Rect& row, const std::string& text, ImU32 color) {
+    const float width = textWidth(text, kSmall) + px(22);
+    if (width <= row.width) drawText(row.cutLeft(width), text, kSmall, color);
+}
+
+}  // namespace
+
+void drawToolbar(const Frame& frame, const Layout& layout) {
+    beginPanel("toolbar", layout.toolbar, {0, 0});
+    Rect row{layout.toolbar.x + px(14), layout.toolbar.y + px(10), layout.toolbar.width - 2 * px(14), px(32)};
+    Rect second{row.x, row.y + px(38), row.width, row.height};
+
+    drawLogo(row.cutLeft(layout.scenes.empty() ? px(110) : layout.scenes.width - row.x));
+    drawTransport(frame, row);
+    row.cutLeft(px(24));
+    drawTimeScale(frame, row);
+    if (iconButton("help", frame.anchor("help", row.cutRight(px(32))), Icon::Help)) frame.ui.help = true;
+    tooltip("Keys and mouse", "F1");
+    row.cutRight(px(8));
+
+    Rect& rest = layout.twoRowToolbar ? second : row;
+    drawDeviceBadge(frame, rest);
+    drawDeviceChoice(frame, rest.cutRight(px(112)));
+    if (!layout.twoRowToolbar) rest.cutLeft((rest.width - px(292)) / 2);
+    drawSolverChoice(frame, rest.cutLeft(px(292)));
+    ImGui::End();
+}
+
+void drawCaption(const Frame& frame, const Rect& area) {
+    beginPanel("caption", area, {0, 0});
+    const SceneInfo& scene = *frame.snapshot.scene;
+    Rect row{area.x + px(14), area.y, area.width - 2 * px(14), area.height};
+    clickable("caption", row);
+    tooltip(scene.source, scene.description);
+    const float nameWidth = std::min(textWidth(scene.name, kTitle) + px(12), row.width);
+    drawText(row.cutLeft(nameWidth), scene.name, kTitle, kText);
+    row.cutTop(px(2));
+    if (textWidth(scene.description, kBody) > row.width) {
+        // Two lines of small type hold more than twice as much.
+        ImGui::SetCursorScreenPos({row.x, row.y + px(5)});
+        ImGui::PushClipRect({row.x, row.y}, {area.right(), row.y + px(5) + 2 * px(kSmall.size)}, true);
+        paragraph(scene.description, kSmall, kDimText);
+        ImGui::PopClipRect();
+    } else {
+        drawText(row, scene.description, kBody, kDimText);
+    }
+    ImGui::End();
+}
+
+void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std::optional<FrameRate> frameRate) {
+    beginPanel("status", area, {0, 0});
+    Rect row{area.x + px(14), area.y, area.width - 2 * px(14), area.height};
+    const Snapshot& snapshot = frame.snapshot;
+    if (frameRate) {
+        const Rect box = row.cutRight(px(112));
+        clickable("rate", box);
+        tooltip("Frames drawn in a second: mean and standard deviation over the last 120.");
+        drawText(box, fmt::format("{:.1f} ± {:.1f} fps", frameRate->mean, frameRate->deviation), kSmall, kDimText, 1);
+    }
+    if (snapshot.slowedTo) {
+        addNote(row, fmt::format("Physics cannot keep up: time runs at {:.2g}×", *snapshot.slowedTo), kWarning);
+    }
+    const WorldSnapshot& world = snapshot.worlds.back();
+    addNote(row, counted(std::ranges::count_if(world.model->bodies, &Body::moves), "moving body", "moving bodies"),
+            kDimText);
+    addNote(row, fmt::format("step {} · dt {}", count(snapshot.steps), quantity(world.model->dt, "s", true)), kDimText);
+    if (frame.ui.look.grid) addNote(row, "grid " + quantity(gridSpacing, "m", true), kDimText);
+    if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty())
+        addNote(row, "GPU off: " + reason, kFaintText);
+    addNote(row, "Ctrl-drag grabs · Shift-click throws · F1 lists all keys", kFaintText);
+    ImGui::End();
+}
+
+}  // namespace jostle::app

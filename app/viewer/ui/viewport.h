@@ -1,0 +1,83 @@
+#pragma once
+
+#include "app/viewer/ui/frame.h"
+#include "render/picking.h"
+#include "render/renderer.h"
+
+namespace jostle::app {
+
+/// One solver's part of the 3D view, as drawn in this frame.
+struct Pane {
+    Rect header, area;
+    std::vector<Pose> poses;
+    std::vector<ContactRecord> contacts;
+};
+
+/// The 3D view: a pane for each running solver under one camera, and what the mouse does there.
+class Viewport {
+public:
+    /// Lays out the panes, takes the mouse and makes the pictures. Call inside an ImGui frame.
+    void build(const Frame& frame, const Rect& area, Clock::time_point now);
+
+    /// Draws the pictures that changed, and copies all of them into `framebuffer`.
+    void draw(GLuint framebuffer);
+
+    /// Moves the camera to show what is selected, or else the whole scene.
+    void frameSubject(const Frame& frame);
+
+    [[nodiscard]] const render::Camera& camera() const { return camera_; }
+    [[nodiscard]] std::span<const Pane> panes() const { return panes_; }
+
+    /// A place in a pane, in the window's coordinates.
+    [[nodiscard]] static ImVec2 toWindow(const Pane& pane, const render::Pixel& pixel);
+
+private:
+    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab };
+
+    /// Overlays show clearly this far behind a surface, in typical bodies: about one layer of a pile.
+    static constexpr double kOverlayReach = 1.4;
+
+    void placePanes(const Frame& frame, const Rect& area, Clock::time_point now);
+    void followScene(const Frame& frame);
+    void scaleOverlays(const Frame& frame);
+    render::Picture makePicture(const Frame& frame, std::size_t pane, render::Quality quality);
+    render::Quality chooseQuality(const Frame& frame, Clock::time_point now);
+
+    // In viewport_mouse.cpp.
+    void takeMouse(const Frame& frame, const Rect& area);
+    void press(const Frame& frame);
+    void drag(const Frame& frame);
+    void release(const Frame& frame);
+    void pick(const Frame& frame) const;
+    void throwBall(const Frame& frame);
+    [[nodiscard]] render::Pixel pointer() const;
+    [[nodiscard]] std::optional<render::BodyHit> bodyAtPointer(const Frame& frame) const;
+
+    /// The surface under the pointer or, if there is none nearby, the point there at the target's depth.
+    [[nodiscard]] Vec3 pointAtPointer(const Frame& frame) const;
+
+    render::Camera camera_, lastCamera_;
+    Clock::time_point lastMotion_;
+    std::vector<render::Ball> framed_;  ///< Kept in view as the window changes, until the user moves the camera.
+
+    std::shared_ptr<const SceneInfo> scene_;
+    std::shared_ptr<const std::vector<Vec3f>> colors_;
+    double typicalSize_ = 1;
+    Vec3 gridPoint_;
+    render::OverlayScale overlayScale_;
+    std::size_t contactsLeftOut_ = 0;
+
+    Gesture gesture_ = Gesture::None;
+    std::size_t activePane_ = 0;  ///< Under the pointer, or where its drag began.
+    Grab grab_;
+    double grabDepth_ = 0;
+    int ballsThrown_ = 0;
+
+    std::vector<Pane> panes_;
+    std::vector<render::Picture> pictures_;
+    bool software_ = render::isSoftwareRenderer();
+    render::Renderer renderer_;
+    std::array<render::View, kSolvers.size()> views_;
+};
+
+}  // namespace jostle::app

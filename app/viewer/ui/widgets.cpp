@@ -1,0 +1,146 @@
+#include "app/viewer/ui/widgets.h"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+
+namespace jostle::app {
+namespace {
+
+ImVec2 middleOf(const Rect& box) { return {box.x + box.width / 2, box.y + box.height / 2}; }
+
+}  // namespace
+
+void beginPanel(const char* id, const Rect& rect, ImVec2 padding, bool scrolls) {
+    ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                             ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                             ImGuiWindowFlags_NoNav;
+    if (!scrolls) flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    ImGui::SetNextWindowPos({rect.x, rect.y});
+    ImGui::SetNextWindowSize({rect.width, rect.height});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+    ImGui::Begin(id, nullptr, flags);
+    ImGui::PopStyleVar();
+}
+
+float textWidth(std::string_view text, Font font) {
+    const ScopedFont scope(font);
+    return ImGui::CalcTextSize(std::to_address(text.begin()), std::to_address(text.end())).x;
+}
+
+void drawText(const Rect& box, std::string_view text, Font font, ImU32 color, float align) {
+    if (text.empty()) return;
+    const float spare = box.width - textWidth(text, font);
+    const ScopedFont scope(font);
+    const ImVec2 corner{std::round(box.x + align * std::max(spare, 0.0F)),
+                        std::round(box.y + (box.height - ImGui::GetFontSize()) / 2)};
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), corner,
+                              {box.right() + 1, corner.y + 2 * ImGui::GetFontSize()}, box.right() + 1,
+                              std::to_address(text.begin()), std::to_address(text.end()), nullptr);
+    ImGui::PopStyleColor();
+}
+
+void drawBox(const Rect& box, ImU32 color, float rounding) {
+    if (box.empty()) return;
+    ImGui::GetWindowDrawList()->AddRectFilled({box.x, box.y}, {box.right(), box.bottom()}, color, rounding);
+}
+
+void drawIcon(Icon icon, const Rect& box, ImU32 color) {
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    const ImVec2 middle = middleOf(box);
+    const float size = 0.21F * box.height, line = std::max(0.27F * size, 1.3F);
+    const auto at = [&](float x, float y) { return ImVec2{middle.x + x * size, middle.y + y * size}; };
+    switch (icon) {
+        case Icon::Play: draw.AddTriangleFilled(at(-0.7F, -1.05F), at(1.05F, 0), at(-0.7F, 1.05F), color); break;
+        case Icon::Pause:
+            for (const float x : {-0.8F, 0.25F}) draw.AddRectFilled(at(x, -1), at(x + 0.55F, 1), color, 1);
+            break;
+        case Icon::Step:
+            draw.AddTriangleFilled(at(-0.9F, -1), at(0.5F, 0), at(-0.9F, 1), color);
+            draw.AddRectFilled(at(0.55F, -1), at(0.95F, 1), color, 1);
+            break;
+        case Icon::Restart:
+            draw.PathArcTo(middle, size, -2.5F, 2.7F, 24);
+            draw.PathStroke(color, 0, line);
+            draw.AddTriangleFilled(at(-1.2F, -1.2F), at(-0.15F, -0.2F), at(-1.2F, -0.1F), color);
+            break;
+        case Icon::Close:
+            for (const float y : {-0.8F, 0.8F}) draw.AddLine(at(-0.8F, y), at(0.8F, -y), color, line);
+            break;
+        case Icon::Help: drawText(box, "?", kTitle, color, 0.5F); break;
+        case Icon::Chevron: draw.AddTriangleFilled(at(-0.8F, -0.3F), at(0.8F, -0.3F), at(0, 0.6F), color); break;
+    }
+}
+
+Rect reserve(float width, float height) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const Rect box{corner.x, corner.y, width > 0 ? width : ImGui::GetContentRegionAvail().x, height};
+    ImGui::Dummy({box.width, box.height});
+    return box;
+}
+
+bool clickable(std::string_view id, const Rect& box) {
+    const ImGuiID key = ImGui::GetID(std::to_address(id.begin()), std::to_address(id.end()));
+    const ImRect area{box.x, box.y, box.right(), box.bottom()};
+    return ImGui::ItemAdd(area, key) && ImGui::ButtonBehavior(area, key, nullptr, nullptr);
+}
+
+void paragraph(std::string_view text, Font font, ImU32 color) {
+    const ScopedFont scope(font);
+    ImGui::PushStyleColor(ImGuiCol_Text, color);
+    ImGui::TextWrapped("%s", std::string(text).c_str());
+    ImGui::PopStyleColor();
+}
+
+void heading(std::string_view text, ImU32 color) {
+    std::string capitals(text);
+    std::ranges::transform(capitals, capitals.begin(), [](unsigned char c) { return std::toupper(c); });
+    Rect row = reserve(0, px(26));
+    row.cutTop(px(8));
+    drawText(row.cutLeft(std::min(row.width, textWidth(capitals, kHeading) + px(8))), capitals, kHeading, color);
+    drawBox({row.x, std::round(middleOf(row).y), row.width, 1}, kRule, 0);
+}
+
+void tooltip(std::string_view text, std::string_view detail) {
+    if (ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
+    ImGui::PushTextWrapPos(px(320));
+    paragraph(text, kBody, kText);
+    if (!detail.empty()) paragraph(detail, kSmall, kDimText);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+bool iconButton(std::string_view id, const Rect& box, Icon icon, ImU32 fill) {
+    const bool clicked = clickable(id, box);
+    drawBox(box, ImGui::IsItemHovered() ? kChosen : fill, px(6));
+    drawIcon(icon, box, kText);
+    return clicked;
+}
+
+bool choice(std::string_view label, const Rect& box, bool chosen, ImU32 accent, bool enabled) {
+    const bool clicked = clickable(label, box) && enabled;
+    if (chosen) {
+        drawBox(box, accent == kText ? kChosen : accent, px(6));
+    } else if (enabled && ImGui::IsItemHovered()) {
+        drawBox(box, kHovered, px(6));
+    }
+    ImU32 color = enabled ? kDimText : withAlpha(kFaintText, 150);
+    if (chosen) color = accent == kText ? kText : kPanel;
+    drawText(box, label, chosen ? kStrong : kBody, color, 0.5F);
+    return clicked;
+}
+
+bool toggle(std::string_view id, const Rect& box, bool on, ImU32 accent) {
+    const bool clicked = clickable(id, box);
+    const float radius = px(8);
+    const Rect track{box.x, std::round(middleOf(box).y) - radius, px(30), 2 * radius};
+    drawBox(track, on ? withAlpha(accent, 130) : kHovered, radius);
+    ImGui::GetWindowDrawList()->AddCircleFilled({on ? track.right() - radius : track.x + radius, track.y + radius},
+                                                radius - px(2), on || ImGui::IsItemHovered() ? kText : kFaintText);
+    return clicked;
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,128 @@
+#include "app/viewer/viewer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdlib>
+
+#include "app/viewer/frame_clock.h"
+#include "app/viewer/physics/physics_thread.h"
+#include "app/viewer/probe.h"
+#include "app/viewer/window.h"
+#include "render/offscreen.h"
+
+namespace jostle::app {
+namespace {
+
+/// More would take from physics the cores that it shares with a software renderer.
+constexpr double kSoftwareFrameRate = 30;
+
+/// Frames go on for this long after the last input, for tooltips to open and the picture to be refined.
+constexpr std::chrono::seconds kLinger{1};
+
+/// The first frame stays this long, or a stack would have fallen before anyone had seen it stand.
+constexpr std::chrono::milliseconds kOpeningHold{700};
+
+using NamedOverlay = std::pair<std::string_view, bool render::Overlays::*>;
+constexpr std::array kOverlays{NamedOverlay{"contacts", &render::Overlays::contacts},
+                               NamedOverlay{"forces", &render::Overlays::forces},
+                               NamedOverlay{"clusters", &render::Overlays::clusters}};
+
+UiState initialState(const ViewerOptions& options) {
+    UiState state;
+    for (const std::string& name : options.overlays) {
+        const auto* overlay = std::ranges::find(kOverlays, name, &NamedOverlay::first);
+        if (overlay == kOverlays.end()) {
+            throw InputError(
+                fmt::format("there is no overlay \"{}\"; there are {}", name, fmt::join(overlayNames(), ", ")));
+        }
+        state.overlays.*overlay->second = true;
+    }
+    return state;
+}
+
+void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int threads) {
+    Interface interface(state, [&](Command command) { physics.send(std::move(command)); });
+    // A little over the display's rate, so that the limit never fights with its own pacing.
+    FrameClock clock(render::isSoftwareRenderer() ? kSoftwareFrameRate : 1.1 * Window::refreshRate());
+    const char* probe = std::getenv("JOSTLE_TEST_PROBE");
+    Clock::time_point lastActive = Clock::now();
+    bool started = false;
+
+    while (window.isOpen()) {
+        std::this_thread::sleep_until(clock.nextFrame());
+        if (window.isMinimized() || Clock::now() - lastActive > kLinger) {
+            clock.rest();
+            Window::waitForEvents();
+            lastActive = Clock::now();
+        }
+        clock.tick(Clock::now());
+        const bool anyInput = Window::takeInput();
+        if (window.isMinimized()) continue;
+        if (auto path = window.takeDroppedFile()) interface.send(LoadScene{std::move(*path)});
+
+        const auto snapshot = physics.latest();
+        window.setTitle(snapshot->scene->name + " - jostle");
+        interface.build(*snapshot, window.displayScale(), clock.rate());
+        interface.draw(0);
+        window.present();
+        if (!std::exchange(started, true)) {
+            physics.start(threads, kOpeningHold);
+            clock.rest();
+        }
+        if (probe != nullptr) writeProbe(probe, *snapshot, interface, clock.rate());
+        if (anyInput || !interface.atRest()) lastActive = Clock::now();
+    }
+}
+
+render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiState state) {
+    const render::OffscreenContext context;
+    render::Target target;
+    target.bind(options.width, options.height, 0);
+    withThreads(options.threads, [&] { sandbox.runTo(options.at); });
+
+    const UiContext ui;
+    const auto width = static_cast<float>(options.width), height = static_cast<float>(options.height);
+    ImGui::GetIO().DisplaySize = {width, height};
+    state.autoQuality = false;
+    Interface interface(state, [&](const Command& command) { sandbox.apply(command); });
+    // ImGui needs a few frames to settle sizes and scrolling. A large picture is the usual layout, sharper.
+    const float scale = std::max(1.0F, std::min(width / 1600, height / 900));
+    for (int frame = 0; frame < 4; ++frame) interface.build(sandbox.snapshot(), scale, std::nullopt);
+    interface.draw(target.framebuffer());
+    return render::readPixels(target.framebuffer(), options.width, options.height);
+}
+
+}  // namespace
+
+std::vector<std::string> overlayNames() {
+    std::vector<std::string> names(kOverlays.size());
+    std::ranges::transform(kOverlays, names.begin(), &NamedOverlay::first);
+    return names;
+}
+
+void runViewer(const ViewerOptions& options) {
+    const UiState state = initialState(options);
+    Sandbox sandbox(options);
+    const UiContext ui;
+    Window window(options.width, options.height);
+    withThreads(options.threads, [&] { sandbox.runTo(options.at); });
+    PhysicsThread physics(std::move(sandbox));
+    try {
+        runFrames(window, physics, state, options.threads);
+    } catch (const render::GlError& error) {
+        throw DisplayError(error.what());
+    }
+}
+
+void saveScreenshot(const ViewerOptions& options, const std::string& path) {
+    const UiState state = initialState(options);
+    Sandbox sandbox(options);
+    try {
+        render::writePng(drawOffScreen(sandbox, options, state), path);
+    } catch (const render::GlError& error) {
+        throw DisplayError(error.what());
+    }
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+struct GLFWwindow;
+
+namespace jostle::app {
+
+/// A window with a current OpenGL 3.3 core context, whose input goes to the present ImGui context.
+class Window {
+public:
+    /// Throws DisplayError.
+    Window(int width, int height);
+    ~Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    Window(Window&&) = delete;
+    Window& operator=(Window&&) = delete;
+
+    [[nodiscard]] bool isOpen() const;
+    [[nodiscard]] bool isMinimized() const;
+
+    /// Sleeps until there is input, or the window needs drawing.
+    static void waitForEvents();
+
+    /// Hands ImGui the input and the window's size. Returns whether there was any input.
+    static bool takeInput();
+
+    /// The file last dropped on the window, once.
+    std::optional<std::string> takeDroppedFile();
+
+    void setTitle(const std::string& title);
+    void present();
+
+    /// Of the window's coordinates to one design unit.
+    [[nodiscard]] float displayScale() const;
+
+    /// Of the primary monitor [Hz].
+    [[nodiscard]] static double refreshRate();
+
+private:
+    GLFWwindow* window_ = nullptr;
+    std::string title_;
+    std::optional<std::string> dropped_;
+};
+
+}  // namespace jostle::app

@@ -1,0 +1,125 @@
+#include "render/renderer.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <numbers>
+
+#include "render/offscreen.h"
+#include "render/shadow_map.h"
+
+using namespace jostle;
+using namespace jostle::render;
+
+namespace {
+
+constexpr int kSide = 160;
+
+/// Draws red bodies, so that a pixel tells at once whether it shows one.
+class Studio {
+public:
+    Studio() {
+        try {
+            context_.emplace();
+        } catch (const GlError& error) {
+            SKIP(error.what());
+        }
+        renderer.emplace();
+    }
+
+    void add(const Shape& shape, double mass, const Pose& pose) { model_.addBody({"", shape, mass, 0, pose, {}, {}}); }
+
+    [[nodiscard]] Picture picture(Quality quality = Quality::Fast) const {
+        Picture result;
+        result.camera = {{}, 5, -1.15, 0.5, kSide, kSide};
+        result.look.quality = quality;
+        result.model = std::make_shared<Model>(model_);
+        result.colors = std::make_shared<std::vector<Vec3f>>(model_.bodies.size(), Vec3f{1, 0, 0});
+        for (const BodyInfo& info : model_.info) result.poses.push_back(info.initialPose);
+        return result;
+    }
+
+    Image draw(const Picture& picture) {
+        Target target;
+        renderer->draw(picture, target);
+        return readPixels(target.framebuffer(), kSide, kSide);
+    }
+
+private:
+    Model model_;
+    std::optional<OffscreenContext> context_;
+
+public:
+    std::optional<Renderer> renderer;  ///< After the context, so that it goes first.
+};
+
+int redPixels(const Image& image) {
+    int red = 0;
+    for (std::size_t i = 0; i < image.rgb.size(); i += 3) red += image.rgb[i] > image.rgb[i + 2] + 40 ? 1 : 0;
+    return red;
+}
+
+int greenAt(const Image& image, const Pixel& pixel) {
+    return image.rgb[3 * ((kSide - 1 - static_cast<int>(pixel.y)) * kSide + static_cast<int>(pixel.x)) + 1];
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Studio, "A sphere covers its true outline at every level of detail") {
+    const double radius = GENERATE(0.15, 0.4, 1.5);
+    add(Shape::sphere(radius), 1, {});
+    const Picture shot = picture(GENERATE(Quality::Fast, Quality::Best));
+    const double drawn = std::sqrt(redPixels(draw(shot)) / std::numbers::pi);
+    // Half a pixel: those on the outline may count either way.
+    CHECK(std::abs(drawn - shot.camera.focalLength() * std::tan(std::asin(radius / 5))) < 0.5);
+}
+
+TEST_CASE_METHOD(Studio, "A shadow falls where the sun puts it, on a tilted plane too") {
+    add(Shape::plane(), 0, {{}, fromRotationVector({GENERATE(0.0, 0.3), 0, 0})});
+    add(Shape::box({0.6, 0.6, 0.6}), 1, {1.6 * sunAxes().column[2], {}});
+    Picture shot = picture(GENERATE(Quality::Fast, Quality::Best));
+    const Image shaded = draw(shot);
+    shot.look.shadows = false;
+    const Image plain = draw(shot);
+    const Pixel inside = *shot.camera.project({}), outside = *shot.camera.project({1.2, 0, 0});
+    CHECK(greenAt(shaded, inside) < 0.75 * greenAt(plain, inside));
+    CHECK(greenAt(shaded, outside) == greenAt(plain, outside));
+}
+
+TEST_CASE_METHOD(Studio, "A wall is glass, and hides nothing") {
+    add(Shape::box({1, 1, 1}), 1, {});
+    const int bare = redPixels(draw(picture()));
+    add(Shape::box({6, 0.2, 6}), 0, {{0, -2, 0}, {}});
+    Picture shot = picture();
+    CHECK(redPixels(draw(shot)) > 0.98 * bare);
+    CHECK(redPixels(draw(shot)) < 1.02 * bare);
+    shot.look.glassWalls = false;
+    CHECK(redPixels(draw(shot)) > 3 * bare);
+}
+
+TEST_CASE_METHOD(Studio, "A scene 1,000 km from the origin looks as it does at the origin") {
+    add(Shape::capsule(0.3, 1), 1, {{0.013, 0.021, 0.5}, fromRotationVector({1, 0.3, 0})});
+    add(Shape::plane(), 0, {});
+    Picture shot = picture();
+    shot.look.shadows = false;  // The map's texels are fixed in the world, so they would fall elsewhere.
+    const Image near = draw(shot);
+    shot.camera.target += {1e6, -1e6, 0};
+    shot.poses[0].position += {1e6, -1e6, 0};
+    CHECK(draw(shot).rgb == near.rgb);
+    CHECK(redPixels(near) > 500);
+}
+
+TEST_CASE_METHOD(Studio, "A view is drawn again only for a change that can be seen") {
+    add(Shape::box({1, 1, 1}), 1, {});
+    Picture shot = picture();
+    View view;
+    CHECK(view.update(*renderer, shot));
+    const double pixel = shot.camera.metresPerPixel();
+    shot.poses[0].position.x += 0.06 * pixel;
+    CHECK_FALSE(view.update(*renderer, shot));
+    shot.poses[0].position.x += 0.06 * pixel;  // Creep adds up.
+    CHECK(view.update(*renderer, shot));
+    shot.poses[0].orientation = fromRotationVector({0, 0, 0.05});
+    CHECK(view.update(*renderer, shot));
+    shot.camera.orbit(1, 0);
+    CHECK(view.update(*renderer, shot));
+}

@@ -1,0 +1,11 @@
+jostle_test(viewer_tests
+  SOURCES interface_test.cpp pacer_test.cpp sandbox_test.cpp
+  LIBRARIES jostle_viewer)
+
+# These drive the program itself. Each exits with 77 where the machine lacks what it needs.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+foreach(script screenshot_test window_test)
+  add_test(NAME viewer_${script}
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:jostle>)
+  set_tests_properties(viewer_${script} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()

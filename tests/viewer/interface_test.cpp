@@ -1,0 +1,80 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+
+#include "app/viewer/physics/snapshot.h"
+#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/slider.h"
+
+using namespace jostle;
+using namespace jostle::app;
+
+TEST_CASE("Quantities have three digits and an SI prefix") {
+    CHECK(quantity(1.234e-5, "m") == "12.3 µm");
+    CHECK(quantity(-0.25, "m/s") == "-250 mm/s");
+    CHECK(quantity(0.0009999, "m") == "1.00 mm");
+    CHECK(quantity(4900, "N", true) == "4.9 kN");
+    CHECK(quantity(1e-3, "m", true) == "1 mm");
+    CHECK(quantity(100, "%", true) == "100 %");
+    CHECK(quantity(0, "m") == "0 m");
+    CHECK(quantity(std::nan(""), "m") == "not finite");
+}
+
+TEST_CASE("Every parameter's slider reaches both ends, rises, and can show its default") {
+    for (const ParamInfo& param : paramTable()) {
+        CAPTURE(param.key);
+        const Range range{param.min, param.max, param.logarithmic,
+                          !std::holds_alternative<double Params::*>(param.field)};
+        CHECK(range.valueAt(0) == param.min);
+        CHECK(range.valueAt(1) == param.max);
+        for (int i = 0; i < 100; ++i) CHECK(range.valueAt(i / 100.0) <= range.valueAt((i + 1) / 100.0));
+        const double standard = param.get({});
+        CHECK(std::abs(range.valueAt(range.positionOf(standard)) - standard) <= 0.05 * standard);  // Two digits.
+    }
+}
+
+TEST_CASE("The panels tile the window and leave room for the view, at any size") {
+    const float width = GENERATE(64.0F, 333.0F, 800.0F, 1280.0F, 1601.0F, 3840.0F);
+    const float height = GENERATE(64.0F, 477.0F, 720.0F, 2160.0F);
+    const Layout layout = arrange(width, height, interfaceScale(width, height, GENERATE(1.0F, 2.0F)), true);
+    const std::array parts{layout.toolbar, layout.scenes, layout.sidebar, layout.caption,
+                           layout.view,    layout.plots,  layout.status};
+    double area = 0;
+    for (const Rect& a : parts) {
+        area += a.width * a.height;
+        for (const Rect& b : parts) {
+            const bool overlap = a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom();
+            CHECK((&a == &b || !overlap));
+        }
+    }
+    CHECK(area == width * height);
+    CHECK(layout.view.width > 0.5 * width);
+    CHECK(layout.view.height > 0.4 * height);
+}
+
+TEST_CASE("A history stays bounded under short steps, and keeps means, peaks and gaps") {
+    constexpr std::size_t kMean = 0, kPeak = 5;
+    REQUIRE(seriesTable()[kMean].label == "Penetration");
+    REQUIRE(seriesTable()[kPeak].label == "Deepest penetration");
+    History history;
+    for (int step = 0; step < 30000; ++step) {
+        const double depth = step % 2 == 0 ? 1 : 3;
+        history.add(step * 1e-3, (step + 1) * 1e-3, {depth, depth}, {});
+    }
+    CHECK(history.samples().size() < 1300);
+    CHECK(std::abs(history.samples().front().time - (30 - History::kWindow)) < 0.02);
+    CHECK(std::abs(history.recent(1).values[kMean] - 2) < 0.01);
+    CHECK(history.recent(1).values[kPeak] == 3);
+    CHECK(std::ranges::none_of(history.samples(), &Sample::afterGap));
+    history.add(31, 31.001, {}, {});
+    CHECK(history.samples().back().afterGap);
+}
+
+TEST_CASE("Poses are interpolated the short way round") {
+    WorldSnapshot world;
+    const Quat turned = fromRotationVector({0, 0, 0.4});
+    world.before = {{}};
+    world.poses = {{{2, 0, 0}, {-turned.w, -turned.v}}};
+    const Pose half = interpolatedPoses(world, 0.5).front();
+    CHECK(half.position == Vec3{1, 0, 0});
+    CHECK(norm(rotate(half.orientation, {1, 0, 0}) - Vec3{std::cos(0.2), std::sin(0.2), 0}) < 1e-12);
+}

@@ -1,0 +1,242 @@
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "app/viewer/physics/physics_thread.h"
+#include "engine/solver/device_error.h"
+#include "engine/solver/sweep/device.h"
+
+using namespace jostle;
+using namespace jostle::app;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+constexpr BodyIndex kCrate = 1;
+
+/// A scene file with a crate on a floor, which a test may rewrite.
+class CrateFile {
+public:
+    CrateFile() {
+        options.scene =
+            std::filesystem::temp_directory_path() / ("jostle-" + std::to_string(std::random_device()()) + ".json");
+        write(R"("mass": 2)");
+    }
+    ~CrateFile() {
+        std::error_code ignored;
+        std::filesystem::remove(options.scene, ignored);
+    }
+    CrateFile(const CrateFile&) = delete;
+    CrateFile& operator=(const CrateFile&) = delete;
+
+    void write(std::string_view crateFields) const {
+        std::ofstream(options.scene) << R"({"version": 1, "bodies": [
+            {"name": "floor", "static": true, "shape": {"type": "plane"}},
+            {"name": "crate", "position": [0, 0, 0.5], "shape": {"type": "box", "size": [1, 1, 1]}, )"
+                                     << crateFields << "}]}";
+    }
+
+    ViewerOptions options;
+};
+
+class FailingDevice : public SweepDevice {
+public:
+    int run(const sweep::Arrays& /*arrays*/, const sweep::Settings& /*settings*/) override {
+        throw DeviceError("CUDA: the card fell off the bus");
+    }
+};
+
+const ParamInfo& firstNumber() {
+    return *std::ranges::find_if(paramTable(), [](const ParamInfo& param) { return param.max > 1; });
+}
+
+bool samePositions(std::span<const Pose> a, std::span<const Pose> b) {
+    return std::ranges::equal(a, b, {}, &Pose::position, &Pose::position);
+}
+
+/// The first snapshot for which `done` holds.
+template <class Done>
+std::shared_ptr<const Snapshot> waitFor(const PhysicsThread& physics, Done done) {
+    const auto giveUp = Clock::now() + std::chrono::minutes(2);
+    for (;;) {
+        if (auto snapshot = physics.latest(); done(*snapshot)) return snapshot;
+        if (Clock::now() > giveUp) FAIL("The physics thread never got there.");
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+}
+
+}  // namespace
+
+TEST_CASE("Each half of a split view goes on exactly as that solver would alone") {
+    ViewerOptions options;
+    options.scene = "heavy_100";
+    Sandbox sandbox(options);
+    const Scene scene = loadScene(options.scene);
+    Simulation alone(scene.model, scene.params);
+    for (int i = 0; i < 10; ++i) {
+        sandbox.step();
+        alone.step();
+    }
+    sandbox.apply(SetSplit{true});
+    for (int i = 0; i < 20; ++i) sandbox.step();
+
+    const Snapshot split = sandbox.snapshot();
+    REQUIRE(split.worlds.size() == 2);
+    for (std::size_t i = 0; i < kSolvers.size(); ++i) {
+        Simulation fork = alone;
+        Params params = scene.params;
+        params.solver = kSolvers[i];
+        fork.setParams(params);
+        for (int step = 0; step < 20; ++step) fork.step();
+        CHECK(split.worlds[i].solver == kSolvers[i]);
+        CHECK(samePositions(split.worlds[i].poses, fork.poses()));
+    }
+    CHECK_FALSE(samePositions(split.worlds[0].poses, split.worlds[1].poses));
+    CHECK(split.history(SolverKind::Baseline).samples().size() == 20);
+    CHECK(split.history(SolverKind::Optimizer).samples().size() == 30);
+
+    sandbox.apply(SetSolver{SolverKind::Baseline});
+    REQUIRE(sandbox.snapshot().worlds.size() == 1);
+    CHECK(samePositions(sandbox.snapshot().worlds[0].poses, split.worlds[0].poses));
+}
+
+TEST_CASE_METHOD(CrateFile, "Edits reach both solvers, unless they were meant for an earlier run") {
+    options.compare = true;
+    Sandbox sandbox(options);
+    sandbox.apply(Restart{});
+    sandbox.apply(EditWorld{1, Grab{99, {}, {}}});
+    sandbox.apply(EditWorld{2, AddBody{{"ball", Shape::sphere(0.1), 1, 0, {{5, 0, 5}, {}}, {}, {}}}});
+    sandbox.apply(EditWorld{2, Grab{kCrate, {}, {0, 0, 3}}});
+    sandbox.runTo(1);
+    const Snapshot snapshot = sandbox.snapshot();
+    REQUIRE(snapshot.worlds.size() == 2);
+    for (const WorldSnapshot& world : snapshot.worlds) {
+        CHECK(world.poses.size() == 3);
+        CHECK(world.poses[kCrate].position.z > 1);
+    }
+}
+
+TEST_CASE_METHOD(CrateFile, "A restart reads the file again and keeps the user's changes") {
+    Sandbox sandbox(options);
+    sandbox.apply(SetParam{&firstNumber(), 1e9});
+    sandbox.apply(EditWorld{1, SetGravity{{0, 0, -1}}});
+    sandbox.runTo(0.1);
+    write(R"("mass": 7)");
+    sandbox.apply(Restart{});
+
+    const Snapshot again = sandbox.snapshot();
+    CHECK(again.steps == 0);
+    CHECK(again.worlds[0].model->bodies[kCrate].mass == 7);
+    CHECK(again.worlds[0].model->gravity.z == -1);
+    CHECK(firstNumber().get(again.settings.params) == firstNumber().max);
+    CHECK(again.scene->initial.params == Params{});
+
+    sandbox.apply(ShiftScene{1});
+    CHECK(sandbox.snapshot().scene->source == builtinScenes().front().name);
+    CHECK(sandbox.settings().gravity.z == -9.81);
+    sandbox.apply(ShiftScene{-1});
+    CHECK(sandbox.snapshot().scene->source == builtinScenes().back().name);
+}
+
+TEST_CASE_METHOD(CrateFile, "A bad scene leaves a notice, and the running one carries on") {
+    Sandbox sandbox(options);
+    sandbox.runTo(0.5);
+    write(R"("mass": -2)");
+    sandbox.apply(Restart{});
+    CHECK_THAT(sandbox.snapshot().notice.value().text, ContainsSubstring(options.scene) && ContainsSubstring("mass"));
+    sandbox.apply(LoadScene{options.scene + ".missing"});
+    CHECK_THAT(sandbox.snapshot().notice.value().text, ContainsSubstring(".missing"));
+    sandbox.runTo(1);
+    CHECK(sandbox.snapshot().steps == 60);
+
+    write(R"("mass": 2)");
+    sandbox.apply(Restart{});
+    CHECK_FALSE(sandbox.snapshot().notice);
+}
+
+TEST_CASE_METHOD(CrateFile, "A blow-up pauses, names the body, and lasts until a restart") {
+    options.compare = true;
+    Sandbox sandbox(options);
+    sandbox.apply(EditWorld{1, SetGravity{{0, 0, 1e13}}});
+    sandbox.runTo(1);
+    sandbox.apply(SetPaused{false});
+    sandbox.apply(StepOnce{});
+
+    const Snapshot stopped = sandbox.snapshot();
+    CHECK(stopped.settings.paused);
+    CHECK(stopped.steps == 1);
+    CHECK(stopped.notice.value().body == kCrate);
+    CHECK_THAT(stopped.notice.value().text, ContainsSubstring("\"crate\""));
+    CHECK(stopped.worlds[0].poses[kCrate].position.z == 0.5);
+
+    sandbox.apply(EditWorld{1, SetGravity{{0, 0, -9.81}}});
+    sandbox.apply(Restart{});
+    sandbox.runTo(1);
+    CHECK(sandbox.snapshot().steps == 60);
+}
+
+TEST_CASE_METHOD(CrateFile, "The time limit pauses once") {
+    options.seconds = 0.5;
+    Sandbox sandbox(options);
+    sandbox.runTo(1);
+    CHECK(sandbox.snapshot().steps == 30);
+    sandbox.apply(SetPaused{false});
+    sandbox.runTo(1);
+    CHECK(sandbox.snapshot().steps == 60);
+}
+
+TEST_CASE_METHOD(CrateFile, "A card that cannot be opened leaves the CPU running, and says why") {
+    Sandbox sandbox(options, []() -> std::shared_ptr<SweepDevice> { throw DeviceError("CUDA: out of memory"); });
+    sandbox.apply(SetCuda{true});
+    sandbox.runTo(0.5);
+    const Snapshot snapshot = sandbox.snapshot();
+    CHECK_FALSE(snapshot.settings.cuda);
+    CHECK(snapshot.deviceFailure == "CUDA: out of memory");
+    CHECK(snapshot.steps == 30);
+}
+
+TEST_CASE_METHOD(CrateFile, "A card that fails in a step hands that step to the CPU") {
+    Sandbox plain(options);
+    options.cuda = true;
+    Sandbox failing(options, [] { return std::make_shared<FailingDevice>(); });
+    CHECK(failing.settings().cuda);
+    plain.runTo(0.5);
+    failing.runTo(0.5);
+    const Snapshot snapshot = failing.snapshot();
+    CHECK_FALSE(snapshot.settings.cuda);
+    CHECK_THAT(snapshot.notice.value().text, ContainsSubstring("fell off the bus"));
+    CHECK(snapshot.steps == 30);
+    CHECK(samePositions(snapshot.worlds[0].poses, plain.snapshot().worlds[0].poses));
+}
+
+TEST_CASE_METHOD(CrateFile, "A senseless edit is refused and changes nothing") {
+    Sandbox sandbox(options);
+    sandbox.apply(EditWorld{1, SetTimeStep{-1}});
+    CHECK(sandbox.snapshot().notice);
+    CHECK(sandbox.settings().dt == sandbox.snapshot().scene->initial.dt);
+}
+
+TEST_CASE_METHOD(CrateFile, "The physics thread steps by itself and takes commands in order") {
+    PhysicsThread physics{Sandbox(options)};
+    physics.start(1);
+    const auto early = waitFor(physics, [](const Snapshot& s) { return s.steps >= 3; });
+    const std::int64_t earlySteps = early->steps;
+
+    physics.send(SetPaused{true});
+    const auto paused = waitFor(physics, [](const Snapshot& s) { return s.commandsApplied == 1; });
+    physics.send(SetSolver{SolverKind::Baseline});
+    physics.send(SetWantContacts{true});
+    for (int i = 0; i < 30; ++i) physics.send(StepOnce{});
+    const auto last = waitFor(physics, [](const Snapshot& s) { return s.commandsApplied == 33; });
+
+    CHECK(last->steps == paused->steps + 30);
+    CHECK(last->worlds[0].solver == SolverKind::Baseline);
+    CHECK(last->worlds[0].measuredSteps == 30);
+    double support = 0;
+    for (const ContactRecord& contact : last->worlds[0].contacts) support += std::abs(contact.force.z);
+    CHECK(std::abs(support - 2 * 9.81) < 0.02);  // The crate's weight, to the baseline's 0.1%.
+    CHECK(early->steps == earlySteps);
+    CHECK(early->worlds[0].solver == SolverKind::Optimizer);
+}

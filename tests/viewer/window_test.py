@@ -1,0 +1,215 @@
+"""Drives the real window under Xvfb with xdotool. Usage: window_test.py PROGRAM [unittest arguments]
+
+With JOSTLE_TEST_PROBE set, the viewer writes a file after each frame: what the physics thread last published, and
+where things lie on the screen. Each check polls that file.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+SKIPPED = 77
+PATIENCE = 60  # Seconds; only a failure takes this long.
+GRAVITY = 9.81
+
+
+def scene(**crate):
+    box = {"type": "box", "size": [1, 1, 1]}
+    floor = {"name": "floor", "static": True, "shape": {"type": "plane"}}
+    bodies = [floor, {"name": "crate", "mass": 2, "position": [0, 0, 0.5], "shape": box, **crate}]
+    return json.dumps({"version": 1, "bodies": bodies})
+
+
+def solvers(state):
+    return [world["solver"] for world in state["worlds"]]
+
+
+def crates(state):
+    return [world["bodies"]["crate"] for world in state["worlds"]]
+
+
+def stop(process):
+    process.terminate()
+    process.wait()
+
+
+class WindowTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        # Xvfb picks a free display, and names it once it is ready.
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        cls.addClassCleanup(stop, server)
+        with server.stdout:
+            cls.environment = {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
+        cls.environment.pop("WAYLAND_DISPLAY", None)
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.probe, self.scene = Path(folder.name) / "probe.json", Path(folder.name) / "crate.json"
+        self.scene.write_text(scene())
+        command = [PROGRAM, self.scene, "--size", "1280x720", "--threads", "1", "--device", "cpu"]
+        self.viewer = subprocess.Popen(command, env={**self.environment, "JOSTLE_TEST_PROBE": str(self.probe)})
+        self.addCleanup(stop, self.viewer)
+        self.until("it runs", lambda s: s["steps"] > 5)
+        self.xdo("search", "--name", "jostle", "windowmove", 0, 0, "windowfocus", "--sync")
+
+    def xdo(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
+
+    def until(self, what, holds):
+        """Returns the first state for which `holds` is true."""
+        deadline, state = time.monotonic() + PATIENCE, None
+        while time.monotonic() < deadline:
+            self.assertIsNone(self.viewer.poll(), f"the viewer ended while waiting until {what}")
+            state = json.loads(self.probe.read_text()) if self.probe.exists() else None
+            if state and holds(state):
+                return state
+            time.sleep(0.01)
+        return self.fail(f"waited in vain until {what}; the last state was {state}")
+
+    def place(self, control, across=0.5):
+        x, y, width, height = self.until(f"{control} shows", lambda s: control in s["anchors"])["anchors"][control]
+        return x + across * width, y + height / 2
+
+    def move(self, place):
+        self.xdo("mousemove", round(place[0]), round(place[1]))
+
+    def click(self, place, button=1):
+        self.move(place)
+        self.xdo("click", button)
+
+    def drag(self, start, end, button=1):
+        self.move(start)
+        self.xdo("mousedown", button)
+        self.move(end)
+        self.xdo("mouseup", button)
+
+    def press(self, key, what, holds):
+        self.xdo("key", key)
+        return self.until(what, holds)
+
+    def type_in(self, text):
+        self.until("a field takes keys", lambda s: s["typing"])
+        self.xdo("type", text)
+        self.press("Return", "the field lets go", lambda s: not s["typing"])
+
+    def test_switches_solver_moves_a_slider_pauses_and_picks_a_contact(self):
+        self.click(self.place("baseline"))
+        self.until("the baseline runs", lambda s: solvers(s) == ["baseline"])
+
+        self.drag(self.place("baseline_sweeps", 0.3), self.place("baseline_sweeps", 0.7))
+        state = self.until("it sweeps more", lambda s: 100 < s["params"]["baseline_sweeps"] == s["worlds"][0]["sweeps"])
+
+        self.until("the crate has settled", lambda s: s["steps"] > state["steps"] + 30)
+        steps = self.press("space", "it pauses", lambda s: s["paused"])["steps"]
+        state = self.press("c", "contacts show", lambda s: s["overlays"][0] and s["worlds"][0]["contacts"])
+        contacts = state["worlds"][0]["contacts"]
+        self.assertAlmostEqual(sum(abs(contact["force"][2]) for contact in contacts), 2 * GRAVITY, places=1)
+        self.assertEqual(len(contacts), 4)
+        for contact in contacts:
+            self.click(contact["pixel"])
+            state = self.until("the contact is selected", lambda s, key=contact["key"]: s["selection"] == key)
+        self.assertEqual(state["steps"], steps)
+
+        self.click(crates(state)[0]["pixel"])
+        self.until("the crate is selected", lambda s: s["selection"] == 1)
+        self.press("Escape", "nothing is selected", lambda s: s["selection"] is None)
+
+    def test_values_can_be_typed_and_reset(self):
+        initial = self.until("it runs", bool)["params"]["baseline_sweeps"]
+        self.click(self.place("baseline_sweeps"), button=3)
+        self.type_in("37")
+        self.until("the value is taken", lambda s: s["params"]["baseline_sweeps"] == 37)
+        self.click(self.place("reset baseline_sweeps"))
+        self.until("it is reset", lambda s: s["params"]["baseline_sweeps"] == initial)
+
+        middle = self.place("time_scale")
+        for end, scale in ((-0.1, 0.01), (1.1, 4)):
+            self.drag(middle, self.place("time_scale", end))
+            self.until("the time scale is at its end", lambda s, scale=scale: s["time_scale"] == scale)
+
+        self.click(self.place("tab World"))
+        self.click(self.place("gravity z", 0.6))
+        self.until("the crate falls upwards", lambda s: crates(s)[0]["position"][2] > 2)
+
+    def test_keys(self):
+        self.press("s", "the baseline runs", lambda s: solvers(s) == ["baseline"])
+        self.press("v", "both run", lambda s: solvers(s) == ["baseline", "optimizer"])
+        steps = self.press("space", "it pauses", lambda s: s["paused"])["steps"]
+        self.press("period", "it steps once", lambda s: s["steps"] == steps + 1)
+        self.press("r", "it restarts", lambda s: s["steps"] == 0 and s["run"] == 2)
+        first = self.press("bracketright", "a scene loads", lambda s: s["run"] == 3)["scene"]
+        self.press("bracketright", "the next one loads", lambda s: s["scene"] != first)
+        self.press("bracketleft", "the first is back", lambda s: s["scene"] == first)
+        self.press("a", "forces show", lambda s: s["overlays"] == [False, True, False])
+        self.press("k", "clusters show", lambda s: s["overlays"] == [False, True, True])
+        self.press("Tab", "the view fills the window", lambda s: s["worlds"][0]["width"] > 630)
+        self.press("Tab", "the panels are back", lambda s: "pause" in s["anchors"])
+        self.press("F1", "help shows", lambda s: s["help"])
+        self.press("Escape", "help closes", lambda s: not s["help"])
+        self.press("space", "it runs again", lambda s: s["steps"] > 0)
+
+    def test_the_mouse_moves_the_camera(self):
+        state = self.until("it runs", bool)
+        start, (x, y) = state["camera"], crates(state)[0]["pixel"]
+        self.drag((x, y), (x + 100, y))
+        turned = self.until("it orbits", lambda s: s["camera"]["yaw"] < start["yaw"] - 0.5)
+        self.assertEqual(turned["camera"]["target"], start["target"])
+        self.assertIsNone(turned["selection"])
+
+        self.drag((x, y), (x + 150, y), button=3)
+        self.until("it pans", lambda s: abs(crates(s)[0]["pixel"][0] - x - 150) < 10)
+        self.xdo("click", 4)
+        self.until("it zooms in", lambda s: s["camera"]["distance"] < 0.9 * start["distance"])
+        self.press("f", "it frames the crate", lambda s: abs(crates(s)[0]["pixel"][0] - x) < 5)
+
+    def test_grabs_and_throws_reach_both_solvers(self):
+        self.click(self.place("split"))
+        x, y = crates(self.until("both run", lambda s: len(s["worlds"]) == 2))[1]["pixel"]
+        self.move((x, y))
+        self.xdo("keydown", "ctrl", "mousedown", 1)
+        self.move((x, y - 120))
+        self.until("both crates rise", lambda s: all(crate["position"][2] > 1.2 for crate in crates(s)))
+        self.xdo("mouseup", 1, "keyup", "ctrl")
+        self.until("both fall", lambda s: all(crate["position"][2] < 0.8 for crate in crates(s)))
+
+        self.press("r", "it restarts", lambda s: s["run"] == 2)
+        self.move((x, y))
+        self.xdo("keydown", "shift", "click", 1, "keyup", "shift")
+        self.until("both have a ball", lambda s: all("thrown ball 1" in world["bodies"] for world in s["worlds"]))
+        self.until("both crates are struck", lambda s: all(crate["position"][1] > 0.2 for crate in crates(s)))
+
+    def test_a_bad_scene_is_reported_and_the_running_one_carries_on(self):
+        self.scene.write_text(scene(mass=-1))
+        state = self.press("r", "it objects", lambda s: "mass" in s["notice"] and self.scene.name in s["notice"])
+        self.click(self.place("close notice"))
+        self.until("it carries on", lambda s: s["steps"] > state["steps"] and "close notice" not in s["anchors"])
+
+        self.click(self.place("path"))
+        self.type_in("  absent scene.json")
+        state = self.until("it objects", lambda s: "absent scene.json" in s["notice"])
+        self.assertEqual((state["run"], state["paused"], solvers(state)), (1, False, ["optimizer"]))
+        self.click(self.place("scene pyramid"))
+        self.until("a good scene loads", lambda s: s["scene"] == "pyramid" and not s["notice"])
+
+    def test_a_blow_up_pauses_and_names_the_body(self):
+        self.scene.write_text(scene(velocity=[0, 0, 9e8]))
+        state = self.press("r", "it pauses", lambda s: s["run"] == 2 and s["paused"])
+        self.assertIn('"crate"', state["notice"])
+        self.assertEqual(state["selection"], 1)
+
+
+if __name__ == "__main__":
+    PROGRAM = sys.argv.pop(1)
+    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+        print("Skipped: this test needs", " and ".join(missing))
+        sys.exit(SKIPPED)
+    unittest.main()
