@@ -17,7 +17,7 @@ target_link_libraries(jostle_commands
   PRIVATE jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS JOSTLE_VERSION="${PROJECT_VERSION}")
 
-if(JOSTLE_VIEWER AND EXISTS ${PROJECT_SOURCE_DIR}/app/viewer/CMakeLists.txt)
+if(JOSTLE_VIEWER)
   target_link_libraries(jostle_commands PRIVATE jostle_viewer)
 else()
   target_sources(jostle_commands PRIVATE viewer_absent.cpp)

@@ -10,7 +10,7 @@ using namespace builtin;
 constexpr std::array kScenes = std::to_array<BuiltinScene>({
     {"tower", "Showcase", "A 100 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
      tower},
-    {"spheres", "Showcase", "A thousand spheres pour into a bin. They should settle without sinking into each other.",
+    {"spheres", "Showcase", "A thousand spheres pour through a slot into a bin. None should sink into another.",
      spheres},
     {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
 

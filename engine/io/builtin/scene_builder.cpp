@@ -54,11 +54,12 @@ void SceneBuilder::addStatic(const std::string& name, const Shape& shape, const 
 
 void SceneBuilder::addFloor(const Quat& tilt) { addStatic("floor", Shape::plane(), {{}, tilt}); }
 
-void SceneBuilder::addBin(double inner, double thickness, double height) {
-    const double offset = (inner + thickness) / 2;
+void SceneBuilder::addBin(double width, double depth, double thickness, double height) {
+    const Vec3 inner{width, depth, 0};
     for (int wall = 0; wall < 4; ++wall) {
         const int axis = wall / 2;
-        Vec3 size{inner + 2 * thickness, inner + 2 * thickness, height}, position{0, 0, height / 2};
+        const double offset = (inner[axis] + thickness) / 2;
+        Vec3 size{width + 2 * thickness, depth + 2 * thickness, height}, position{0, 0, height / 2};
         size[axis] = thickness;
         position[axis] = wall % 2 == 0 ? offset : -offset;
         addStatic("wall" + std::to_string(wall), Shape::box(size), {position, {}});

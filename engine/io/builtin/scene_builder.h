@@ -1,10 +1,13 @@
 #pragma once
 
+#include <numbers>
 #include <string>
 
 #include "engine/io/scene.h"
 
 namespace jostle::builtin {
+
+inline constexpr double kPi = std::numbers::pi, kDegree = kPi / 180;
 
 /// The correctly rounded length of a vector, as Python's math.hypot gives it.
 double exactNorm(const Vec3& vector);
@@ -30,8 +33,8 @@ public:
     void addStatic(const std::string& name, const Shape& shape, const Pose& pose);
     void addFloor(const Quat& tilt = {});
 
-    /// Four walls on the floor, round a square of side `inner` about the origin.
-    void addBin(double inner, double thickness, double height);
+    /// Four walls on the floor, round a space of `width` in x and `depth` in y about the origin.
+    void addBin(double width, double depth, double thickness, double height);
 
     /// Hands the scene over, with its camera.
     Scene seenFrom(const Vec3& eye, const Vec3& target);

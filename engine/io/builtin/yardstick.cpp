@@ -2,7 +2,6 @@
 // The hexadecimal strings are SHA-512 digests of the text before them: `printf column/0 | sha512sum`.
 #include <fmt/format.h>
 
-#include <numbers>
 #include <vector>
 
 #include "engine/io/builtin/builders.h"
@@ -11,8 +10,6 @@
 
 namespace jostle::builtin {
 namespace {
-
-constexpr double kPi = std::numbers::pi, kDegree = kPi / 180;
 
 struct Cube {
     double edge, mass;
@@ -68,7 +65,7 @@ Scene drop(const Pile& pile, PythonRandom random) {
     const double height = layers * pitch + 1;
     SceneBuilder scene(8);
     scene.addFloor();
-    scene.addBin(inner, 0.5, height);
+    scene.addBin(inner, inner, 0.5, height);
     Vec3 shift;
     for (int i = 0; i < pile.count; ++i) {
         const int layer = i / perLayer, cell = i % perLayer;
@@ -80,7 +77,7 @@ Scene drop(const Pile& pile, PythonRandom random) {
         scene.add(fmt::format("{}{}", pile.name, i), pile.shape, {position, rotation(axis, random.jitter(kPi))},
                   pile.mass, gradient(layer / (layers - 1.0)));
     }
-    return scene.seenFrom(height * Vec3{0.7, -1.35, 0.85}, {0, 0, 0.3 * height});
+    return scene.seenFrom(height * Vec3{0.7, -1.35, 0.85}, {0, 0, 0.33 * height});
 }
 
 /// A flat box on a slope of `ratio` times the friction angle.
