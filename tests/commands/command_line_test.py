@@ -28,8 +28,10 @@ class ProgramTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def jostle(self, line, status=0):
-        done = subprocess.run([JOSTLE, *line.split()], cwd=self.folder, env=ENVIRONMENT, capture_output=True, text=True)
+    def jostle(self, line, status=0, **variables):
+        done = subprocess.run(
+            [JOSTLE, *line.split()], cwd=self.folder, env=ENVIRONMENT | variables, capture_output=True, text=True
+        )
         self.assertEqual(done.returncode, status, f"jostle {line}: {done.stderr}")
         return done
 
@@ -233,9 +235,13 @@ class WithoutDisplay(ProgramTest):
         self.assertEqual(precious.read_text(), "mine")
         if HAS_VIEWER:
             self.assertEqual((self.folder / result["screenshot"]).read_bytes()[:4], b"\x89PNG")
-        else:
-            self.assertIsNone(result["screenshot"])
-            self.assertEqual(list(self.folder.iterdir()), [precious])
+
+    def test_bare_program_compares_even_without_opengl(self):
+        done = self.jostle("", __EGL_VENDOR_LIBRARY_FILENAMES=str(self.folder / "none.json"))
+        self.assertIn("no picture", done.stderr)
+        result = json.loads(done.stdout)
+        self.assertEqual((result["optimizer"]["steps"], result["screenshot"]), (600, None))
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_named_scene_needs_a_window(self):
         for line in ("bounce", "view bounce", "--compare bounce"):
