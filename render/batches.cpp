@@ -46,6 +46,15 @@ void sortNearestFirst(Batch& batch) {
 
 }  // namespace
 
+void Cover::include(const Camera& camera, const Vec3& centre, double radius) {
+    for (const double depth : {-centre.z - radius, -centre.z + radius}) {
+        const double scale = camera.focalLength() / std::max(depth, camera.nearDepth());
+        const Pixel middle{camera.width / 2 + scale * centre.x, camera.height / 2 - scale * centre.y};
+        low = {std::min(low.x, middle.x - scale * radius), std::min(low.y, middle.y - scale * radius)};
+        high = {std::max(high.x, middle.x + scale * radius), std::max(high.y, middle.y + scale * radius)};
+    }
+}
+
 SortedBodies sortBodies(const Picture& picture) {
     const Camera& camera = picture.camera;
     const Vec3 eye = camera.eye();
@@ -71,6 +80,7 @@ SortedBodies sortBodies(const Picture& picture) {
         };
         if (within(local.x, slopeX) && within(local.y, slopeY)) {
             batchFor(sorted.seen, body.shape, tolerance).push_back(instance);
+            sorted.cover.include(camera, local, bound);
         }
     }
     // The depth test then spares the shading of most of a pile.

@@ -36,10 +36,19 @@ struct Batches {
     std::array<Batch, kDiscSegments.size()> discs;
 };
 
+/// A rectangle of the view that grows to hold balls.
+struct Cover {
+    Pixel low{1e9, 1e9}, high{-1e9, -1e9};
+
+    /// `centre` is along the camera's axes, from the eye.
+    void include(const Camera& camera, const Vec3& centre, double radius);
+};
+
 struct SortedBodies {
     Batches seen;     ///< In view, the nearest first.
     Batches casters;  ///< Of shadows, in view or not.
     Batch glass;
+    Cover cover;  ///< Of the bodies seen.
 };
 
 SortedBodies sortBodies(const Picture& picture);

@@ -8,7 +8,7 @@ namespace jostle::render {
 namespace {
 
 constexpr double kTouchingGap = 1e-4;      ///< [m]
-constexpr double kLongestForce = 2.5;      ///< In reference forces; an impact's arrow would cross the view.
+constexpr double kLongestForce = 2;        ///< In reference forces; an impact's arrow would cross the view.
 constexpr double kSmallestAxisPixels = 6;  ///< A frame smaller than this is only a dot.
 
 Stroke dotAt(const Vec3& point, const Vec3f& color, float width) { return {point, point, color, width, 0}; }
@@ -26,8 +26,9 @@ void addForce(std::vector<Stroke>& out, const Model& model, const ContactRecord&
     if (share < 0.01) return;
     const bool onB = !model.bodies[contact.a].moves() || (model.bodies[contact.b].moves() && contact.force.z >= 0);
     const Vec3 arrow = ((onB ? 1 : -1) * share * scale.forceLength() / force) * contact.force;
-    const float width = scale.pixel * static_cast<float>(1.2 + 1.3 * std::min(share, 1.5));
-    out.push_back({contact.position, contact.position + arrow, kForceColor, width, 3.2F * width});
+    const float width = scale.pixel * static_cast<float>(2 + 1.6 * std::min(share, 1.5));
+    const auto brightness = static_cast<float>(std::min(0.55 + 0.6 * share, 1.0));
+    out.push_back({contact.position, contact.position + arrow, brightness * kForceColor, width, 2.8F * width});
 }
 
 /// Ties each contact to the middle of its cluster.
@@ -101,7 +102,7 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
     const double axisPixels = scale.axisLength / picture.camera.metresPerPixel() / scale.pixel;
     const float dotWidth = scale.pixel * static_cast<float>(std::clamp(0.3 * axisPixels, 2.0, 6.0));
     OverlayScale forceScale = scale;
-    forceScale.pixel *= static_cast<float>(std::clamp(axisPixels / 20, 0.5, 1.0));
+    forceScale.pixel *= static_cast<float>(std::clamp(axisPixels / 24, 0.35, 1.0));
     for (const ContactRecord* contact : seen) {
         if (overlays.forces) addForce(picture.strokes, *picture.model, *contact, forceScale);
         if (overlays.contacts && axisPixels >= kSmallestAxisPixels) {
@@ -117,8 +118,8 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
 
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale) {
     const double length = 56 * scale.pixel * picture.camera.depthOf(contact.position) / picture.camera.focalLength();
-    addFrame(picture.marks, contact, length, 3 * scale.pixel);
     addForce(picture.marks, *picture.model, contact, scale);
+    addFrame(picture.marks, contact, length, 2.5F * scale.pixel);
     picture.marks.push_back(dotAt(contact.position, kNormalColor, 13 * scale.pixel));
     picture.marks.push_back(dotAt(contact.position, clusterColor(contact.cluster), 7 * scale.pixel));
 }

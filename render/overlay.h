@@ -25,7 +25,7 @@ struct OverlayScale {
     double referenceForce = 1;  ///< Drawn forceLength() long [N].
     float pixel = 1;            ///< Screen pixels to one of the interface's.
 
-    [[nodiscard]] double forceLength() const { return 2 * axisLength; }
+    [[nodiscard]] double forceLength() const { return 2.6 * axisLength; }
 };
 
 /// The contacts that touch or bear load. Each is moved along with its bodies, from where the step that solved it

@@ -26,8 +26,8 @@ bool looksSame(const Picture& a, const Picture& b) {
         if (!stays(a.poses[i].position, b.poses[i].position, turned)) return false;
     }
     const auto sameStroke = [&](const Stroke& s, const Stroke& t) {
-        return s.color == t.color && std::abs(s.width - t.width) <= kUnseenPixels && stays(s.from, t.from, 0) &&
-               stays(s.to, t.to, 0);
+        return norm(s.color - t.color) < 0.02F && std::abs(s.width - t.width) <= kUnseenPixels &&
+               stays(s.from, t.from, 0) && stays(s.to, t.to, 0);
     };
     return std::ranges::equal(a.strokes, b.strokes, sameStroke) && std::ranges::equal(a.marks, b.marks, sameStroke);
 }

@@ -12,9 +12,8 @@ namespace jostle::render {
 namespace {
 
 const Vec3f kBackdrop = colorFromHex(0x252B35), kGroundColor = colorFromHex(0x667181);
-constexpr double kFarDepth = 1e4;                 ///< In camera distances.
-constexpr double kGroundRadius = 5;               ///< In camera distances; the ground fades into the backdrop by then.
-constexpr std::size_t kMostHiddenStrokes = 6000;  ///< More than these would be a fog.
+constexpr double kFarDepth = 1e4;    ///< In camera distances.
+constexpr double kGroundRadius = 5;  ///< In camera distances; the ground fades into the backdrop by then.
 
 /// As shaders/stroke.vert reads it.
 struct StrokeInstance {
@@ -95,11 +94,8 @@ public:
         drawOverlays(picture);
 
         target.bind(width, height, 0);
-        if (samples > 0) {
-            scratch_.copyTo(target.framebuffer(), 0, 0);
-        } else {
-            smoothEdges();
-        }
+        scratch_.copyTo(target.framebuffer(), 0, 0);
+        if (samples == 0) smoothEdges(picture.camera, bodies.cover);
     }
 
 private:
@@ -191,7 +187,9 @@ private:
         stroke_.set("uViewSize", picture.camera.width, picture.camera.height);
         stroke_.set("uNear", picture.camera.nearDepth());
         stroke_.set("uReach", picture.strokeReach);
-        if (picture.strokes.size() <= kMostHiddenStrokes) drawStrokes(picture.strokes, picture.camera, GL_GEQUAL, 0.2F);
+        // The more strokes there are, the fainter the buried ones must be, or they would be a fog.
+        const float faint = std::min(0.25F, 100 / static_cast<float>(picture.strokes.size() + 1));
+        if (faint > 0.03F) drawStrokes(picture.strokes, picture.camera, GL_GEQUAL, faint);
         drawStrokes(picture.strokes, picture.camera, GL_LESS, 1);
         drawStrokes(picture.marks, picture.camera, GL_ALWAYS, 1);
     }
@@ -208,12 +206,23 @@ private:
     }
 
     /// Multisampling costs a software renderer two or three times the rest of a picture, and this far less.
-    void smoothEdges() const {
+    void smoothEdges(const Camera& camera, const Cover& cover) const {
+        const auto inside = [](double at, double side) {
+            return static_cast<GLint>(std::max(std::min(at, side - 1), 1.0));
+        };
+        const GLint left = inside(cover.low.x - 1, camera.width), right = inside(cover.high.x + 2, camera.width);
+        const GLint bottom = inside(camera.height - cover.high.y - 1, camera.height),
+                    top = inside(camera.height - cover.low.y + 2, camera.height);
+        if (left >= right || bottom >= top) return;
+        glScissor(left, bottom, right - left, top - bottom);
+        glEnable(GL_SCISSOR_TEST);
         glDisable(GL_BLEND);
         glDisable(GL_DEPTH_TEST);
         glBindTexture(GL_TEXTURE_2D, scratch_.texture());
         smooth_.use();
+        smooth_.set("uPixelSize", 1 / camera.width, 1 / camera.height);
         square_.draw();
+        glDisable(GL_SCISSOR_TEST);
     }
 
     Mesh box_{boxMesh()}, square_{squareMesh()};

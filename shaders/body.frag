@@ -43,7 +43,7 @@ void main() {
 #if defined(BOX) || defined(GLASS)
     vec3 normal = vNormal;
     float edgePixels = edgeDistance(pixel);
-    float outline = clamp(2.5 - edgePixels, 0.0, 1.0);
+    float outline = clamp(1.7 - edgePixels, 0.0, 1.0);
     float smallest = min(vShape.x, min(vShape.y, vShape.z));
     albedo *= 1.0 - 0.4 * clamp(1.2 - 0.7 * edgePixels, 0.0, 1.0) * clamp(0.25 * smallest / pixel, 0.3, 1.0);
     float gloss = 0.08;

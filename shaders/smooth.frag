@@ -1,12 +1,11 @@
 // Anti-aliasing without samples: blurs each sharp edge along its own direction.
+// It reads one pixel to each side, so it must not be drawn on the border.
 uniform sampler2D uPicture;
+uniform vec2 uPixelSize;
 
 out vec4 fragment;
 
-float brightness(ivec2 pixel) {
-    vec3 color = texelFetch(uPicture, clamp(pixel, ivec2(0), textureSize(uPicture, 0) - 1), 0).rgb;
-    return dot(color, vec3(0.3, 0.5, 0.2));
-}
+float brightness(ivec2 pixel) { return dot(texelFetch(uPicture, pixel, 0).rg, vec2(0.4, 0.6)); }
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -20,7 +19,7 @@ void main() {
     int taps = contrast > 0.06 ? 2 : 0;
     for (int i = 0; i < taps; ++i) {
         vec2 place = gl_FragCoord.xy + (float(i) - 0.5) * 2.0 * along / contrast;
-        color += textureLod(uPicture, place / vec2(textureSize(uPicture, 0)), 0.0).rgb;
+        color += textureLod(uPicture, place * uPixelSize, 0.0).rgb;
     }
     fragment = vec4(color / float(taps + 1), 1);
 }

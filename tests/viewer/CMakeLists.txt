@@ -3,7 +3,6 @@ jostle_test(viewer_tests
   LIBRARIES jostle_viewer)
 
 # These drive the program itself. Each exits with 77 where the machine lacks what it needs.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 foreach(script screenshot_test window_test)
   add_test(NAME viewer_${script}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:jostle>)

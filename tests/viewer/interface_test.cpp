@@ -16,7 +16,8 @@ TEST_CASE("Quantities have three digits and an SI prefix") {
     CHECK(quantity(1e-3, "m", true) == "1 mm");
     CHECK(quantity(100, "%", true) == "100 %");
     CHECK(quantity(0, "m") == "0 m");
-    CHECK(quantity(std::nan(""), "m") == "not finite");
+    CHECK(quantity(std::nan(""), "m") == "–");
+    CHECK(fixed(-1e-9) == "0.0000");
 }
 
 TEST_CASE("Every parameter's slider reaches both ends, rises, and can show its default") {
@@ -64,6 +65,7 @@ TEST_CASE("A history stays bounded under short steps, and keeps means, peaks and
     CHECK(std::abs(history.samples().front().time - (30 - History::kWindow)) < 0.02);
     CHECK(std::abs(history.recent(1).values[kMean] - 2) < 0.01);
     CHECK(history.recent(1).values[kPeak] == 3);
+    CHECK(std::isnan(history.recent(1).values[1]));  // No body was at rest, so there is no jitter to show.
     CHECK(std::ranges::none_of(history.samples(), &Sample::afterGap));
     history.add(31, 31.001, {}, {});
     CHECK(history.samples().back().afterGap);

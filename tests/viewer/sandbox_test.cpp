@@ -177,6 +177,13 @@ TEST_CASE_METHOD(CrateFile, "A blow-up pauses, names the body, and lasts until a
     CHECK(sandbox.snapshot().steps == 60);
 }
 
+TEST_CASE_METHOD(CrateFile, "Contacts can be seen before the first step, which they do not disturb") {
+    Sandbox sandbox(options);
+    sandbox.apply(SetWantContacts{true});
+    CHECK(sandbox.snapshot().worlds[0].contacts.size() == 4);
+    CHECK(sandbox.snapshot().steps == 0);
+}
+
 TEST_CASE_METHOD(CrateFile, "The time limit pauses once") {
     options.seconds = 0.5;
     Sandbox sandbox(options);

@@ -14,8 +14,9 @@ using Report = const StepReport&;
 constexpr std::array<Series, kSeriesCount> kSeries{{
     {"Penetration", "m", "Each moving body's deepest overlap, as a mean over the bodies.", 1e-9, false,
      [](Metrics m, Report) { return m.penetrationMean; }},
-    {"Jitter", "m/s", "Root mean square speed of the bodies that have stayed within 1 mm for a second.", 1e-9, false,
-     [](Metrics m, Report) { return m.jitter; }},
+    {"Jitter", "m/s",
+     "Root mean square speed of the bodies that have stayed within 1 mm for a second. Blank while there are none.",
+     1e-9, false, [](Metrics m, Report) { return shownJitter(m.jitter); }},
     {"Step time", "s", "Wall time of one whole step, collision detection included.", 1e-6, false,
      [](Metrics, Report r) { return r.totalMs / 1000; }},
     {"Energy drift", "%/s",
@@ -47,8 +48,9 @@ void Sample::merge(const Sample& next) {
     time = next.time;
     const float weight = static_cast<float>(next.steps) / static_cast<float>(steps);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i] =
-            kSeries[i].peak ? std::max(values[i], next.values[i]) : std::lerp(values[i], next.values[i], weight);
+        const float mine = values[i], theirs = next.values[i];
+        const bool noMean = kSeries[i].peak || std::isnan(mine) || std::isnan(theirs);
+        values[i] = noMean ? std::fmax(mine, theirs) : std::lerp(mine, theirs, weight);
     }
     for (std::size_t i = 0; i < stageMs.size(); ++i) stageMs[i] = std::lerp(stageMs[i], next.stageMs[i], weight);
 }
@@ -70,6 +72,7 @@ void History::add(double start, double end, const StepMetrics& metrics, const St
 
 Sample History::recent(double seconds) const {
     Sample sum;
+    sum.values.fill(std::numeric_limits<float>::quiet_NaN());
     for (const Sample& sample : std::views::reverse(samples_)) {
         if (sample.time <= samples_.back().time - seconds) break;
         sum.merge(sample);

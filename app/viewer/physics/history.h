@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <limits>
 #include <string_view>
 
 #include "engine/metrics/metrics.h"
@@ -13,8 +14,11 @@ struct Series {
     std::string_view label, unit, help;
     double floor;  ///< Above 0, the axis is logarithmic, and shows smaller magnitudes here.
     bool peak;     ///< Steps that share a sample give their largest value, not their mean.
-    double (*read)(const StepMetrics&, const StepReport&);
+    double (*read)(const StepMetrics&, const StepReport&);  ///< Not a number where the step has no such figure.
 };
+
+/// The meter gives 0 while no body is at rest, which must not be shown as perfect stillness.
+inline double shownJitter(double jitter) { return jitter > 0 ? jitter : std::numeric_limits<double>::quiet_NaN(); }
 
 inline constexpr std::size_t kSeriesCount = 11;
 
@@ -42,7 +46,7 @@ public:
 
     [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
 
-    /// The last `seconds` of it as one sample, which has no steps if there are none.
+    /// The last `seconds` of it as one sample. With no steps, its values are not numbers.
     [[nodiscard]] Sample recent(double seconds) const;
 
 private:

@@ -48,7 +48,12 @@ WorldSnapshot World::snapshot(bool withContacts) const {
     world.velocities.assign(simulation_.velocities().begin(), simulation_.velocities().end());
     if (report_.blownUp) return world;
     std::ranges::copy(simulation_.poses(), world.poses.begin());
-    if (withContacts) simulation_.contacts(world.contacts);
+    if (withContacts && measuredSteps_ > 0) simulation_.contacts(world.contacts);
+    if (withContacts && measuredSteps_ == 0) {
+        Simulation trial = simulation_;
+        trial.setDevice(nullptr);
+        if (!trial.step().blownUp) trial.contacts(world.contacts);
+    }
     return world;
 }
 

@@ -21,7 +21,8 @@ public:
     [[nodiscard]] SolverKind solver() const { return simulation_.params().solver; }
     [[nodiscard]] std::optional<BodyIndex> blownUp() const { return report_.blownUp; }
 
-    /// After a blow-up it shows the last poses that made sense.
+    /// Before its first step, the contacts are those that step will solve. After a blow-up, the poses are the last that
+    /// made sense.
     [[nodiscard]] WorldSnapshot snapshot(bool withContacts) const;
 
 private:

@@ -10,7 +10,7 @@
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 5> kPrefixedUnits{"m", "m/s", "s", "N", "J"};
+constexpr std::array<std::string_view, 6> kPrefixedUnits{"m", "m/s", "rad/s", "s", "N", "J"};
 constexpr std::array<std::string_view, 7> kPrefixes{"p", "n", "µ", "m", "", "k", "M"};
 constexpr int kUnprefixed = 4;
 
@@ -32,7 +32,7 @@ std::string digits(double value, bool trim) {
 }  // namespace
 
 std::string quantity(double value, std::string_view unit, bool trim) {
-    if (!std::isfinite(value)) return "not finite";
+    if (!std::isfinite(value)) return "–";
     int thousands = 0;
     if (value != 0 && std::ranges::find(kPrefixedUnits, unit) != kPrefixedUnits.end()) {
         thousands = std::clamp(static_cast<int>(std::floor(magnitude(value) / 3.0)), -kUnprefixed, 2);
@@ -42,6 +42,8 @@ std::string quantity(double value, std::string_view unit, bool trim) {
     return fmt::format("{}{}{}{}", digits(value, trim), unit.empty() || unit == "×" ? "" : " ",
                        kPrefixes[kUnprefixed + thousands], unit);
 }
+
+std::string fixed(double value) { return fmt::format("{:.4f}", std::abs(value) < 5e-5 ? 0.0 : value); }
 
 std::string count(std::size_t value) { return fmt::format("{}", fmt::group_digits(value)); }
 

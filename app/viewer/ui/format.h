@@ -6,7 +6,11 @@
 namespace jostle::app {
 
 /// Three significant digits, with an SI prefix where the unit takes one: "12.3 µm". With `trim`, "2 mm" for "2.00 mm".
+/// A value that is not finite is a dash.
 std::string quantity(double value, std::string_view unit, bool trim = false);
+
+/// With four decimals, and no sign on a zero.
+std::string fixed(double value);
 
 /// With commas between the thousands.
 std::string count(std::size_t value);

@@ -14,7 +14,7 @@ struct ContactKey {
     BodyIndex a = 0, b = 0;
     int point = 0;
 
-    bool operator==(const ContactKey&) const = default;
+    auto operator<=>(const ContactKey&) const = default;
 };
 
 inline ContactKey keyOf(const ContactRecord& contact) { return {contact.a, contact.b, contact.point}; }

@@ -139,7 +139,7 @@ void drawNotice(const Frame& frame, const Rect& view) {
     const ImU32 color = notice->error ? kError : kWarning;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
     ImGui::PushStyleColor(ImGuiCol_Border, color);
-    beginCard("notice", {view.x + view.width / 2, view.bottom() - px(2 * kMargin + kChipHeight)}, {0.5F, 1},
+    beginCard("notice", {view.x + view.width / 2, view.y + px(kHeaderHeight + kMargin)}, {0.5F, 0},
               std::min(px(560), view.width - 2 * px(kMargin)), 0.6F * view.height);
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();

@@ -60,14 +60,14 @@ void drawTitle(const Frame& frame, std::string_view title, std::string_view subt
 }
 
 void drawRun(const Frame& frame) {
-    drawTitle(frame, "This run", "Click a body, or with C a contact, to see its numbers here.");
+    drawTitle(frame, "This run", "Click a body or a contact to see its numbers.");
     const Table table(frame.snapshot);
     table.header();
     table.number("Penetration", "m", [](World w) { return w.run.penetrationMean; });
     table.number("Deepest", "m", [](World w) { return w.run.penetrationMax; });
     table.number("Violation", "%", [](World w) { return 100 * w.run.violation; });
     table.number("Energy drift", "%/s", [](World w) { return 100 * w.run.energyDrift; });
-    table.number("Jitter", "m/s", [](World w) { return w.run.jitter; });
+    table.number("Jitter", "m/s", [](World w) { return shownJitter(w.run.jitter); });
     table.number("Joint error", "m", [](World w) { return w.run.jointErrorMax; });
     heading("Step time");
     table.number("Mean", "s", [](World w) { return w.stepTimes.mean / 1000; });
@@ -136,6 +136,7 @@ void listContacts(const Frame& frame, BodyIndex body) {
             if (wanted && std::ranges::find(keys, keyOf(contact)) == keys.end()) keys.push_back(keyOf(contact));
         }
     }
+    std::ranges::sort(keys);
     if (!keys.empty()) heading("Loaded contacts");
     for (const ContactKey& key : keys) {
         const std::string& other = frame.snapshot.worlds.front().model->info[key.a == body ? key.b : key.a].name;
@@ -160,7 +161,7 @@ void drawBody(const Frame& frame, BodyIndex index) {
     table.header();
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](World w) { return fmt::format("{:.4f} m", w.poses[index].position[axis]); });
+                  [&](World w) { return fixed(w.poses[index].position[axis]) + " m"; });
     }
     const Vec3 start = model.info[index].initialPose.position;
     table.number("Moved", "m", [&](World w) { return norm(w.poses[index].position - start); });
@@ -211,11 +212,10 @@ void drawContact(const Frame& frame, const ContactKey& key) {
     heading("In the world");
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](World, Contact c) { return fmt::format("{:.4f} m", c.position[axis]); });
+                  [&](World, Contact c) { return fixed(c.position[axis]) + " m"; });
     }
     for (int axis = 0; axis < 3; ++axis) {
-        table.row(fmt::format("Normal {}", "xyz"[axis]),
-                  [&](World, Contact c) { return fmt::format("{:.4f}", c.normal[axis]); });
+        table.row(fmt::format("Normal {}", "xyz"[axis]), [&](World, Contact c) { return fixed(c.normal[axis]); });
     }
 }
 

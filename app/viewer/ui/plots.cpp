@@ -37,7 +37,8 @@ Curve curveOf(const History& history, std::size_t series, double from, double bu
             curve.values.push_back(std::numeric_limits<double>::quiet_NaN());
         }
         curve.times.push_back(sample.time);
-        curve.values.push_back(std::max<double>(std::abs(sample.values[series]), seriesTable()[series].floor));
+        const double size = std::abs(sample.values[series]);
+        curve.values.push_back(std::isnan(size) ? size : std::max(size, seriesTable()[series].floor));
     }
     return curve;
 }
@@ -51,10 +52,10 @@ double roundStep(double least) {
     return 10 * decade;
 }
 
-void setTicks(ImAxis axis, const std::vector<double>& ticks, std::string_view unit) {
+void setTicks(ImAxis axis, const std::vector<double>& ticks, const std::function<std::string(double)>& label) {
     std::vector<std::string> texts(ticks.size());
     std::vector<const char*> labels(ticks.size());
-    std::ranges::transform(ticks, texts.begin(), [&](double tick) { return quantity(tick, unit, true); });
+    std::ranges::transform(ticks, texts.begin(), label);
     std::ranges::transform(texts, labels.begin(), &std::string::c_str);
     ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()), labels.data());
 }
@@ -68,6 +69,7 @@ std::vector<double> multiples(double step, double low, double high) {
 }
 
 void setValueAxis(const Series& series, std::span<const Curve> curves, double mostTicks) {
+    const auto label = [&](double tick) { return quantity(tick, series.unit, true); };
     double low = std::numeric_limits<double>::max(), high = 0;
     for (const Curve& curve : curves) {
         for (const double value : curve.values) {
@@ -80,7 +82,7 @@ void setValueAxis(const Series& series, std::span<const Curve> curves, double mo
         const double step = roundStep(std::max(high / mostTicks, 1.0)),
                      top = step * std::max(std::ceil(high / step), 1.0);
         ImPlot::SetupAxisLimits(ImAxis_Y1, -0.04 * top, 1.04 * top, ImPlotCond_Always);
-        setTicks(ImAxis_Y1, multiples(step, 0, top), series.unit);
+        setTicks(ImAxis_Y1, multiples(step, 0, top), label);
         return;
     }
     if (high == 0) std::tie(low, high) = std::pair{series.floor, 1e6 * series.floor};
@@ -93,7 +95,7 @@ void setValueAxis(const Series& series, std::span<const Curve> curves, double mo
     ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
     ImPlot::SetupAxisLimits(ImAxis_Y1, std::pow(10.0, first - margin), std::pow(10.0, last + margin),
                             ImPlotCond_Always);
-    setTicks(ImAxis_Y1, ticks, series.unit);
+    setTicks(ImAxis_Y1, ticks, label);
 }
 
 /// The values under the pointer.
@@ -129,7 +131,8 @@ void drawCurves(const Snapshot& snapshot, std::size_t series, const Rect& area) 
                       ImPlotAxisFlags_NoHighlight);
     ImPlot::SetupAxisLimits(ImAxis_X1, start, end, ImPlotCond_Always);
     const double inset = (end - start) * px(14) / area.width;
-    setTicks(ImAxis_X1, multiples(roundStep((end - start) * px(48) / area.width), start, end - inset), "s");
+    setTicks(ImAxis_X1, multiples(roundStep((end - start) * px(48) / area.width), start, end - inset),
+             [](double tick) { return fmt::format("{:g} s", tick); });
     setValueAxis(seriesTable()[series], curves, std::clamp<double>(std::floor(area.height / px(32)), 2, 6));
     for (std::size_t i = 0; i < curves.size(); ++i) {
         // The baseline's line is wider and lies beneath, so that both show where they agree.
@@ -145,7 +148,7 @@ void drawCurves(const Snapshot& snapshot, std::size_t series, const Rect& area) 
 void drawReadouts(const Snapshot& snapshot, std::size_t series, Rect row) {
     for (const WorldSnapshot& world : snapshot.worlds) {
         const Sample recent = snapshot.history(world.solver).recent(kReadoutSeconds);
-        const std::string text = recent.steps > 0 ? quantity(recent.values[series], seriesTable()[series].unit) : "–";
+        const std::string text = quantity(recent.values[series], seriesTable()[series].unit);
         drawText(row.cutLeft(px(98)), text, kStrong, solverColor(world.solver));
     }
 }

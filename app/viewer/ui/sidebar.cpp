@@ -123,7 +123,7 @@ void drawQualityChoice(UiState& ui) {
     drawBox(row, kControl, px(6));
     const float third = row.width / 3;
     if (choice("Automatic", row.cutLeft(third), ui.autoQuality)) ui.autoQuality = true;
-    tooltip("Best on a graphics card. On a software renderer, fast while anything moves and best while paused.");
+    tooltip("Best on a graphics card. On a software renderer, fast; but a small scene is refined while paused.");
     for (const auto quality : {render::Quality::Fast, render::Quality::Best}) {
         const bool best = quality == render::Quality::Best;
         if (choice(best ? "Best" : "Fast", row.cutLeft(third), !ui.autoQuality && ui.look.quality == quality)) {

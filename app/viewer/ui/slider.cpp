@@ -77,10 +77,13 @@ std::optional<double> slider(std::string_view id, const Rect& box, double value,
     }
 
     const double shown = changed.value_or(value);
-    const float filled = std::round(static_cast<float>(range.positionOf(shown)) * box.width);
+    const auto across = [&](double at) {
+        return box.x + std::round(static_cast<float>(range.positionOf(at)) * box.width);
+    };
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     drawBox(box, lit ? kHovered : kControl, px(5));
-    ImGui::GetWindowDrawList()->PushClipRect({box.x, box.y}, {box.x + filled, box.bottom()}, true);
+    ImGui::GetWindowDrawList()->PushClipRect({across(std::min(shown, 0.0)), box.y},
+                                             {across(std::max(shown, 0.0)), box.bottom()}, true);
     drawBox(box, withAlpha(accent, lit ? 105 : 72), px(5));
     ImGui::GetWindowDrawList()->PopClipRect();
     drawText(box, quantity(shown, unit, true), {14, false}, kText, 0.5F);

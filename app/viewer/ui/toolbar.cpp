@@ -134,14 +134,14 @@ void drawCaption(const Frame& frame, const Rect& area) {
     const float nameWidth = std::min(textWidth(scene.name, kTitle) + px(12), row.width);
     drawText(row.cutLeft(nameWidth), scene.name, kTitle, kText);
     row.cutTop(px(2));
-    if (textWidth(scene.description, kBody) > row.width) {
-        // Two lines of small type hold more than twice as much.
+    if (textWidth(scene.description, kSmall) > row.width) {
+        // Two lines; the tooltip has any more.
         ImGui::SetCursorScreenPos({row.x, row.y + px(5)});
         ImGui::PushClipRect({row.x, row.y}, {area.right(), row.y + px(5) + 2 * px(kSmall.size)}, true);
         paragraph(scene.description, kSmall, kDimText);
         ImGui::PopClipRect();
     } else {
-        drawText(row, scene.description, kBody, kDimText);
+        drawText(row, scene.description, textWidth(scene.description, kBody) > row.width ? kSmall : kBody, kDimText);
     }
     ImGui::End();
 }

@@ -6,6 +6,7 @@ namespace jostle::app {
 namespace {
 
 constexpr std::chrono::milliseconds kSettlingTime{350};  ///< Stillness after which a picture is worth refining.
+constexpr std::size_t kMostBodiesRefined = 500;  ///< Refining more would stall a software renderer for a second.
 constexpr std::size_t kMostContactsBest = 20000, kMostContactsFast = 4000;
 
 /// Pixels of the framebuffer to one of the window's coordinates.
@@ -143,7 +144,8 @@ void Viewport::scaleOverlays(const Frame& frame) {
 render::Quality Viewport::chooseQuality(const Frame& frame, Clock::time_point now) {
     if (std::exchange(lastCamera_, camera_) != camera_ || !frame.settings.paused) lastMotion_ = now;
     if (!frame.ui.autoQuality) return frame.ui.look.quality;
-    return software_ && now - lastMotion_ < kSettlingTime ? render::Quality::Fast : render::Quality::Best;
+    const bool refine = now - lastMotion_ >= kSettlingTime && panes_.front().poses.size() <= kMostBodiesRefined;
+    return !software_ || refine ? render::Quality::Best : render::Quality::Fast;
 }
 
 render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, render::Quality quality) {

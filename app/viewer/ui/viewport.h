@@ -35,7 +35,7 @@ private:
     enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab };
 
     /// Overlays show clearly this far behind a surface, in typical bodies: about one layer of a pile.
-    static constexpr double kOverlayReach = 1.4;
+    static constexpr double kOverlayReach = 1.1;
 
     void placePanes(const Frame& frame, const Rect& area, Clock::time_point now);
     void followScene(const Frame& frame);

@@ -10,7 +10,7 @@ namespace {
 constexpr double kZoomPerNotch = 0.86;
 constexpr double kPickRadius = 9;  ///< In design units.
 
-/// A ball that matters to the scene and can be seen: as wide as a typical body, or a thirtieth of the view.
+/// A ball that matters to the scene and can be seen: dense, and about as wide as a typical body.
 BodySpec ballFor(const Model& model, std::size_t sceneBodies, double typicalSize, double viewDistance) {
     double mass = 0, moving = 0;
     int material = 0;
@@ -23,7 +23,7 @@ BodySpec ballFor(const Model& model, std::size_t sceneBodies, double typicalSize
     BodySpec ball;
     const double width = std::max(0.8 * typicalSize, 0.025 * viewDistance);
     ball.shape = Shape::sphere(width / 2);
-    ball.mass = (moving > 0 ? 4 * mass / moving : 1) * std::pow(width / typicalSize, 3);
+    ball.mass = (moving > 0 ? 12 * mass / moving : 1) * std::pow(width / typicalSize, 3);
     ball.material = material;
     ball.color = colorFromHex(0xF4F6FA);
     return ball;
