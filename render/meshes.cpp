@@ -70,7 +70,8 @@ Mesh::Mesh(const MeshData& data) : indexCount_(static_cast<GLsizei>(data.indices
 void Mesh::draw(std::span<const std::byte> instances, GLsizei count) const {
     if (count == 0) return;
     glBindVertexArray(array_.id());
-    feedAttributes(instances_, instances, 2, static_cast<GLuint>(instances.size() / count / (4 * sizeof(float))), 4, 1);
+    const auto attributes = static_cast<GLuint>(instances.size() / count / (4 * sizeof(float)));
+    if (attributes > 0) feedAttributes(instances_, instances, 2, attributes, 4, 1);
     glDrawElementsInstanced(GL_TRIANGLES, indexCount_, GL_UNSIGNED_SHORT, nullptr, count);
 }
 

@@ -191,9 +191,9 @@ void Sandbox::stepWorld(World& world) {
     if (const auto body = world.blownUp()) {
         notify(
             {0, true, "The simulation blew up, and is paused",
-             fmt::format("Under the {}, body \"{}\" stopped being finite or passed 1e9 m or m/s at {:.3f} s. The "
+             fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The "
                          "view shows the step before. R restarts.",
-                         name(world.solver()), world.simulation().model().info[*body].name, world.simulation().time()),
+                         world.simulation().model().info[*body].name, world.simulation().time(), name(world.solver())),
              body});
     }
 }

@@ -37,7 +37,7 @@ std::string quantity(double value, std::string_view unit, bool trim) {
     if (value != 0 && std::ranges::find(kPrefixedUnits, unit) != kPrefixedUnits.end()) {
         thousands = std::clamp(static_cast<int>(std::floor(magnitude(value) / 3.0)), -kUnprefixed, 2);
         value /= std::pow(1000.0, thousands);
-        if (std::abs(value) < 0.01) return fmt::format("0 {}", unit);
+        if (std::abs(value) < 0.1) return fmt::format("0 {}", unit);
     }
     return fmt::format("{}{}{}{}", digits(value, trim), unit.empty() || unit == "×" ? "" : " ",
                        kPrefixes[kUnprefixed + thousands], unit);

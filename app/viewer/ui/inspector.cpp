@@ -6,8 +6,8 @@
 namespace jostle::app {
 namespace {
 
-using World = const WorldSnapshot&;
-using Contact = const ContactRecord&;
+using WorldRef = const WorldSnapshot&;
+using ContactRef = const ContactRecord&;
 
 constexpr double kSlipSpeed = 1e-3;  ///< A contact that slides faster than this is said to slip [m/s].
 constexpr std::size_t kMostListed = 24;
@@ -22,24 +22,24 @@ public:
         Rect box = reserve(0, px(24));
         box.cutLeft(labelWidth(box));
         const float width = box.width / static_cast<float>(worlds_.size());
-        for (World world : worlds_) {
+        for (WorldRef world : worlds_) {
             drawText(box.cutLeft(width), capitalized(name(world.solver)), {14, true}, solverColor(world.solver), 1);
         }
     }
 
     /// Returns whether it was clicked.
-    bool row(std::string_view label, const std::function<std::string(World)>& cell, bool link = false) const {
+    bool row(std::string_view label, const std::function<std::string(WorldRef)>& cell, bool link = false) const {
         Rect box = reserve(0, px(17));
         const bool clicked = link && clickable("row", box);
         if (link && ImGui::IsItemHovered()) drawBox(box, kHovered, px(3));
         drawText(box.cutLeft(labelWidth(box)), label, kCell, link ? kText : kDimText);
         const float width = box.width / static_cast<float>(worlds_.size());
-        for (World world : worlds_) drawText(box.cutLeft(width), cell(world), kCell, kText, 1);
+        for (WorldRef world : worlds_) drawText(box.cutLeft(width), cell(world), kCell, kText, 1);
         return clicked;
     }
 
-    void number(std::string_view label, std::string_view unit, const std::function<double(World)>& read) const {
-        row(label, [&](World world) { return quantity(read(world), unit, unit.empty()); });
+    void number(std::string_view label, std::string_view unit, const std::function<double(WorldRef)>& read) const {
+        row(label, [&](WorldRef world) { return quantity(read(world), unit, unit.empty()); });
     }
 
 private:
@@ -63,16 +63,16 @@ void drawRun(const Frame& frame) {
     drawTitle(frame, "This run", "Click a body or a contact to see its numbers.");
     const Table table(frame.snapshot);
     table.header();
-    table.number("Penetration", "m", [](World w) { return w.run.penetrationMean; });
-    table.number("Deepest", "m", [](World w) { return w.run.penetrationMax; });
-    table.number("Violation", "%", [](World w) { return 100 * w.run.violation; });
-    table.number("Energy drift", "%/s", [](World w) { return 100 * w.run.energyDrift; });
-    table.number("Jitter", "m/s", [](World w) { return shownJitter(w.run.jitter); });
-    table.number("Joint error", "m", [](World w) { return w.run.jointErrorMax; });
+    table.number("Penetration", "m", [](WorldRef w) { return w.run.penetrationMean; });
+    table.number("Deepest", "m", [](WorldRef w) { return w.run.penetrationMax; });
+    table.number("Violation", "%", [](WorldRef w) { return 100 * w.run.violation; });
+    table.number("Energy drift", "%/s", [](WorldRef w) { return 100 * w.run.energyDrift; });
+    table.number("Jitter", "m/s", [](WorldRef w) { return shownJitter(w.run.jitter); });
+    table.number("Joint error", "m", [](WorldRef w) { return w.run.jointErrorMax; });
     heading("Step time");
-    table.number("Mean", "s", [](World w) { return w.stepTimes.mean / 1000; });
-    table.number("Median", "s", [](World w) { return w.stepTimes.median / 1000; });
-    table.number("99th percentile", "s", [](World w) { return w.stepTimes.p99 / 1000; });
+    table.number("Mean", "s", [](WorldRef w) { return w.stepTimes.mean / 1000; });
+    table.number("Median", "s", [](WorldRef w) { return w.stepTimes.median / 1000; });
+    table.number("99th percentile", "s", [](WorldRef w) { return w.stepTimes.p99 / 1000; });
     heading("Last step");
     using Counter = std::pair<std::string_view, int SolveReport::*>;
     for (const Counter& counter :
@@ -80,9 +80,9 @@ void drawRun(const Frame& frame) {
           Counter{"Clusters", &SolveReport::clusters}, Counter{"Sweeps", &SolveReport::sweeps},
           Counter{"Substeps", &SolveReport::substeps}, Counter{"Newton steps", &SolveReport::newtonSteps},
           Counter{"Over budget", &SolveReport::starvedIslands}}) {
-        table.row(counter.first, [&](World w) { return count(w.report.solve.*counter.second); });
+        table.row(counter.first, [&](WorldRef w) { return count(w.report.solve.*counter.second); });
     }
-    table.number("Residual", "m/s", [](World w) { return w.report.solve.residual; });
+    table.number("Residual", "m/s", [](WorldRef w) { return w.report.solve.residual; });
 }
 
 std::string describeShape(const Shape& shape) {
@@ -101,16 +101,17 @@ class ContactTable {
 public:
     ContactTable(const Snapshot& snapshot, const ContactKey& key) : table_(snapshot), key_(key) {}
 
-    bool row(std::string_view label, const std::function<std::string(World, Contact)>& cell, bool link = false) const {
-        const auto cellOrDash = [&](World world) {
+    bool row(std::string_view label, const std::function<std::string(WorldRef, ContactRef)>& cell,
+             bool link = false) const {
+        const auto cellOrDash = [&](WorldRef world) {
             const ContactRecord* contact = findContact(world.contacts, key_);
             return contact == nullptr ? "–" : cell(world, *contact);
         };
         return table_.row(label, cellOrDash, link);
     }
 
-    void number(std::string_view label, std::string_view unit, const std::function<double(Contact)>& read) const {
-        row(label, [&](World, Contact contact) { return quantity(read(contact), unit); });
+    void number(std::string_view label, std::string_view unit, const std::function<double(ContactRef)>& read) const {
+        row(label, [&](WorldRef, ContactRef contact) { return quantity(read(contact), unit); });
     }
 
 private:
@@ -118,11 +119,11 @@ private:
     ContactKey key_;
 };
 
-bool touches(Contact contact, BodyIndex body) { return contact.a == body || contact.b == body; }
+bool touches(ContactRef contact, BodyIndex body) { return contact.a == body || contact.b == body; }
 
-Vec3 contactForceOn(World world, BodyIndex body) {
+Vec3 contactForceOn(WorldRef world, BodyIndex body) {
     Vec3 sum;
-    for (Contact contact : world.contacts) {
+    for (ContactRef contact : world.contacts) {
         if (touches(contact, body)) sum += contact.b == body ? contact.force : -contact.force;
     }
     return sum;
@@ -130,8 +131,8 @@ Vec3 contactForceOn(World world, BodyIndex body) {
 
 void listContacts(const Frame& frame, BodyIndex body) {
     std::vector<ContactKey> keys;
-    for (World world : frame.snapshot.worlds) {
-        for (Contact contact : world.contacts) {
+    for (WorldRef world : frame.snapshot.worlds) {
+        for (ContactRef contact : world.contacts) {
             const bool wanted = keys.size() < kMostListed && touches(contact, body) && contact.force != Vec3{};
             if (wanted && std::ranges::find(keys, keyOf(contact)) == keys.end()) keys.push_back(keyOf(contact));
         }
@@ -141,7 +142,7 @@ void listContacts(const Frame& frame, BodyIndex body) {
     for (const ContactKey& key : keys) {
         const std::string& other = frame.snapshot.worlds.front().model->info[key.a == body ? key.b : key.a].name;
         ImGui::PushID(static_cast<int>(&key - keys.data()));
-        const auto force = [](World, Contact contact) { return quantity(norm(contact.force), "N"); };
+        const auto force = [](WorldRef, ContactRef contact) { return quantity(norm(contact.force), "N"); };
         if (ContactTable(frame.snapshot, key).row(fmt::format("{} · {}", other, key.point), force, true)) {
             frame.ui.select(key);
         }
@@ -161,20 +162,20 @@ void drawBody(const Frame& frame, BodyIndex index) {
     table.header();
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](World w) { return fixed(w.poses[index].position[axis]) + " m"; });
+                  [&](WorldRef w) { return fixed(w.poses[index].position[axis]) + " m"; });
     }
     const Vec3 start = model.info[index].initialPose.position;
-    table.number("Moved", "m", [&](World w) { return norm(w.poses[index].position - start); });
-    table.number("Speed", "m/s", [&](World w) { return norm(w.velocities[index].linear); });
-    table.number("Spin", "rad/s", [&](World w) { return norm(w.velocities[index].angular); });
-    if (body.moves()) table.number("Weight", "N", [&](World w) { return body.mass * norm(w.model->gravity); });
-    table.number("Net contact force", "N", [&](World w) { return norm(contactForceOn(w, index)); });
+    table.number("Moved", "m", [&](WorldRef w) { return norm(w.poses[index].position - start); });
+    table.number("Speed", "m/s", [&](WorldRef w) { return norm(w.velocities[index].linear); });
+    table.number("Spin", "rad/s", [&](WorldRef w) { return norm(w.velocities[index].angular); });
+    if (body.moves()) table.number("Weight", "N", [&](WorldRef w) { return body.mass * norm(w.model->gravity); });
+    table.number("Net contact force", "N", [&](WorldRef w) { return norm(contactForceOn(w, index)); });
     listContacts(frame, index);
 }
 
-double normalForce(Contact contact) { return dot(contact.force, contact.normal); }
+double normalForce(ContactRef contact) { return dot(contact.force, contact.normal); }
 
-double slipSpeed(World world, Contact contact) {
+double slipSpeed(WorldRef world, ContactRef contact) {
     const auto velocity = [&](BodyIndex body) {
         return pointVelocity(world.velocities[body], contact.position - world.before[body].position);
     };
@@ -182,12 +183,12 @@ double slipSpeed(World world, Contact contact) {
     return norm(relative - dot(relative, contact.normal) * contact.normal);
 }
 
-std::string stateOf(World world, Contact contact) {
+std::string stateOf(WorldRef world, ContactRef contact) {
     if (normalForce(contact) <= 0) return "open";
     return slipSpeed(world, contact) > kSlipSpeed ? "slips" : "sticks";
 }
 
-std::string frictionUsed(World /*world*/, Contact contact) {
+std::string frictionUsed(WorldRef /*world*/, ContactRef contact) {
     const double limit = contact.friction * normalForce(contact);
     if (limit <= 0) return "–";
     return fmt::format("{:.0f} %", 100 * norm(contact.force - normalForce(contact) * contact.normal) / limit);
@@ -201,21 +202,21 @@ void drawContact(const Frame& frame, const ContactKey& key) {
     Table(frame.snapshot).header();
     const ContactTable table(frame.snapshot, key);
     table.row("State", stateOf);
-    table.number("Gap", "m", [](Contact c) { return c.gap; });
+    table.number("Gap", "m", [](ContactRef c) { return c.gap; });
     table.number("Normal force", "N", normalForce);
-    table.number("Along tangent 1", "N", [](Contact c) { return dot(c.force, c.tangent1); });
-    table.number("Along tangent 2", "N", [](Contact c) { return dot(c.force, c.tangent2); });
-    table.number("Friction", "", [](Contact c) { return c.friction; });
+    table.number("Along tangent 1", "N", [](ContactRef c) { return dot(c.force, c.tangent1); });
+    table.number("Along tangent 2", "N", [](ContactRef c) { return dot(c.force, c.tangent2); });
+    table.number("Friction", "", [](ContactRef c) { return c.friction; });
     table.row("Friction used", frictionUsed);
-    table.row("Slip speed", [](World w, Contact c) { return quantity(slipSpeed(w, c), "m/s"); });
-    table.row("Cluster", [](World, Contact c) { return fmt::to_string(c.cluster); });
+    table.row("Slip speed", [](WorldRef w, ContactRef c) { return quantity(slipSpeed(w, c), "m/s"); });
+    table.row("Cluster", [](WorldRef, ContactRef c) { return fmt::to_string(c.cluster); });
     heading("In the world");
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](World, Contact c) { return fixed(c.position[axis]) + " m"; });
+                  [&](WorldRef, ContactRef c) { return fixed(c.position[axis]) + " m"; });
     }
     for (int axis = 0; axis < 3; ++axis) {
-        table.row(fmt::format("Normal {}", "xyz"[axis]), [&](World, Contact c) { return fixed(c.normal[axis]); });
+        table.row(fmt::format("Normal {}", "xyz"[axis]), [&](WorldRef, ContactRef c) { return fixed(c.normal[axis]); });
     }
 }
 

@@ -126,7 +126,7 @@ void drawToolbar(const Frame& frame, const Layout& layout) {
 }
 
 void drawCaption(const Frame& frame, const Rect& area) {
-    beginPanel("caption", area, {0, 0});
+    beginPanel("caption", area, {px(14), 0});
     const SceneInfo& scene = *frame.snapshot.scene;
     Rect row{area.x + px(14), area.y, area.width - 2 * px(14), area.height};
     clickable("caption", row);
