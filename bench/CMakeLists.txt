@@ -1,4 +1,8 @@
 find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
 
 add_executable(judge judge/judge.cpp)
 target_link_libraries(judge PRIVATE jostle_options nlohmann_json::nlohmann_json)
+
+add_executable(sweep_speed sweep_speed.cpp)
+target_link_libraries(sweep_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from targets import AS_FAST_AS_JOLT, NONE_LOST, TARGETS, Target
+from targets import AS_FAST_AS_JOLT, NONE_LOST, SIMD_PAYS, TARGETS, Target
 from trial import Outcome, Programs, RunFailed, Trial
 
 
@@ -34,9 +34,13 @@ class Report:
     def check_scene(self, name: str) -> None:
         """Print a row for each of the scene's targets, with a column for each seed."""
         targets = [t for t in [*TARGETS[name], NONE_LOST] if self.programs.jolt or not t.timed]
+        if self.programs.sweep_speed is None:
+            targets = [t for t in targets if t is not SIMD_PAYS]
         columns = [self._check_seed(name, seed, targets) for seed in self.seeds]
         for target, *cells in zip(targets, *columns, strict=True):
-            print(table_row([f"`{name}`", target.label, f"{target.limit:g} {target.unit}".strip(), *cells]), flush=True)
+            print(
+                table_row([f"`{name}`", target.label, f"{target.limit:.3g} {target.unit}".strip(), *cells]), flush=True
+            )
 
     def _check_seed(self, name: str, seed: int, targets: list[Target]) -> list[str]:
         with tempfile.TemporaryDirectory() as folder:
@@ -69,6 +73,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--jostle", type=Path, required=True, help="the program")
     parser.add_argument("--judge", type=Path, required=True, help="the judge")
     parser.add_argument("--jolt", type=Path, help="the Jolt runner; without it nothing is timed")
+    parser.add_argument("--sweep-speed", type=Path, help="the sweep timer; without it that is not timed")
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.scenes) - set(TARGETS):
         parser.error("no targets for: " + ", ".join(sorted(unknown)))
@@ -81,7 +86,10 @@ def seed_list(text: str) -> list[int]:
 
 def main() -> int:
     arguments = read_arguments()
-    report = Report(Programs(arguments.jostle, arguments.judge, arguments.jolt, arguments.flags), arguments.seeds)
+    report = Report(
+        Programs(arguments.jostle, arguments.judge, arguments.jolt, arguments.sweep_speed, arguments.flags),
+        arguments.seeds,
+    )
     print(table_head(["scene", "figure", "at most", *(f"seed {seed}" for seed in arguments.seeds)]), flush=True)
     for name in arguments.scenes or TARGETS:
         report.check_scene(name)

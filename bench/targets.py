@@ -79,10 +79,16 @@ def time_against_jolt(trial: Trial) -> float:
     return step_ms(trial) / float(trial.jolt.printed["cpu_ms_per_step"])
 
 
+def simd_against_scalar(trial: Trial) -> float:
+    times = trial.sweep_ms()
+    return times[-1] / times[0]
+
+
 NONE_LOST = Target("bodies escaped or blown up", "", 0, lost_bodies)
 HOVERING = judged("hovering", "clearance_tail", "µm", 10)
 QUICK = Target("step time", "ms", 1, step_ms, timed=True)
 AS_FAST_AS_JOLT = Target("step time over Jolt's", "", 1, time_against_jolt, timed=True)
+SIMD_PAYS = Target("SIMD sweep time over scalar", "", 1 / 3, simd_against_scalar, timed=True)
 
 STANDS = [penetration(5), HOVERING, drift(10)]
 SETTLES = [
@@ -98,10 +104,10 @@ TARGETS: dict[str, list[Target]] = {
     "heavy_100": [*STANDS, QUICK],
     "heavy_on_light": [*STANDS, QUICK],
     "card_house": [*STANDS, QUICK],
-    "pyramid_210": [*STANDS, AS_FAST_AS_JOLT],
-    "spheres_1k": [*SETTLES, AS_FAST_AS_JOLT],
-    "capsules_1k": [*SETTLES, AS_FAST_AS_JOLT],
-    "boxes_2k": [*SETTLES, AS_FAST_AS_JOLT],
+    "pyramid_210": [*STANDS, AS_FAST_AS_JOLT, SIMD_PAYS],
+    "spheres_1k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
+    "capsules_1k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
+    "boxes_2k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
     "pyramid_hit": [penetration(50)],
     "pyramid_5050": [penetration(500), drift(250)],
     "incline_stick": [drift(0.1), QUICK],

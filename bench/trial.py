@@ -19,6 +19,7 @@ class Programs:
     jostle: Path
     judge: Path
     jolt: Path | None
+    sweep_speed: Path | None
     flags: list[str]  # For the run that is checked.
 
 
@@ -68,6 +69,12 @@ class Trial:
         if self.programs.jolt is None:
             raise RunFailed("no Jolt runner was given")
         return self._run("jolt", self.programs.jolt)
+
+    def sweep_ms(self) -> list[float]:
+        """For each instruction set, from scalar to widest."""
+        if self.programs.sweep_speed is None:
+            raise RunFailed("no sweep timer was given")
+        return list(run_for_json(self.programs.sweep_speed, self.file).values())
 
     def _run(self, label: str, *command: str | Path) -> Outcome:
         bodies = len(self.scene["bodies"])
