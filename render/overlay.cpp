@@ -80,10 +80,10 @@ double referenceForce(std::vector<double> forces, double previous) {
     if (forces.empty()) return previous;
     const auto high = forces.begin() + std::ssize(forces) * 9 / 10;
     std::ranges::nth_element(forces, high);
-    if (*high > 0.35 * previous && *high < 1.8 * previous) return previous;
+    if (*high > 0.3 * previous && *high < 1.25 * previous) return previous;
     const double decade = std::pow(10.0, std::floor(std::log10(*high)));
     for (const double step : {1.0, 2.0, 5.0}) {
-        if (*high < 1.45 * step * decade) return step * decade;
+        if (*high <= step * decade) return step * decade;
     }
     return 10 * decade;
 }

@@ -13,18 +13,18 @@ FrameClock::FrameClock(double mostPerSecond)
     : shortest_(std::chrono::duration_cast<Clock::duration>(Seconds(1 / mostPerSecond))) {}
 
 void FrameClock::tick(Clock::time_point now) {
-    if (last_ && now > *last_) rates_.push_back(1 / Seconds(now - *last_).count());
-    if (rates_.size() > kCountedFrames) rates_.pop_front();
+    if (last_ && now > *last_) intervals_.push_back(Seconds(now - *last_).count());
+    if (intervals_.size() > kCountedFrames) intervals_.pop_front();
     last_ = now;
 }
 
 std::optional<FrameRate> FrameClock::rate() const {
-    if (rates_.empty()) return std::nullopt;
-    const auto count = static_cast<double>(rates_.size());
-    const double mean = std::reduce(rates_.begin(), rates_.end()) / count;
+    if (intervals_.empty()) return std::nullopt;
+    const double total = std::reduce(intervals_.begin(), intervals_.end());
+const double mean = static_cast<double>(intervals_.size()) / total;
     double squares = 0;
-    for (const double rate : rates_) squares += (rate - mean) * (rate - mean);
-    return FrameRate{mean, std::sqrt(squares / count)};
+    for (const double interval : intervals_) squares += interval * std::pow(1 / interval - mean, 2);
+    return FrameRate{mean, std::sqrt(squares / total)};
 }
 
 }  // namespace jostle::app

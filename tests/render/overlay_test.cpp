@@ -60,7 +60,7 @@ TEST_CASE_METHOD(BallOnFloor, "Contacts travel with their body, and open ones ar
 
 TEST_CASE("The force scale is a round number that holds still under small changes") {
     CHECK(referenceForce({0, 430}, 1) == 500);
-    CHECK(referenceForce({800}, 500) == 500);
+    CHECK(referenceForce({600}, 500) == 500);
     CHECK(referenceForce({1900}, 500) == 2000);
     CHECK(referenceForce({}, 500) == 500);
 }

@@ -85,6 +85,21 @@ TEST_CASE_METHOD(Studio, "A shadow falls where the sun puts it, on a tilted plan
     CHECK(greenAt(shaded, outside) == greenAt(plain, outside));
 }
 
+TEST_CASE_METHOD(Studio, "Outlines are anti-aliased at both qualities") {
+    add(Shape::box({1.5, 1.5, 1.5}), 1, {{}, fromRotationVector({0.2, 0.1, 0})});
+    Picture shot = picture(GENERATE(Quality::Fast, Quality::Best));
+    shot.look.grid = false;
+    const Image image = draw(shot);
+    // The box has no blue, so a pixel with a part of the backdrop's is a blend. The outline is some 300 long.
+    const int backdrop = image.rgb[2];
+    int blends = 0;
+    for (std::size_t i = 2; i < image.rgb.size(); i += 3) {
+        blends += image.rgb[i] > backdrop / 8 && image.rgb[i] < backdrop * 7 / 8 ? 1 : 0;
+    }
+    CHECK(blends > 100);
+    CHECK(blends < 700);
+}
+
 TEST_CASE_METHOD(Studio, "A wall is glass, and hides nothing") {
     add(Shape::box({1, 1, 1}), 1, {});
     const int bare = redPixels(draw(picture()));

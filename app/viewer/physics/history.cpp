@@ -22,7 +22,7 @@ constexpr std::array<Series, kSeriesCount> kSeries{{
     {"Energy drift", "%/s",
      "Change in energy that friction, impacts and your own pushing do not explain. The plot shows its size; in the "
      "figure, positive is a gain.",
-     1e-4, false, [](Metrics m, Report) { return 100 * m.energyDrift; }},
+     1e-3, false, [](Metrics m, Report) { return 100 * m.energyDrift; }},
     {"Constraint violation", "%",
      "Share of the touching contacts and joints that are over 0.1 mm out, or close faster than 1 mm/s.", 0, false,
      [](Metrics m, Report) { return 100 * m.violation; }},
