@@ -27,7 +27,7 @@ void addForce(std::vector<Stroke>& out, const Model& model, const ContactRecord&
     const bool onB = !model.bodies[contact.a].moves() || (model.bodies[contact.b].moves() && contact.force.z >= 0);
     const Vec3 arrow = ((onB ? 1 : -1) * share * scale.forceLength() / force) * contact.force;
     const float width = scale.pixel * static_cast<float>(2 + 1.6 * std::min(share, 1.5));
-    const auto brightness = static_cast<float>(std::min(0.55 + 0.6 * share, 1.0));
+    const auto brightness = static_cast<float>(std::min(0.55 + 1.2 * share, 1.0));
     out.push_back({contact.position, contact.position + arrow, brightness * kForceColor, width, 2.8F * width});
 }
 

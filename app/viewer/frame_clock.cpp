@@ -21,7 +21,7 @@ void FrameClock::tick(Clock::time_point now) {
 std::optional<FrameRate> FrameClock::rate() const {
     if (intervals_.empty()) return std::nullopt;
     const double total = std::reduce(intervals_.begin(), intervals_.end());
-const double mean = static_cast<double>(intervals_.size()) / total;
+    const double mean = static_cast<double>(intervals_.size()) / total;
     double squares = 0;
     for (const double interval : intervals_) squares += interval * std::pow(1 / interval - mean, 2);
     return FrameRate{mean, std::sqrt(squares / total)};

@@ -18,7 +18,8 @@ public:
     /// The earliest that the next frame should begin.
     [[nodiscard]] Clock::time_point nextFrame() const { return last_.value_or(Clock::time_point{}) + shortest_; }
 
-    /// Over the latest frames, each weighted by its time, so that quick ones do not hide a stall. Empty until there are two.
+    /// Over the latest frames, each weighted by its time, so that quick ones do not hide a stall. Empty until there are
+    /// two.
     [[nodiscard]] std::optional<FrameRate> rate() const;
 
 private:

@@ -73,6 +73,6 @@ TEST_CASE("The frame rate is a mean and a deviation, and leaves out idle time") 
     clock.tick(now += 1min);
     clock.tick(now += 50ms);
     // 40 a second for a third of the time, and 20 for the rest.
-CHECK(std::abs(clock.rate().value().mean - 80.0 / 3) < 1e-9);
+    CHECK(std::abs(clock.rate().value().mean - 80.0 / 3) < 1e-9);
     CHECK(std::abs(clock.rate().value().deviation - 20 * std::sqrt(2.0) / 3) < 1e-9);
 }
