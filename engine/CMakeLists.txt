@@ -21,9 +21,11 @@ add_library(jostle_physics STATIC
   solver/kernels.cpp
   solver/layout.cpp
   solver/link_rows.cpp
+  solver/mechanisms.cpp
   solver/newton/factor_pattern.cpp
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp
+  solver/newton/steadying.cpp
   solver/packed_group.cpp
   solver/solver.cpp
   solver/sweep/cpu_device.cpp

@@ -18,20 +18,20 @@ struct SolveReport {
     int contacts = 0;  ///< Points, open speculative ones included.
     int islands = 0;
     int clusters = 0;
-    int colors = 0;            ///< Most in any island.
-    int sweeps = 0;            ///< Most in any island, over all its substeps.
-    int substeps = 0;          ///< Most in any island.
-    int newtonIslands = 0;     ///< Islands that Newton solved.
-    int newtonSteps = 0;       ///< Over all islands.
-    int starvedIslands = 0;    ///< Islands that needed Newton, could not have it and took substeps instead.
-    double residual = 0;       ///< Root mean square velocity error of the worst island [m/s].
-    double impactLoss = 0;     ///< Kinetic energy that this step's bounces took, by their restitution [J].
+    int colors = 0;          ///< Most in any island.
+    int sweeps = 0;          ///< Most in any island, over all its substeps.
+    int substeps = 0;        ///< Most in any island.
+    int newtonIslands = 0;   ///< Islands that Newton solved.
+    int newtonSteps = 0;     ///< Over all islands.
+    int starvedIslands = 0;  ///< Islands that needed Newton, could not have it and took substeps instead.
+    double residual = 0;     ///< Root mean square velocity error of the worst island [m/s].
+    double impactLoss = 0;   ///< Kinetic energy that this step's bounces took, by their restitution [J].
 };
 
 struct StepReport {
     SolveReport solve;
-    double userWork = 0;  ///< Done on the bodies by a grab [J].
-    double totalMs = 0;   ///< Wall time.
+    double userWork = 0;                               ///< Done on the bodies by a grab [J].
+    double totalMs = 0;                                ///< Wall time.
     std::array<double, kStageNames.size()> stageMs{};  ///< By Stage. Shares of the wall time.
 
     /// The first body whose state is no longer finite, or is beyond 1e9 m or m/s. The simulation cannot go on.

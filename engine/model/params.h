@@ -32,6 +32,7 @@ struct Params {
     double newtonThreshold = 1e-4;
     double newtonBudget = 1;
     int rescueSubsteps = 8;
+    int jointSubsteps = 4;
     int projectionSweeps = 10;
     double deadBand = 2e-6;
 

@@ -5,105 +5,188 @@
 
 #include "engine/base/parallel.h"
 #include "engine/base/tune.h"
+#include "engine/math/scalar.h"
 
 namespace jostle {
 namespace {
 
-constexpr double kWorkPerConstraint = 40;  ///< Of one Newton step, beside its factorisation.
-constexpr double kUsualNewtonSteps = 15;
+constexpr double kWorkPerConstraint = 30;  ///< Of one Newton step, beside its factorisation.
+constexpr double kUsualNewtonSteps = 15, kUsualStepsWithoutCones = 3;
 
-// An island may owe so much for each of its nodes, and pays so much back in each step. The stiff islands also share a
-// fixed amount, with which a small scene can have Newton at every step.
-constexpr double kLimitPerNode = 2e4, kSharedLimit = 1e6;
-constexpr double kIncomePerNode = 30, kSharedIncome = 8e4;
+// What an island pays back in each step: about a third of what its contacts cost anyway, and as much as its links do.
+// The stiff islands also share a fixed income, with which a small scene can have Newton at every step.
+constexpr double kIncomePerContact = 10, kIncomePerLink = 500, kSharedIncome = 4e4;
+
+/// A moving island needs a new answer at every step, so one solve may cost only this many steps' income.
+constexpr double kStepsOfIncomeMoving = 8;
+/// Sweeps hold a resting island's answer for seconds, which is worth a far dearer solve. It is also the limit of debt.
+constexpr double kStepsOfIncomeResting = 250;
+/// Root mean square speed, about the island's mean, under which it counts as resting [m/s].
+constexpr double kRestingSpeed = 0.01;
+/// A dear interior-point solve is for an island that stands still. In one that is settling, it converges too slowly.
+constexpr double kStillSpeed = 1e-4;
+
+/// An island with work to spare goes to Newton early, down to this share of the threshold. A tall stack sways visibly
+/// at errors that a pile would never show.
+constexpr double kLeastThresholdShare = 0.02;
 
 /// A remembered price fades, so that an island which has become simpler is looked at again.
-constexpr double kPriceKept = 0.98;
+constexpr double kPriceKept = 0.995;
+
+/// A starved island takes one substep for each such length [m] that its mean body would be pressed through in a step,
+/// if the contacts on one side of it gave way. A taller or more heavily loaded stack needs more.
+constexpr double kLoadPerSubstep = 0.02;
 
 constexpr int kMostJointSubsteps = 128;
+constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
 
-/// A force F on a lever r resists the body's turning like a spring of F r per radian, and a substep must be short
-/// beside that spring's period. Returns the square of its angular frequency.
-double leverFrequency2(const Inertia& inertia, const Vec3& lever_B, double force) {
-    const double length2 = squaredNorm(lever_B);
-    if (inertia.mass == 0 || length2 == 0) return 0;
-    const Vec3 inverse{1 / inertia.moments.x, 1 / inertia.moments.y, 1 / inertia.moments.z};
-    const double acrossLever =
-        (inverse.x + inverse.y + inverse.z - dot(lever_B, scaled(inverse, lever_B)) / length2) / 2;
-    return force * std::sqrt(length2) * acrossLever;
-}
-
-int jointSubsteps(const Problem& problem, const Islands& islands, int island) {
-    double fastest2 = 0;
+/// A fixed number wherever it will do, because each change of the substep's length costs a little energy.
+int jointSubsteps(const Problem& problem, const Islands& islands, int island, int least) {
+    double fastest2 = -1;
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
-        if (!link.isJoint) continue;
-        const BallJoint& joint = problem.joints[link.index];
-        const double force = norm(problem.jointForces[link.index]);
-        if (joint.a != kWorld)
-            fastest2 = std::max(fastest2, leverFrequency2(problem.inertias[joint.a], joint.anchorA, force));
-        if (joint.b != kWorld)
-            fastest2 = std::max(fastest2, leverFrequency2(problem.inertias[joint.b], joint.anchorB, force));
+        for (const int body : {link.a, link.b}) {
+            if (link.isJoint && body != kWorld)
+                fastest2 = std::max(fastest2, squaredNorm(problem.velocities[body].angular));
+        }
     }
-    return static_cast<int>(
-        std::min<double>(std::ceil(TUNE(cfl, 2) * std::sqrt(fastest2) * problem.dt), kMostJointSubsteps));
+    if (fastest2 < 0) return 1;
+    int substeps = least;
+    while (substeps < kMostJointSubsteps && fastest2 * square(problem.dt / substeps) > square(kMostJointTurn))
+        substeps *= 2;
+    return substeps;
+}
+
+int rescueSubsteps(const Problem& problem, const Islands& islands, int island, int before, int most) {
+    if (!islands.linksOf(island).empty()) return most;
+    const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
+    double acceleration = 0;
+    for (const int index : islands.runsOf(island)) {
+        const ContactRun& run = islands.run(index);
+        Vec3f force;
+        for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) force += contact.force;
+        acceleration += norm(force) * (inverseMass(run.a) + inverseMass(run.b));
+    }
+    const double pressed = acceleration / sizeOf(islands.nodesOf(island)) * square(problem.dt);
+    int wanted = 1;
+    while (wanted < most && wanted * TUNE(load, kLoadPerSubstep) < pressed) wanted *= 2;
+    // Each change jolts the stack, so the count falls only when it is far too high.
+    return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
+}
+
+/// Without cones, one factorisation serves all the steps.
+double newtonWork(const IslandEffort& effort, double steps) {
+    return (effort.hasCones ? steps : 1) * effort.factorWork + steps * kWorkPerConstraint * effort.constraints();
+}
+
+double priceOf(const IslandEffort& effort, Remedy remedy) {
+    if (remedy == Remedy::Steady) return newtonWork(effort, 1);
+    return newtonWork(effort, effort.hasCones ? kUsualNewtonSteps : kUsualStepsWithoutCones);
 }
 
 IslandEffort describe(const Problem& problem, const Islands& islands, int island, std::span<const NodeMemory> memory) {
     IslandEffort effort;
-    for (const int run : islands.runsOf(island)) effort.constraints += islands.run(run).count;
-    effort.hasCones = effort.constraints > 0;
+    for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
+    effort.links = sizeOf(islands.linksOf(island));
+    effort.hasCones = effort.contacts > 0;
     for (const int link : islands.linksOf(island)) effort.hasCones |= !islands.link(link).isJoint;
-    effort.constraints += sizeOf(islands.linksOf(island));
     for (const int node : islands.nodesOf(island)) {
         if (problem.blockAt(node) == nullptr) effort.mass += problem.inertias[node].mass;
         effort.wasStiff |= memory[node].stiff;
         effort.debt += memory[node].debt;
-        effort.price += kPriceKept * memory[node].price;
+        effort.lastSubsteps = std::max(effort.lastSubsteps, memory[node].substeps);
+
+        effort.factorWork += kPriceKept * memory[node].factorWork;
     }
+
     return effort;
 }
 
+/// Root mean square, about their mean [m/s]. Infinite for an island with a block or a driven body, where it says
+/// nothing.
+double speedSpread(const Problem& problem, const Islands& islands, int island) {
+    const auto driven = [&](int node) {
+        return node != kWorld && !problem.moves(node) &&
+               (problem.velocities[node].linear != Vec3{} || problem.velocities[node].angular != Vec3{});
+    };
+    for (const int run : islands.runsOf(island)) {
+        if (driven(islands.run(run).a) || driven(islands.run(run).b)) return HUGE_VAL;
+    }
+    for (const int link : islands.linksOf(island)) {
+        if (driven(islands.link(link).a) || driven(islands.link(link).b)) return HUGE_VAL;
+    }
+    const std::span<const int> nodes = islands.nodesOf(island);
+    Vec3 sum;
+    double sum2 = 0;
+    for (const int node : nodes) {
+        if (problem.blockAt(node) != nullptr) return HUGE_VAL;
+        sum += problem.velocities[node].linear;
+        sum2 += squaredNorm(problem.velocities[node].linear);
+    }
+    const double count = sizeOf(nodes);
+    if (TUNE(trace, 0) && count > 500)
+        fprintf(stderr, "speed %.3g\n", std::sqrt(sum2 / count - squaredNorm(sum / count)));
+    return std::sqrt(std::max(0.0, sum2 / count - squaredNorm(sum / count)));
+}
+
 }  // namespace
+
+bool IslandEffort::resting() const { return speed < kRestingSpeed; }
+
+bool IslandEffort::canPayFor(Remedy remedy) const {
+    const double price = priceOf(*this, remedy);
+    const bool lasts = speed < (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
+    return (lasts || price <= kStepsOfIncomeMoving * income) && debt + price <= limit;
+}
+
+Remedy IslandEffort::remedyFor(const Params& params, double error) const {
+    if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
+    if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
+    if (!resting() || speed < TUNE(sig, 20) * error || !canPayFor(Remedy::Steady)) return Remedy::None;
+    const double scarcity = (debt + priceOf(*this, Remedy::Steady)) / limit;
+    return error > params.newtonThreshold * std::max(TUNE(scarce, 1) * scarcity, TUNE(floor, kLeastThresholdShare))
+               ? Remedy::Steady
+               : Remedy::None;
+}
+
+void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
+    debt += pattern.blockCount() + constraints();
+    factorWork = pattern.products();
+}
+
+void IslandEffort::chargeNewton(int steps) { debt += newtonWork(*this, steps); }
+
+void IslandEffort::remember(std::span<const int> nodes, std::span<NodeMemory> memory) const {
+    const double share = 1.0 / sizeOf(nodes);
+    for (const int node : nodes)
+        memory[node] = {static_cast<float>(share * debt), static_cast<float>(share * factorWork), substeps, stiff};
+}
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,
                 std::span<const NodeMemory> memory, std::vector<IslandEffort>& efforts) {
     efforts.resize(islands.count());
     forEach(islands.count(), 2048, [&](int island) { efforts[island] = describe(problem, islands, island, memory); });
-    const auto sharers =
-        static_cast<double>(std::max<std::ptrdiff_t>(1, std::ranges::count_if(efforts, &IslandEffort::wasStiff)));
-    for (int island = 0; island < islands.count(); ++island) {
+    const auto busy =
+        std::ranges::count_if(efforts, [](const IslandEffort& effort) { return effort.wasStiff || effort.debt > 0; });
+    const double sharedIncome = kSharedIncome / std::max(1.0, static_cast<double>(busy));
+    forEach(islands.count(), 2048, [&](int island) {
         IslandEffort& effort = efforts[island];
         effort.substeps = params.substeps;
-        if (params.solver == SolverKind::Baseline) continue;
+        if (params.solver == SolverKind::Baseline || effort.constraints() == 0) return;
 
-        const int nodes = sizeOf(islands.nodesOf(island));
-        effort.limit = params.newtonBudget * (TUNE(limit, kLimitPerNode) * nodes + kSharedLimit / sharers);
-        effort.debt = std::max(
-            0.0, effort.debt - params.newtonBudget * (TUNE(income, kIncomePerNode) * nodes + kSharedIncome / sharers));
-        effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPay();
+        const double ownIncome =
+            params.newtonBudget * (kIncomePerContact * effort.contacts + kIncomePerLink * effort.links);
+        const double income = ownIncome + params.newtonBudget * sharedIncome;
+        effort.debt = std::max(0.0, effort.debt - income);
+        effort.limit = kStepsOfIncomeResting * ownIncome + 2 * kStepsOfIncomeMoving * (income - ownIncome);
+        effort.speed = speedSpread(problem, islands, island);
+        effort.income = income;
+        effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
         effort.substeps = std::max(
-            {params.substeps, jointSubsteps(problem, islands, island), effort.starved ? params.rescueSubsteps : 1});
-    }
-}
-
-double analysisWork(const newton::FactorPattern& pattern, const IslandEffort& effort) {
-    return pattern.blockCount() + 2 * effort.constraints;
-}
-
-double newtonStepWork(const newton::FactorPattern& pattern, const IslandEffort& effort) {
-    return pattern.products() + kWorkPerConstraint * effort.constraints;
-}
-
-double newtonPrice(const newton::FactorPattern& pattern, const IslandEffort& effort) {
-    return (effort.hasCones ? kUsualNewtonSteps : 1) * newtonStepWork(pattern, effort);
-}
-
-void remember(const IslandEffort& effort, std::span<const int> nodes, std::span<NodeMemory> memory) {
-    const double share = 1.0 / sizeOf(nodes);
-    for (const int node : nodes)
-        memory[node] = {static_cast<float>(share * effort.debt), static_cast<float>(share * effort.price),
-                        effort.stiff};
+            {params.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps),
+             effort.starved ? rescueSubsteps(problem, islands, island, effort.lastSubsteps, params.rescueSubsteps)
+                            : 1});
+    });
 }
 
 }  // namespace jostle

@@ -1,6 +1,7 @@
 // How much work each island gets: its substeps, and its budget for Newton.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -10,37 +11,47 @@
 
 namespace jostle {
 
-/// Work is counted in products of two 6x6 blocks, never in time, so that runs repeat.
+enum class Remedy : std::uint8_t {
+    None,
+    Steady,  ///< One Newton step that keeps every contact's state.
+    Solve,   ///< A whole interior-point solve.
+};
+
+/// One island's account for one step. Work is counted in products of two 6x6 blocks, never in time, so that runs
+/// repeat.
 struct IslandEffort {
-    int constraints = 0;  ///< Contact points and links.
+    int contacts = 0, links = 0;
     bool hasCones = false;
-    double mass = 0;
-    int substeps = 1;
+    double speed = 0;  ///< Root mean square, about the mean of its bodies [m/s].
+    double mass = 0;   ///< [kg]
+    int lastSubsteps = 1, substeps = 1;
 
-    bool wasStiff = false;  ///< Sweeps alone did not solve it in the last step.
-    bool starved = false;   ///< It is stiff and cannot pay for Newton, so it takes substeps.
-    double limit = 0;       ///< The most work that it may owe.
+    double limit = 0;   ///< The most work that it may owe.
+    double income = 0;  ///< The work that it pays back in each step.
     double debt = 0;
-    double price = 0;  ///< Of one Newton solve, as last found; 0 if unknown.
+    double factorWork = 0;  ///< Of one factorisation, as far as it is known.
 
-    bool stiff = false;  ///< The same as wasStiff, for this step.
+    bool wasStiff = false, stiff = false;  ///< Sweeps alone did not solve it: in the last step, and in this one.
+    bool starved = false;                  ///< It was stiff and cannot pay for Newton, so it takes substeps.
     bool solvedByNewton = false;
     double residual = 0;  ///< The worst of its substeps [m/s].
 
-    [[nodiscard]] bool canPay() const { return price <= limit - debt; }
+    [[nodiscard]] int constraints() const { return contacts + links; }
+    [[nodiscard]] bool resting() const;
+    [[nodiscard]] bool canPayFor(Remedy remedy) const;
+
+    /// What an error of `error` [m/s] calls for, of the things that the island can pay for.
+    [[nodiscard]] Remedy remedyFor(const Params& params, double error) const;
+
+    /// Pays for ordering its matrix, and learns from it what a factorisation takes.
+    void chargeAnalysis(const newton::FactorPattern& pattern);
+    void chargeNewton(int steps);
+
+    /// Shares the account out among the island's nodes.
+    void remember(std::span<const int> nodes, std::span<NodeMemory> memory) const;
 };
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,
                 std::span<const NodeMemory> memory, std::vector<IslandEffort>& efforts);
-
-/// The work of ordering an island's matrix, and of one Newton step on it.
-double analysisWork(const newton::FactorPattern& pattern, const IslandEffort& effort);
-double newtonStepWork(const newton::FactorPattern& pattern, const IslandEffort& effort);
-
-/// What a whole Newton solve is expected to take.
-double newtonPrice(const newton::FactorPattern& pattern, const IslandEffort& effort);
-
-/// Shares an island's figures out among its nodes.
-void remember(const IslandEffort& effort, std::span<const int> nodes, std::span<NodeMemory> memory);
 
 }  // namespace jostle

@@ -18,19 +18,19 @@ constexpr double kBaselinePushSpeed = 3;
 /// The projection undoes at most this much overlap in a step [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
-GapLaw gapLaw(const Params& params, const IslandEffort& effort, double h) {
+GapLaw gapLaw(const Params& params, double h) {
     if (params.solver == SolverKind::Baseline) {
-        return {0, params.baumgarte, kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9), params.baumgarte};
+        return {0, params.baumgarte, kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9)};
     }
-    if (effort.wasStiff && !effort.starved)
-        return {TUNE(hotdead, 0) * params.deadBand, TUNE(hotbeta, 1), TUNE(hotcap, 1e-4), TUNE(jbeta, 1)};
-    return {params.deadBand, TUNE(beta, 0.2), TUNE(cap, 1e-3), TUNE(jbeta2, 0.2)};
+
+    return {params.deadBand, std::min(0.2, h * TUNE(rate, 4)), TUNE(cap, 1e-3), TUNE(hold, 1e-3)};
 }
 
-sweep::Settings sweepSettings(const Params& params, bool starved) {
+sweep::Settings sweepSettings(const Params& params, int substeps) {
     if (params.solver == SolverKind::Baseline) return {params.baselineSweeps, 1, -1, false};
-    const int sweeps = starved ? std::min<int>(params.sweeps, TUNE(rsweeps, 4)) : params.sweeps;
-    return {sweeps, params.innerSteps, static_cast<float>(params.tolerance), params.acceleration};
+    const int sweeps = substeps > params.substeps ? (params.sweeps + 1) / 2 : params.sweeps;
+    return {sweeps, params.innerSteps, static_cast<float>(params.tolerance),
+            params.acceleration && (TUNE(racc, 1) || substeps == params.substeps)};
 }
 
 }  // namespace
@@ -39,6 +39,7 @@ void GroupSolver::arrange(const Problem& problem, const Islands& islands, const 
                           Layout::NodeTables& tables) {
     layout_.build(problem, islands, members, params.solver == SolverKind::Baseline ? 1 : params.clusterSize, tables);
     packed_.arrange(problem, layout_, tables);
+    mechanisms_.arrange(problem, layout_, tables);
 }
 
 void GroupSolver::markFlyingBodies(const SolveContext& context, const Params& params) const {
@@ -103,9 +104,7 @@ double GroupSolver::residualOf(int member, int constraints) const {
     return std::sqrt(error / constraints);
 }
 
-/// Returns the residual afterwards, which is the one given if the island cannot pay.
-double GroupSolver::solveByNewton(int member, const Params& params, double residual, IslandEffort& effort) {
-    if (!effort.canPay()) return residual;
+void GroupSolver::listRows(int member) {
     const Layout::IslandStart &begin = layout_.starts[member], &end = layout_.starts[member + 1];
     islandRows_.firstSegment = begin.segment;
     islandRows_.segmentCount = end.segment - begin.segment;
@@ -114,39 +113,64 @@ double GroupSolver::solveByNewton(int member, const Params& params, double resid
     for (int i = begin.cluster; i < end.cluster; ++i)
         islandRows_.clusters.push_back({layout_.clusters[i].batch, layout_.clusters[i].lane});
     for (int i = begin.link; i < end.link; ++i) islandRows_.links.push_back(layout_.links[i].place);
+}
 
+bool GroupSolver::steady(const SolveContext& context, int member, double h) {
+    freeMotions_.clear();
+    for (int place = layout_.starts[member].node; place < layout_.starts[member + 1].node; ++place) {
+        const Motion& motion = context.bodies.motions[layout_.nodes[place]];
+        const Vec3 v = motion.travel.linear / motion.rootInverseMass,
+                   gain = h / motion.rootInverseMass * context.problem().gravity;
+        const Vec3 w = motion.rotation.transposedTimes(motion.travel.angular), &r = motion.rootInverseMoments;
+        freeMotions_.push_back(
+            {{{v.x, v.y, v.z, w.x / r.x, w.y / r.y, w.z / r.z, 0, 0}}, {{gain.x, gain.y, gain.z, 0, 0, 0, 0, 0}}});
+    }
+    return steadying_.correct(system_, freeMotions_);
+}
+
+/// Returns the residual afterwards.
+double GroupSolver::applyNewton(const SolveContext& context, int member, const Params& params, double h,
+                                double residual, IslandEffort& effort) {
+    listRows(member);
     system_.analyse(packed_.arrays(), islandRows_);
-    effort.debt += analysisWork(system_.pattern(), effort);
-    effort.price = newtonPrice(system_.pattern(), effort);
-    if (!effort.canPay()) return residual;
+    effort.chargeAnalysis(system_.pattern());
+    const Remedy remedy = effort.remedyFor(params, residual);  // Now at its true price.
+    if (remedy == Remedy::None) return residual;
 
     system_.load(packed_.arrays(), islandRows_);
-    const newton::Goal goal{params.newtonSteps, TUNE(goal, 0.1) * params.tolerance, residual, effort.mass};
-    const newton::Outcome outcome = interiorPoint_.solve(system_, packed_.arrays(), islandRows_, goal);
-    if (TUNE(trace, 0))
+    newton::Outcome outcome{0, residual};
+    if (remedy == Remedy::Solve)
+        outcome = interiorPoint_.solve(system_,
+                                       {params.newtonSteps, TUNE(goal, 0.1) * params.tolerance, residual, effort.mass});
+    if (TUNE(trace, 0) && remedy == Remedy::Solve)
         fprintf(stderr, "  newton n=%d rows=%d products %.0f: %.3g -> %.3g in %d\n", islandRows_.segmentCount,
-                effort.constraints, system_.pattern().products(), residual, outcome.residual, outcome.steps);
-    effort.debt += outcome.steps * newtonStepWork(system_.pattern(), effort);
+                effort.constraints(), system_.pattern().products(), residual, outcome.residual, outcome.steps);
     effort.solvedByNewton |= outcome.residual < residual;
+    if (effort.resting()) {
+        const bool kept = steady(context, member, h);
+        if (TUNE(trace, 0)) fprintf(stderr, "  steady n=%d %d\n", islandRows_.segmentCount, kept);
+        effort.solvedByNewton |= kept;
+        ++outcome.steps;
+    }
+    effort.chargeNewton(outcome.steps);
     report_.newtonSteps += outcome.steps;
     return outcome.residual;
 }
 
 /// Gives Newton the islands that the sweeps left unsolved.
-void GroupSolver::finishIslands(const Params& params, std::span<IslandEffort> efforts) {
+void GroupSolver::finishIslands(const SolveContext& context, const Params& params, double h,
+                                std::span<IslandEffort> efforts) {
     for (int member = 0; member < sizeOf(members); ++member) {
         IslandEffort& effort = efforts[members[member]];
-        if (effort.constraints == 0) continue;
-        double residual = residualOf(member, effort.constraints);
-        const double threshold = params.newtonThreshold * (effort.wasStiff && !effort.starved ? TUNE(hottol, 0.1) : 1);
-        if (TUNE(trace, 0) && effort.constraints >= TUNE(tracemin, 0))
+        if (effort.constraints() == 0) continue;
+        double residual = residualOf(member, effort.constraints());
+        if (TUNE(trace, 0) && effort.constraints() >= TUNE(tracemin, 0))
             fprintf(stderr, "island rows=%d stiff %d starved %d sweeps %d res %.3g debt %.3g price %.3g limit %.3g\n",
-                    effort.constraints, effort.wasStiff, effort.starved, report_.sweeps, residual, effort.debt,
-                    effort.price, effort.limit);
-        if (params.solver == SolverKind::Optimizer && params.newtonSteps > 0 && residual > threshold) {
-            if (!effort.starved) residual = solveByNewton(member, params, residual, effort);
-            effort.stiff = effort.price < TUNE(dear, 1e9) * effort.constraints;
-        }
+                    effort.constraints(), effort.wasStiff, effort.starved, report_.sweeps, residual, effort.debt,
+                    effort.factorWork, effort.limit);
+        effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
+        if (effort.remedyFor(params, residual) != Remedy::None)
+            residual = applyNewton(context, member, params, h, residual, effort);
         effort.residual = std::max(effort.residual, residual);
     }
 }
@@ -187,27 +211,29 @@ void GroupSolver::advance(const SolveContext& context, const Params& params, Swe
     const bool optimizer = params.solver == SolverKind::Optimizer;
     const int substeps = efforts[members[0]].substeps;
     const double h = context.problem().dt / substeps;
-    laws_.clear();
-    for (const int island : members) laws_.push_back(gapLaw(params, efforts[island], h));
+
     const Pass pass{optimizer ? sweep::Friction::Cone : sweep::Friction::TwoAxis, h, params.warmStart,
-                    optimizer && TUNE(arcs, 1) != 0, laws_};
-    const sweep::Settings settings = sweepSettings(params, efforts[members[0]].starved);
+                    optimizer && TUNE(arcs, 1) != 0, gapLaw(params, h)};
+    const sweep::Settings settings = sweepSettings(params, substeps);
 
     markFlyingBodies(context, params);
     for (int substep = 0; substep < substeps; ++substep) {
         moveFreely(context, params, h);
+        if (optimizer) mechanisms_.stiffen(context.bodies, h);
         clock_.lap(Stage::Integration);
         if (packed_.arrays().constraintCount > 0) {
             packed_.pack(context, layout_, pass);
             clock_.lap(Stage::Setup);
             report_.sweeps += device.run(packed_.arrays(), settings);
             clock_.lap(Stage::Sweeps);
-            finishIslands(params, efforts);
+            finishIslands(context, params, h, efforts);
             clock_.lap(optimizer ? Stage::Newton : Stage::Sweeps);
             packed_.unpackForces(context.problem(), layout_, h, 1.0F / static_cast<float>(substeps), substep == 0);
+            if (steadying_.storeForecasts()) packed_.unpackForces(context.problem(), layout_, h, 0, false);
             clock_.lap(Stage::Setup);
         }
         integrate(context, pass);
+        if (optimizer) mechanisms_.repay(context.bodies);
     }
     clock_.lap(Stage::Integration);
 }
@@ -224,8 +250,8 @@ bool GroupSolver::needsProjection(const SolveContext& context, double slack) con
 
 void GroupSolver::project(const SolveContext& context, const Params& params, SweepDevice& device) {
     if (!needsProjection(context, TUNE(skip, 1) * params.deadBand)) return;
-    laws_.assign(members.size(), {0, 1, kDeepestProjection, 1});
-    const Pass pass{sweep::Friction::None, 1, false, false, laws_};
+
+    const Pass pass{sweep::Friction::None, 1, false, false, {params.deadBand / 2, 1, kDeepestProjection}};
     packed_.pack(context, layout_, pass);
     device.run(packed_.arrays(),
                {params.projectionSweeps, params.innerSteps, static_cast<float>(params.tolerance), params.acceleration});

@@ -6,7 +6,9 @@
 #include "engine/base/stage_clock.h"
 #include "engine/solver/effort.h"
 #include "engine/solver/impacts.h"
+#include "engine/solver/mechanisms.h"
 #include "engine/solver/newton/interior_point.h"
+#include "engine/solver/newton/steadying.h"
 #include "engine/solver/packed_group.h"
 #include "engine/solver/sweep/device.h"
 
@@ -35,19 +37,25 @@ public:
 private:
     void markFlyingBodies(const SolveContext& context, const Params& params) const;
     void moveFreely(const SolveContext& context, const Params& params, double h);
-    void finishIslands(const Params& params, std::span<IslandEffort> efforts);
+    void finishIslands(const SolveContext& context, const Params& params, double h, std::span<IslandEffort> efforts);
     [[nodiscard]] double residualOf(int member, int constraints) const;
-    double solveByNewton(int member, const Params& params, double residual, IslandEffort& effort);
+    double applyNewton(const SolveContext& context, int member, const Params& params, double h, double residual,
+                       IslandEffort& effort);
+    void listRows(int member);
+    bool steady(const SolveContext& context, int member, double h);
     void integrate(const SolveContext& context, const Pass& pass);
     [[nodiscard]] bool needsProjection(const SolveContext& context, double slack) const;
 
     Layout layout_;
     PackedGroup packed_;
     Impacts impacts_;
-    std::vector<GapLaw> laws_;
+    Mechanisms mechanisms_;
+
     newton::IslandRows islandRows_;
     newton::IslandSystem system_;
     newton::InteriorPoint interiorPoint_;
+    newton::Steadying steadying_;
+    std::vector<newton::FreeMotion> freeMotions_;
     SolveReport report_;
     StageClock clock_;
 };

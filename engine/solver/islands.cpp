@@ -1,7 +1,6 @@
 #include "engine/solver/islands.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "engine/base/parallel.h"
 
@@ -28,20 +27,12 @@ void Islands::listConstraints(const Problem& problem) {
     }
 }
 
-int Islands::rootOf(int node) {
-    while (parent_[node] != node) node = parent_[node] = parent_[parent_[node]];
-    return node;
-}
-
 void Islands::find(const Problem& problem) {
     listConstraints(problem);
     const int nodes = problem.nodeCount();
-    parent_.resize(nodes);
-    std::iota(parent_.begin(), parent_.end(), 0);
+    sets_.reset(nodes);
     const auto join = [&](const auto& constraint) {
-        if (!problem.moves(constraint.a) || !problem.moves(constraint.b)) return;
-        const int a = rootOf(constraint.a), b = rootOf(constraint.b);
-        parent_[std::max(a, b)] = std::min(a, b);
+        if (problem.moves(constraint.a) && problem.moves(constraint.b)) sets_.join(constraint.a, constraint.b);
     };
     std::ranges::for_each(runs_, join);
     std::ranges::for_each(links_, join);
@@ -49,7 +40,8 @@ void Islands::find(const Problem& problem) {
     count_ = 0;
     islandOf_.assign(nodes, -1);
     for (int node = 0; node < nodes; ++node) {
-        if (problem.moves(node)) islandOf_[node] = parent_[node] == node ? count_++ : islandOf_[parent_[node]];
+        const int root = sets_.rootOf(node);
+        if (problem.moves(node)) islandOf_[node] = root == node ? count_++ : islandOf_[root];
     }
     nodesByIsland_.fill(count_, [&](auto add) {
         for (int node = 0; node < nodes; ++node) {

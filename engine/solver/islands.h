@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/base/buckets.h"
+#include "engine/base/disjoint_sets.h"
 #include "engine/solver/problem.h"
 
 namespace jostle {
@@ -36,11 +37,11 @@ public:
 
 private:
     void listConstraints(const Problem& problem);
-    int rootOf(int node);
 
     std::vector<ContactRun> runs_;
     std::vector<LinkSource> links_;
-    std::vector<int> parent_, islandOf_;
+    DisjointSets sets_;
+    std::vector<int> islandOf_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

@@ -32,7 +32,7 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
             const Block* block = problem.blockAt(node);
             segment += block != nullptr ? segmentsFor(sizeOf(block->velocity)) : 1;
         }
-        for (const int link : islands.linksOf(island)) links.push_back({islands.link(link), sizeOf(starts) - 1});
+        for (const int link : islands.linksOf(island)) links.push_back({islands.link(link)});
     }
     starts.push_back({sizeOf(nodes), segment, 0, sizeOf(links)});
 }
@@ -70,7 +70,7 @@ void Layout::formClusters(const Problem& problem, const Islands& islands, std::s
                 const ContactRun& run = islands.run(index);
                 const bool fits = !clusters.empty() && clusters.back().hub == nodes[place] &&
                                   clusters.back().size + run.count <= std::min(clusterSize, kMaxClusterSize);
-                if (!fits) clusters.push_back({nodes[place], member, label++, sizeOf(runs)});
+                if (!fits) clusters.push_back({nodes[place], label++, sizeOf(runs)});
                 ++clusters.back().runCount;
                 clusters.back().size += run.count;
                 contactCount += run.count;

@@ -19,9 +19,8 @@ public:
     };
 
     struct Cluster {
-        int hub = 0;     ///< The body that all its contacts touch.
-        int member = 0;  ///< Its island's place in the group.
-        int label = 0;   ///< For display: the hub and which of its clusters this is.
+        int hub = 0;    ///< The body that all its contacts touch.
+        int label = 0;  ///< For display: the hub and which of its clusters this is.
         int firstRun = 0, runCount = 0, size = 0;
         int color = 0;
         int batch = 0, lane = 0;
@@ -29,7 +28,6 @@ public:
 
     struct Link {
         LinkSource source;
-        int member = 0;
         int color = 0;
         int place = 0;  ///< In the packed arrays.
     };

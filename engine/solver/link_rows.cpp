@@ -36,12 +36,9 @@ EndPoint contactEnd(const SolveContext& context, const BlockContact::End& end) {
     return point;
 }
 
-/// How far an anchor's arc over `h` seconds ends from its tangent. A joint that allows for it stays closed at the end
-/// of the substep, and loses no energy to being pulled back (the SHAKE method).
-Vec3 arcOffset(const SolveContext& context, BodyIndex body, const Vec3& arm, double h) {
-    if (body == kWorld) return {};
-    const Vec3 turn = h * context.bodies.motions[body].travel.angular;
-    return rotate(fromRotationVector(turn), arm) - arm - cross(turn, arm);
+sweep::Arc arcOf(const Motion& motion, const Vec3& signedArm, double h) {
+    const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
+    return {cast<float>(signedArm / h), cast<float>(h * motion.travel.angular), {{axis(0), axis(1), axis(2)}}};
 }
 
 int termsFor(const Problem& problem, int node) {
@@ -53,7 +50,7 @@ int termsFor(const Problem& problem, int node) {
 /// Writes the terms of one end, whose point velocity counts with `sign` along the columns of `frame`.
 void writeTerms(const SolveContext& context, int node, const Vec3& arm, std::span<const Vec3> jacobian,
                 const Mat3& frame, double sign, std::span<sweep::Term> terms) {
-    for (int t = 0; t < sizeOf(terms); ++t) terms[t] = {{}, context.tables.segment[node] + t};
+    for (int t = 0; t < sizeOf(terms); ++t) terms[t] = {{}, context.tables.segment[node] + t, {}};
     if (terms.empty()) return;
     if (context.problem().blockAt(node) == nullptr) {
         const Motion& motion = context.bodies.motions[node];
@@ -104,24 +101,26 @@ Matrix3<float> symmetricInverse(const Mat3& m) {
              cast<float>(cross(c[0], c[1]) / determinant)}};
 }
 
-Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass& pass, const GapLaw& law,
-               sweep::Link& link, std::span<sweep::Term> terms) {
+Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+               std::span<sweep::Term> terms) {
     const BallJoint& joint = context.problem().joints[source.index];
     const EndPoint a = rigidEnd(context, joint.a, joint.anchorA), b = rigidEnd(context, joint.b, joint.anchorB);
     const int split = termsFor(context.problem(), joint.a);
     writeTerms(context, joint.a, a.arm, {}, kWorldAxes, -1, terms.first(split));
     writeTerms(context, joint.b, b.arm, {}, kWorldAxes, 1, terms.subspan(split));
 
-    Vec3 error = law.jointShare * (b.position - a.position);
-    if (pass.followArcs)
-        error += arcOffset(context, joint.b, b.arm, pass.h) - arcOffset(context, joint.a, a.arm, pass.h);
+    link.followsArcs = pass.followArcs;
+    if (split > 0) terms.front().arc = arcOf(context.bodies.motions[joint.a], -a.arm, pass.h);
+    if (split < sizeOf(terms)) terms.back().arc = arcOf(context.bodies.motions[joint.b], b.arm, pass.h);
+
+    const Vec3 error = pass.law.pushShare * (b.position - a.position);
     link.bias = cast<float>(error / pass.h + (pass.isProjection() ? Vec3{} : b.velocity - a.velocity));
     link.mass = symmetricInverse(responseOf(terms));
     return context.problem().jointForces[source.index];
 }
 
-Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, const Pass& pass, const GapLaw& law,
-                      sweep::Link& link, std::span<sweep::Term> terms) {
+Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+                      std::span<sweep::Term> terms) {
     const BlockContact& contact = context.problem().blockContacts[source.index];
     const EndPoint a = contactEnd(context, contact.a), b = contactEnd(context, contact.b);
     const Mat3 frame = contactFrame(contact.normal);
@@ -134,7 +133,7 @@ Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, con
     }
 
     const Vec3 speeds = pass.isProjection() ? Vec3{} : frame.transposedTimes(b.velocity - a.velocity);
-    link.bias = cast<float>(speeds + Vec3{law.allowance(contact.gap) / pass.h, 0, 0});
+    link.bias = cast<float>(speeds + Vec3{pass.law.allowance(contact.gap) / pass.h, 0, 0});
     link.friction = static_cast<float>(contact.friction);
     const Mat3 k = responseOf(terms.first(link.termCount));
     const Vec3f diagonal = cast<float>(Vec3{k.column[0].x, k.column[1].y, k.column[2].z});
@@ -149,11 +148,11 @@ int termCount(const Problem& problem, const LinkSource& source) {
     return termsFor(problem, source.a) + termsFor(problem, source.b);
 }
 
-Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass& pass, const GapLaw& law,
-               sweep::Link& link, std::span<sweep::Term> terms) {
+Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+               std::span<sweep::Term> terms) {
     link.equality = source.isJoint;
     link.termCount = sizeOf(terms);
-    const Vec3 force = (source.isJoint ? packJoint : packBlockContact)(context, source, pass, law, link, terms);
+    const Vec3 force = (source.isJoint ? packJoint : packBlockContact)(context, source, pass, link, terms);
     return pass.warmStart ? cast<float>(pass.h * force) : Vec3f{};
 }
 

@@ -10,8 +10,8 @@ namespace jostle {
 int termCount(const Problem& problem, const LinkSource& source);
 
 /// Fills a link's rows and terms for the present poses and travel, and returns its first guess.
-Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass& pass, const GapLaw& law,
-               sweep::Link& link, std::span<sweep::Term> terms);
+Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+               std::span<sweep::Term> terms);
 
 /// Gives the link's impulse to its joint or contact, as a force.
 void unpackLink(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h);

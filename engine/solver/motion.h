@@ -21,6 +21,10 @@ struct Motion {
     bool flying = false;
 };
 
+JOSTLE_INLINE Vec3 rootInverse(const Vec3& moments) {
+    return {1 / std::sqrt(moments.x), 1 / std::sqrt(moments.y), 1 / std::sqrt(moments.z)};
+}
+
 /// Inverse inertia times an angular impulse, both in the world frame.
 JOSTLE_INLINE Vec3 angularResponse(const Motion& motion, const Vec3& impulse_W) {
     const Vec3& root = motion.rootInverseMoments;

@@ -110,7 +110,7 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
     forEachContact(context.problem(), layout, index,
                    [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
                        const ContactGeometry at = context.bodies.locate(contact);
-                       Vec3 bias = pass.laws[cluster.member].allowance(at.gap) * perH * at.normal;
+                       Vec3 bias = pass.law.allowance(at.gap, contact.force != Vec3f{}) * perH * at.normal;
                        if (!pass.isProjection()) {
                            bias += pointVelocity(motions[contact.b].travel, at.armB) -
                                    pointVelocity(motions[contact.a].travel, at.armA);
@@ -118,6 +118,7 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
                        const bool hubIsA = contact.a == cluster.hub;
                        const float sign = hubIsA ? 1 : -1;
                        const ScalarLanes access{lane};
+
                        store(access, lanes[k].normal, sign * contact.normal);
                        store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
                        store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
@@ -140,7 +141,7 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
         sweep::Link& packed = links_[link.place];
         const std::span<Term> terms =
             std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
-        const Vec3f guess = packLink(context, link.source, pass, pass.laws[link.member], packed, terms);
+        const Vec3f guess = packLink(context, link.source, pass, packed, terms);
         storeRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place), guess);
     });
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 
 #include "engine/solver/sweep/packed.h"
 
@@ -9,14 +8,16 @@ namespace jostle {
 
 /// How a gap becomes the speed at which a contact may close.
 struct GapLaw {
-    double deadBand = 0;    ///< Gaps and overlaps within this count as none [m].
-    double pushShare = 0;   ///< Of an overlap, to be undone in this pass.
-    double deepest = 0;     ///< Deeper overlap is treated as this deep [m].
-    double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
+    double deadBand = 0;   ///< Gaps and overlaps within this count as none [m].
+    double pushShare = 0;  ///< Of an overlap or a joint's error, to be undone in this pass.
+    double deepest = 0;    ///< Deeper overlap is treated as this deep [m].
+
+    double holdGap = 0;
 
     /// How far the contact may close; negative if it must open [m].
-    [[nodiscard]] double allowance(double gap) const {
+    [[nodiscard]] double allowance(double gap, bool loaded = false) const {
         const double beyond = gap - std::clamp(gap, -deadBand, deadBand);
+        if (loaded && beyond > 0 && beyond < holdGap) return pushShare * beyond;
         return beyond > 0 ? beyond : pushShare * std::max(beyond, -deepest);
     }
 };
@@ -27,8 +28,8 @@ struct Pass {
     sweep::Friction friction = sweep::Friction::Cone;
     double h = 1;
     bool warmStart = false;
-    bool followArcs = false;       ///< Aim joints at where their anchors will be, and not along their tangents.
-    std::span<const GapLaw> laws;  ///< For each island of the group.
+    bool followArcs = false;  ///< Aim joints at where their anchors will be, and not along their tangents.
+    GapLaw law;
 
     [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
 };

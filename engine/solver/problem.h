@@ -80,9 +80,10 @@ struct Problem {
 /// What the optimizer remembers of a body or block from step to step. An island's figures are its members' sums, so
 /// they survive islands joining and parting.
 struct NodeMemory {
-    float debt = 0;      ///< Newton work done and not yet earned back.
-    float price = 0;     ///< Its share of what a Newton solve of its island was last found to cost.
-    bool stiff = false;  ///< Sweeps alone did not solve its island in the last step.
+    float debt = 0;        ///< Newton work done and not yet earned back.
+    float factorWork = 0;  ///< Its share of what a factorisation of its island was last found to take.
+    int substeps = 1;      ///< In the last step.
+    bool stiff = false;    ///< Sweeps alone did not solve its island in the last step.
 };
 
 }  // namespace jostle

@@ -45,7 +45,7 @@ public:
 
         forEach(groupCount_, 1, [&](int group) { groups_[group].advance(context, params, device, efforts_); });
         forEach(islands_.count(), 2048,
-                [&](int island) { remember(efforts_[island], islands_.nodesOf(island), memory); });
+                [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         const SolveReport report = gatherReport(clock);
 
         if (options.collideAgain) {
@@ -73,7 +73,7 @@ private:
                 motions_[body] = {toMatrix(problem.poses[body].orientation), {}, 0, problem.velocities[body]};
             if (mass == 0) return;
             motion.rootInverseMass = 1 / std::sqrt(mass);
-            motion.rootInverseMoments = {1 / std::sqrt(moments.x), 1 / std::sqrt(moments.y), 1 / std::sqrt(moments.z)};
+            motion.rootInverseMoments = rootInverse(moments);
         });
         blockScales_.resize(problem.blocks.size());
         forEach(sizeOf(blockScales_), 1, [&](int block) {
@@ -104,9 +104,11 @@ private:
 
     /// Large islands come first, so that they start early and keep meeting the same scratch memory.
     void formGroups() {
-        const auto weight = [&](int island) { return efforts_[island].constraints + sizeOf(islands_.nodesOf(island)); };
+        const auto weight = [&](int island) {
+            return efforts_[island].constraints() + sizeOf(islands_.nodesOf(island));
+        };
         const auto kind = [&](int island) {
-            return std::tuple(weight(island) < kGroupSize / 2, efforts_[island].substeps, efforts_[island].starved);
+            return std::tuple(weight(island) < kGroupSize / 2, efforts_[island].substeps);
         };
         order_.resize(islands_.count());
         std::iota(order_.begin(), order_.end(), 0);

@@ -8,10 +8,8 @@
 namespace jostle::newton {
 namespace {
 
-using sweep::kLanes;
-
 /// 1 / epsilon, in masses of the island. Larger would be more exact in one solve, and worse conditioned.
-constexpr double kTikhonovMasses = 1e3;
+constexpr double kTikhonovMasses = 1e4;
 /// Share of the way to a cone's boundary that a step may go.
 constexpr double kStepShare = 0.99;
 
@@ -23,37 +21,32 @@ Vec3 coneSpeeds(const Constraint& constraint, const Vec3& scale, const Vec3& spe
 
 }  // namespace
 
-void InteriorPoint::start(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island,
-                          const Goal& goal) {
-    startVelocities_.resize(system.size());
-    for (int i = 0; i < island.segmentCount; ++i) {
-        const auto& [v, w] = arrays.velocities[island.firstSegment + i].value;
-        startVelocities_[system.pattern().rowOf(i)] = {{v.x, v.y, v.z, w.x, w.y, w.z, 0, 0}};
-    }
+void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
     const std::span<const Constraint> constraints = system.constraints();
     const int count = sizeOf(constraints);
     points_.resize(count);
     weights_.resize(count);
     epsilon_ = 1 / (TUNE(kappa, kTikhonovMasses) * goal.mass);
-    double load = 0;
+    double load = 0, loadSpeed = 0;
     for (int i = 0; i < count; ++i) {
         const Constraint& c = constraints[i];
         const double mu = c.equality ? 1 : c.friction, perMu = mu > 0 ? 1 / mu : 0;
-        const Vec3 impulse{c.impulse[0], c.impulse[kLanes], c.impulse[std::ptrdiff_t{2} * kLanes]};
+        const Vec3 impulse = c.impulse();
         points_[i] = {};
         points_[i].scale = {1, mu, mu};
         points_[i].x = points_[i].x0 = scaled({1, perMu, perMu}, impulse);
         load += norm(impulse) / count;
+        if (!c.equality) loadSpeed += c.response.normal * impulse.x / count;
     }
 
     // Start inside the cones, about as far from the sweeps' answer as that is likely to be from the truth.
-    const double speedMargin = TUNE(dz, 1) * goal.residual,
-                 impulseMargin = TUNE(dx, 0.1) * load + goal.mass * goal.residual / count;
+    const double speedMargin = TUNE(dz, 1) * goal.residual + TUNE(dzl, 0.1) * loadSpeed,
+                 impulseMargin = TUNE(dx, 0.05) * load + goal.mass * goal.residual / count;
     cones_ = 0;
     for (int i = 0; i < count; ++i) {
         if (constraints[i].equality) continue;
         Point& p = points_[i];
-        p.z = coneSpeeds(constraints[i], p.scale, constraints[i].bias + system.speeds(i, startVelocities_));
+        p.z = coneSpeeds(constraints[i], p.scale, system.fullSpeeds(i, system.velocities()));
         p.z.x = std::max(p.z.x, offAxis(p.z)) + speedMargin;
         p.x.x = std::max(p.x.x, offAxis(p.x)) + impulseMargin * speedMargin / p.z.x;
         ++cones_;
@@ -63,7 +56,7 @@ void InteriorPoint::start(const IslandSystem& system, const sweep::Arrays& array
 /// Brings the velocities up to date with x, and returns the residual as the sweeps define it.
 double InteriorPoint::measure(const IslandSystem& system) {
     const std::span<const Constraint> constraints = system.constraints();
-    velocities_ = startVelocities_;
+    velocities_.assign(system.velocities().begin(), system.velocities().end());
     for (int i = 0; i < sizeOf(points_); ++i)
         system.apply(i, scaled(points_[i].scale, points_[i].x - points_[i].x0), velocities_);
     double error = 0;
@@ -71,8 +64,8 @@ double InteriorPoint::measure(const IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         const Constraint& c = constraints[i];
         Point& p = points_[i];
-        const Vec3 speeds = c.bias + system.speeds(i, velocities_);
-        p.mismatch = coneSpeeds(c, p.scale, speeds) + epsilon_ * (p.x - p.x0) - p.z;
+        const Vec3 speeds = system.fullSpeeds(i, velocities_);
+        p.mismatch = coneSpeeds(c, p.scale, speeds) - p.z;
         if (c.equality) {
             error += squaredNorm(speeds);
             continue;
@@ -134,41 +127,36 @@ double InteriorPoint::findDirection(const IslandSystem& system, bool correct, do
     return tightest > kStepShare ? kStepShare / tightest : 1;
 }
 
-void InteriorPoint::keep(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island) const {
-    for (int i = 0; i < sizeOf(points_); ++i) {
-        const Vec3f impulse = cast<float>(scaled(points_[i].scale, points_[i].best));
-        for (int k = 0; k < 3; ++k) system.constraints()[i].impulse[std::ptrdiff_t{k} * kLanes] = impulse[k];
-    }
-    for (int i = 0; i < island.segmentCount; ++i) {
-        const double* v = bestVelocities_[system.pattern().rowOf(i)].value;
-        arrays.velocities[island.firstSegment + i].value = {cast<float>(Vec3{v[0], v[1], v[2]}),
-                                                            cast<float>(Vec3{v[3], v[4], v[5]})};
-    }
-}
-
-Outcome InteriorPoint::solve(IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island,
-                             const Goal& goal) {
-    start(system, arrays, island, goal);
+Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
+    start(system, goal);
     Outcome outcome{0, goal.residual};
+    double least = HUGE_VAL;
+    int stalled = 0;
     for (;; ++outcome.steps) {
         const double residual = measure(system);
         if (TUNE(trace, 0) > 1) fprintf(stderr, "    it %d res %.3g gap %.3g\n", outcome.steps, residual, gap_);
         if (residual < outcome.residual) {
             outcome.residual = residual;
             bestVelocities_ = velocities_;
-            for (Point& p : points_) p.best = p.x;
+            bestImpulses_.clear();
+            for (const Point& p : points_) bestImpulses_.push_back(scaled(p.scale, p.x));
         }
-        const bool linearAndSolved = cones_ == 0 && outcome.steps > 0;
-        if (!(residual > goal.tolerance) || linearAndSolved || outcome.steps == goal.steps || !factor(system)) break;
+        stalled = residual < TUNE(gain, 0.7) * least ? 0 : stalled + 1;
+        if (stalled == 0) least = residual;
+        const bool linearAndSolved = stalled >= TUNE(stall, 5);
+        if (!(residual > goal.tolerance) || linearAndSolved || outcome.steps == goal.steps) break;
+        // Without cones the matrix never changes.
+        if ((cones_ > 0 || outcome.steps == 0) && !factor(system)) break;
 
         double length = findDirection(system, false, 0);
         if (cones_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
+        if (TUNE(trace, 0) > 1) fprintf(stderr, " len %.2f", length);
         for (Point& p : points_) {
             p.x += length * p.dx;
             p.z += length * p.dz;
         }
     }
-    if (outcome.residual < goal.residual) keep(system, arrays, island);
+    if (outcome.residual < goal.residual) system.store(bestImpulses_, bestVelocities_);
     return outcome;
 }
 

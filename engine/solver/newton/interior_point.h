@@ -29,13 +29,13 @@ struct Outcome {
 /// The Tikhonov term is centred on the sweeps' answer x0, so it picks among redundant contacts and leaves no softness.
 class InteriorPoint {
 public:
-    /// `system` has loaded `island`. Writes impulses and velocities to `arrays` only if it beats the goal's residual.
-    Outcome solve(IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island, const Goal& goal);
+    /// `system` has loaded the island. Stores the answer only if it beats the goal's residual.
+    Outcome solve(IslandSystem& system, const Goal& goal);
 
 private:
     struct Point {
         Vec3 scale;  ///< (1, mu, mu): impulse = scale * x.
-        Vec3 x, x0, z, best;
+        Vec3 x, x0, z;
         Vec3 mismatch;  ///< What z should be, less z.
         Scaling scaling;
         Vec3 weight;  ///< The stretches of (W^2 + epsilon)^-1.
@@ -43,15 +43,15 @@ private:
         Vec3 right, dx, dz;
     };
 
-    void start(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island, const Goal& goal);
+    void start(const IslandSystem& system, const Goal& goal);
     double measure(const IslandSystem& system);
     bool factor(IslandSystem& system);
     double findDirection(const IslandSystem& system, bool correct, double centre);
-    void keep(const IslandSystem& system, const sweep::Arrays& arrays, const IslandRows& island) const;
 
     std::vector<Point> points_;
     std::vector<Mat3> weights_;
-    std::vector<Row8> startVelocities_, velocities_, bestVelocities_, step_;
+    std::vector<Vec3> bestImpulses_;
+    std::vector<Row8> velocities_, bestVelocities_, step_;
     double epsilon_ = 0;
     double gap_ = 0;  ///< Mean of x . z over the cones.
     int cones_ = 0;

@@ -5,6 +5,7 @@
 #include "engine/base/parallel.h"
 #include "engine/solver/kernels.h"
 #include "engine/solver/sweep/cluster_formulas.h"
+#include "engine/solver/sweep/link_formulas.h"
 
 namespace jostle::newton {
 namespace {
@@ -13,6 +14,11 @@ using namespace sweep;
 
 Response<double> widened(const Response<float>& r) {
     return {r.normal, r.tangent1, r.tangent2, r.normalMass, r.tangent1Mass, r.tangent2Mass, r.coupling1, r.coupling2};
+}
+
+Row8 widened(const Six<float>& six) {
+    const auto& [v, w] = six;
+    return {{v.x, v.y, v.z, w.x, w.y, w.z, 0, 0}};
 }
 
 /// Calls visit(batch, slot index, lane) for each contact.
@@ -52,8 +58,7 @@ void IslandSystem::analyse(const Arrays& arrays, const IslandRows& island) {
 void IslandSystem::addTerm(int segment, const Six<float> (&rows)[3]) {
     Jacobian jacobian{};
     for (int k = 0; k < 3; ++k) {
-        const auto& [v, w] = rows[k];
-        jacobian.rows[k] = {{v.x, v.y, v.z, w.x, w.y, w.z, 0, 0}};
+        jacobian.rows[k] = widened(rows[k]);
     }
     const int row = pattern_.rowOf(segment);
     const auto place = std::upper_bound(termRow_.begin() + termStart_.back(), termRow_.end(), row) - termRow_.begin();
@@ -70,6 +75,7 @@ void IslandSystem::addConstraint(const Constraint& constraint) {
 }
 
 void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
+    firstSegment_ = island.firstSegment;
     matrix_ = pattern_.layOut();
     blocks_.resize(matrix_.rowStart[matrix_.size]);
     matrix_.blocks = blocks_.data();
@@ -79,6 +85,9 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
     termRow_.clear();
     places_.clear();
     jacobians_.clear();
+    packedVelocities_ = arrays.velocities + island.firstSegment;
+    velocities_.resize(matrix_.size);
+    for (int i = 0; i < matrix_.size; ++i) velocities_[pattern_.rowOf(i)] = widened(packedVelocities_[i].value);
 
     forEachContact(arrays, island, [&](const Batch& batch, int slotIndex, int lane) {
         const ScalarLanes access{lane};
@@ -93,14 +102,30 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
         }
         addTerm(batch.hub.lane[lane] - island.firstSegment, hub);
         if (slot.other.lane[lane] != 0) addTerm(slot.other.lane[lane] - island.firstSegment, other);
-        addConstraint({false, access.load(slot.friction), bias, widened(loadResponse<3>(access, slot.response)),
+        addConstraint({false,
+                       access.load(slot.friction),
+                       {},
+                       bias,
+                       widened(loadResponse<3>(access, slot.response)),
                        &arrays.slotImpulses(slotIndex)->lane[lane]});
     });
     for (const int index : island.links) {
         const Link& link = arrays.links[index];
         for (const Term& term : termsOf(arrays, link)) addTerm(term.segment - island.firstSegment, term.rows);
-        addConstraint({link.equality, link.friction, cast<double>(link.bias), widened(link.response),
+        addConstraint({link.equality, link.friction, link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(),
+                       cast<double>(link.bias), widened(link.response),
                        &arrays.linkImpulses(index)->lane[index % kLanes]});
+    }
+}
+
+void IslandSystem::store(std::span<const Vec3> impulses, std::span<const Row8> velocities) {
+    velocities_.assign(velocities.begin(), velocities.end());
+    for (int i = 0; i < sizeOf(constraints_); ++i) {
+        for (int k = 0; k < 3; ++k) constraints_[i].row(k) = static_cast<float>(impulses[i][k]);
+    }
+    for (int i = 0; i < matrix_.size; ++i) {
+        const double* v = velocities[pattern_.rowOf(i)].value;
+        packedVelocities_[i].value = {cast<float>(Vec3{v[0], v[1], v[2]}), cast<float>(Vec3{v[3], v[4], v[5]})};
     }
 }
 
@@ -113,6 +138,15 @@ Vec3 IslandSystem::speeds(int constraint, std::span<const Row8> velocities) cons
         };
         const Row8* rows = jacobians_[t].rows;
         sum += {along(rows[0].value), along(rows[1].value), along(rows[2].value)};
+    }
+    return sum;
+}
+
+Vec3 IslandSystem::fullSpeeds(int constraint, std::span<const Row8> velocities) const {
+    Vec3 sum = constraints_[constraint].bias + speeds(constraint, velocities);
+    for (const Term& term : constraints_[constraint].arcs) {
+        const double* v = velocities[pattern_.rowOf(term.segment - firstSegment_)].value;
+        sum += arcSpeed(term.arc, Vec3{v[3], v[4], v[5]});
     }
     return sum;
 }

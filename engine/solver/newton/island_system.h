@@ -22,9 +22,14 @@ struct IslandRows {
 struct Constraint {
     bool equality = false;
     double friction = 0;
+
+    std::span<const sweep::Term> arcs;  ///< The terms of a link that follows arcs.
     Vec3 bias;
     sweep::Response<double> response{};
-    float* impulse = nullptr;  ///< In the packed arrays; its rows are kLanes apart.
+    float* packedImpulse = nullptr;  ///< Its rows are kLanes apart.
+
+    [[nodiscard]] float& row(std::ptrdiff_t k) const { return packedImpulse[k * sweep::kLanes]; }
+    [[nodiscard]] Vec3 impulse() const { return {row(0), row(1), row(2)}; }
 };
 
 /// An island's constraints as a sparse system in body space: H = I + J^T G J, for any weights G.
@@ -38,11 +43,18 @@ public:
     /// Reads the island that was analysed.
     void load(const sweep::Arrays& arrays, const IslandRows& island);
 
+    /// Writes an answer back to the packed arrays.
+    void store(std::span<const Vec3> impulses, std::span<const Row8> velocities);
+
     [[nodiscard]] std::span<const Constraint> constraints() const { return constraints_; }
+    /// What the packed impulses do.
+    [[nodiscard]] std::span<const Row8> velocities() const { return velocities_; }
     [[nodiscard]] int size() const { return matrix_.size; }
 
     /// J v for one constraint. Vectors over segments are in the factor's order.
     [[nodiscard]] Vec3 speeds(int constraint, std::span<const Row8> velocities) const;
+    /// The same with the bias and the arcs of a joint's anchors: the speeds that the constraint acts on.
+    [[nodiscard]] Vec3 fullSpeeds(int constraint, std::span<const Row8> velocities) const;
     /// v += J^T impulse
     void apply(int constraint, const Vec3& impulse, std::span<Row8> velocities) const;
 
@@ -56,6 +68,9 @@ private:
 
     FactorPattern pattern_;
     BlockMatrix matrix_;
+    int firstSegment_ = 0;
+    sweep::Segment* packedVelocities_ = nullptr;  ///< The island's first.
+    std::vector<Row8> velocities_;
     std::vector<Edge> edges_;
     std::vector<Constraint> constraints_;
     std::vector<int> termStart_, termRow_, places_, scratch_;

@@ -11,6 +11,20 @@ JOSTLE_INLINE T dot(const Six<T>& a, const Six<T>& b) {
     return dot(a.linear, b.linear) + dot(a.angular, b.angular);
 }
 
+/// What an anchor's arc adds to its mean velocity over the substep, beyond its tangent. A joint that allows for this
+/// is closed at the substep's end, and loses no energy to being pulled back (the SHAKE method).
+template <class T>
+JOSTLE_INLINE Vector3<T> arcSpeed(const Arc& arc, const Vector3<T>& scaledSpin) {
+    const Vector3<float>* w = arc.turnPerSpin.column;
+    const Vector3<T> turn =
+        cast<T>(arc.freeTurn) + Matrix3<T>{{cast<T>(w[0]), cast<T>(w[1]), cast<T>(w[2])}} * scaledSpin;
+    const T angle2 = squaredNorm(turn), s = smaller(angle2, T(1));
+    const Vector3<T> tangent = cross(turn, cast<T>(arc.lever));
+    // Rodrigues' formula as a series. It fades beyond a radian, so that a wild iterate cannot feed on itself.
+    const T inward = T(1) / 2 - s * (T(1) / 24 - s * (T(1) / 720)), back = s * (T(1) / 6 - s * (T(1) / 120));
+    return (inward * cross(turn, tangent) - back * tangent) / larger(angle2, T(1));
+}
+
 JOSTLE_INLINE void applyLinkImpulse(const Arrays& arrays, const Link& link, const Vec3f& impulse) {
     for (int t = link.firstTerm; t < link.firstTerm + link.termCount; ++t) {
         const Six<float>* rows = arrays.terms[t].rows;
@@ -33,6 +47,7 @@ JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
         const Six<float>* rows = arrays.terms[t].rows;
         const Six<float>& velocity = arrays.velocities[arrays.terms[t].segment].value;
         speed += {dot(rows[0], velocity), dot(rows[1], velocity), dot(rows[2], velocity)};
+        if (link.followsArcs) speed += arcSpeed(arrays.terms[t].arc, velocity.angular);
     }
     const Vec3f impulse = loadRows<3>(access, arrays.linkImpulses(index));
     const Vec3f step =

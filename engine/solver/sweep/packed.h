@@ -66,16 +66,25 @@ struct Batch {
     std::int32_t firstSlot, slotCount, clusterCount;
 };
 
+/// How a joint's anchor swings round its body within a substep. All zeros where that is not followed.
+struct Arc {
+    Vec3f lever;     ///< The anchor from the centre of mass, over the substep's length; negated on body a [m/s].
+    Vec3f freeTurn;  ///< The body's rotation vector if no impulse acts [rad].
+    Matrix3<float> turnPerSpin;  ///< What its scaled angular velocity adds to that.
+};
+
 /// One segment's part in a link's three speeds.
 struct Term {
     Six<float> rows[3];
     std::int32_t segment;
+    Arc arc;
 };
 
 /// Three rows with any Jacobian over any segments: a joint, or a contact on a block.
 struct Link {
     std::int32_t firstTerm, termCount;
     bool equality;  ///< Otherwise a friction cone.
+    bool followsArcs;
     Vec3f bias;
     float friction;
     Response<float> response;  ///< For a cone.

@@ -1,0 +1,105 @@
+#include "engine/solver/mechanisms.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/parallel.h"
+
+namespace jostle {
+namespace {
+
+/// A substep changes a mechanism's kinetic energy by at most this share. It matters only where there is next to none.
+constexpr double kMostRepaid = 0.5;
+
+Vec3 leverPerForce(const Vec3& anchor_B) {
+    const double length = norm(anchor_B);
+    return length > 0 ? Vec3{length, length, length} - scaled(anchor_B, anchor_B) / length : Vec3{};
+}
+
+}  // namespace
+
+void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables) {
+    members_.clear();
+    mechanisms_.clear();
+    levers_.clear();
+    if (layout.links.empty()) return;
+    memberAt_.assign(layout.nodes.size(), -1);
+    sets_.reset(sizeOf(layout.nodes));
+    const auto addLever = [&](BodyIndex body, int joint, const Vec3& anchor_B) {
+        if (!problem.moves(body)) return -1;
+        int& member = memberAt_[tables.place[body]];
+        if (member < 0) {
+            member = sizeOf(members_);
+            members_.push_back({body, 0, {}, {}});
+            mechanisms_.emplace_back();
+        }
+        levers_.push_back({member, joint, leverPerForce(anchor_B)});
+        return member;
+    };
+    for (const Layout::Link& link : layout.links) {
+        if (!link.source.isJoint) continue;
+        const BallJoint& joint = problem.joints[link.source.index];
+        const int a = addLever(joint.a, link.source.index, joint.anchorA),
+                  b = addLever(joint.b, link.source.index, joint.anchorB);
+        if (a >= 0 && b >= 0) {
+            sets_.join(a, b);
+        } else {
+            mechanisms_[std::max(a, b)].anchored = true;
+        }
+    }
+    // A mechanism has the number of its first member; the other numbers stay unused.
+    for (int i = 0; i < sizeOf(members_); ++i) {
+        Mechanism& mechanism = mechanisms_[members_[i].mechanism = sets_.rootOf(i)];
+        mechanism.anchored |= mechanisms_[i].anchored;
+        mechanism.mass += problem.inertias[members_[i].body].mass;
+    }
+}
+
+void Mechanisms::stiffen(const Bodies& bodies, double h) {
+    const Problem& problem = bodies.problem;
+    for (Member& member : members_) member.addedMoments = {};
+    for (const Lever& lever : levers_)
+        members_[lever.member].addedMoments += h * h * norm(problem.jointForces[lever.joint]) * lever.perForce;
+    for (Member& member : members_) {
+        Motion& motion = bodies.motions[member.body];
+        Vec3& spin = problem.velocities[member.body].angular;
+
+        motion.rootInverseMoments = rootInverse(problem.inertias[member.body].moments + member.addedMoments);
+        member.spinBefore = motion.rotation.transposedTimes(spin);
+        const Vec3 drag = angularResponse(motion, motion.rotation * scaled(member.addedMoments, member.spinBefore));
+        spin -= drag;
+        motion.travel.angular -= drag;
+    }
+}
+
+void Mechanisms::repay(const Bodies& bodies) {
+    const Problem& problem = bodies.problem;
+    for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, 0, 0};
+    for (const Member& member : members_) {
+        Mechanism& mechanism = mechanisms_[member.mechanism];
+        if (mechanism.anchored) continue;
+        mechanism.drift += problem.inertias[member.body].mass / mechanism.mass * problem.velocities[member.body].linear;
+    }
+    for (const Member& member : members_) {
+        Mechanism& mechanism = mechanisms_[member.mechanism];
+        Motion& motion = bodies.motions[member.body];
+        const auto& [mass, moments] = problem.inertias[member.body];
+        const Twist& velocity = problem.velocities[member.body];
+        const Vec3 spin = motion.rotation.transposedTimes(velocity.angular);
+        mechanism.kineticEnergy +=
+            (mass * squaredNorm(velocity.linear - mechanism.drift) + dot(spin, scaled(moments, spin))) / 2;
+        // The drag's impulse is -h^2 K spin, and an impulse works on the mean of the velocities before and after.
+        mechanism.lostEnergy += dot(scaled(member.addedMoments, spin), member.spinBefore + spin) / 2;
+        motion.rootInverseMoments = rootInverse(moments);
+    }
+    for (const Member& member : members_) {
+        const Mechanism& mechanism = mechanisms_[member.mechanism];
+        if (!(mechanism.kineticEnergy > 0)) continue;
+        const double factor =
+            std::sqrt(1 + std::clamp(mechanism.lostEnergy / mechanism.kineticEnergy, -kMostRepaid, kMostRepaid));
+        Twist& velocity = problem.velocities[member.body];
+        velocity = {mechanism.drift + factor * (velocity.linear - mechanism.drift), factor * velocity.angular};
+    }
+}
+
+}  // namespace jostle

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/base/disjoint_sets.h"
+#include "engine/solver/layout.h"
+#include "engine/solver/motion.h"
+
+namespace jostle {
+
+/// Keeps sets of jointed bodies stable under load, without letting them run down.
+///
+/// A force F on a lever r resists a body's turning like a spring of K = F r per radian. On a light link of a taut chain
+/// that spring is too fast for any affordable substep, so it is taken implicitly: the body turns as if its inertia were
+/// I + h^2 K (geometric stiffness; Tournier et al. 2015, "Stable constrained dynamics"). That is also a drag, and
+/// joints do no work. So the energy that the drag takes is measured, and given back to the mechanism's motion as a
+/// whole. Both parts vanish with h.
+class Mechanisms {
+public:
+    /// Finds the sets of bodies that the group's joints connect.
+    void arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables);
+
+    /// Before a substep's solve: adds the inertia and the drag.
+    void stiffen(const Bodies& bodies, double h);
+
+    /// After the bodies have moved: takes the inertia away again and returns the energy.
+    void repay(const Bodies& bodies);
+
+private:
+    struct Member {
+        BodyIndex body = 0;
+        int mechanism = 0;
+        Vec3 addedMoments;  ///< h^2 K about each principal axis [kg m^2].
+        Vec3 spinBefore;    ///< In the body frame.
+    };
+
+    struct Mechanism {
+        bool anchored = false;  ///< Jointed to something that does not move.
+        double mass = 0;
+        Vec3 drift;  ///< The velocity that is left unscaled: a free mechanism's centre of mass's.
+        double kineticEnergy = 0, lostEnergy = 0;
+    };
+
+    /// One end of a joint, on a body that moves.
+    struct Lever {
+        int member = 0, joint = 0;
+        Vec3 perForce;  ///< K about each principal axis, for a unit force [m].
+    };
+
+    std::vector<Member> members_;
+    std::vector<Mechanism> mechanisms_;
+    std::vector<Lever> levers_;
+    std::vector<int> memberAt_;
+    DisjointSets sets_;
+};
+
+}  // namespace jostle
