@@ -67,9 +67,9 @@ public:
 
         warmStart(arrays);
         if (settings.accelerate) {
-            scratch.impulses.begin({arrays.impulses->lane, arrays.impulseCount() * sizeof(Lanes) / sizeof(float)});
+            scratch.impulses.begin(std::span(reinterpret_cast<float*>(arrays.impulses), arrays.impulseFloats()));
             scratch.velocities.begin(
-                {&arrays.velocities->value.linear.x, arrays.segmentCount * sizeof(Segment) / sizeof(float)});
+                std::span(reinterpret_cast<float*>(arrays.velocities), arrays.velocityFloats()));
         }
         for (Control control;;) {
             forColors(

@@ -130,7 +130,9 @@ struct Arrays {
     [[nodiscard]] JOSTLE_INLINE int impulseCount() const {
         return slotCount * rowsPerContact(friction) + 3 * linkBundles();
     }
-    [[nodiscard]] JOSTLE_INLINE int changeCount() const { return batchCount + linkBundles(); }
+    [[nodiscard]] JOSTLE_INLINE int impulseFloats() const { return impulseCount() * kLanes; }
+ [[nodiscard]] JOSTLE_INLINE int velocityFloats() const { return segmentCount * static_cast<int>(sizeof(Segment) / sizeof(float)); }
+ [[nodiscard]] JOSTLE_INLINE int changeCount() const { return batchCount + linkBundles(); }
     [[nodiscard]] JOSTLE_INLINE Lanes* slotImpulses(int slot) const {
         return impulses + slot * rowsPerContact(friction);
     }

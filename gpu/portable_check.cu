@@ -1,0 +1,23 @@
+// The formulas that a whole step on the card will need, each in a kernel, so that a change which makes one of them
+// host-only fails the build.
+#include "engine/collision/narrow_phase.h"
+#include "engine/solver/motion.h"
+#include "engine/solver/sweep/linearize.h"
+
+namespace jostle::gpu {
+
+__global__ void collideKernel(const Shape* shapes, const Pose* poses, double margin, Manifold* out) {
+    collideShapes(makeCollider(shapes[0], poses[0]), makeCollider(shapes[1], poses[1]), margin, *out);
+}
+
+__global__ void moveKernel(const Inertia* inertia, double h, Pose* pose, Motion* motion) {
+    move(*pose, *motion, h * motion->travel.linear, h * coast(inertia->moments, motion->rotation, motion->travel.angular, h));
+}
+
+__global__ void linearizeKernel(sweep::Scales scales, const sweep::ContactLanes* contacts, sweep::Batch* batch,
+                                sweep::Slot* slots, sweep::Lanes* impulses) {
+    const sweep::ScalarLanes access{static_cast<int>(threadIdx.x)};
+    sweep::linearizeClusters<3>(access, sweep::Friction::Cone, scales, contacts, *batch, slots, impulses);
+}
+
+}  // namespace jostle::gpu
