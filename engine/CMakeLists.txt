@@ -17,6 +17,7 @@ add_library(jostle_physics STATIC
   solver/effort.cpp
   solver/group_solver.cpp
   solver/impacts.cpp
+  solver/integration.cpp
   solver/islands.cpp
   solver/kernels.cpp
   solver/layout.cpp
@@ -26,6 +27,7 @@ add_library(jostle_physics STATIC
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp
   solver/newton/steadying.cpp
+  solver/newton_stage.cpp
   solver/packed_group.cpp
   solver/solver.cpp
   solver/sweep/cpu_device.cpp

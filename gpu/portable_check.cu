@@ -11,7 +11,8 @@ __global__ void collideKernel(const Shape* shapes, const Pose* poses, double mar
 }
 
 __global__ void moveKernel(const Inertia* inertia, double h, Pose* pose, Motion* motion) {
-    move(*pose, *motion, h * motion->travel.linear, h * coast(inertia->moments, motion->rotation, motion->travel.angular, h));
+    move(*pose, *motion, h * motion->travel.linear,
+         h * coast(inertia->moments, motion->rotation, motion->travel.angular, h));
 }
 
 __global__ void linearizeKernel(sweep::Scales scales, const sweep::ContactLanes* contacts, sweep::Batch* batch,

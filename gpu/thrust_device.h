@@ -59,7 +59,8 @@ struct SolveKernel {
         if (part.links) {
             sweep::solveLink<Law>(arrays, part.first + i);
         } else {
-            sweep::solveClusters<Law>(ScalarLanes{i % kLanes}, arrays, part.first + i / kLanes, innerSteps, control->innerLimit);
+            sweep::solveClusters<Law>(ScalarLanes{i % kLanes}, arrays, part.first + i / kLanes, innerSteps,
+                                      control->innerLimit);
         }
     }
 
@@ -208,7 +209,8 @@ private:
         float* direction = direction_.reserve<float>(impulseFloats + velocityFloats);
         const auto search = [&](bool begin) {
             if (!settings.accelerate) return;
-            launch(impulseFloats, SearchKernel{reinterpret_cast<float*>(arrays.impulses), before, direction, control, begin});
+            launch(impulseFloats,
+                   SearchKernel{reinterpret_cast<float*>(arrays.impulses), before, direction, control, begin});
             launch(velocityFloats, SearchKernel{reinterpret_cast<float*>(arrays.velocities), before + impulseFloats,
                                                 direction + impulseFloats, control, begin});
         };
@@ -216,7 +218,9 @@ private:
         forColors(arrays, [&](const ColorPart& part) { launch(part.count, WarmStartKernel{arrays, part}); });
         search(true);
         for (int sweeps = 1; !seen.done; ++sweeps) {
-            forColors(arrays, [&](const ColorPart& part) { launch(part.count, SolveKernel{arrays, part, settings.innerSteps, control}); });
+            forColors(arrays, [&](const ColorPart& part) {
+                launch(part.count, SolveKernel{arrays, part, settings.innerSteps, control});
+            });
             launch(sweep::runCount(arrays) * kLanes, SumKernel{arrays, sums});
             launch(1, EndSweepKernel{arrays, settings, sums, control});
             search(false);

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/base/parallel.h"
-#include "engine/base/tune.h"
 #include "engine/math/scalar.h"
 
 namespace jostle {
@@ -29,6 +28,9 @@ constexpr double kStillSpeed = 1e-4;
 /// An island with work to spare goes to Newton early, down to this share of the threshold. A tall stack sways visibly
 /// at errors that a pile would never show.
 constexpr double kLeastThresholdShare = 0.02;
+
+/// An error that comes with less motion than this is from gaps closing, which a steadying step would only hold up.
+constexpr double kLeastSpeedPerError = 2;
 
 /// A remembered price fades, so that an island which has become simpler is looked at again.
 constexpr double kPriceKept = 0.995;
@@ -69,7 +71,7 @@ int rescueSubsteps(const Problem& problem, const Islands& islands, int island, i
     }
     const double pressed = acceleration / sizeOf(islands.nodesOf(island)) * square(problem.dt);
     int wanted = 1;
-    while (wanted < most && wanted * TUNE(load, kLoadPerSubstep) < pressed) wanted *= 2;
+    while (wanted < most && wanted * kLoadPerSubstep < pressed) wanted *= 2;
     // Each change jolts the stack, so the count falls only when it is far too high.
     return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
 }
@@ -124,8 +126,6 @@ double speedSpread(const Problem& problem, const Islands& islands, int island) {
         sum2 += squaredNorm(problem.velocities[node].linear);
     }
     const double count = sizeOf(nodes);
-    if (TUNE(trace, 0) && count > 500)
-        fprintf(stderr, "speed %.3g\n", std::sqrt(sum2 / count - squaredNorm(sum / count)));
     return std::sqrt(std::max(0.0, sum2 / count - squaredNorm(sum / count)));
 }
 
@@ -136,30 +136,44 @@ bool IslandEffort::resting() const { return speed < kRestingSpeed; }
 bool IslandEffort::canPayFor(Remedy remedy) const {
     const double price = priceOf(*this, remedy);
     const bool lasts = speed < (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
-    return (lasts || price <= kStepsOfIncomeMoving * income) && debt + price <= limit;
+    return (lasts || price <= kStepsOfIncomeMoving * income) && debt + spent + price <= limit;
 }
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
     if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
-    if (!resting() || speed < TUNE(sig, 20) * error || !canPayFor(Remedy::Steady)) return Remedy::None;
-    const double scarcity = (debt + priceOf(*this, Remedy::Steady)) / limit;
-    return error > params.newtonThreshold * std::max(TUNE(scarce, 1) * scarcity, TUNE(floor, kLeastThresholdShare))
-               ? Remedy::Steady
-               : Remedy::None;
+    if (!resting() || speed < kLeastSpeedPerError * error || !canPayFor(Remedy::Steady)) return Remedy::None;
+    const double scarcity = (debt + spent + priceOf(*this, Remedy::Steady)) / limit;
+    return error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare) ? Remedy::Steady : Remedy::None;
+}
+
+bool IslandEffort::projectsByNewton(const Params& params, double error) const {
+    const double price = priceOf(*this, Remedy::Solve);
+    const bool affordable =
+        price <= kStepsOfIncomeMoving * income && debt + spent + price <= limit / 2;  // Velocities come first.
+    return params.newtonSteps > 0 && affordable && error > std::max(params.deadBand / 2, params.tolerance);
 }
 
 void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
-    debt += pattern.blockCount() + constraints();
+    spent += pattern.blockCount() + constraints();
     factorWork = pattern.products();
 }
 
-void IslandEffort::chargeNewton(int steps) { debt += newtonWork(*this, steps); }
+void IslandEffort::chargeNewton(int steps, int surcharge) { spent += surcharge * newtonWork(*this, steps); }
 
 void IslandEffort::remember(std::span<const int> nodes, std::span<NodeMemory> memory) const {
     const double share = 1.0 / sizeOf(nodes);
     for (const int node : nodes)
-        memory[node] = {static_cast<float>(share * debt), static_cast<float>(share * factorWork), substeps, stiff};
+        memory[node] = {static_cast<float>(share * (debt + spent)), static_cast<float>(share * factorWork), substeps,
+                        stiff};
+}
+
+void IslandEffort::rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const {
+    if (spent == 0) return;
+    for (const int node : nodes) {
+        memory[node].debt += static_cast<float>(spent / sizeOf(nodes));
+        memory[node].factorWork = static_cast<float>(factorWork / sizeOf(nodes));
+    }
 }
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,

@@ -26,14 +26,16 @@ struct IslandEffort {
     double mass = 0;   ///< [kg]
     int lastSubsteps = 1, substeps = 1;
 
-    double limit = 0;   ///< The most work that it may owe.
-    double income = 0;  ///< The work that it pays back in each step.
-    double debt = 0;
+    double limit = 0;       ///< The most work that it may owe.
+    double income = 0;      ///< The work that it pays back in each step.
+    double debt = 0;        ///< At the start of the step.
+    double spent = 0;       ///< Since then.
     double factorWork = 0;  ///< Of one factorisation, as far as it is known.
 
     bool wasStiff = false, stiff = false;  ///< Sweeps alone did not solve it: in the last step, and in this one.
     bool starved = false;                  ///< It was stiff and cannot pay for Newton, so it takes substeps.
     bool solvedByNewton = false;
+    int newtonSteps = 0;
     double residual = 0;  ///< The worst of its substeps [m/s].
 
     [[nodiscard]] int constraints() const { return contacts + links; }
@@ -43,12 +45,18 @@ struct IslandEffort {
     /// What an error of `error` [m/s] calls for, of the things that the island can pay for.
     [[nodiscard]] Remedy remedyFor(const Params& params, double error) const;
 
+    /// Whether the projection's error of `error` [m] calls for Newton, and the island can pay for that out of its
+    /// income.
+    [[nodiscard]] bool projectsByNewton(const Params& params, double error) const;
+
     /// Pays for ordering its matrix, and learns from it what a factorisation takes.
     void chargeAnalysis(const newton::FactorPattern& pattern);
-    void chargeNewton(int steps);
+    void chargeNewton(int steps, int surcharge = 1);
 
     /// Shares the account out among the island's nodes.
     void remember(std::span<const int> nodes, std::span<NodeMemory> memory) const;
+    /// Adds only what it has spent: for the projection, whose account is a preview of the next step's.
+    void rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const;
 };
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,

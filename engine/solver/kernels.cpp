@@ -1,5 +1,4 @@
 #include "engine/solver/kernels.h"
-#include "engine/base/tune.h"
 
 namespace jostle {
 
@@ -29,7 +28,6 @@ const std::vector<InstructionSet>& availableInstructionSets() {
             found.push_back(InstructionSet::Avx512);
         }
 #endif
-        found.resize(TUNE(isa, 4));
         return found;
     }();
     return sets;

@@ -24,7 +24,7 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
     links.clear();
     int segment = 1;
     for (const int island : members) {
-        starts.push_back({sizeOf(nodes), segment, 0, sizeOf(links)});
+        starts.push_back({sizeOf(nodes), segment, 0, 0, sizeOf(links)});
         for (const int node : islands.nodesOf(island)) {
             tables.place[node] = sizeOf(nodes);
             tables.segment[node] = segment;
@@ -34,7 +34,7 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
         }
         for (const int link : islands.linksOf(island)) links.push_back({islands.link(link)});
     }
-    starts.push_back({sizeOf(nodes), segment, 0, sizeOf(links)});
+    starts.push_back({sizeOf(nodes), segment, 0, 0, sizeOf(links)});
 }
 
 /// Each pair goes to its lighter body, which its contacts couple most strongly. A body's pairs then make its clusters.
@@ -78,6 +78,7 @@ void Layout::formClusters(const Problem& problem, const Islands& islands, std::s
             }
         }
         starts[member + 1].cluster = sizeOf(clusters);
+        starts[member + 1].run = sizeOf(runs);
     }
 }
 

@@ -15,7 +15,7 @@ class Layout {
 public:
     /// An island's share of each list; it ends where the next island's begins.
     struct IslandStart {
-        int node = 0, segment = 0, cluster = 0, link = 0;
+        int node = 0, segment = 0, cluster = 0, run = 0, link = 0;
     };
 
     struct Cluster {

@@ -133,7 +133,7 @@ Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, con
     }
 
     const Vec3 speeds = pass.isProjection() ? Vec3{} : frame.transposedTimes(b.velocity - a.velocity);
-    link.bias = cast<float>(speeds + Vec3{pass.law.allowance(contact.gap) / pass.h, 0, 0});
+    link.bias = cast<float>(speeds + Vec3{pass.law.allowance(contact.gap, contact.force != Vec3{}) / pass.h, 0, 0});
     link.friction = static_cast<float>(contact.friction);
     const Mat3 k = responseOf(terms.first(link.termCount));
     const Vec3f diagonal = cast<float>(Vec3{k.column[0].x, k.column[1].y, k.column[2].z});

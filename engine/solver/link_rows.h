@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "engine/solver/packed_group.h"
+#include "engine/solver/context.h"
+#include "engine/solver/pass.h"
 
 namespace jostle {
 

@@ -3,23 +3,11 @@
 #include <span>
 #include <vector>
 
-#include "engine/solver/block_scale.h"
-#include "engine/solver/layout.h"
-#include "engine/solver/motion.h"
+#include "engine/solver/context.h"
 #include "engine/solver/pass.h"
 #include "engine/solver/sweep/linearize.h"
 
 namespace jostle {
-
-/// All that the groups of one solve share. Each group changes only its own nodes and constraints.
-struct SolveContext {
-    Bodies bodies;
-    std::span<const BlockScale> blockScales;
-    const Layout::NodeTables& tables;
-
-    [[nodiscard]] const Problem& problem() const { return bodies.problem; }
-    [[nodiscard]] const BlockScale& scaleOf(int node) const { return blockScales[node - problem().inertias.size()]; }
-};
 
 /// The packed arrays of a group of islands, and the way into them and out again.
 class PackedGroup {

@@ -6,19 +6,20 @@
 
 namespace jostle {
 
-/// How a gap becomes the speed at which a contact may close.
+/// How a gap becomes the speed at which a contact may close. Lengths in metres.
 struct GapLaw {
-    double deadBand = 0;   ///< Gaps and overlaps within this count as none [m].
+    double deadBand = 0;   ///< Gaps and overlaps within this count as none.
     double pushShare = 0;  ///< Of an overlap or a joint's error, to be undone in this pass.
-    double deepest = 0;    ///< Deeper overlap is treated as this deep [m].
+    double deepest = 0;    ///< Deeper overlap is treated as this deep.
 
-    double holdGap = 0;
+    /// A contact that carried load across a gap smaller than this closes as gently as an overlap opens. The gap is the
+    /// solver's own error, and slamming it shut would shake the stack.
+    double heldGap = 0;
 
-    /// How far the contact may close; negative if it must open [m].
-    [[nodiscard]] double allowance(double gap, bool loaded = false) const {
+    /// How far the contact may close; negative if it must open.
+    [[nodiscard]] double allowance(double gap, bool loaded) const {
         const double beyond = gap - std::clamp(gap, -deadBand, deadBand);
-        if (loaded && beyond > 0 && beyond < holdGap) return pushShare * beyond;
-        return beyond > 0 ? beyond : pushShare * std::max(beyond, -deepest);
+        return beyond > (loaded ? heldGap : 0) ? beyond : pushShare * std::max(beyond, -deepest);
     }
 };
 

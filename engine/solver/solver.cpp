@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "engine/base/parallel.h"
 #include "engine/solver/group_solver.h"
@@ -29,7 +30,6 @@ double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, c
 
 class Solver::Work {
 public:
-    /// The steps of a solve, in the order of docs/solver.md.
     SolveReport solve(Problem& problem, const Params& params, std::span<NodeMemory> memory, const SolveOptions& options,
                       StageClock& clock) {
         const bool optimizer = params.solver == SolverKind::Optimizer;
@@ -38,12 +38,9 @@ public:
         const SolveContext context{{problem, motions_}, blockScales_, tables_};
         clock.lap(Stage::Setup);
 
-        if (!(options.continues && arranged_)) arrange(problem, params, memory);
-        arranged_ = false;
-        weighBlocks(problem);
+        arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
         clock.lap(Stage::Clustering);
-
-        forEach(groupCount_, 1, [&](int group) { groups_[group].advance(context, params, device, efforts_); });
+        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_}); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         const SolveReport report = gatherReport(clock);
@@ -56,11 +53,13 @@ public:
         }
         if (!optimizer || params.projectionSweeps == 0) return report;
 
-        arrange(problem, params, memory);
+        arrange(problem, params, memory, !options.collideAgain);
         clock.lap(Stage::Clustering);
-        forEach(groupCount_, 1, [&](int group) { groups_[group].project(context, params, device); });
+        forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
+        forEach(islands_.count(), 2048,
+                [&](int island) { efforts_[island].rememberWork(islands_.nodesOf(island), memory); });
         clock.lap(Stage::Projection);
-        arranged_ = true;
+        projected_ = true;
         return report;
     }
 
@@ -93,9 +92,15 @@ private:
         }
     }
 
-    void arrange(const Problem& problem, const Params& params, std::span<const NodeMemory> memory) {
-        islands_.find(problem);
+    /// With the `sameContacts` as last time, the islands stay, and so do the groups unless their substeps change.
+    void arrange(const Problem& problem, const Params& params, std::span<const NodeMemory> memory, bool sameContacts) {
+        if (!sameContacts) islands_.find(problem);
         planEffort(problem, islands_, params, memory, efforts_);
+        weighBlocks(problem);
+        if (sameContacts && std::ranges::equal(efforts_, groupedSubsteps_, {}, &IslandEffort::substeps)) return;
+
+        groupedSubsteps_.resize(efforts_.size());
+        std::ranges::transform(efforts_, groupedSubsteps_.begin(), &IslandEffort::substeps);
         formGroups();
         tables_.segment.assign(problem.nodeCount(), 0);
         tables_.place.resize(problem.nodeCount());
@@ -136,14 +141,15 @@ private:
             report.contacts += group.layout().contactCount;
             report.clusters += sizeOf(group.layout().clusters);
             report.colors = std::max(report.colors, sizeOf(group.layout().colors));
-            report.sweeps = std::max(report.sweeps, group.report().sweeps);
-            report.newtonSteps += group.report().newtonSteps;
-            report.impactLoss += group.report().impactLoss;
+            report.sweeps = std::max(report.sweeps, group.sweeps());
+
+            report.impactLoss += group.impactLoss();
             for (std::size_t stage = 0; stage < shares.size(); ++stage) shares[stage] += group.clock().ms()[stage];
         }
         report.islands = islands_.count();
         for (const IslandEffort& effort : efforts_) {
             report.substeps = std::max(report.substeps, effort.substeps);
+            report.newtonSteps += effort.newtonSteps;
             report.newtonIslands += static_cast<int>(effort.solvedByNewton);
             report.starvedIslands += static_cast<int>(effort.starved);
             report.residual = std::max(report.residual, effort.residual);
@@ -158,10 +164,10 @@ private:
     Islands islands_;
     std::vector<IslandEffort> efforts_;
     Layout::NodeTables tables_;
-    std::vector<int> order_;
+    std::vector<int> order_, groupedSubsteps_;
     std::vector<GroupSolver> groups_;
     int groupCount_ = 0;
-    bool arranged_ = false;
+    bool projected_ = false;  ///< The last call ended with a projection, whose islands and groups are still here.
 };
 
 Solver::Solver() : work_(std::make_unique<Work>()) {}

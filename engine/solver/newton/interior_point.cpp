@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "engine/base/parallel.h"
-#include "engine/base/tune.h"
 
 namespace jostle::newton {
 namespace {
@@ -12,6 +11,13 @@ namespace {
 constexpr double kTikhonovMasses = 1e4;
 /// Share of the way to a cone's boundary that a step may go.
 constexpr double kStepShare = 0.99;
+/// Share of the mean load by which the start lies inside the cones. Nearer the boundary, the first steps are tiny.
+constexpr double kStartShare = 0.1;
+/// A residual counts as better only below this share of another. Contacts that cannot all be met, such as a wedged
+/// body's, would otherwise take ever larger impulses for ever smaller gains.
+constexpr double kProgress = 0.7;
+/// Steps without progress after which the solve gives up.
+constexpr int kPatience = 6;
 
 Vec3 coneSpeeds(const Constraint& constraint, const Vec3& scale, const Vec3& speeds) {
     Vec3 z = scaled(scale, speeds);
@@ -26,7 +32,7 @@ void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
     const int count = sizeOf(constraints);
     points_.resize(count);
     weights_.resize(count);
-    epsilon_ = 1 / (TUNE(kappa, kTikhonovMasses) * goal.mass);
+    epsilon_ = 1 / (kTikhonovMasses * goal.mass);
     double load = 0, loadSpeed = 0;
     for (int i = 0; i < count; ++i) {
         const Constraint& c = constraints[i];
@@ -39,9 +45,9 @@ void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
         if (!c.equality) loadSpeed += c.response.normal * impulse.x / count;
     }
 
-    // Start inside the cones, about as far from the sweeps' answer as that is likely to be from the truth.
-    const double speedMargin = TUNE(dz, 1) * goal.residual + TUNE(dzl, 0.1) * loadSpeed,
-                 impulseMargin = TUNE(dx, 0.05) * load + goal.mass * goal.residual / count;
+    // Start inside the cones, with x . z about the same for open and for loaded contacts.
+    const double speedMargin = goal.residual + kStartShare * loadSpeed,
+                 impulseMargin = kStartShare / 2 * load + goal.mass * goal.residual / count;
     cones_ = 0;
     for (int i = 0; i < count; ++i) {
         if (constraints[i].equality) continue;
@@ -127,30 +133,34 @@ double InteriorPoint::findDirection(const IslandSystem& system, bool correct, do
     return tightest > kStepShare ? kStepShare / tightest : 1;
 }
 
+double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass) const {
+    double sum = 0;
+    for (int row = 0; row < system.size(); ++row) {
+        for (int k = 0; k < 6; ++k) sum += square(velocities_[row].value[k] - system.velocities()[row].value[k]);
+    }
+    return std::sqrt(sum / mass);
+}
+
 Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
     start(system, goal);
+    double best = kProgress * goal.residual, lastProgress = HUGE_VAL;
     Outcome outcome{0, goal.residual};
-    double least = HUGE_VAL;
-    int stalled = 0;
-    for (;; ++outcome.steps) {
+    for (int idle = 0;; ++outcome.steps) {
         const double residual = measure(system);
-        if (TUNE(trace, 0) > 1) fprintf(stderr, "    it %d res %.3g gap %.3g\n", outcome.steps, residual, gap_);
-        if (residual < outcome.residual) {
-            outcome.residual = residual;
+        if (residual < best && distanceFromStart(system, goal.mass) <= goal.reach) {
+            outcome.residual = best = residual;
             bestVelocities_ = velocities_;
             bestImpulses_.clear();
             for (const Point& p : points_) bestImpulses_.push_back(scaled(p.scale, p.x));
         }
-        stalled = residual < TUNE(gain, 0.7) * least ? 0 : stalled + 1;
-        if (stalled == 0) least = residual;
-        const bool linearAndSolved = stalled >= TUNE(stall, 5);
-        if (!(residual > goal.tolerance) || linearAndSolved || outcome.steps == goal.steps) break;
+        idle = residual < kProgress * lastProgress ? 0 : idle + 1;
+        if (idle == 0) lastProgress = residual;
+        if (!(residual > goal.tolerance) || idle == kPatience || outcome.steps == goal.steps) break;
+
         // Without cones the matrix never changes.
         if ((cones_ > 0 || outcome.steps == 0) && !factor(system)) break;
-
         double length = findDirection(system, false, 0);
         if (cones_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
-        if (TUNE(trace, 0) > 1) fprintf(stderr, " len %.2f", length);
         for (Point& p : points_) {
             p.x += length * p.dx;
             p.z += length * p.dz;

@@ -12,6 +12,7 @@ struct Goal {
     double tolerance = 0;  ///< [m/s]
     double residual = 0;   ///< Of the sweeps' answer, which Newton must beat [m/s].
     double mass = 0;       ///< The island's [kg].
+    double reach = 0;      ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
 };
 
 struct Outcome {
@@ -24,9 +25,9 @@ struct Outcome {
 ///
 /// For each contact, with speeds u, both of these lie in the Lorentz cone and are orthogonal:
 ///     x = (normal impulse, tangent impulses / mu)
-///     z = (u_n + mu |u_t|, mu u_t) + epsilon (x - x0)
+///     z = (u_n + mu |u_t|, mu u_t) + epsilon (x - x_before)
 /// mu |u_t| is De Saxce's term, which makes this Coulomb's law and not its convex relaxation; each step lags it.
-/// The Tikhonov term is centred on the sweeps' answer x0, so it picks among redundant contacts and leaves no softness.
+/// The Tikhonov term is centred on the iterate before, so it picks among redundant contacts and leaves no softness.
 class InteriorPoint {
 public:
     /// `system` has loaded the island. Stores the answer only if it beats the goal's residual.
@@ -35,7 +36,8 @@ public:
 private:
     struct Point {
         Vec3 scale;  ///< (1, mu, mu): impulse = scale * x.
-        Vec3 x, x0, z;
+        Vec3 x, z;
+        Vec3 x0;        ///< The sweeps' answer.
         Vec3 mismatch;  ///< What z should be, less z.
         Scaling scaling;
         Vec3 weight;  ///< The stretches of (W^2 + epsilon)^-1.
@@ -45,6 +47,7 @@ private:
 
     void start(const IslandSystem& system, const Goal& goal);
     double measure(const IslandSystem& system);
+    [[nodiscard]] double distanceFromStart(const IslandSystem& system, double mass) const;
     bool factor(IslandSystem& system);
     double findDirection(const IslandSystem& system, bool correct, double centre);
 

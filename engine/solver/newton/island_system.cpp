@@ -89,12 +89,13 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
     velocities_.resize(matrix_.size);
     for (int i = 0; i < matrix_.size; ++i) velocities_[pattern_.rowOf(i)] = widened(packedVelocities_[i].value);
 
+    const int rows = rowsPerContact(arrays.friction);
     forEachContact(arrays, island, [&](const Batch& batch, int slotIndex, int lane) {
         const ScalarLanes access{lane};
         const Slot& slot = arrays.slots[slotIndex];
-        Six<float> hub[3], other[3];
+        Six<float> hub[3]{}, other[3]{};
         Vec3 bias;
-        for (int k = 0; k < 3; ++k) {
+        for (int k = 0; k < rows; ++k) {
             const Vec3f direction = sweep::load(access, slot.rows[k].direction);
             hub[k] = {-access.load(batch.hubScale) * direction, -sweep::load(access, slot.rows[k].hubTurn)};
             other[k] = {access.load(slot.otherScale) * direction, sweep::load(access, slot.rows[k].otherTurn)};
@@ -102,26 +103,29 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
         }
         addTerm(batch.hub.lane[lane] - island.firstSegment, hub);
         if (slot.other.lane[lane] != 0) addTerm(slot.other.lane[lane] - island.firstSegment, other);
+        const Response<float> response =
+            rows == 1 ? loadResponse<1>(access, slot.response) : loadResponse<3>(access, slot.response);
         addConstraint({false,
-                       access.load(slot.friction),
+                       rows == 1 ? 0 : access.load(slot.friction),
                        {},
                        bias,
-                       widened(loadResponse<3>(access, slot.response)),
+                       widened(response),
+                       rows,
                        &arrays.slotImpulses(slotIndex)->lane[lane]});
     });
     for (const int index : island.links) {
         const Link& link = arrays.links[index];
         for (const Term& term : termsOf(arrays, link)) addTerm(term.segment - island.firstSegment, term.rows);
-        addConstraint({link.equality, link.friction, link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(),
-                       cast<double>(link.bias), widened(link.response),
-                       &arrays.linkImpulses(index)->lane[index % kLanes]});
+        addConstraint({link.equality, rows == 1 ? 0 : link.friction,
+                       link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(), cast<double>(link.bias),
+                       widened(link.response), 3, &arrays.linkImpulses(index)->lane[index % kLanes]});
     }
 }
 
 void IslandSystem::store(std::span<const Vec3> impulses, std::span<const Row8> velocities) {
     velocities_.assign(velocities.begin(), velocities.end());
     for (int i = 0; i < sizeOf(constraints_); ++i) {
-        for (int k = 0; k < 3; ++k) constraints_[i].row(k) = static_cast<float>(impulses[i][k]);
+        for (int k = 0; k < constraints_[i].rowCount; ++k) constraints_[i].row(k) = static_cast<float>(impulses[i][k]);
     }
     for (int i = 0; i < matrix_.size; ++i) {
         const double* v = velocities[pattern_.rowOf(i)].value;

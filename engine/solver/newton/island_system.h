@@ -26,10 +26,11 @@ struct Constraint {
     std::span<const sweep::Term> arcs;  ///< The terms of a link that follows arcs.
     Vec3 bias;
     sweep::Response<double> response{};
+    int rowCount = 3;                ///< 1 for a contact without friction rows.
     float* packedImpulse = nullptr;  ///< Its rows are kLanes apart.
 
     [[nodiscard]] float& row(std::ptrdiff_t k) const { return packedImpulse[k * sweep::kLanes]; }
-    [[nodiscard]] Vec3 impulse() const { return {row(0), row(1), row(2)}; }
+    [[nodiscard]] Vec3 impulse() const { return rowCount == 1 ? Vec3{row(0), 0, 0} : Vec3{row(0), row(1), row(2)}; }
 };
 
 /// An island's constraints as a sparse system in body space: H = I + J^T G J, for any weights G.

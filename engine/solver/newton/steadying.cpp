@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/parallel.h"
-#include "engine/base/tune.h"
+
 #include "engine/solver/newton/lorentz_cone.h"
 
 namespace jostle::newton {
@@ -36,7 +36,8 @@ Vec3 intoCone(const Constraint& constraint, const Vec3& impulse) {
 }  // namespace
 
 /// Leaves impulses that take energy out of a motion in `impulses_`, and what they change in `change_`.
-bool Steadying::cancel(const IslandSystem& system, std::span<const FreeMotion> free, Row8 FreeMotion::* part) {
+/// Returns how often it halved the step: more than kMostHalvings if it found none.
+int Steadying::cancel(const IslandSystem& system, std::span<const FreeMotion> free, Row8 FreeMotion::* part) {
     const std::span<const Constraint> constraints = system.constraints();
     motion_.assign(system.velocities().begin(), system.velocities().end());
     for (int i = 0; i < system.size(); ++i) add(motion_[system.pattern().rowOf(i)], free[i].*part);
@@ -62,32 +63,34 @@ bool Steadying::cancel(const IslandSystem& system, std::span<const FreeMotion> f
             for (int k = 0; k < 6; ++k)
                 energyGain += change_[row].value[k] * (motion_[row].value[k] + change_[row].value[k] / 2);
         }
-        if (energyGain < 0 && TUNE(trace, 0)) fprintf(stderr, "  halved %d\n", halvings);
-        if (energyGain < 0) return true;
+        if (energyGain < 0) return halvings;
     }
-    return false;
+    return kMostHalvings + 1;
 }
 
-bool Steadying::correct(IslandSystem& system, std::span<const FreeMotion> free) {
+SteadyOutcome Steadying::correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion) {
     const std::span<const Constraint> constraints = system.constraints();
     double meanLoad = 0;
     for (const Constraint& constraint : constraints) meanLoad += norm(constraint.impulse()) / sizeOf(constraints);
-    if (meanLoad == 0) return false;
+    if (meanLoad == 0) return {};
     weights_.clear();
     for (const Constraint& constraint : constraints)
-        weights_.push_back(weightOf(constraint, 1 / (TUNE(yield, kYieldSpeed) * meanLoad)));
-    if (!system.factor(weights_)) return false;
+        weights_.push_back(weightOf(constraint, 1 / (kYieldSpeed * meanLoad)));
+    if (!system.factor(weights_)) return {false, kMostHalvings + 1};
 
-    const bool forecast = cancel(system, free, &FreeMotion::gain);
+    const int forecastHalvings = cancel(system, free, &FreeMotion::gain);
     for (int i = 0; i < sizeOf(constraints); ++i) {
-        const Vec3f impulse = cast<float>(forecast ? impulses_[i] : constraints[i].impulse());
+        const Vec3f impulse = cast<float>(forecastHalvings <= kMostHalvings ? impulses_[i] : constraints[i].impulse());
         for (int k = 0; k < 3; ++k) forecasts_.push_back({&constraints[i].row(k), impulse[k]});
     }
 
-    if (!cancel(system, free, &FreeMotion::velocity)) return false;
+    if (!stopMotion) return {};
+
+    const int halvings = cancel(system, free, &FreeMotion::velocity);
+    if (halvings > kMostHalvings) return {false, halvings};
     for (int row = 0; row < system.size(); ++row) add(change_[row], system.velocities()[row]);
     system.store(impulses_, change_);
-    return true;
+    return {true, std::max(halvings, forecastHalvings)};
 }
 
 bool Steadying::storeForecasts() {

@@ -13,6 +13,11 @@ struct FreeMotion {
     Row8 gain;      ///< Since the start.
 };
 
+struct SteadyOutcome {
+    bool stopped = false;  ///< It stored impulses that take energy out of the motion.
+    int halvings = 0;      ///< How often it had to shorten its step, at worst.
+};
+
 /// One Newton step for a resting island that is nearly solved.
 ///
 /// Sweeps barely see an error that is spread over a whole stack, so the stack is slightly elastic to them, and a tall
@@ -24,14 +29,14 @@ struct FreeMotion {
 /// So the same factor also gives a forecast: the impulses that only cancel the forbidden acceleration.
 class Steadying {
 public:
-    /// `system` has loaded the island; `free` is in the order of its segments. Returns whether it stored an answer.
-    bool correct(IslandSystem& system, std::span<const FreeMotion> free);
+    /// `system` has loaded the island; `free` is in the order of its segments. Without `stopMotion` it only forecasts.
+    SteadyOutcome correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion);
 
     /// Puts the forecasts of all islands since the last call in the place of their packed impulses. False if none.
     bool storeForecasts();
 
 private:
-    bool cancel(const IslandSystem& system, std::span<const FreeMotion> free, Row8 FreeMotion::* part);
+    int cancel(const IslandSystem& system, std::span<const FreeMotion> free, Row8 FreeMotion::* part);
 
     struct Forecast {
         float* packed;

@@ -68,8 +68,7 @@ public:
         warmStart(arrays);
         if (settings.accelerate) {
             scratch.impulses.begin(std::span(reinterpret_cast<float*>(arrays.impulses), arrays.impulseFloats()));
-            scratch.velocities.begin(
-                std::span(reinterpret_cast<float*>(arrays.velocities), arrays.velocityFloats()));
+            scratch.velocities.begin(std::span(reinterpret_cast<float*>(arrays.velocities), arrays.velocityFloats()));
         }
         for (Control control;;) {
             forColors(

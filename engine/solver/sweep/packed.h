@@ -131,8 +131,10 @@ struct Arrays {
         return slotCount * rowsPerContact(friction) + 3 * linkBundles();
     }
     [[nodiscard]] JOSTLE_INLINE int impulseFloats() const { return impulseCount() * kLanes; }
- [[nodiscard]] JOSTLE_INLINE int velocityFloats() const { return segmentCount * static_cast<int>(sizeof(Segment) / sizeof(float)); }
- [[nodiscard]] JOSTLE_INLINE int changeCount() const { return batchCount + linkBundles(); }
+    [[nodiscard]] JOSTLE_INLINE int velocityFloats() const {
+        return segmentCount * static_cast<int>(sizeof(Segment) / sizeof(float));
+    }
+    [[nodiscard]] JOSTLE_INLINE int changeCount() const { return batchCount + linkBundles(); }
     [[nodiscard]] JOSTLE_INLINE Lanes* slotImpulses(int slot) const {
         return impulses + slot * rowsPerContact(friction);
     }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "engine/solver/block_scale.h"
+#include "engine/solver/layout.h"
+#include "engine/solver/motion.h"
+
+namespace jostle {
+
+/// All that the groups of one solve share. Each group changes only its own nodes and constraints.
+struct SolveContext {
+    Bodies bodies;
+    std::span<const BlockScale> blockScales;
+    const Layout::NodeTables& tables;
+
+    [[nodiscard]] const Problem& problem() const { return bodies.problem; }
+    [[nodiscard]] const BlockScale& scaleOf(int node) const { return blockScales[node - problem().inertias.size()]; }
+};
+
+}  // namespace jostle

@@ -1,0 +1,119 @@
+#include "engine/solver/integration.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "engine/base/parallel.h"
+#include "engine/solver/link_rows.h"
+
+namespace jostle {
+namespace {
+
+constexpr int kNodesPerTask = 1024;
+
+enum class Touch : std::uint8_t { None, Near, Loaded };
+
+Touch touchOf(const Problem& problem, const ContactRun& run, double nearGap, double slowSpeed) {
+    Touch touch = Touch::None;
+    for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
+        if (contact.force != Vec3f{}) return Touch::Loaded;
+        if (contact.gap >= nearGap) continue;
+        const Vec3 velocity = problem.velocities[run.b].linear - problem.velocities[run.a].linear;
+        if (std::abs(dot(cast<double>(contact.normal), velocity)) < slowSpeed) touch = Touch::Near;
+    }
+    return touch;
+}
+
+void markIsland(const SolveContext& context, const Layout& layout, int member, double slowSpeed) {
+    const Problem& problem = context.problem();
+    const std::span<Motion> motions = context.bodies.motions;
+    const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
+    const auto mark = [&](int node, bool flying) {
+        if (problem.moves(node) && problem.blockAt(node) == nullptr) motions[node].flying = flying;
+    };
+    for (int place = begin.node; place < end.node; ++place) mark(layout.nodes[place], true);
+    for (int i = begin.link; i < end.link; ++i) {
+        mark(layout.links[i].source.a, false);
+        mark(layout.links[i].source.b, false);
+    }
+
+    const std::span<const ContactRun> runs = std::span(layout.runs).subspan(begin.run, end.run - begin.run);
+    const double oneStepFall = norm(problem.gravity) * problem.dt * problem.dt;
+    const auto touch = [&](const ContactRun& run) { return touchOf(problem, run, oneStepFall, slowSpeed); };
+    const auto supports = [&](const ContactRun& run) {
+        return touch(run) >= (problem.moves(run.a) && problem.moves(run.b) ? Touch::Loaded : Touch::Near);
+    };
+    if (begin.link == end.link && std::ranges::none_of(runs, supports)) return;  // Its bodies fall side by side.
+    for (const ContactRun& run : runs) {
+        if ((motions[run.a].flying || motions[run.b].flying) && touch(run) != Touch::None) {
+            mark(run.a, false);
+            mark(run.b, false);
+        }
+    }
+}
+
+void integrateBlock(const SolveContext& context, const PackedGroup& packed, const Pass& pass, int node) {
+    Block& block = *context.problem().blockAt(node);
+    packed.addChange(context, node, pass.isProjection() ? block.displacement : block.velocity);
+    if (pass.isProjection()) return;
+    for (int i = 0; i < sizeOf(block.velocity); ++i) block.displacement[i] += pass.h * block.velocity[i];
+}
+
+void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass, BodyIndex body) {
+    Motion& motion = context.bodies.motions[body];
+    Twist change = packed.changeOf(context, body);
+    if (!pass.isProjection()) {
+        Twist& velocity = context.problem().velocities[body];
+        velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
+        change = {pass.h * (motion.travel.linear + change.linear), pass.h * (motion.travel.angular + change.angular)};
+    }
+    move(context.problem().poses[body], motion, change.linear, change.angular);
+}
+
+}  // namespace
+
+void markFlyingBodies(const SolveContext& context, const Layout& layout, double slowSpeed) {
+    for (int member = 0; member + 1 < sizeOf(layout.starts); ++member) markIsland(context, layout, member, slowSpeed);
+}
+
+void resetTravel(const SolveContext& context, const Layout& layout) {
+    for (const int node : layout.nodes) {
+        if (context.problem().blockAt(node) == nullptr)
+            context.bodies.motions[node].travel = context.problem().velocities[node];
+    }
+}
+
+void accelerate(const SolveContext& context, const Layout& layout, double h) {
+    const Problem& problem = context.problem();
+    forEach(sizeOf(layout.nodes), kNodesPerTask, [&](int place) {
+        const int node = layout.nodes[place];
+        if (Block* block = problem.blockAt(node)) {
+            const std::span<const double> acceleration = context.scaleOf(node).acceleration();
+            for (int i = 0; i < sizeOf(acceleration); ++i) block->velocity[i] += h * acceleration[i];
+            return;
+        }
+        Motion& motion = context.bodies.motions[node];
+        Twist& velocity = problem.velocities[node];
+        const Vec3 spin = coast(problem.inertias[node].moments, motion.rotation, velocity.angular, h);
+        motion.travel.linear += (motion.flying ? h / 2 : h) * problem.gravity;
+        motion.travel.angular += spin - velocity.angular;
+        velocity = {velocity.linear + h * problem.gravity, spin};
+    });
+}
+
+void integrate(const SolveContext& context, const Layout& layout, const PackedGroup& packed, const Pass& pass) {
+    const auto addPlacesToGaps = [&](double sign) {
+        for (const Layout::Link& link : layout.links) {
+            if (!link.source.isJoint) addPlacesToGap(context, context.problem().blockContacts[link.source.index], sign);
+        }
+    };
+    addPlacesToGaps(-1);
+    forEach(sizeOf(layout.nodes), kNodesPerTask, [&](int place) {
+        const int node = layout.nodes[place];
+        (context.problem().blockAt(node) != nullptr ? integrateBlock : integrateBody)(context, packed, pass, node);
+    });
+    addPlacesToGaps(1);
+}
+
+}  // namespace jostle

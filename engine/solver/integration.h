@@ -1,0 +1,21 @@
+// How a group's bodies and blocks move before and after a solve.
+#pragma once
+
+#include "engine/solver/context.h"
+#include "engine/solver/packed_group.h"
+
+namespace jostle {
+
+/// Sets Motion::flying. A body that touches at less than `slowSpeed` [m/s] is about to be held, and counts as held.
+void markFlyingBodies(const SolveContext& context, const Layout& layout, double slowSpeed);
+
+/// Starts a substep: each body travels at its velocity.
+void resetTravel(const SolveContext& context, const Layout& layout);
+
+/// Adds `h` seconds of gravity, of the blocks' forces and of free rotation to the velocities and the travel.
+void accelerate(const SolveContext& context, const Layout& layout, double h);
+
+/// Applies the solved impulses and moves the bodies and blocks.
+void integrate(const SolveContext& context, const Layout& layout, const PackedGroup& packed, const Pass& pass);
+
+}  // namespace jostle

@@ -1,0 +1,99 @@
+#include "engine/solver/newton_stage.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace jostle {
+namespace {
+
+/// Newton aims this far below the sweeps' tolerance, so that they find nothing to change in the steps that follow.
+constexpr double kToleranceShare = 0.1;
+
+/// Overlaps add up along a stack, so the projection may move bodies this many residuals for each body of the island.
+/// An answer that goes further is sliding a wedged body along a line that holds only near the contact.
+constexpr double kProjectionReach = 10;
+
+}  // namespace
+
+double SweptIsland::residual() const {
+    const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
+    double error = 0;
+    for (int i = begin.cluster; i < end.cluster; ++i)
+        error += arrays.changes[layout.clusters[i].batch].error.lane[layout.clusters[i].lane];
+    for (int i = begin.link; i < end.link; ++i) {
+        const int place = layout.links[i].place;
+        error += arrays.changes[arrays.batchCount + place / sweep::kLanes].error.lane[place % sweep::kLanes];
+    }
+    return std::sqrt(error / effort.constraints());
+}
+
+void NewtonStage::analyse(const SweptIsland& island) {
+    const Layout& layout = island.layout;
+    const Layout::IslandStart &begin = layout.starts[island.member], &end = layout.starts[island.member + 1];
+    rows_.firstSegment = begin.segment;
+    rows_.segmentCount = end.segment - begin.segment;
+    rows_.clusters.clear();
+    rows_.links.clear();
+    for (int i = begin.cluster; i < end.cluster; ++i)
+        rows_.clusters.push_back({layout.clusters[i].batch, layout.clusters[i].lane});
+    for (int i = begin.link; i < end.link; ++i) rows_.links.push_back(layout.links[i].place);
+    system_.analyse(island.arrays, rows_);
+    island.effort.chargeAnalysis(system_.pattern());
+}
+
+/// Returns the residual afterwards.
+double NewtonStage::solve(const SweptIsland& island, const Params& params, double residual, double reach) {
+    const newton::Outcome outcome = interiorPoint_.solve(
+        system_, {params.newtonSteps, kToleranceShare * params.tolerance, residual, island.effort.mass, reach});
+    island.effort.chargeNewton(outcome.steps);
+    island.effort.newtonSteps += outcome.steps;
+    island.effort.solvedByNewton |= outcome.residual < residual;
+    return outcome.residual;
+}
+
+void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
+    const Layout& layout = island.layout;
+    freeMotions_.clear();
+    for (int place = layout.starts[island.member].node; place < layout.starts[island.member + 1].node; ++place) {
+        const Motion& motion = island.context.bodies.motions[layout.nodes[place]];
+        const Vec3 v = motion.travel.linear / motion.rootInverseMass;
+        const Vec3 w = motion.rotation.transposedTimes(motion.travel.angular), &root = motion.rootInverseMoments;
+        const Vec3 gain = h / motion.rootInverseMass * island.context.problem().gravity;
+        freeMotions_.push_back({{{v.x, v.y, v.z, w.x / root.x, w.y / root.y, w.z / root.z, 0, 0}},
+                                {{gain.x, gain.y, gain.z, 0, 0, 0, 0, 0}}});
+    }
+    const newton::SteadyOutcome outcome = steadying_.correct(system_, freeMotions_, stopMotion);
+    // A step that had to be shortened did little good. Charging more for it keeps a settling pile from asking again.
+    island.effort.chargeNewton(1, 1 + outcome.halvings);
+    island.effort.newtonSteps += 1;
+    island.effort.solvedByNewton |= outcome.stopped;
+}
+
+void NewtonStage::finishVelocities(const SweptIsland& island, const Params& params, double h) {
+    IslandEffort& effort = island.effort;
+    double residual = island.residual();
+    effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
+    Remedy remedy = effort.remedyFor(params, residual);
+    if (remedy != Remedy::None) {
+        analyse(island);
+        remedy = effort.remedyFor(params, residual);  // Now at its true price.
+    }
+    if (remedy != Remedy::None) {
+        system_.load(island.arrays, rows_);
+        const double before = residual;
+        if (remedy == Remedy::Solve) residual = solve(island, params, residual, HUGE_VAL);
+        if (effort.resting()) steady(island, h, !(residual < before));
+    }
+    effort.residual = std::max(effort.residual, residual);
+}
+
+void NewtonStage::finishProjection(const SweptIsland& island, const Params& params) {
+    const double residual = island.residual();
+    if (!island.effort.projectsByNewton(params, residual)) return;
+    analyse(island);
+    if (!island.effort.projectsByNewton(params, residual)) return;
+    system_.load(island.arrays, rows_);
+    solve(island, params, residual, kProjectionReach * rows_.segmentCount * residual);
+}
+
+}  // namespace jostle

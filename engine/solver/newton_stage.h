@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/solver/context.h"
+#include "engine/solver/effort.h"
+#include "engine/solver/newton/interior_point.h"
+#include "engine/solver/newton/steadying.h"
+
+namespace jostle {
+
+/// One island of a group, as the sweeps have left it.
+struct SweptIsland {
+    const SolveContext& context;
+    const Layout& layout;
+    const sweep::Arrays& arrays;
+    int member;
+    IslandEffort& effort;
+
+    /// Root mean square of the speeds that the last sweep corrected.
+    [[nodiscard]] double residual() const;
+};
+
+/// Gives Newton the islands that the sweeps left unsolved, as far as they can pay for it.
+class NewtonStage {
+public:
+    /// After a substep of `h` seconds. Books the outcome in the island's effort.
+    void finishVelocities(const SweptIsland& island, const Params& params, double h);
+
+    void finishProjection(const SweptIsland& island, const Params& params);
+
+    /// See Steadying::storeForecasts().
+    bool storeForecasts() { return steadying_.storeForecasts(); }
+
+private:
+    void analyse(const SweptIsland& island);
+    double solve(const SweptIsland& island, const Params& params, double residual, double reach);
+    void steady(const SweptIsland& island, double h, bool stopMotion);
+
+    newton::IslandRows rows_;
+    newton::IslandSystem system_;
+    newton::InteriorPoint interiorPoint_;
+    newton::Steadying steadying_;
+    std::vector<newton::FreeMotion> freeMotions_;
+};
+
+}  // namespace jostle
