@@ -10,6 +10,8 @@ function(jostle_test name)
 endfunction()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_subdirectory(engine)
+add_subdirectory(gpu)
 add_subdirectory(io)
 add_subdirectory(metrics)
 add_subdirectory(commands)

@@ -16,7 +16,8 @@ constexpr double kUsualNewtonSteps = 15, kUsualStepsWithoutCones = 3;
 // The stiff islands also share a fixed income, with which a small scene can have Newton at every step.
 constexpr double kIncomePerContact = 10, kIncomePerLink = 500, kSharedIncome = 4e4;
 
-/// A moving island needs a new answer at every step, so one solve may cost only this many steps' income.
+/// A moving island needs a new answer at every step, so one solve may cost only this many steps' income,
+/// with the shared part counted whole.
 constexpr double kStepsOfIncomeMoving = 8;
 /// Sweeps hold a resting island's answer for seconds, which is worth a far dearer solve. It is also the limit of debt.
 constexpr double kStepsOfIncomeResting = 250;
@@ -48,14 +49,14 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
         for (const int body : {link.a, link.b}) {
-            if (link.isJoint && body != kWorld)
-                fastest2 = std::max(fastest2, squaredNorm(problem.velocities[body].angular));
+            if (!link.isJoint || body == kWorld) continue;
+            fastest2 = std::max(fastest2, squaredNorm(problem.velocities[body].angular));
         }
     }
     if (fastest2 < 0) return 1;
     int substeps = least;
-    while (substeps < kMostJointSubsteps && fastest2 * square(problem.dt / substeps) > square(kMostJointTurn))
-        substeps *= 2;
+    const double turn = std::sqrt(fastest2) * problem.dt;
+    while (substeps < kMostJointSubsteps && turn > substeps * kMostJointTurn) substeps *= 2;
     return substeps;
 }
 
@@ -97,7 +98,6 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
         effort.wasStiff |= memory[node].stiff;
         effort.debt += memory[node].debt;
         effort.lastSubsteps = std::max(effort.lastSubsteps, memory[node].substeps);
-
         effort.factorWork += kPriceKept * memory[node].factorWork;
     }
 
@@ -136,7 +136,7 @@ bool IslandEffort::resting() const { return speed < kRestingSpeed; }
 bool IslandEffort::canPayFor(Remedy remedy) const {
     const double price = priceOf(*this, remedy);
     const bool lasts = speed < (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
-    return (lasts || price <= kStepsOfIncomeMoving * income) && debt + spent + price <= limit;
+    return (lasts || price <= routinePrice) && debt + spent + price <= limit;
 }
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
@@ -149,8 +149,8 @@ Remedy IslandEffort::remedyFor(const Params& params, double error) const {
 
 bool IslandEffort::projectsByNewton(const Params& params, double error) const {
     const double price = priceOf(*this, Remedy::Solve);
-    const bool affordable =
-        price <= kStepsOfIncomeMoving * income && debt + spent + price <= limit / 2;  // Velocities come first.
+    // Half the limit is left for the velocities.
+    const bool affordable = price <= routinePrice && debt + spent + price <= limit / 2;
     return params.newtonSteps > 0 && affordable && error > std::max(params.deadBand / 2, params.tolerance);
 }
 
@@ -163,9 +163,9 @@ void IslandEffort::chargeNewton(int steps, int surcharge) { spent += surcharge *
 
 void IslandEffort::remember(std::span<const int> nodes, std::span<NodeMemory> memory) const {
     const double share = 1.0 / sizeOf(nodes);
-    for (const int node : nodes)
-        memory[node] = {static_cast<float>(share * (debt + spent)), static_cast<float>(share * factorWork), substeps,
-                        stiff};
+    const NodeMemory each{static_cast<float>(share * (debt + spent)), static_cast<float>(share * factorWork), substeps,
+                          stiff};
+    for (const int node : nodes) memory[node] = each;
 }
 
 void IslandEffort::rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const {
@@ -194,12 +194,12 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.debt = std::max(0.0, effort.debt - income);
         effort.limit = kStepsOfIncomeResting * ownIncome + 2 * kStepsOfIncomeMoving * (income - ownIncome);
         effort.speed = speedSpread(problem, islands, island);
-        effort.income = income;
+        effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
         effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
-        effort.substeps = std::max(
-            {params.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps),
-             effort.starved ? rescueSubsteps(problem, islands, island, effort.lastSubsteps, params.rescueSubsteps)
-                            : 1});
+        effort.substeps = std::max(effort.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps));
+        if (!effort.starved) return;
+        const int rescue = rescueSubsteps(problem, islands, island, effort.lastSubsteps, params.rescueSubsteps);
+        effort.substeps = std::max(effort.substeps, rescue);
     });
 }
 

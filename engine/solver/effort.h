@@ -26,11 +26,11 @@ struct IslandEffort {
     double mass = 0;   ///< [kg]
     int lastSubsteps = 1, substeps = 1;
 
-    double limit = 0;       ///< The most work that it may owe.
-    double income = 0;      ///< The work that it pays back in each step.
-    double debt = 0;        ///< At the start of the step.
-    double spent = 0;       ///< Since then.
-    double factorWork = 0;  ///< Of one factorisation, as far as it is known.
+    double limit = 0;         ///< The most work that it may owe.
+    double routinePrice = 0;  ///< The most that it may spend on a solve whose answer will not last.
+    double debt = 0;          ///< At the start of the step.
+    double spent = 0;         ///< Since then.
+    double factorWork = 0;    ///< Of one factorisation, as far as it is known.
 
     bool wasStiff = false, stiff = false;  ///< Sweeps alone did not solve it: in the last step, and in this one.
     bool starved = false;                  ///< It was stiff and cannot pay for Newton, so it takes substeps.

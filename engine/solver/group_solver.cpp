@@ -12,9 +12,10 @@ namespace {
 /// The baseline pushes bodies apart no faster than this [m/s], as game engines do.
 constexpr double kBaselinePushSpeed = 3;
 
-/// The optimizer leaves overlap to the projection. Its velocity solve only leans against errors of up to a millimetre,
-/// at a low rate [1/s]: with a warm start, any such push feeds a stack's slowest sway, and a fast one topples it.
-constexpr double kLeanRate = 4, kLeanRange = 1e-3, kMostLeanShare = 0.2;
+/// The optimizer's velocity solve never pushes out of an overlap; that is the projection's work. With a warm start such
+/// a push feeds a stack's slowest sway, and winds up without end on a wedged body. It does close a joint's error, and a
+/// loaded contact's gap of up to kHeldGap [m], but at a low rate [1/s].
+constexpr double kClosingRate = 4, kMostClosingShare = 0.2, kHeldGap = 1e-3;
 
 /// The projection undoes at most this much overlap in a step [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
@@ -24,7 +25,7 @@ Pass velocityPass(const Params& params, double h) {
         const double deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9);
         return {sweep::Friction::TwoAxis, h, params.warmStart, false, {0, params.baumgarte, deepest, 0}};
     }
-    const GapLaw law{params.deadBand, std::min(kMostLeanShare, h * kLeanRate), kLeanRange, kLeanRange};
+    const GapLaw law{params.deadBand, std::min(kMostClosingShare, h * kClosingRate), 0, kHeldGap};
     return {sweep::Friction::Cone, h, params.warmStart, true, law};
 }
 

@@ -157,6 +157,7 @@ private:
                 twist.linear += part * kick_[side].linear;
                 twist.angular += part * kick_[side].angular;
             };
+            bodies_.motions[body].bounced = true;
             add(bodies_.problem.velocities[body], share);
             add(bodies_.motions[body].travel, share * (1 - time / h_));
         }

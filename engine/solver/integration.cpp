@@ -62,13 +62,16 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
 
 void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass, BodyIndex body) {
     Motion& motion = context.bodies.motions[body];
-    Twist change = packed.changeOf(context, body);
+    Twist& velocity = context.problem().velocities[body];
+    Twist step = packed.changeOf(context, body);
     if (!pass.isProjection()) {
-        Twist& velocity = context.problem().velocities[body];
-        velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
-        change = {pass.h * (motion.travel.linear + change.linear), pass.h * (motion.travel.angular + change.angular)};
+        velocity = {velocity.linear + step.linear, velocity.angular + step.angular};
+        step = {pass.h * (motion.travel.linear + step.linear), pass.h * (motion.travel.angular + step.angular)};
     }
-    move(context.problem().poses[body], motion, change.linear, change.angular);
+    // Where the body turns about another axis than its spin's, the spin goes with it, or its energy would change.
+    if (pass.isProjection() || motion.bounced)
+        velocity.angular = rotate(fromRotationVector(step.angular), velocity.angular);
+    move(context.problem().poses[body], motion, step.linear, step.angular);
 }
 
 }  // namespace
@@ -79,8 +82,9 @@ void markFlyingBodies(const SolveContext& context, const Layout& layout, double 
 
 void resetTravel(const SolveContext& context, const Layout& layout) {
     for (const int node : layout.nodes) {
-        if (context.problem().blockAt(node) == nullptr)
-            context.bodies.motions[node].travel = context.problem().velocities[node];
+        if (context.problem().blockAt(node) != nullptr) continue;
+        context.bodies.motions[node].travel = context.problem().velocities[node];
+        context.bodies.motions[node].bounced = false;
     }
 }
 

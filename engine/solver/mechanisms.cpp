@@ -30,7 +30,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         int& member = memberAt_[tables.place[body]];
         if (member < 0) {
             member = sizeOf(members_);
-            members_.push_back({body, 0, {}, {}});
+            members_.push_back({body, 0, {}, {}, {}});
             mechanisms_.emplace_back();
         }
         levers_.push_back({member, joint, leverPerForce(anchor_B)});
@@ -60,13 +60,24 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     for (Member& member : members_) member.addedMoments = {};
     for (const Lever& lever : levers_)
         members_[lever.member].addedMoments += h * h * norm(problem.jointForces[lever.joint]) * lever.perForce;
+    for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, {}, 0, 0, 0};
+    for (const Member& member : members_) {
+        const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
+        mechanisms_[member.mechanism].spin += weight * problem.velocities[member.body].angular;
+        mechanisms_[member.mechanism].addedInertia += weight;
+    }
     for (Member& member : members_) {
+        const Mechanism& mechanism = mechanisms_[member.mechanism];
         Motion& motion = bodies.motions[member.body];
         Vec3& spin = problem.velocities[member.body].angular;
 
         motion.rootInverseMoments = rootInverse(problem.inertias[member.body].moments + member.addedMoments);
         member.spinBefore = motion.rotation.transposedTimes(spin);
-        const Vec3 drag = angularResponse(motion, motion.rotation * scaled(member.addedMoments, member.spinBefore));
+        member.commonSpin = mechanism.addedInertia > 0
+                                ? motion.rotation.transposedTimes(mechanism.spin / mechanism.addedInertia)
+                                : Vec3{};
+        const Vec3 drag = angularResponse(
+            motion, motion.rotation * scaled(member.addedMoments, member.spinBefore - member.commonSpin));
         spin -= drag;
         motion.travel.angular -= drag;
     }
@@ -74,7 +85,7 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
 
 void Mechanisms::repay(const Bodies& bodies) {
     const Problem& problem = bodies.problem;
-    for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, 0, 0};
+
     for (const Member& member : members_) {
         Mechanism& mechanism = mechanisms_[member.mechanism];
         if (mechanism.anchored) continue;
@@ -88,8 +99,9 @@ void Mechanisms::repay(const Bodies& bodies) {
         const Vec3 spin = motion.rotation.transposedTimes(velocity.angular);
         mechanism.kineticEnergy +=
             (mass * squaredNorm(velocity.linear - mechanism.drift) + dot(spin, scaled(moments, spin))) / 2;
-        // The drag's impulse is -h^2 K spin, and an impulse works on the mean of the velocities before and after.
-        mechanism.lostEnergy += dot(scaled(member.addedMoments, spin), member.spinBefore + spin) / 2;
+        // The drag's impulse is -h^2 K (spin - common spin), and works on the mean of the spins before and after.
+        mechanism.lostEnergy +=
+            dot(scaled(member.addedMoments, spin - member.commonSpin), member.spinBefore + spin) / 2;
         motion.rootInverseMoments = rootInverse(moments);
     }
     for (const Member& member : members_) {

@@ -30,14 +30,16 @@ private:
     struct Member {
         BodyIndex body = 0;
         int mechanism = 0;
-        Vec3 addedMoments;  ///< h^2 K about each principal axis [kg m^2].
-        Vec3 spinBefore;    ///< In the body frame.
+        Vec3 addedMoments;            ///< h^2 K about each principal axis [kg m^2].
+        Vec3 spinBefore, commonSpin;  ///< In the body frame at the start of the substep.
     };
 
     struct Mechanism {
         bool anchored = false;  ///< Jointed to something that does not move.
         double mass = 0;
         Vec3 drift;  ///< The velocity that is left unscaled: a free mechanism's centre of mass's.
+        Vec3 spin;   ///< The mean of its bodies', by their added inertia. The drag is on what differs from it.
+        double addedInertia = 0;
         double kineticEnergy = 0, lostEnergy = 0;
     };
 

@@ -19,6 +19,7 @@ struct Motion {
     /// Nothing holds the body, so its path is a parabola. Bodies that are held move at their final velocity, as a
     /// velocity-level solve needs.
     bool flying = false;
+    bool bounced = false;  ///< In this substep.
 };
 
 JOSTLE_INLINE Vec3 rootInverse(const Vec3& moments) {

@@ -9,6 +9,11 @@ namespace {
 /// Newton aims this far below the sweeps' tolerance, so that they find nothing to change in the steps that follow.
 constexpr double kToleranceShare = 0.1;
 
+// Newton's answer must beat these shares of the sweeps' residual. Contacts that cannot all be met, such as a wedged
+// body's, would otherwise take ever larger impulses for ever smaller gains. The projection has no friction to slow it
+// down, so an answer there that is not exact is of that kind.
+constexpr double kVelocityGain = 0.7, kProjectionGain = 0.1;
+
 /// Overlaps add up along a stack, so the projection may move bodies this many residuals for each body of the island.
 /// An answer that goes further is sliding a wedged body along a line that holds only near the contact.
 constexpr double kProjectionReach = 10;
@@ -42,9 +47,15 @@ void NewtonStage::analyse(const SweptIsland& island) {
 }
 
 /// Returns the residual afterwards.
-double NewtonStage::solve(const SweptIsland& island, const Params& params, double residual, double reach) {
-    const newton::Outcome outcome = interiorPoint_.solve(
-        system_, {params.newtonSteps, kToleranceShare * params.tolerance, residual, island.effort.mass, reach});
+double NewtonStage::solve(const SweptIsland& island, const Params& params, double residual) {
+    newton::Goal goal{params.newtonSteps, kToleranceShare * params.tolerance,
+                      residual,           kVelocityGain * residual,
+                      island.effort.mass, HUGE_VAL};
+    if (island.arrays.friction == sweep::Friction::None) {
+        goal.worthKeeping = kProjectionGain * residual;
+        goal.reach = kProjectionReach * rows_.segmentCount * residual;
+    }
+    const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
     island.effort.chargeNewton(outcome.steps);
     island.effort.newtonSteps += outcome.steps;
     island.effort.solvedByNewton |= outcome.residual < residual;
@@ -81,7 +92,7 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
     if (remedy != Remedy::None) {
         system_.load(island.arrays, rows_);
         const double before = residual;
-        if (remedy == Remedy::Solve) residual = solve(island, params, residual, HUGE_VAL);
+        if (remedy == Remedy::Solve) residual = solve(island, params, residual);
         if (effort.resting()) steady(island, h, !(residual < before));
     }
     effort.residual = std::max(effort.residual, residual);
@@ -93,7 +104,7 @@ void NewtonStage::finishProjection(const SweptIsland& island, const Params& para
     analyse(island);
     if (!island.effort.projectsByNewton(params, residual)) return;
     system_.load(island.arrays, rows_);
-    solve(island, params, residual, kProjectionReach * rows_.segmentCount * residual);
+    solve(island, params, residual);
 }
 
 }  // namespace jostle

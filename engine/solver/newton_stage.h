@@ -34,7 +34,7 @@ public:
 
 private:
     void analyse(const SweptIsland& island);
-    double solve(const SweptIsland& island, const Params& params, double residual, double reach);
+    double solve(const SweptIsland& island, const Params& params, double residual);
     void steady(const SweptIsland& island, double h, bool stopMotion);
 
     newton::IslandRows rows_;

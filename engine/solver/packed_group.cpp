@@ -29,6 +29,17 @@ void forEachContact(const Problem& problem, const Layout& layout, int batch, con
     }
 }
 
+/// Of b's point relative to a's, over the substep, if no lasting contact acts.
+inline Vec3 freeVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at) {
+    const Motion &a = bodies.motions[contact.a], &b = bodies.motions[contact.b];
+    const Vec3 travel = pointVelocity(b.travel, at.armB) - pointVelocity(a.travel, at.armA);
+    if (!a.bounced && !b.bounced) return travel;
+    // Pushing on a contact that a bounce has already opened would add energy. The projection takes its overlap.
+    const std::span<const Twist> velocities = bodies.problem.velocities;
+    const Vec3 atEnd = pointVelocity(velocities[contact.b], at.armB) - pointVelocity(velocities[contact.a], at.armA);
+    return travel + std::max(0.0, dot(at.normal, atEnd - travel)) * at.normal;
+}
+
 }  // namespace
 
 void PackedGroup::arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables) {
@@ -106,15 +117,12 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
     std::array<ContactLanes, kMaxClusterSize> lanes;  // NOLINT(*-member-init): only the slots in use are cleared.
     std::fill_n(lanes.begin(), batch.slotCount, ContactLanes{});
     const double perH = 1 / pass.h;
-    const std::span<const Motion> motions = context.bodies.motions;
+
     forEachContact(context.problem(), layout, index,
                    [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
                        const ContactGeometry at = context.bodies.locate(contact);
                        Vec3 bias = pass.law.allowance(at.gap, contact.force != Vec3f{}) * perH * at.normal;
-                       if (!pass.isProjection()) {
-                           bias += pointVelocity(motions[contact.b].travel, at.armB) -
-                                   pointVelocity(motions[contact.a].travel, at.armA);
-                       }
+                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at);
                        const bool hubIsA = contact.a == cluster.hub;
                        const float sign = hubIsA ? 1 : -1;
                        const ScalarLanes access{lane};

@@ -12,14 +12,15 @@ struct GapLaw {
     double pushShare = 0;  ///< Of an overlap or a joint's error, to be undone in this pass.
     double deepest = 0;    ///< Deeper overlap is treated as this deep.
 
-    /// A contact that carried load across a gap smaller than this closes as gently as an overlap opens. The gap is the
+    /// A contact that carried load across a gap smaller than this closes it only by `pushShare`. The gap is the
     /// solver's own error, and slamming it shut would shake the stack.
     double heldGap = 0;
 
     /// How far the contact may close; negative if it must open.
     [[nodiscard]] double allowance(double gap, bool loaded) const {
         const double beyond = gap - std::clamp(gap, -deadBand, deadBand);
-        return beyond > (loaded ? heldGap : 0) ? beyond : pushShare * std::max(beyond, -deepest);
+        if (beyond <= (loaded ? heldGap : 0)) return pushShare * std::max(beyond, -deepest);
+        return std::min(gap, 2 * beyond);  // The whole gap, but for a ramp up from the band's edge.
     }
 };
 

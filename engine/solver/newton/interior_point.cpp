@@ -13,8 +13,7 @@ constexpr double kTikhonovMasses = 1e4;
 constexpr double kStepShare = 0.99;
 /// Share of the mean load by which the start lies inside the cones. Nearer the boundary, the first steps are tiny.
 constexpr double kStartShare = 0.1;
-/// A residual counts as better only below this share of another. Contacts that cannot all be met, such as a wedged
-/// body's, would otherwise take ever larger impulses for ever smaller gains.
+/// A step is progress if it takes the residual below this share of the last progress.
 constexpr double kProgress = 0.7;
 /// Steps without progress after which the solve gives up.
 constexpr int kPatience = 6;
@@ -143,7 +142,7 @@ double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass)
 
 Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
     start(system, goal);
-    double best = kProgress * goal.residual, lastProgress = HUGE_VAL;
+    double best = goal.worthKeeping, lastProgress = HUGE_VAL;
     Outcome outcome{0, goal.residual};
     for (int idle = 0;; ++outcome.steps) {
         const double residual = measure(system);

@@ -8,11 +8,12 @@
 namespace jostle::newton {
 
 struct Goal {
-    int steps = 0;         ///< At most.
-    double tolerance = 0;  ///< [m/s]
-    double residual = 0;   ///< Of the sweeps' answer, which Newton must beat [m/s].
-    double mass = 0;       ///< The island's [kg].
-    double reach = 0;      ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
+    int steps = 0;            ///< At most.
+    double tolerance = 0;     ///< [m/s]
+    double residual = 0;      ///< Of the sweeps' answer [m/s].
+    double worthKeeping = 0;  ///< The residual that an answer must beat [m/s].
+    double mass = 0;          ///< The island's [kg].
+    double reach = 0;  ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
 };
 
 struct Outcome {
@@ -30,7 +31,7 @@ struct Outcome {
 /// The Tikhonov term is centred on the iterate before, so it picks among redundant contacts and leaves no softness.
 class InteriorPoint {
 public:
-    /// `system` has loaded the island. Stores the answer only if it beats the goal's residual.
+    /// `system` has loaded the island. Stores the answer only if it is worth keeping.
     Outcome solve(IslandSystem& system, const Goal& goal);
 
 private:

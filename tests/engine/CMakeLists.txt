@@ -1,0 +1,14 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+
+jostle_test(engine_tests
+  SOURCES
+    repeatability_test.cpp
+    simulation_test.cpp
+    solver/block_test.cpp
+    solver/cholesky_test.cpp
+    solver/contact_physics_test.cpp
+    solver/joint_test.cpp
+    solver/layout_test.cpp
+    solver/optimizer_test.cpp
+  LIBRARIES jostle_physics Eigen3::Eigen TBB::tbb)
