@@ -23,10 +23,10 @@ std::uint64_t spreadBits(std::uint64_t x) {
 
 }  // namespace
 
-void BoundsTree::sortAlongCurve(std::span<const Bounds> bounds, std::span<const int> items) {
+void BoundsTree::sortAlongCurve(std::span<const Bounds> bounds) {
     const auto centre = [&](int item) { return 0.5 * (bounds[item].low + bounds[item].high); };
-    Vec3 low = centre(items[0]), high = low;
-    for (const int item : items) {
+    Vec3 low = centre(order_[0].second), high = low;
+    for (const auto& [code, item] : order_) {
         const Vec3 c = centre(item);
         low = {std::min(low.x, c.x), std::min(low.y, c.y), std::min(low.z, c.z)};
         high = {std::max(high.x, c.x), std::max(high.y, c.y), std::max(high.z, c.z)};
@@ -36,11 +36,11 @@ void BoundsTree::sortAlongCurve(std::span<const Bounds> bounds, std::span<const 
     const auto cell = [](double x) {
         return spreadBits(x > 0 ? static_cast<std::uint64_t>(std::min(x, kLastCell)) : 0);
     };
-    for (const int item : items) {
+    for (auto& [code, item] : order_) {
         const Vec3 c = scale * (centre(item) - low);
-        order_.emplace_back(cell(c.x) | cell(c.y) << 1U | cell(c.z) << 2U, item);
+        code = cell(c.x) | cell(c.y) << 1U | cell(c.z) << 2U;
     }
-    std::ranges::sort(order_);
+    std::ranges::sort(order_, {}, [](const auto& entry) { return entry.first; });
 }
 
 void BoundsTree::addLevel(int children) {
@@ -53,20 +53,53 @@ void BoundsTree::addLevel(int children) {
     nodes_.resize(nodes_.size() + chunkCount(children, kWidth), empty);
 }
 
+// Rounding never reverses an order, so boxes that overlap as doubles still do as floats.
+void BoundsTree::setLeaf(int place, const Bounds& bounds) {
+    for (int axis = 0; axis < 3; ++axis) {
+        nodes_[place / kWidth].low[axis][place % kWidth] = static_cast<float>(bounds.low[axis]);
+        nodes_[place / kWidth].high[axis][place % kWidth] = static_cast<float>(bounds.high[axis]);
+    }
+}
+
 void BoundsTree::build(std::span<const Bounds> bounds, std::span<const int> items) {
     order_.clear();
+    for (const int item : items) order_.emplace_back(0, item);
+    placeOf_.resize(bounds.size());
+    rebuild(bounds);
+}
+
+void BoundsTree::update(std::span<const Bounds> bounds, std::span<const int> moved) {
+    moves_ += moved.size();
+    if (moves_ > 2 * order_.size()) {
+        rebuild(bounds);
+        return;
+    }
+    for (const int item : moved) {
+        int place = placeOf_[item];
+        setLeaf(place, bounds[item]);
+        const Vec3f low = cast<float>(bounds[item].low), high = cast<float>(bounds[item].high);
+        for (int level = 1; level < sizeOf(levelStart_); ++level) {
+            place /= kWidth;
+            Node& node = nodes_[levelStart_[level] + place / kWidth];
+            for (int axis = 0; axis < 3; ++axis) {
+                node.low[axis][place % kWidth] = std::min(node.low[axis][place % kWidth], low[axis]);
+                node.high[axis][place % kWidth] = std::max(node.high[axis][place % kWidth], high[axis]);
+            }
+        }
+    }
+}
+
+void BoundsTree::rebuild(std::span<const Bounds> bounds) {
     nodes_.clear();
     levelStart_.clear();
-    if (items.empty()) return;
-    sortAlongCurve(bounds, items);
+    moves_ = 0;
+    if (order_.empty()) return;
+    sortAlongCurve(bounds);
 
-    // Rounding never reverses an order, so boxes that overlap as doubles still do as floats.
     addLevel(sizeOf(order_));
     for (int i = 0; i < sizeOf(order_); ++i) {
-        for (int axis = 0; axis < 3; ++axis) {
-            nodes_[i / kWidth].low[axis][i % kWidth] = static_cast<float>(bounds[order_[i].second].low[axis]);
-            nodes_[i / kWidth].high[axis][i % kWidth] = static_cast<float>(bounds[order_[i].second].high[axis]);
-        }
+        placeOf_[order_[i].second] = i;
+        setLeaf(i, bounds[order_[i].second]);
     }
     while (sizeOf(nodes_) - levelStart_.back() > 1) {
         const int first = levelStart_.back(), children = sizeOf(nodes_) - first;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/math/scalar.h"
 #include "engine/math/vector.h"
 
 namespace jostle {
@@ -15,8 +16,8 @@ struct Bounds {
 };
 
 inline bool overlap(const Bounds& a, const Bounds& b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-           a.low.z <= b.high.z && b.low.z <= a.high.z;
+    const Vec3 ahead = a.low - b.high, behind = b.low - a.high;  // One comparison, as six branches would mostly miss.
+    return larger(larger(larger(ahead.x, behind.x), larger(ahead.y, behind.y)), larger(ahead.z, behind.z)) <= 0;
 }
 
 /// Finds the boxes near a box. The boxes are sorted along a Morton curve and grouped by eights, level upon level, so a
@@ -25,6 +26,10 @@ class BoundsTree {
 public:
     /// Holds bounds[i] for each i in `items`.
     void build(std::span<const Bounds> bounds, std::span<const int> items);
+
+    /// Takes the new boxes of `moved`, which it must hold. It widens the groups that they are in, and sorts afresh only
+    /// when that has happened often.
+    void update(std::span<const Bounds> bounds, std::span<const int> moved);
 
     /// Appends every item whose box overlaps `bounds`, and perhaps some within rounding of it.
     void query(const Bounds& bounds, std::vector<int>& found) const;
@@ -37,12 +42,16 @@ private:
         float low[3][kWidth], high[3][kWidth];
     };
 
-    void sortAlongCurve(std::span<const Bounds> bounds, std::span<const int> items);
+    void rebuild(std::span<const Bounds> bounds);
+    void sortAlongCurve(std::span<const Bounds> bounds);
     void addLevel(int children);
+    void setLeaf(int place, const Bounds& bounds);
 
     std::vector<std::pair<std::uint64_t, int>> order_;  ///< Morton code and item.
     std::vector<Node> nodes_;
     std::vector<int> levelStart_;  ///< The leaves come first and the root last.
+    std::vector<int> placeOf_;     ///< In `order_`, by item.
+    std::size_t moves_ = 0;        ///< Since the last sort.
 };
 
 }  // namespace jostle

@@ -1,206 +1,195 @@
 // Box against box by separating axes, then clipping. All in box A's frame.
 #pragma once
 
+#include "engine/collision/clipping.h"
 #include "engine/collision/manifold.h"
-#include "engine/math/scalar.h"
 
 namespace jostle::collision {
 
-/// A later axis must beat an earlier one by this much [m], so that rounding cannot flip a resting pair's manifold.
-/// The depth used is then too large by at most this, never too small.
-inline constexpr double kAxisPreference = 1e-5;
-
-struct SeparatingAxis {
-    double distance = -HUGE_VAL;
-    Vec3 normal;                 ///< From A to B.
-    int axisA = -1, axisB = -1;  ///< One for a face of that box, both for a pair of edges.
+struct BoxPair {
+    const Vec3 &halfA, &halfB;
+    const RelativePose& b;
 };
 
+/// How far the boxes are apart along each kind of axis; negative where their shadows on it overlap.
 struct BoxAxes {
-    SeparatingAxis face, edge;
-    double distance = -HUGE_VAL;  ///< The largest over all axes tried: exact in overlap, a lower bound apart.
+    Vec3 facesA, facesB;
+    double edges = -HUGE_VAL;  ///< Across the best pair of edges.
+    int edgeA = 0, edgeB = 0;
+
+    [[nodiscard]] JOSTLE_INLINE double faces() const { return larger(largestOf(facesA), largestOf(facesB)); }
+
+    /// Exact in overlap, and a lower bound apart.
+    [[nodiscard]] JOSTLE_INLINE double distance() const { return larger(faces(), edges); }
 };
 
-/// Stops at the first axis that shows the boxes to be `reach` apart.
-JOSTLE_PORTABLE BoxAxes findAxes(const Vec3& halfA, const Vec3& halfB, const RelativePose& b, double reach) {
-    BoxAxes best;
+/// Leaves out the edges if a face shows the boxes to be `reach` apart.
+JOSTLE_INLINE BoxAxes findAxes(const BoxPair& boxes, double reach) {
+    constexpr double kParallel = 1e-12;  // The squared sine below which two edges give no axis.
+    const auto& [halfA, halfB, b] = boxes;
     const Vec3* axesB = b.rotation.column;
     const Mat3 spread{{absolute(axesB[0]), absolute(axesB[1]), absolute(axesB[2])}};
-    const Vec3 fromA = absolute(b.position) - halfA - spread * halfB;
-    const Vec3 position_B = b.rotation.transposedTimes(b.position);
-    const Vec3 fromB = absolute(position_B) - halfB - spread.transposedTimes(halfA);
-    const int i = largestAxis(fromA), j = largestAxis(fromB);
-    best.distance = larger(fromA[i], fromB[j]);
-    if (best.distance >= reach) return best;
-    if (fromB[j] > fromA[i] + kAxisPreference) {
-        best.face = {fromB[j], signOf(position_B[j]) * axesB[j], -1, j};
-    } else {
-        best.face = {fromA[i], axisVector(i, signOf(b.position[i])), i, -1};
-    }
+    BoxAxes axes{absolute(b.position) - halfA - spread * halfB,
+                 absolute(b.rotation.transposedTimes(b.position)) - halfB - spread.transposedTimes(halfA)};
+    if (axes.faces() >= reach) return axes;
 
+    double gaps[10], lengths2[10];  // An even number, which the compiler makes into vectors.
+    JOSTLE_UNROLL
     for (int edgeB = 0; edgeB < 3; ++edgeB) {
         // Component k of each vector is for the axis (A's edge k) x (this edge), before it is made a unit vector.
         const Vec3 &u = axesB[edgeB], &size = spread.column[edgeB];
         const int next = (edgeB + 1) % 3, last = (edgeB + 2) % 3;
-        const Vec3 offset = cross(u, b.position);
         const Vec3 extentA{halfA.y * size.z + halfA.z * size.y, halfA.z * size.x + halfA.x * size.z,
                            halfA.x * size.y + halfA.y * size.x};
-        const Vec3 gaps =
-            absolute(offset) - extentA - halfB[next] * spread.column[last] - halfB[last] * spread.column[next];
-        const Vec3 lengths2{u.y * u.y + u.z * u.z, u.z * u.z + u.x * u.x, u.x * u.x + u.y * u.y};
+        const Vec3 gap = absolute(cross(u, b.position)) - extentA - halfB[next] * spread.column[last] -
+                         halfB[last] * spread.column[next];
+        const Vec3 length2{u.y * u.y + u.z * u.z, u.z * u.z + u.x * u.x, u.x * u.x + u.y * u.y};
+        JOSTLE_UNROLL
         for (int edgeA = 0; edgeA < 3; ++edgeA) {
-            if (lengths2[edgeA] < 1e-10) continue;
-            // Compared as signed squares, which spares most axes a root and a division.
-            const double gap = gaps[edgeA];
-            if (gap * std::fabs(gap) <= best.distance * std::fabs(best.distance) * lengths2[edgeA]) continue;
-            const double scale = 1 / std::sqrt(lengths2[edgeA]);
-            best.distance = gap * scale;
-            if (best.distance >= reach) return best;
-            best.edge = {best.distance, signOf(offset[edgeA]) * scale * cross(axisVector(edgeA), u), edgeA, edgeB};
+            gaps[3 * edgeB + edgeA] = gap[edgeA];
+            lengths2[3 * edgeB + edgeA] = length2[edgeA];
         }
     }
-    return best;
+    gaps[9] = lengths2[9] = 1;
+    // Compared as signed squares, which leaves one root to take.
+    double squares[10], best = -HUGE_VAL;
+    for (int k = 0; k < 10; ++k) squares[k] = gaps[k] * std::fabs(gaps[k]) / larger(lengths2[k], kParallel);
+    int index = 0;
+    for (int k = 0; k < 9; ++k) {
+        const double here = lengths2[k] > kParallel ? squares[k] : -HUGE_VAL;
+        index += static_cast<int>(here > best) * (k - index);
+        best = larger(here, best);
+    }
+    axes.edges = std::copysign(std::sqrt(std::fabs(best)), best);
+    axes.edgeA = index % 3;
+    axes.edgeB = index / 3;
+    return axes;
 }
 
-/// A quadrilateral, cut by up to four planes.
-struct Polygon {
-    int count = 0;
-    Vec3 corners[8];
-};
-
-/// The face of a box whose outward normal is nearest to `direction`.
-JOSTLE_PORTABLE void faceToward(const Vec3& half, const RelativePose& box, const Vec3& direction, Vec3 (&corners)[4]) {
-    const Vec3 local = box.rotation.transposedTimes(direction);
-    const int k = largestAxis(absolute(local)), next = (k + 1) % 3, last = (k + 2) % 3;
-    const Vec3 centre = box.position + signOf(local[k]) * half[k] * box.rotation.column[k];
-    const Vec3 u = half[next] * box.rotation.column[next], v = half[last] * box.rotation.column[last];
-    corners[0] = centre + u + v;
-    corners[1] = centre - u + v;
-    corners[2] = centre - u - v;
-    corners[3] = centre + u - v;
-}
-
-/// Keeps the part where side * corner[Axis] <= limit. Corners within `kSlack` of the plane stay as they are, so that
-/// flush faces do not gain and lose points through rounding.
-template <int Axis>
-JOSTLE_INLINE void clip(Polygon& polygon, double side, double limit) {
-    constexpr double kSlack = 1e-6;
-    bool cut = false;
-    for (int i = 0; i < polygon.count; ++i) cut |= side * polygon.corners[i][Axis] - limit > kSlack;
-    if (!cut) return;
-    const Polygon in = polygon;
-    polygon.count = 0;
-    for (int i = 0; i < in.count; ++i) {
-        const Vec3 &p = in.corners[i], &q = in.corners[i + 1 == in.count ? 0 : i + 1];
-        const double beyondP = side * p[Axis] - limit, beyondQ = side * q[Axis] - limit;
-        if (beyondP <= kSlack && polygon.count < 8) polygon.corners[polygon.count++] = p;
-        const bool crosses = smaller(beyondP, beyondQ) < -kSlack && larger(beyondP, beyondQ) > kSlack;
-        if (crosses && polygon.count < 8)
-            polygon.corners[polygon.count++] = p + beyondP / (beyondP - beyondQ) * (q - p);
+/// The points of box B over A's face across `axis`.
+JOSTLE_PORTABLE void pointsOverFace(const BoxPair& boxes, int axis, double side, double reach, Manifold& out) {
+    const Vec3 normal = axisVector(axis, side), half = axisLast(boxes.halfA, axis);
+    const auto toFace = [&](const Vec3& p) { return scaled(axisLast(p, axis), {1, 1, side}); };
+    const Rectangle face = faceToward(boxes.halfB, boxes.b, -normal);
+    Corners corners;
+    clipRectangle({toFace(face.centre) - Vec3{0, 0, half.z}, toFace(face.u), toFace(face.v), face.halfU, face.halfV},
+                  {half.x + kFlush, half.y + kFlush, reach}, corners);
+    if (corners.count > kMaxPairContacts) reduceToFour(corners);
+    out.count = corners.count;
+    for (int i = 0; i < corners.count; ++i) {
+        const Corners::Corner& p = corners.at[i];
+        out.points[i] = {lastToAxis({p.x, p.y, side * (p.z + half.z)}, axis), normal, p.z};
     }
 }
 
-/// Drops the corners that add least area, sparing one that is lower (in z) than both its neighbours.
-JOSTLE_PORTABLE void reduceToFour(Polygon& polygon, double size) {
-    while (polygon.count > kMaxPairContacts) {
-        int drop = 0;
-        double least = HUGE_VAL;
-        for (int i = 0; i < polygon.count; ++i) {
-            const Vec3 before = polygon.corners[i == 0 ? polygon.count - 1 : i - 1] - polygon.corners[i];
-            const Vec3 after = polygon.corners[i + 1 == polygon.count ? 0 : i + 1] - polygon.corners[i];
-            const double dip = larger(0.0, smaller(before.z, after.z) - kAxisPreference);
-            const double worth = std::fabs(before.x * after.y - before.y * after.x) + 100 * size * dip;
-            if (worth < 0.999 * least) {  // Ties go to the first, whatever the rounding.
-                least = worth;
-                drop = i;
-            }
-        }
-        --polygon.count;
-        for (int i = drop; i < polygon.count; ++i) polygon.corners[i] = polygon.corners[i + 1];
-    }
+/// A point that was found with the boxes' roles swapped.
+JOSTLE_INLINE ManifoldPoint swappedBack(const RelativePose& b, const ManifoldPoint& p) {
+    return {b.position + b.rotation * (p.onB - p.distance * p.normal), -(b.rotation * p.normal), p.distance};
 }
 
-/// Contacts of the incident box with one face of the reference box, all in the reference box's frame.
-JOSTLE_PORTABLE void faceContacts(const Vec3& halfReference, int axis, double side, const Vec3& halfIncident,
-                                  const RelativePose& incident, double reach, Manifold& out) {
-    const int next = (axis + 1) % 3, last = (axis + 2) % 3;
-    const Vec3 normal = axisVector(axis, side);
-    Vec3 face[4];
-    faceToward(halfIncident, incident, -normal, face);
-
-    Polygon polygon;  // x and y across the reference face, z above it.
-    for (const Vec3& p : face)
-        polygon.corners[polygon.count++] = {p[next], p[last], side * p[axis] - halfReference[axis]};
-    clip<0>(polygon, 1, halfReference[next]);
-    clip<0>(polygon, -1, halfReference[next]);
-    clip<1>(polygon, 1, halfReference[last]);
-    clip<1>(polygon, -1, halfReference[last]);
-    int near = 0;
-    for (int i = 0; i < polygon.count; ++i) {
-        if (polygon.corners[i].z < reach) polygon.corners[near++] = polygon.corners[i];
-    }
-    polygon.count = near;
-    reduceToFour(polygon,
-                 smaller(halfReference[next] + halfReference[last], halfIncident.x + halfIncident.y + halfIncident.z));
-
-    for (int i = 0; i < polygon.count; ++i) {
-        const Vec3& p = polygon.corners[i];
-        const Vec3 point = axisVector(next, p.x) + axisVector(last, p.y) + (p.z + halfReference[axis]) * normal;
-        out.points[out.count++] = {point, normal, p.z};
-    }
-}
-
-JOSTLE_PORTABLE void faceManifold(const Vec3& halfA, const Vec3& halfB, const RelativePose& b,
-                                  const SeparatingAxis& face, double reach, Manifold& out) {
-    if (face.axisA >= 0) {
-        faceContacts(halfA, face.axisA, face.normal[face.axisA], halfB, b, reach, out);
+/// Replaces `out` with the points on one face, of B if `ofB`, which looks along `direction` from A to B.
+JOSTLE_PORTABLE void faceManifold(const BoxPair& boxes, bool ofB, int axis, const Vec3& direction, double reach,
+                                  Manifold& out) {
+    if (!ofB) {
+        pointsOverFace(boxes, axis, signOf(component(direction, axis)), reach, out);
         return;
     }
-    const Mat3& r = b.rotation;
-    const RelativePose a{-r.transposedTimes(b.position),
-                         {{{r.column[0].x, r.column[1].x, r.column[2].x},
-                           {r.column[0].y, r.column[1].y, r.column[2].y},
-                           {r.column[0].z, r.column[1].z, r.column[2].z}}}};
-    faceContacts(halfB, face.axisB, signOf(a.position[face.axisB]), halfA, a, reach, out);
+    const double side = -signOf(dot(direction, boxes.b.rotation.column[axis]));
+    pointsOverFace({boxes.halfB, boxes.halfA, inverse(boxes.b)}, axis, side, reach, out);
+    for (int i = 0; i < out.count; ++i) out.points[i] = swappedBack(boxes.b, out.points[i]);
+}
+
+/// Where the best pair of edges cross. False if they end before they do.
+JOSTLE_INLINE bool crossEdges(const BoxPair& boxes, const BoxAxes& axes, ManifoldPoint& out) {
+    const auto& [halfA, halfB, b] = boxes;
+    const Vec3 alongA = axisVector(axes.edgeA), &alongB = b.rotation.column[axes.edgeB], across = cross(alongA, alongB);
+    const Vec3 normal = std::copysign(1 / norm(across), dot(across, b.position)) * across;
+    const Vec3 cornerB = b.position - b.rotation * cornerToward(halfB, b.rotation.transposedTimes(normal));
+    const Vec3 sideways = cross(normal, alongA);
+    const Vec3 onB = cornerB + dot(cornerToward(halfA, normal) - cornerB, sideways) / dot(alongB, sideways) * alongB;
+    out = {onB, normal, axes.edges};
+    return larger(std::fabs(dot(onB, alongA)) - component(halfA, axes.edgeA),
+                  std::fabs(dot(onB - b.position, alongB)) - component(halfB, axes.edgeB)) <= kFlush;
+}
+
+/// The corner of B that is nearest to A. Its `distance` is squared, and its `normal` is not a unit vector.
+JOSTLE_PORTABLE ManifoldPoint nearestCornerOfB(const BoxPair& boxes) {
+    const Vec3 *axes = boxes.b.rotation.column, &half = boxes.halfB;
+    const auto corner = [&](int i) {
+        return boxes.b.position + (2 * (i & 1) - 1) * half.x * axes[0] + ((i & 2) - 1) * half.y * axes[1] +
+               ((i >> 1 & 2) - 1) * half.z * axes[2];
+    };
+    double least = HUGE_VAL;
+    int nearest = 0;
+    JOSTLE_UNROLL
+    for (int i = 0; i < 8; ++i) {
+        const double here = squaredNorm(corner(i) - nearestInBox(boxes.halfA, corner(i)));
+        nearest += static_cast<int>(here < least) * (i - nearest);
+        least = smaller(here, least);
+    }
+    return {corner(nearest), corner(nearest) - nearestInBox(boxes.halfA, corner(nearest)), least};
+}
+
+/// For boxes that are apart and nearest neither on a face nor where edges cross. One is then nearest at a corner.
+JOSTLE_PORTABLE ManifoldPoint nearestCorner(const BoxPair& boxes) {
+    const ManifoldPoint ofB = nearestCornerOfB(boxes),
+                        ofA = nearestCornerOfB({boxes.halfB, boxes.halfA, inverse(boxes.b)});
+    ManifoldPoint point = ofB.distance <= ofA.distance ? ofB : ofA;
+    point.distance = std::sqrt(point.distance);
+    point.normal = point.normal / point.distance;
+    return ofB.distance <= ofA.distance ? point : swappedBack(boxes.b, point);
+}
+
+/// Adds the point at which the boxes are truly nearest or deepest, in place of a face's point that repeats it.
+JOSTLE_PORTABLE void addWitness(const BoxPair& boxes, const ManifoldPoint& witness, Manifold& out) {
+    int kept = 0, twin = 0;
+    double least = HUGE_VAL;
     for (int i = 0; i < out.count; ++i) {
-        ManifoldPoint& p = out.points[i];
-        p = {b.position + r * (p.onB - p.distance * p.normal), face.normal, p.distance};
+        // A face can show an overlap that is none, beside a thin box, or a deeper one than there is.
+        if (out.points[i].distance < witness.distance - kAxisPreference) continue;
+        const double apart2 = squaredNorm(out.points[i].onB - witness.onB);
+        if (apart2 < least) twin = kept;
+        least = smaller(apart2, least);
+        out.points[kept++] = out.points[i];
     }
+    const double size = smaller(largestOf(boxes.halfA), largestOf(boxes.halfB));
+    const bool replaces = kept == kMaxPairContacts || least < square(std::fabs(witness.distance) + kRepeatShare * size);
+    out.points[replaces ? twin : kept] = witness;
+    out.count = replaces ? kept : kept + 1;
 }
 
-JOSTLE_PORTABLE ManifoldPoint edgeContact(const Vec3& halfA, const Vec3& halfB, const RelativePose& b,
-                                          const SeparatingAxis& edge) {
-    const Vec3 &n = edge.normal, n_B = b.rotation.transposedTimes(n);
-    Vec3 middleA = scaled({signOf(n.x), signOf(n.y), signOf(n.z)}, halfA);
-    Vec3 middleB_B = -scaled({signOf(n_B.x), signOf(n_B.y), signOf(n_B.z)}, halfB);
-    middleA[edge.axisA] = 0;
-    middleB_B[edge.axisB] = 0;
-    const Vec3 middleB = b.position + b.rotation * middleB_B, &along = b.rotation.column[edge.axisB];
-    const Vec3 sideways = cross(n, axisVector(edge.axisA));
-    const double t = dot(middleA - middleB, sideways) / dot(along, sideways);
-    return {middleB + clamped(t, -halfB[edge.axisB], halfB[edge.axisB]) * along, n, edge.distance};
+/// Replaces `out` with the points on the best face. False if the boxes are nearest or deepest somewhere else.
+JOSTLE_INLINE bool tryFaces(const BoxPair& boxes, const BoxAxes& axes, double reach, Manifold& out) {
+    const double ofA = largestOf(axes.facesA), ofB = largestOf(axes.facesB);
+    const auto tryFace = [&](bool useB) {
+        faceManifold(boxes, useB, largestAxis(useB ? axes.facesB : axes.facesA), boxes.b.position, reach, out);
+        return out.leastDistance() <= axes.distance() + kAxisPreference;
+    };
+    const bool preferA = ofA >= axes.distance() - kAxisPreference;
+    return tryFace(!preferA) || (preferA && ofB > ofA && tryFace(true));
 }
 
-JOSTLE_PORTABLE void boxBox(const Vec3& halfA, const Vec3& halfB, const RelativePose& b, double reach, Manifold& out) {
-    const BoxAxes axes = findAxes(halfA, halfB, b, reach);
-    if (axes.distance >= reach) return;
-    const bool edgeWins = axes.edge.distance > axes.face.distance + kAxisPreference;
-    // Edges that cross on a face which is about to lie flat need that face's other points too.
-    if (!edgeWins || dot(axes.edge.normal, axes.face.normal) > 0.995)
-        faceManifold(halfA, halfB, b, axes.face, reach, out);
-    if (!edgeWins) return;
+JOSTLE_PORTABLE void boxBox(const BoxPair& boxes, double reach, Manifold& out) {
+    const BoxAxes axes = findAxes(boxes, reach);
+    if (axes.distance() >= reach) return;
+    const bool onFace = axes.faces() >= axes.edges - kAxisPreference;
+    if (onFace && tryFaces(boxes, axes, reach, out)) return;
 
-    const ManifoldPoint crossing = edgeContact(halfA, halfB, b, axes.edge);
-    int deepest = 0;
-    for (int i = 1; i < out.count; ++i) {
-        if (out.points[i].distance < out.points[deepest].distance) deepest = i;
+    ManifoldPoint witness;
+    if (axes.edges < axes.faces() || !crossEdges(boxes, axes, witness)) {
+        if (axes.distance() > kApart) {
+            witness = nearestCorner(boxes);
+        } else if (onFace) {
+            return;  // Only rounding comes here: the boxes graze.
+        }
     }
-    // The face can show an overlap that is none: beside a thin box, say. The edges then know better.
-    const double excess = out.count == 0 ? HUGE_VAL : crossing.distance - out.points[deepest].distance;
-    if (excess > 0.02 * std::fabs(crossing.distance) + kAxisPreference) {
-        out.count = 1;
-        out.points[0] = crossing;
-    }
+    if (witness.distance >= reach) return;
+
+    // The boxes may turn about the witness until a face lands, so the face that is nearest to landing adds its points.
+    const Vec3 flatA = absolute(witness.normal), flatB = absolute(boxes.b.rotation.transposedTimes(witness.normal));
+    const bool ofB = largestOf(flatB) > largestOf(flatA);
+    if (!onFace) faceManifold(boxes, ofB, largestAxis(ofB ? flatB : flatA), witness.normal, reach, out);
+    addWitness(boxes, witness, out);
 }
 
 }  // namespace jostle::collision

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "engine/base/buckets.h"
 #include "engine/base/parallel.h"
 #include "engine/collision/bounds_tree.h"
 #include "engine/collision/manifold.h"
@@ -26,17 +28,29 @@ public:
                                      std::span<const double> reach);
 
 private:
-    void refreshBounds(std::span<const Collider> colliders, std::span<const double> reach);
-    void refreshCandidates(const Model& model);
-    void listExcludedPairs(const Model& model);
-    void addPlanePairs(const Model& model, std::span<const Collider> colliders);
+    enum class Kind : std::uint8_t { Plane, Static, Moving };
 
+    struct Group {
+        std::vector<int> members, escaped;
+        BoundsTree tree;
+    };
+
+    bool refreshKinds(const Model& model);
+    void refreshBounds(std::span<const Collider> colliders, std::span<const double> reach, bool afresh);
+    void refreshTrees(bool afresh);
+    void searchRound(int body, std::vector<BodyPair>& out) const;
+    void refreshCandidates();
+    void addPlanePairs(std::span<const Collider> colliders, std::span<const double> reach);
+    void removeJointedPairs(const Model& model);
+
+    std::vector<Kind> kinds_;
     std::vector<Bounds> tight_, roomy_;
-    std::vector<char> escaped_;
-    std::vector<int> finite_, planes_, searchers_;
-    BoundsTree tree_;
+    std::vector<char> escaped_;  ///< The body has a new roomy box.
+    std::vector<int> planes_, searchers_;
+    Group static_, moving_;  ///< Apart, so that static bodies are never sorted again and never meet each other.
     Collector<BodyPair> collector_;
-    std::vector<BodyPair> candidates_, excluded_, found_, merged_, pairs_;
+    Buckets partners_;
+    std::vector<BodyPair> candidates_, found_, scratch_, pairs_;
 };
 
 }  // namespace jostle

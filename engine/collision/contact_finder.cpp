@@ -2,38 +2,58 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <utility>
 
 #include "engine/collision/narrow_phase.h"
 
 namespace jostle {
 namespace {
 
+/// How many bodies deep a blow is followed within one step.
+constexpr int kKickRounds = 3;
+
+/// Bodies whose paths overlap by up to this much [m] may pass each other, as a box passes the seam in a tiled floor.
+constexpr double kGraze = 1e-4;
+
+/// A force is handed on only if the normal has turned by less than the angle with this cosine, 37 degrees.
+constexpr float kSameDirection = 0.8F;
+
 BodyPair pairOf(const Contact& contact) { return {contact.a, contact.b}; }
 
-void appendContacts(const Model& model, std::span<const Collider> colliders, BodyPair pair, double margin,
-                    Manifold& manifold, std::vector<Contact>& out) {
-    const bool inOrder = inCollisionOrder(colliders[pair.a].shape, colliders[pair.b].shape);
-    const Collider &first = colliders[inOrder ? pair.a : pair.b], &second = colliders[inOrder ? pair.b : pair.a];
-    collideShapes(first, second, margin, manifold);
-    if (manifold.count == 0) return;
-
-    const Material& materialA = model.materials[model.bodies[pair.a].material];
-    const Material& materialB = model.materials[model.bodies[pair.b].material];
+/// The part of a contact that all points of a pair share.
+Contact blankContact(const Model& model, BodyPair pair) {
+    const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
+    const Material &materialA = model.materials[a.material], &materialB = model.materials[b.material];
     Contact contact;
     contact.a = pair.a;
     contact.b = pair.b;
-    contact.radiusA = colliders[pair.a].shape.radius;
-    contact.radiusB = colliders[pair.b].shape.radius;
+    contact.radiusA = a.shape.radius;
+    contact.radiusB = b.shape.radius;
     contact.friction = static_cast<float>(std::sqrt(materialA.friction * materialB.friction));
     contact.restitution = static_cast<float>(std::max(materialA.restitution, materialB.restitution));
+    return contact;
+}
+
+/// The manifold is in the frame of `first`, which is the pair's b if `swapped`.
+void appendContacts(const Contact& blank, const Collider& first, const Collider& second, bool swapped,
+                    const Manifold& manifold, std::vector<Contact>& out) {
     for (const ManifoldPoint& point : std::span(manifold.points, manifold.count)) {
-        (inOrder ? contact.anchorA : contact.anchorB) = point.onB - point.distance * point.normal;
-        (inOrder ? contact.anchorB : contact.anchorA) =
+        Contact& contact = out.emplace_back(blank);
+        (swapped ? contact.anchorB : contact.anchorA) = point.onB - point.distance * point.normal;
+        (swapped ? contact.anchorA : contact.anchorB) =
             second.rotation.transposedTimes(first.rotation * point.onB + (first.position - second.position));
-        contact.normal = cast<float>(first.rotation * (inOrder ? point.normal : -point.normal));
-        contact.gap = static_cast<float>(point.distance - contact.radiusA - contact.radiusB);
-        out.push_back(contact);
+        contact.normal = cast<float>(first.rotation * (swapped ? -point.normal : point.normal));
+        contact.gap = static_cast<float>(point.distance - first.shape.radius - second.shape.radius);
     }
+}
+
+/// Whether the contact's force would move its bodies by more than a graze within a step.
+bool bearsLoad(const Model& model, const Contact& contact) {
+    const auto moves = [&](const Body& body) {
+        return body.moves() && squaredNorm(contact.force) * square(square(model.dt)) > square(kGraze * body.mass);
+    };
+    return moves(model.bodies[contact.a]) || moves(model.bodies[contact.b]);
 }
 
 /// Gives each old force to the nearest new point, so that the pair keeps its load when its points change.
@@ -45,45 +65,35 @@ void inheritForces(const Model& model, std::span<const Contact> old, std::span<C
     };
     const auto anchor = extent(fresh[0].a) < extent(fresh[0].b) ? &Contact::anchorA : &Contact::anchorB;
     for (const Contact& before : old) {
-        if (before.force == Vec3f{}) continue;
-        const auto nearest = std::ranges::min_element(
-            fresh, {}, [&](const Contact& contact) { return squaredNorm(contact.*anchor - before.*anchor); });
-        if (dot(nearest->normal, before.normal) > 0.8F) nearest->force += before.force;
+        if (squaredNorm(before.force) == 0) continue;
+        int nearest = 0;
+        double least = HUGE_VAL;
+        for (int i = 0; i < sizeOf(fresh); ++i) {
+            // Two points can share one anchor. The gap tells them apart.
+            const double apart2 =
+                squaredNorm(fresh[i].*anchor - before.*anchor) + 1e-3 * square(fresh[i].gap - before.gap);
+            nearest += static_cast<int>(apart2 < least) * (i - nearest);
+            least = smaller(apart2, least);
+        }
+        if (dot(fresh[nearest].normal, before.normal) > kSameDirection) fresh[nearest].force += before.force;
     }
 }
 
 }  // namespace
 
-void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
-                         double margin, std::span<const Contact> previous, std::vector<Contact>& out,
-                         StageClock& clock) {
-    const double restMargin = margin + norm(model.gravity) * model.dt * model.dt;
-    colliders_.resize(poses.size());
-    travel_.resize(poses.size());
-    reach_.resize(poses.size());
-    forEach(sizeOf(poses), 2048, [&](int i) {
-        const Shape& shape = model.bodies[i].shape;
-        colliders_[i] = makeCollider(shape, poses[i]);
-        const Vec3 shift = model.dt * velocities[i].linear;
-        const double angle = std::min(model.dt * norm(velocities[i].angular), 2.0);  // No chord exceeds two radii.
-        travel_[i] = {shift, norm(shift), angle * norm(shape.halfExtents)};
-        reach_[i] = restMargin / 2 + travel_[i].distance + travel_[i].byTurning;
-    });
-    const std::span<const BodyPair> pairs = broadPhase_.update(model, colliders_, reach_);
-    clock.lap(Stage::BroadPhase);
-
+void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
+                                 std::vector<Contact>& out) {
     collector_.collect(sizeOf(pairs), 512, out, [&](int begin, int end, std::vector<Contact>& contacts) {
         if (begin == end) return;
         Manifold manifold;
         auto old = std::ranges::lower_bound(previous, pairs[begin], {}, pairOf);
         for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {
-            // Either body may be stopped within the step, so bodies that move together count too.
-            const Travel &a = travel_[pair.a], &b = travel_[pair.b];
-            const double closing = std::max({a.distance, b.distance, norm(b.shift - a.shift)});
+            const bool swapped = !inCollisionOrder(colliders_[pair.a].shape, colliders_[pair.b].shape);
+            const Collider &a = colliders_[swapped ? pair.b : pair.a], &b = colliders_[swapped ? pair.a : pair.b];
+            collideShapes(a, b, restMargin_ + mostClosing(travel_[pair.a], travel_[pair.b]), manifold);
+            if (manifold.count == 0) continue;
             const std::size_t first = contacts.size();
-            appendContacts(model, colliders_, pair, restMargin + closing + a.byTurning + b.byTurning, manifold,
-                           contacts);
-            if (contacts.size() == first) continue;
+            appendContacts(blankContact(model, pair), a, b, swapped, manifold, contacts);
 
             while (old != previous.end() && pairOf(*old) < pair) ++old;
             const auto oldBegin = old;
@@ -91,6 +101,97 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
             inheritForces(model, {oldBegin, old}, std::span(contacts).subspan(first));
         }
     });
+}
+
+/// How deep the contact would be after the step if the bodies flew on [m].
+double ContactFinder::overshoot(const Contact& contact) const {
+    return dot(cast<double>(contact.normal), travel_[contact.a].shift - travel_[contact.b].shift) - contact.gap;
+}
+
+/// Removes the contacts that would stop bodies which are about to miss each other. A body that strikes something else
+/// in the same step keeps them, as its path is then unknown.
+void ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& contacts) {
+    nearMisses_.clear();
+    striking_.assign(model.bodies.size(), 0);
+    for (int i = 0; i < sizeOf(contacts); ++i) {
+        const Contact& contact = contacts[i];
+        const double depth = overshoot(contact);
+        if (depth <= kFlush) continue;
+        const MovingPair pair{colliders_[contact.a], colliders_[contact.b], travel_[contact.a], travel_[contact.b],
+                              std::min(kGraze, depth / 2)};
+        if (!bearsLoad(model, contact) && pair.passBy(cast<double>(contact.normal))) {
+            nearMisses_.push_back(i);
+        } else if (depth > restMargin_) {
+            for (const BodyIndex body : {contact.a, contact.b})
+                striking_[body] = static_cast<char>(model.bodies[body].moves());
+        }
+    }
+    std::erase_if(nearMisses_, [&](int i) { return striking_[contacts[i].a] != 0 || striking_[contacts[i].b] != 0; });
+    for (const int i : nearMisses_) contacts[i].a = kWorld;
+    if (!nearMisses_.empty()) std::erase_if(contacts, [](const Contact& contact) { return contact.a == kWorld; });
+}
+
+/// Lengthens the travel of the bodies that a blow or a deep overlap will move much farther than they meant to go.
+/// False if there are none.
+bool ContactFinder::kickStruckBodies(const Model& model, std::span<const Contact> contacts) {
+    bool any = false;
+    const double least = 2 * restMargin_;
+    for (const Contact& contact : contacts) {
+        const double toYield = (1 + contact.restitution) * overshoot(contact);
+        if (toYield <= least) continue;
+        const auto kick = [&](BodyIndex body, BodyIndex other, const Vec3& direction) {
+            const double mass = model.bodies[body].mass, otherMass = model.bodies[other].mass;
+            const double length = otherMass == 0 ? toYield : toYield * otherMass / (mass + otherMass);
+            const Vec3 shift = length * direction;
+            if (mass == 0 || norm(travel_[body].shift + shift) <= least + 2 * travel_[body].distance) return;
+            if (!std::exchange(any, true)) kicks_.assign(travel_.size(), {});
+            if (square(length) > squaredNorm(kicks_[body])) kicks_[body] = shift;
+        };
+        kick(contact.a, contact.b, -cast<double>(contact.normal));
+        kick(contact.b, contact.a, cast<double>(contact.normal));
+    }
+    for (int i = 0; any && i < sizeOf(kicks_); ++i) {
+        if (kicks_[i] == Vec3{}) continue;
+        travel_[i].shift += kicks_[i];
+        travel_[i].distance = norm(travel_[i].shift);
+        reach_[i] = restMargin_ / 2 + travel_[i].distance + travel_[i].byTurning;
+    }
+    return any;
+}
+
+void ContactFinder::replaceContactsOfKicked(std::vector<Contact>& contacts) {
+    std::erase_if(contacts, [&](const Contact& c) { return kicks_[c.a] != Vec3{} || kicks_[c.b] != Vec3{}; });
+    merged_.clear();
+    std::ranges::merge(contacts, kickedContacts_, std::back_inserter(merged_), {}, pairOf, pairOf);
+    contacts.swap(merged_);
+}
+
+void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
+                         double margin, std::span<const Contact> previous, std::vector<Contact>& out,
+                         StageClock& clock) {
+    restMargin_ = margin + norm(model.gravity) * model.dt * model.dt;
+    colliders_.resize(poses.size());
+    travel_.resize(poses.size());
+    reach_.resize(poses.size());
+    forEach(sizeOf(poses), 2048, [&](int i) {
+        colliders_[i] = makeCollider(model.bodies[i].shape, poses[i]);
+        travel_[i] = travelOf(colliders_[i], velocities[i], model.dt);
+        reach_[i] = restMargin_ / 2 + travel_[i].distance + travel_[i].byTurning;
+    });
+    const std::span<const BodyPair> pairs = broadPhase_.update(model, colliders_, reach_);
+    clock.lap(Stage::BroadPhase);
+    collidePairs(model, pairs, previous, out);
+    dropNearMisses(model, out);
+
+    for (int round = 0; round < kKickRounds && kickStruckBodies(model, round == 0 ? out : kickedContacts_); ++round) {
+        clock.lap(Stage::NarrowPhase);
+        kickedPairs_.clear();
+        std::ranges::copy_if(broadPhase_.update(model, colliders_, reach_), std::back_inserter(kickedPairs_),
+                             [&](BodyPair pair) { return kicks_[pair.a] != Vec3{} || kicks_[pair.b] != Vec3{}; });
+        clock.lap(Stage::BroadPhase);
+        collidePairs(model, kickedPairs_, previous, kickedContacts_);
+        replaceContactsOfKicked(out);
+    }
     clock.lap(Stage::NarrowPhase);
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/base/stage_clock.h"
 #include "engine/collision/broad_phase.h"
+#include "engine/collision/travel.h"
 #include "engine/model/contact.h"
 
 namespace jostle {
@@ -18,17 +19,26 @@ public:
               std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock);
 
 private:
-    /// How far a body's surface can move in one step [m].
-    struct Travel {
-        Vec3 shift;
-        double distance = 0, byTurning = 0;
-    };
+    void collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
+                      std::vector<Contact>& out);
+    [[nodiscard]] double overshoot(const Contact& contact) const;
+    void dropNearMisses(const Model& model, std::vector<Contact>& contacts);
+    bool kickStruckBodies(const Model& model, std::span<const Contact> contacts);
+    void replaceContactsOfKicked(std::vector<Contact>& contacts);
 
     BroadPhase broadPhase_;
     Collector<Contact> collector_;
+    double restMargin_ = 0;
     std::vector<Collider> colliders_;
     std::vector<Travel> travel_;
     std::vector<double> reach_;
+
+    std::vector<int> nearMisses_;
+    std::vector<char> striking_;  ///< By body.
+
+    std::vector<Vec3> kicks_;  ///< By body: how far a blow may move it beyond its travel; mostly zero.
+    std::vector<BodyPair> kickedPairs_;
+    std::vector<Contact> kickedContacts_, merged_;
 };
 
 }  // namespace jostle

@@ -1,10 +1,24 @@
 #pragma once
 
 #include "engine/math/pose.h"
+#include "engine/math/scalar.h"
 #include "engine/model/contact.h"
 #include "engine/model/shape.h"
 
 namespace jostle {
+
+/// A steadier manifold is preferred to the exact one if their depths differ by less than this [m], so that rounding
+/// cannot flip the points of a resting pair.
+inline constexpr double kAxisPreference = 1e-5;
+
+/// A point this near to the side of a face counts as over it [m], so that flush faces do not gain and lose points.
+inline constexpr double kFlush = 1e-6;
+
+/// Cores that are nearer than this [m] touch: the line between them is rounding, and gives no normal.
+inline constexpr double kApart = 1e-9;
+
+/// Points closer together than this share of a shape's half length would only repeat each other.
+inline constexpr double kRepeatShare = 0.05;
 
 /// A shape at its place in the world.
 struct Collider {
@@ -31,6 +45,13 @@ struct Manifold {
     JOSTLE_INLINE void addWithin(double reach, const ManifoldPoint& point) {
         if (point.distance < reach) points[count++] = point;
     }
+
+    /// Infinite if there are no points.
+    [[nodiscard]] JOSTLE_INLINE double leastDistance() const {
+        double least = HUGE_VAL;
+        for (int i = 0; i < count; ++i) least = smaller(least, points[i].distance);
+        return least;
+    }
 };
 
 /// Shape B as shape A sees it.
@@ -46,15 +67,48 @@ JOSTLE_INLINE RelativePose relativePose(const Collider& a, const Collider& b) {
               r.transposedTimes(b.rotation.column[2])}}};
 }
 
-JOSTLE_INLINE Vec3 axisVector(int axis, double length = 1) {
-    return {axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
+/// Shape A as shape B sees it.
+JOSTLE_INLINE RelativePose inverse(const RelativePose& b) {
+    const Vec3* c = b.rotation.column;
+    return {-b.rotation.transposedTimes(b.position),
+            {{{c[0].x, c[1].x, c[2].x}, {c[0].y, c[1].y, c[2].y}, {c[0].z, c[1].z, c[2].z}}}};
 }
 
-JOSTLE_INLINE double signOf(double x) { return x < 0 ? -1 : 1; }
+// Which axis or side a pair touches on is a coin toss to the processor, so these choose without branches.
 
+/// The components in cyclic order, with that of `axis` last.
+JOSTLE_INLINE Vec3 axisLast(const Vec3& a, int axis) {
+    const double c[5] = {a.y, a.z, a.x, a.y, a.z};
+    return {c[axis], c[axis + 1], c[axis + 2]};
+}
+
+/// Undoes axisLast().
+JOSTLE_INLINE Vec3 lastToAxis(const Vec3& a, int axis) {
+    const double c[5] = {a.x, a.y, a.z, a.x, a.y};
+    return {c[2 - axis], c[3 - axis], c[4 - axis]};
+}
+
+JOSTLE_INLINE double component(const Vec3& a, int axis) { return axisLast(a, axis).z; }
+
+JOSTLE_INLINE Vec3 axisVector(int axis, double length = 1) { return lastToAxis({0, 0, length}, axis); }
+
+JOSTLE_INLINE double signOf(double x) { return std::copysign(1.0, x); }
+
+JOSTLE_INLINE double largestOf(const Vec3& a) { return larger(larger(a.x, a.y), a.z); }
+
+/// The first, if several are equal.
 JOSTLE_INLINE int largestAxis(const Vec3& a) {
-    if (a.x >= a.y && a.x >= a.z) return 0;
-    return a.y >= a.z ? 1 : 2;
+    const int last = static_cast<int>(a.z > larger(a.x, a.y));
+    return 2 * last + (1 - last) * static_cast<int>(a.y > a.x);
+}
+
+/// The corner of a box that lies farthest along `direction`.
+JOSTLE_INLINE Vec3 cornerToward(const Vec3& half, const Vec3& direction) {
+    return {std::copysign(half.x, direction.x), std::copysign(half.y, direction.y), std::copysign(half.z, direction.z)};
+}
+
+JOSTLE_INLINE Vec3 nearestInBox(const Vec3& half, const Vec3& p) {
+    return {clamped(p.x, -half.x, half.x), clamped(p.y, -half.y, half.y), clamped(p.z, -half.z, half.z)};
 }
 
 }  // namespace jostle

@@ -13,9 +13,10 @@ JOSTLE_PORTABLE void planeShape(const Shape& shape, const RelativePose& b, doubl
     Vec3 corners[4] = {b.position};
     int count = 1;
     if (shape.type == ShapeType::Box) {
-        faceToward(shape.halfExtents, b, -up, corners);
+        const Rectangle face = faceToward(shape.halfExtents, b, -up);
+        for (int i = 0; i < 4; ++i) corners[i] = face.corner(i);
         count = 4;
-    } else if (shape.type == ShapeType::Capsule) {
+    } else if (shape.halfExtents.z > 0) {
         corners[0] = b.position - shape.halfExtents.z * b.rotation.column[2];
         corners[1] = b.position + shape.halfExtents.z * b.rotation.column[2];
         count = 2;
@@ -43,7 +44,7 @@ JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double 
     if (a.shape.type == ShapeType::Plane) {
         planeShape(b.shape, pose, reach, out);
     } else if (b.shape.type == ShapeType::Box) {
-        boxBox(halfA, halfB, pose, reach, out);
+        boxBox({halfA, halfB, pose}, reach, out);
     } else if (a.shape.type == ShapeType::Box) {
         boxSegment(halfA, segment, reach, out);
     } else {

@@ -21,10 +21,9 @@ std::optional<PairDistance> measure(std::span<const Collider> colliders, BodyPai
     double gap = point.distance - first.shape.radius - second.shape.radius;
     if (second.shape.type == ShapeType::Box && first.shape.type == ShapeType::Box) {
         // A manifold favours faces, to be steady. The depth must not.
-        const double exact =
-            collision::findAxes(first.shape.halfExtents, second.shape.halfExtents, relativePose(first, second), reach)
-                .distance;
-        gap = exact < 0 ? exact : std::max(gap, exact);
+        const collision::BoxAxes axes = collision::findAxes(
+            {first.shape.halfExtents, second.shape.halfExtents, relativePose(first, second)}, reach);
+        gap = axes.distance() < 0 ? axes.distance() : std::max(gap, axes.distance());
     }
     const Vec3 middle = point.onB - (second.shape.radius + gap / 2) * point.normal;
     return PairDistance{pair.a, pair.b, gap, first.rotation * (inOrder ? point.normal : -point.normal),

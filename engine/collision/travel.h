@@ -1,0 +1,61 @@
+// What bodies may do within the next step, which decides the speculative contacts that they need.
+#pragma once
+
+#include "engine/collision/manifold.h"
+
+namespace jostle {
+
+/// A body's motion over one step at its present velocity, in the world frame.
+struct Travel {
+    Vec3 shift;            ///< [m]
+    Vec3 turn;             ///< [rad]; without the part that leaves the core where it is.
+    double distance = 0;   ///< The length of `shift`.
+    double byTurning = 0;  ///< The most that `turn` moves a point of the core [m].
+};
+
+JOSTLE_INLINE Travel travelOf(const Collider& collider, const Twist& velocity, double dt) {
+    const Vec3 shift = dt * velocity.linear, &axis = collider.rotation.column[2];
+    Vec3 turn = dt * velocity.angular;
+    if (collider.shape.type == ShapeType::Capsule) turn -= dot(turn, axis) * axis;
+    const double chord = smaller(norm(turn), 2.0);  // None exceeds two radii.
+    return {shift, turn, norm(shift), chord * norm(collider.shape.halfExtents)};
+}
+
+/// By how much the gap between two bodies can shrink [m]. Either may be stopped within the step, so bodies that move
+/// together count too.
+JOSTLE_INLINE double mostClosing(const Travel& a, const Travel& b) {
+    return larger(larger(a.distance, b.distance), norm(b.shift - a.shift)) + a.byTurning + b.byTurning;
+}
+
+struct MovingPair {
+    const Collider &a, &b;
+    const Travel &travelA, &travelB;
+    double graze;  ///< An overlap this small counts as none [m].
+
+    /// Whether a plane across the unit `axis` parts the bodies from the start of the step to its end.
+    [[nodiscard]] JOSTLE_INLINE bool stayApartAlong(const Vec3& axis) const {
+        const auto extent = [&](const Collider& body) {
+            return dot(absolute(body.rotation.transposedTimes(axis)), body.shape.halfExtents) + body.shape.radius;
+        };
+        const double offset = dot(axis, b.position - a.position), gap = std::fabs(offset) - extent(a) - extent(b);
+        if (gap < -graze) return false;
+        const double byTurning = norm(cross(travelA.turn, axis)) * norm(a.shape.halfExtents) +
+                                 norm(cross(travelB.turn, axis)) * norm(b.shape.halfExtents);
+        return gap + signOf(offset) * dot(axis, travelB.shift - travelA.shift) - byTurning >= -graze;
+    }
+
+    /// Whether the bodies will miss each other, though they cross the plane of a contact with this `normal`. That
+    /// contact would stop them in mid-air.
+    [[nodiscard]] JOSTLE_PORTABLE bool passBy(const Vec3& normal) const {
+        if (a.shape.type == ShapeType::Plane || b.shape.type == ShapeType::Plane) return false;
+        const Vec3 path = travelB.shift - travelA.shift, aside = cross(path, cross(normal, path));
+        if (squaredNorm(aside) > 0 && stayApartAlong(normalized(aside))) return true;
+        for (int k = 0; k < 3; ++k) {
+            if (a.shape.type == ShapeType::Box && stayApartAlong(a.rotation.column[k])) return true;
+            if (b.shape.type == ShapeType::Box && stayApartAlong(b.rotation.column[k])) return true;
+        }
+        return false;
+    }
+};
+
+}  // namespace jostle
