@@ -34,7 +34,7 @@ JOSTLE_INLINE ManifoldPoint between(const Vec3& onA, const Vec3& onB, const Vec3
 /// A sphere's or a capsule's core is a box too, with some sides of no length.
 JOSTLE_PORTABLE ManifoldPoint boxPoint(const Vec3& half, const Vec3& point) {
     const Vec3 nearest = nearestInBox(half, point);
-    if (squaredNorm(point - nearest) > square(kApart)) return between(nearest, point, {});
+    if (squaredNorm(point - nearest) > kApart * kApart) return between(nearest, point, {});
     const Vec3 depth = absolute(point) - half;
     const int axis = largestAxis(depth);
     return {point, axisVector(axis, signOf(component(point, axis))), largestOf(depth)};
@@ -52,7 +52,8 @@ JOSTLE_INLINE void addUnlessRepeated(Manifold& out, double reach, double spacing
 JOSTLE_INLINE void addNearest(Manifold& out, double spacing, const ManifoldPoint& nearest) {
     for (int i = 0; i < out.count; ++i) {
         const ManifoldPoint& end = out.points[i];
-        if (end.distance <= nearest.distance + kFlat && squaredNorm(end.normal - nearest.normal) < square(kSameNormal))
+        if (end.distance <= nearest.distance + kFlat &&
+            squaredNorm(end.normal - nearest.normal) < kSameNormal * kSameNormal)
             return;
     }
     int kept = 0;

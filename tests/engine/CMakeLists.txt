@@ -12,3 +12,5 @@ jostle_test(engine_tests
     solver/layout_test.cpp
     solver/optimizer_test.cpp
   LIBRARIES jostle_physics Eigen3::Eigen TBB::tbb)
+
+add_subdirectory(collision)
