@@ -14,7 +14,7 @@ constexpr double kUsualNewtonSteps = 15, kUsualStepsWithoutCones = 3;
 
 // What an island pays back in each step: about a third of what its contacts cost anyway, and as much as its links do.
 // The stiff islands also share a fixed income, with which a small scene can have Newton at every step.
-constexpr double kIncomePerContact = 10, kIncomePerLink = 500, kSharedIncome = 4e4;
+constexpr double kIncomePerContact = 10, kIncomePerLink = 1000, kSharedIncome = 4e4;
 
 /// A moving island needs a new answer at every step, so one solve may cost only this many steps' income,
 /// with the shared part counted whole.
@@ -25,6 +25,9 @@ constexpr double kStepsOfIncomeResting = 250;
 constexpr double kRestingSpeed = 0.01;
 /// A dear interior-point solve is for an island that stands still. In one that is settling, it converges too slowly.
 constexpr double kStillSpeed = 1e-4;
+
+/// Or for one in which a body touches this many times its own mass, because nothing else will hold it.
+constexpr double kLopsidedRatio = 64;
 
 /// An island with work to spare goes to Newton early, down to this share of the threshold. A tall stack sways visibly
 /// at errors that a pile would never show.
@@ -60,8 +63,8 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
     return substeps;
 }
 
-int rescueSubsteps(const Problem& problem, const Islands& islands, int island, int before, int most) {
-    if (!islands.linksOf(island).empty()) return most;
+int rescueSubsteps(const Problem& problem, const Islands& islands, int island, const IslandEffort& effort, int most) {
+    if (effort.links > 0 || effort.lopsided) return most;
     const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
     double acceleration = 0;
     for (const int index : islands.runsOf(island)) {
@@ -74,7 +77,8 @@ int rescueSubsteps(const Problem& problem, const Islands& islands, int island, i
     int wanted = 1;
     while (wanted < most && wanted * kLoadPerSubstep < pressed) wanted *= 2;
     // Each change jolts the stack, so the count falls only when it is far too high.
-    return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
+    const int before = effort.lastSubsteps;
+ return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
 }
 
 /// Without cones, one factorisation serves all the steps.
@@ -91,10 +95,13 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     IslandEffort effort;
     for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
     effort.links = sizeOf(islands.linksOf(island));
-    effort.hasCones = effort.contacts > 0;
-    for (const int link : islands.linksOf(island)) effort.hasCones |= !islands.link(link).isJoint;
+    for (const int link : islands.linksOf(island)) effort.joints += static_cast<int>(islands.link(link).isJoint);
+ effort.hasCones = effort.constraints() > effort.joints;
     for (const int node : islands.nodesOf(island)) {
-        if (problem.blockAt(node) == nullptr) effort.mass += problem.inertias[node].mass;
+        if (problem.blockAt(node) == nullptr) {
+ effort.mass += problem.inertias[node].mass;
+ effort.lopsided |= islands.massAround(node) > kLopsidedRatio * problem.inertias[node].mass;
+ }
         effort.wasStiff |= memory[node].stiff;
         effort.debt += memory[node].debt;
         effort.lastSubsteps = std::max(effort.lastSubsteps, memory[node].substeps);
@@ -136,12 +143,13 @@ bool IslandEffort::resting() const { return speed < kRestingSpeed; }
 bool IslandEffort::canPayFor(Remedy remedy) const {
     const double price = priceOf(*this, remedy);
     const bool lasts = speed < (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
-    return (lasts || price <= routinePrice) && debt + spent + price <= limit;
+    return (lasts || lopsided || price <= routinePrice) && debt + spent + price <= limit;
 }
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
     if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
+ if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
     if (!resting() || speed < kLeastSpeedPerError * error || !canPayFor(Remedy::Steady)) return Remedy::None;
     const double scarcity = (debt + spent + priceOf(*this, Remedy::Steady)) / limit;
     return error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare) ? Remedy::Steady : Remedy::None;
@@ -158,6 +166,8 @@ void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
     spent += pattern.blockCount() + constraints();
     factorWork = pattern.products();
 }
+
+void IslandEffort::chargeJoints(const newton::FactorPattern& pattern, int steps) { spent += pattern.products() + steps * kWorkPerConstraint * joints; }
 
 void IslandEffort::chargeNewton(int steps, int surcharge) { spent += surcharge * newtonWork(*this, steps); }
 
@@ -198,7 +208,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
         effort.substeps = std::max(effort.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps));
         if (!effort.starved) return;
-        const int rescue = rescueSubsteps(problem, islands, island, effort.lastSubsteps, params.rescueSubsteps);
+        const int rescue = rescueSubsteps(problem, islands, island, effort, params.rescueSubsteps);
         effort.substeps = std::max(effort.substeps, rescue);
     });
 }

@@ -37,7 +37,13 @@ void Islands::find(const Problem& problem) {
     std::ranges::for_each(runs_, join);
     std::ranges::for_each(links_, join);
 
-    count_ = 0;
+    massAround_.assign(problem.inertias.size(), 0);
+ for (const ContactRun& run : runs_) {
+ massAround_[run.a] += problem.inertias[run.b].mass;
+ massAround_[run.b] += problem.inertias[run.a].mass;
+ }
+
+ count_ = 0;
     islandOf_.assign(nodes, -1);
     for (int node = 0; node < nodes; ++node) {
         const int root = sets_.rootOf(node);

@@ -32,6 +32,9 @@ public:
     [[nodiscard]] std::span<const int> runsOf(int island) const { return runsByIsland_[island]; }
     [[nodiscard]] std::span<const int> linksOf(int island) const { return linksByIsland_[island]; }
 
+    /// The mass of all that a rigid body touches [kg].
+    [[nodiscard]] double massAround(BodyIndex body) const { return massAround_[body]; }
+
     [[nodiscard]] const ContactRun& run(int index) const { return runs_[index]; }
     [[nodiscard]] const LinkSource& link(int index) const { return links_[index]; }
 
@@ -42,6 +45,7 @@ private:
     std::vector<LinkSource> links_;
     DisjointSets sets_;
     std::vector<int> islandOf_;
+ std::vector<double> massAround_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

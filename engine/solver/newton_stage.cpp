@@ -18,6 +18,9 @@ constexpr double kVelocityGain = 0.7, kProjectionGain = 0.1;
 /// An answer that goes further is sliding a wedged body along a line that holds only near the contact.
 constexpr double kProjectionReach = 10;
 
+/// The first solves the joints as straight lines, and the others follow their arcs.
+constexpr int kJointSteps = 3;
+
 }  // namespace
 
 double SweptIsland::residual() const {
@@ -32,18 +35,30 @@ double SweptIsland::residual() const {
     return std::sqrt(error / effort.constraints());
 }
 
-void NewtonStage::analyse(const SweptIsland& island) {
+void NewtonStage::analyse(const SweptIsland& island, bool jointsOnly) {
     const Layout& layout = island.layout;
     const Layout::IslandStart &begin = layout.starts[island.member], &end = layout.starts[island.member + 1];
     rows_.firstSegment = begin.segment;
     rows_.segmentCount = end.segment - begin.segment;
     rows_.clusters.clear();
     rows_.links.clear();
-    for (int i = begin.cluster; i < end.cluster; ++i)
+    for (int i = begin.cluster; i < end.cluster && !jointsOnly; ++i) {
         rows_.clusters.push_back({layout.clusters[i].batch, layout.clusters[i].lane});
-    for (int i = begin.link; i < end.link; ++i) rows_.links.push_back(layout.links[i].place);
+    }
+    for (int i = begin.link; i < end.link; ++i) {
+        if (layout.links[i].source.isJoint || !jointsOnly) rows_.links.push_back(layout.links[i].place);
+    }
     system_.analyse(island.arrays, rows_);
-    island.effort.chargeAnalysis(system_.pattern());
+    if (!jointsOnly) island.effort.chargeAnalysis(system_.pattern());
+}
+
+void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, double residual) {
+    analyse(island, true);
+    system_.load(island.arrays, rows_);
+    const newton::Goal goal{std::min(params.newtonSteps, kJointSteps), params.newtonThreshold, residual, HUGE_VAL, island.effort.mass, HUGE_VAL};
+    const int steps = interiorPoint_.solve(system_, goal).steps;
+    island.effort.chargeJoints(system_.pattern(), steps);
+    island.effort.newtonSteps += steps;
 }
 
 /// Returns the residual afterwards.
@@ -85,12 +100,14 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
     double residual = island.residual();
     effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
     Remedy remedy = effort.remedyFor(params, residual);
-    if (remedy != Remedy::None) {
-        analyse(island);
+    if (remedy == Remedy::Steady || remedy == Remedy::Solve) {
+ analyse(island, false);
         remedy = effort.remedyFor(params, residual);  // Now at its true price.
     }
-    if (remedy != Remedy::None) {
-        system_.load(island.arrays, rows_);
+    if (remedy == Remedy::Joints) {
+ solveJoints(island, params, residual);
+ } else if (remedy != Remedy::None) {
+ system_.load(island.arrays, rows_);
         const double before = residual;
         if (remedy == Remedy::Solve) residual = solve(island, params, residual);
         if (effort.resting()) steady(island, h, !(residual < before));
@@ -101,7 +118,7 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
 void NewtonStage::finishProjection(const SweptIsland& island, const Params& params) {
     const double residual = island.residual();
     if (!island.effort.projectsByNewton(params, residual)) return;
-    analyse(island);
+    analyse(island, false);
     if (!island.effort.projectsByNewton(params, residual)) return;
     system_.load(island.arrays, rows_);
     solve(island, params, residual);

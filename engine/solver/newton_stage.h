@@ -33,7 +33,8 @@ public:
     bool storeForecasts() { return steadying_.storeForecasts(); }
 
 private:
-    void analyse(const SweptIsland& island);
+    void analyse(const SweptIsland& island, bool jointsOnly);
+ void solveJoints(const SweptIsland& island, const Params& params, double residual);
     double solve(const SweptIsland& island, const Params& params, double residual);
     void steady(const SweptIsland& island, double h, bool stopMotion);
 

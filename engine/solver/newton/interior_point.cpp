@@ -165,7 +165,7 @@ Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
             p.z += length * p.dz;
         }
     }
-    if (outcome.residual < goal.residual) system.store(bestImpulses_, bestVelocities_);
+    if (best < goal.worthKeeping) system.store(bestImpulses_, bestVelocities_);
     return outcome;
 }
 
