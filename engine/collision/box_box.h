@@ -112,6 +112,21 @@ JOSTLE_INLINE bool crossEdges(const BoxPair& boxes, const BoxAxes& axes, Manifol
                   std::fabs(dot(onB - b.position, alongB)) - component(halfB, axes.edgeB)) <= kFlush;
 }
 
+/// A lower bound on how much farther apart than at the crossing the boxes are at any other point that a face could add.
+/// The next such point lies along one of the two edges, where that edge ends or leaves the other box's face.
+JOSTLE_INLINE double riseAroundCrossing(const BoxPair& boxes, const BoxAxes& axes, const ManifoldPoint& crossing) {
+    const auto& [halfA, halfB, b] = boxes;
+    const Vec3 alongB = b.rotation.column[axes.edgeB], sizeA = axisLast(halfA, axes.edgeA),
+               sizeB = axisLast(halfB, axes.edgeB);
+    const Vec3 slopeB = axisLast(absolute(alongB), axes.edgeA);
+    const Vec3 slopeA = axisLast(absolute(b.rotation.transposedTimes(axisVector(axes.edgeA))), axes.edgeB);
+    const double toEnd = smaller(sizeA.z - std::fabs(component(crossing.onB, axes.edgeA)),
+                                 sizeB.z - std::fabs(dot(crossing.onB - b.position, alongB)));
+    const double across = 2 * smaller(smaller(sizeA.x, sizeA.y), smaller(sizeB.x, sizeB.y));
+    const double slope = smaller(smaller(slopeA.x, slopeA.y), smaller(slopeB.x, slopeB.y));
+    return slope * (smaller(toEnd, across) - 2 * std::fabs(crossing.distance));
+}
+
 /// The corner of B that is nearest to A. Its `distance` is squared, and its `normal` is not a unit vector.
 JOSTLE_PORTABLE ManifoldPoint nearestCornerOfB(const BoxPair& boxes) {
     const Vec3 *axes = boxes.b.rotation.column, &half = boxes.halfB;
@@ -182,6 +197,9 @@ JOSTLE_PORTABLE void boxBox(const BoxPair& boxes, double reach, Manifold& out) {
         } else if (onFace) {
             return;  // Only rounding comes here: the boxes graze.
         }
+    } else if (!onFace && witness.distance + riseAroundCrossing(boxes, axes, witness) >= reach) {
+        out.addWithin(reach, witness);
+        return;
     }
     if (witness.distance >= reach) return;
 

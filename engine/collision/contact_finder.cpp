@@ -13,6 +13,9 @@ namespace {
 /// How many bodies deep a blow is followed within one step.
 constexpr int kKickRounds = 3;
 
+/// A blow counts if it moves a body this many times as far as its contacts allow for.
+constexpr double kKickFactor = 2;
+
 /// Bodies whose paths overlap by up to this much [m] may pass each other, as a box passes the seam in a tiled floor.
 constexpr double kGraze = 1e-4;
 
@@ -21,31 +24,34 @@ constexpr float kSameDirection = 0.8F;
 
 BodyPair pairOf(const Contact& contact) { return {contact.a, contact.b}; }
 
-/// The part of a contact that all points of a pair share.
-Contact blankContact(const Model& model, BodyPair pair) {
+/// The manifold is in the frame of `first`, which is the pair's b if `swapped`.
+void appendContacts(const Model& model, BodyPair pair, const Collider& first, const Collider& second, bool swapped,
+                    const Manifold& manifold, std::vector<Contact>& out) {
     const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
     const Material &materialA = model.materials[a.material], &materialB = model.materials[b.material];
-    Contact contact;
-    contact.a = pair.a;
-    contact.b = pair.b;
-    contact.radiusA = a.shape.radius;
-    contact.radiusB = b.shape.radius;
-    contact.friction = static_cast<float>(std::sqrt(materialA.friction * materialB.friction));
-    contact.restitution = static_cast<float>(std::max(materialA.restitution, materialB.restitution));
-    return contact;
-}
-
-/// The manifold is in the frame of `first`, which is the pair's b if `swapped`.
-void appendContacts(const Contact& blank, const Collider& first, const Collider& second, bool swapped,
-                    const Manifold& manifold, std::vector<Contact>& out) {
+    const auto friction = static_cast<float>(std::sqrt(materialA.friction * materialB.friction));
+    const auto restitution = static_cast<float>(std::max(materialA.restitution, materialB.restitution));
+    const Vec3 offset = first.position - second.position;
+    const double radii = a.shape.radius + b.shape.radius, sign = swapped ? -1 : 1;
     for (const ManifoldPoint& point : std::span(manifold.points, manifold.count)) {
-        Contact& contact = out.emplace_back(blank);
+        Contact& contact = out.emplace_back();
+        contact.a = pair.a;
+        contact.b = pair.b;
         (swapped ? contact.anchorB : contact.anchorA) = point.onB - point.distance * point.normal;
         (swapped ? contact.anchorA : contact.anchorB) =
-            second.rotation.transposedTimes(first.rotation * point.onB + (first.position - second.position));
-        contact.normal = cast<float>(first.rotation * (swapped ? -point.normal : point.normal));
-        contact.gap = static_cast<float>(point.distance - first.shape.radius - second.shape.radius);
+            second.rotation.transposedTimes(first.rotation * point.onB + offset);
+        contact.radiusA = a.shape.radius;
+        contact.radiusB = b.shape.radius;
+        contact.normal = cast<float>(first.rotation * (sign * point.normal));
+        contact.gap = static_cast<float>(point.distance - radii);
+        contact.friction = friction;
+        contact.restitution = restitution;
     }
+}
+
+/// How deep the contact would be after the step if the bodies flew on [m].
+double overshoot(const Contact& contact, std::span<const Travel> travel) {
+    return dot(cast<double>(contact.normal), travel[contact.a].shift - travel[contact.b].shift) - contact.gap;
 }
 
 /// Whether the contact's force would move its bodies by more than a graze within a step.
@@ -58,6 +64,13 @@ bool bearsLoad(const Model& model, const Contact& contact) {
 
 /// Gives each old force to the nearest new point, so that the pair keeps its load when its points change.
 void inheritForces(const Model& model, std::span<const Contact> old, std::span<Contact> fresh) {
+    const auto handOn = [](const Contact& before, Contact& after) {
+        if (dot(after.normal, before.normal) > kSameDirection) after.force += before.force;
+    };
+    if (fresh.size() == 1) {
+        for (const Contact& before : old) handOn(before, fresh[0]);
+        return;
+    }
     // Anchors are compared on the body over which the contact can wander least.
     const auto extent = [&](BodyIndex i) {
         const Shape& shape = model.bodies[i].shape;
@@ -65,7 +78,6 @@ void inheritForces(const Model& model, std::span<const Contact> old, std::span<C
     };
     const auto anchor = extent(fresh[0].a) < extent(fresh[0].b) ? &Contact::anchorA : &Contact::anchorB;
     for (const Contact& before : old) {
-        if (squaredNorm(before.force) == 0) continue;
         int nearest = 0;
         double least = HUGE_VAL;
         for (int i = 0; i < sizeOf(fresh); ++i) {
@@ -75,7 +87,7 @@ void inheritForces(const Model& model, std::span<const Contact> old, std::span<C
             nearest += static_cast<int>(apart2 < least) * (i - nearest);
             least = smaller(apart2, least);
         }
-        if (dot(fresh[nearest].normal, before.normal) > kSameDirection) fresh[nearest].force += before.force;
+        handOn(before, fresh[nearest]);
     }
 }
 
@@ -93,7 +105,7 @@ void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> p
             collideShapes(a, b, restMargin_ + mostClosing(travel_[pair.a], travel_[pair.b]), manifold);
             if (manifold.count == 0) continue;
             const std::size_t first = contacts.size();
-            appendContacts(blankContact(model, pair), a, b, swapped, manifold, contacts);
+            appendContacts(model, pair, a, b, swapped, manifold, contacts);
 
             while (old != previous.end() && pairOf(*old) < pair) ++old;
             const auto oldBegin = old;
@@ -103,19 +115,17 @@ void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> p
     });
 }
 
-/// How deep the contact would be after the step if the bodies flew on [m].
-double ContactFinder::overshoot(const Contact& contact) const {
-    return dot(cast<double>(contact.normal), travel_[contact.a].shift - travel_[contact.b].shift) - contact.gap;
-}
-
 /// Removes the contacts that would stop bodies which are about to miss each other. A body that strikes something else
 /// in the same step keeps them, as its path is then unknown.
-void ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& contacts) {
+/// Returns the most that any pair must yield [m].
+double ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& contacts) {
+    double deepest = 0;
     nearMisses_.clear();
     striking_.assign(model.bodies.size(), 0);
     for (int i = 0; i < sizeOf(contacts); ++i) {
         const Contact& contact = contacts[i];
-        const double depth = overshoot(contact);
+        const double depth = overshoot(contact, travel_);
+        deepest = larger(deepest, (1 + contact.restitution) * depth);
         if (depth <= kFlush) continue;
         const MovingPair pair{colliders_[contact.a], colliders_[contact.b], travel_[contact.a], travel_[contact.b],
                               std::min(kGraze, depth / 2)};
@@ -129,21 +139,22 @@ void ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& con
     std::erase_if(nearMisses_, [&](int i) { return striking_[contacts[i].a] != 0 || striking_[contacts[i].b] != 0; });
     for (const int i : nearMisses_) contacts[i].a = kWorld;
     if (!nearMisses_.empty()) std::erase_if(contacts, [](const Contact& contact) { return contact.a == kWorld; });
+    return deepest;
 }
 
 /// Lengthens the travel of the bodies that a blow or a deep overlap will move much farther than they meant to go.
 /// False if there are none.
 bool ContactFinder::kickStruckBodies(const Model& model, std::span<const Contact> contacts) {
     bool any = false;
-    const double least = 2 * restMargin_;
+    const double least = kKickFactor * restMargin_;
     for (const Contact& contact : contacts) {
-        const double toYield = (1 + contact.restitution) * overshoot(contact);
+        const double toYield = (1 + contact.restitution) * overshoot(contact, travel_);
         if (toYield <= least) continue;
         const auto kick = [&](BodyIndex body, BodyIndex other, const Vec3& direction) {
             const double mass = model.bodies[body].mass, otherMass = model.bodies[other].mass;
             const double length = otherMass == 0 ? toYield : toYield * otherMass / (mass + otherMass);
             const Vec3 shift = length * direction;
-            if (mass == 0 || norm(travel_[body].shift + shift) <= least + 2 * travel_[body].distance) return;
+            if (mass == 0 || norm(travel_[body].shift + shift) <= least + kKickFactor * travel_[body].distance) return;
             if (!std::exchange(any, true)) kicks_.assign(travel_.size(), {});
             if (square(length) > squaredNorm(kicks_[body])) kicks_[body] = shift;
         };
@@ -181,9 +192,9 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
     const std::span<const BodyPair> pairs = broadPhase_.update(model, colliders_, reach_);
     clock.lap(Stage::BroadPhase);
     collidePairs(model, pairs, previous, out);
-    dropNearMisses(model, out);
+    const int rounds = dropNearMisses(model, out) > kKickFactor * restMargin_ ? kKickRounds : 0;
 
-    for (int round = 0; round < kKickRounds && kickStruckBodies(model, round == 0 ? out : kickedContacts_); ++round) {
+    for (int round = 0; round < rounds && kickStruckBodies(model, round == 0 ? out : kickedContacts_); ++round) {
         clock.lap(Stage::NarrowPhase);
         kickedPairs_.clear();
         std::ranges::copy_if(broadPhase_.update(model, colliders_, reach_), std::back_inserter(kickedPairs_),

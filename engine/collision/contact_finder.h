@@ -21,8 +21,7 @@ public:
 private:
     void collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
                       std::vector<Contact>& out);
-    [[nodiscard]] double overshoot(const Contact& contact) const;
-    void dropNearMisses(const Model& model, std::vector<Contact>& contacts);
+    double dropNearMisses(const Model& model, std::vector<Contact>& contacts);
     bool kickStruckBodies(const Model& model, std::span<const Contact> contacts);
     void replaceContactsOfKicked(std::vector<Contact>& contacts);
 
