@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
 #include <limits>
 
 #include "engine/base/parallel.h"
@@ -12,35 +12,32 @@ namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// Puts two zero bits after each of the low 21.
-std::uint64_t spreadBits(std::uint64_t x) {
-    x = (x | x << 32U) & 0x001f00000000ffffULL;
-    x = (x | x << 16U) & 0x001f0000ff0000ffULL;
-    x = (x | x << 8U) & 0x100f00f00f00f00fULL;
-    x = (x | x << 4U) & 0x10c30c30c30c30c3ULL;
-    return (x | x << 2U) & 0x1249249249249249ULL;
+/// Finite, so that not even an endless box reaches the empty places in a node.
+Vec3f rounded(const Vec3& p) {
+    constexpr double kMost = std::numeric_limits<float>::max();
+    return cast<float>(Vec3{clamped(p.x, -kMost, kMost), clamped(p.y, -kMost, kMost), clamped(p.z, -kMost, kMost)});
 }
 
 }  // namespace
 
-void BoundsTree::sortAlongCurve(std::span<const Bounds> bounds) {
-    const auto centre = [&](int item) { return 0.5 * (bounds[item].low + bounds[item].high); };
-    Vec3 low = centre(order_[0].second), high = low;
-    for (const auto& [code, item] : order_) {
-        const Vec3 c = centre(item);
-        low = {std::min(low.x, c.x), std::min(low.y, c.y), std::min(low.z, c.z)};
-        high = {std::max(high.x, c.x), std::max(high.y, c.y), std::max(high.z, c.z)};
+/// Orders the entries so that each run of 2^k of them, from a multiple of 2^k, lies close together.
+void BoundsTree::sortInSpace(std::span<Entry> entries) {
+    while (entries.size() > kWidth) {
+        std::array<float, 3> low = entries[0].centre, high = low;
+        for (const Entry& entry : entries) {
+            for (int k = 0; k < 3; ++k) {
+                low[k] = std::min(low[k], entry.centre[k]);
+                high[k] = std::max(high[k], entry.centre[k]);
+            }
+        }
+        int axis = 0;
+        for (int k = 1; k < 3; ++k) axis = high[k] - low[k] > high[axis] - low[axis] ? k : axis;
+        const auto split = static_cast<std::ptrdiff_t>(std::bit_floor(entries.size() - 1));
+        std::ranges::nth_element(entries, entries.begin() + split, {},
+                                 [axis](const Entry& entry) { return entry.centre[axis]; });
+        sortInSpace(entries.subspan(split));
+        entries = entries.first(split);
     }
-    static constexpr double kLastCell = (1U << 21U) - 1;
-    const double scale = kLastCell / std::max({high.x - low.x, high.y - low.y, high.z - low.z, 1e-9});
-    const auto cell = [](double x) {
-        return spreadBits(x > 0 ? static_cast<std::uint64_t>(std::min(x, kLastCell)) : 0);
-    };
-    for (auto& [code, item] : order_) {
-        const Vec3 c = scale * (centre(item) - low);
-        code = cell(c.x) | cell(c.y) << 1U | cell(c.z) << 2U;
-    }
-    std::ranges::sort(order_, {}, [](const auto& entry) { return entry.first; });
 }
 
 void BoundsTree::addLevel(int children) {
@@ -63,7 +60,7 @@ void BoundsTree::setLeaf(int place, const Bounds& bounds) {
 
 void BoundsTree::build(std::span<const Bounds> bounds, std::span<const int> items) {
     order_.clear();
-    for (const int item : items) order_.emplace_back(0, item);
+    for (const int item : items) order_.push_back({{}, item});
     placeOf_.resize(bounds.size());
     rebuild(bounds);
 }
@@ -94,12 +91,16 @@ void BoundsTree::rebuild(std::span<const Bounds> bounds) {
     levelStart_.clear();
     moves_ = 0;
     if (order_.empty()) return;
-    sortAlongCurve(bounds);
+    for (Entry& entry : order_) {
+        const Vec3f centre = rounded(0.5 * (bounds[entry.item].low + bounds[entry.item].high));
+        entry.centre = {centre.x, centre.y, centre.z};
+    }
+    sortInSpace(order_);
 
     addLevel(sizeOf(order_));
     for (int i = 0; i < sizeOf(order_); ++i) {
-        placeOf_[order_[i].second] = i;
-        setLeaf(i, bounds[order_[i].second]);
+        placeOf_[order_[i].item] = i;
+        setLeaf(i, bounds[order_[i].item]);
     }
     while (sizeOf(nodes_) - levelStart_.back() > 1) {
         const int first = levelStart_.back(), children = sizeOf(nodes_) - first;
@@ -116,12 +117,6 @@ void BoundsTree::rebuild(std::span<const Bounds> bounds) {
 
 void BoundsTree::query(const Bounds& bounds, std::vector<int>& found) const {
     if (nodes_.empty()) return;
-    // Finite, so that not even an endless box reaches the empty places in a node.
-    const auto rounded = [](const Vec3& p) {
-        constexpr double kMost = std::numeric_limits<float>::max();
-        return cast<float>(
-            Vec3{std::clamp(p.x, -kMost, kMost), std::clamp(p.y, -kMost, kMost), std::clamp(p.z, -kMost, kMost)});
-    };
     const Vec3f low = rounded(bounds.low), high = rounded(bounds.high);
     struct Visit {
         int level, index;
@@ -144,7 +139,7 @@ void BoundsTree::query(const Bounds& bounds, std::vector<int>& found) const {
             stack[depth] = {visit.level - 1, first + k};
             depth += static_cast<int>(apart[k] <= 0);
         }
-        while (visit.level == 0 && depth > end) found.push_back(order_[stack[--depth].index].second);
+        while (visit.level == 0 && depth > end) found.push_back(order_[stack[--depth].index].item);
     }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "engine/math/scalar.h"
@@ -20,8 +19,8 @@ inline bool overlap(const Bounds& a, const Bounds& b) {
     return larger(larger(larger(ahead.x, behind.x), larger(ahead.y, behind.y)), larger(ahead.z, behind.z)) <= 0;
 }
 
-/// Finds the boxes near a box. The boxes are sorted along a Morton curve and grouped by eights, level upon level, so a
-/// build is one sort and a few maps, and boxes may be of any mix of sizes.
+/// Finds the boxes near a box. The boxes are sorted by halving them across their longest spread, and grouped by eights,
+/// level upon level, so the tree needs no pointers and its boxes may be of any mix of sizes.
 class BoundsTree {
 public:
     /// Holds bounds[i] for each i in `items`.
@@ -42,12 +41,17 @@ private:
         float low[3][kWidth], high[3][kWidth];
     };
 
+    struct Entry {
+        std::array<float, 3> centre;
+        int item;
+    };
+
+    static void sortInSpace(std::span<Entry> entries);
     void rebuild(std::span<const Bounds> bounds);
-    void sortAlongCurve(std::span<const Bounds> bounds);
     void addLevel(int children);
     void setLeaf(int place, const Bounds& bounds);
 
-    std::vector<std::pair<std::uint64_t, int>> order_;  ///< Morton code and item.
+    std::vector<Entry> order_;
     std::vector<Node> nodes_;
     std::vector<int> levelStart_;  ///< The leaves come first and the root last.
     std::vector<int> placeOf_;     ///< In `order_`, by item.
