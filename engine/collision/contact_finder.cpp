@@ -116,8 +116,7 @@ void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> p
 }
 
 /// Removes the contacts that would stop bodies which are about to miss each other. A body that strikes something else
-/// in the same step keeps them, as its path is then unknown.
-/// Returns the most that any pair must yield [m].
+/// in the same step keeps them, as its path is then unknown. Returns the most that any pair must yield [m].
 double ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& contacts) {
     double deepest = 0;
     nearMisses_.clear();
@@ -165,16 +164,28 @@ bool ContactFinder::kickStruckBodies(const Model& model, std::span<const Contact
         if (kicks_[i] == Vec3{}) continue;
         travel_[i].shift += kicks_[i];
         travel_[i].distance = norm(travel_[i].shift);
-        reach_[i] = restMargin_ / 2 + travel_[i].distance + travel_[i].byTurning;
+        reach_[i] = restMargin_ / 2 + travel_[i].farthest();
     }
     return any;
 }
 
-void ContactFinder::replaceContactsOfKicked(std::vector<Contact>& contacts) {
-    std::erase_if(contacts, [&](const Contact& c) { return kicks_[c.a] != Vec3{} || kicks_[c.b] != Vec3{}; });
-    merged_.clear();
-    std::ranges::merge(contacts, kickedContacts_, std::back_inserter(merged_), {}, pairOf, pairOf);
-    contacts.swap(merged_);
+/// Collides the kicked bodies again, and then those that they kick in turn.
+void ContactFinder::followBlows(const Model& model, std::span<const Contact> previous, std::vector<Contact>& contacts,
+                                StageClock& clock) {
+    const auto kicked = [&](BodyPair pair) { return kicks_[pair.a] != Vec3{} || kicks_[pair.b] != Vec3{}; };
+    for (int round = 0; round < kKickRounds && kickStruckBodies(model, round == 0 ? contacts : kickedContacts_);
+         ++round) {
+        clock.lap(Stage::NarrowPhase);
+        kickedPairs_.clear();
+        std::ranges::copy_if(broadPhase_.update(model, colliders_, reach_), std::back_inserter(kickedPairs_), kicked);
+        clock.lap(Stage::BroadPhase);
+        collidePairs(model, kickedPairs_, previous, kickedContacts_);
+
+        std::erase_if(contacts, [&](const Contact& contact) { return kicked(pairOf(contact)); });
+        merged_.clear();
+        std::ranges::merge(contacts, kickedContacts_, std::back_inserter(merged_), {}, pairOf, pairOf);
+        contacts.swap(merged_);
+    }
 }
 
 void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
@@ -187,22 +198,12 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
     forEach(sizeOf(poses), 2048, [&](int i) {
         colliders_[i] = makeCollider(model.bodies[i].shape, poses[i]);
         travel_[i] = travelOf(colliders_[i], velocities[i], model.dt);
-        reach_[i] = restMargin_ / 2 + travel_[i].distance + travel_[i].byTurning;
+        reach_[i] = restMargin_ / 2 + travel_[i].farthest();
     });
     const std::span<const BodyPair> pairs = broadPhase_.update(model, colliders_, reach_);
     clock.lap(Stage::BroadPhase);
     collidePairs(model, pairs, previous, out);
-    const int rounds = dropNearMisses(model, out) > kKickFactor * restMargin_ ? kKickRounds : 0;
-
-    for (int round = 0; round < rounds && kickStruckBodies(model, round == 0 ? out : kickedContacts_); ++round) {
-        clock.lap(Stage::NarrowPhase);
-        kickedPairs_.clear();
-        std::ranges::copy_if(broadPhase_.update(model, colliders_, reach_), std::back_inserter(kickedPairs_),
-                             [&](BodyPair pair) { return kicks_[pair.a] != Vec3{} || kicks_[pair.b] != Vec3{}; });
-        clock.lap(Stage::BroadPhase);
-        collidePairs(model, kickedPairs_, previous, kickedContacts_);
-        replaceContactsOfKicked(out);
-    }
+    if (dropNearMisses(model, out) > kKickFactor * restMargin_) followBlows(model, previous, out, clock);
     clock.lap(Stage::NarrowPhase);
 }
 

@@ -23,11 +23,12 @@ private:
                       std::vector<Contact>& out);
     double dropNearMisses(const Model& model, std::vector<Contact>& contacts);
     bool kickStruckBodies(const Model& model, std::span<const Contact> contacts);
-    void replaceContactsOfKicked(std::vector<Contact>& contacts);
+    void followBlows(const Model& model, std::span<const Contact> previous, std::vector<Contact>& contacts,
+                     StageClock& clock);
 
     BroadPhase broadPhase_;
     Collector<Contact> collector_;
-    double restMargin_ = 0;
+    double restMargin_ = 0;  ///< For bodies that stand still [m].
     std::vector<Collider> colliders_;
     std::vector<Travel> travel_;
     std::vector<double> reach_;

@@ -11,6 +11,8 @@ struct Travel {
     Vec3 turn;             ///< [rad]; without the part that leaves the core where it is.
     double distance = 0;   ///< The length of `shift`.
     double byTurning = 0;  ///< The most that `turn` moves a point of the core [m].
+
+    [[nodiscard]] JOSTLE_INLINE double farthest() const { return distance + byTurning; }
 };
 
 JOSTLE_INLINE Travel travelOf(const Collider& collider, const Twist& velocity, double dt) {

@@ -258,4 +258,22 @@ TEST_CASE("boxes that cross at their edges get points where a face is about to l
     }
 }
 
+TEST_CASE("a narrow margin leaves out only the points beyond it", "[collision]") {
+    Dice dice(11);
+    int several = 0;
+    for (int trial = 0; trial < 3000; ++trial) {
+        const auto [a, b] = nearPair(dice, Box, Box, 0.1, 1);
+        const double margin = dice.logBetween(1e-3, 0.1);
+        std::vector<Touch> wide = touches(a, b, 10);
+        // A face with more than four points gives up some, and not always the farthest. In deep overlap it may
+        // then lose others, which claim too much depth.
+        if (wide.size() == kMaxPairContacts || std::ranges::min(wide, {}, &Touch::gap).gap < -0.02) continue;
+        std::erase_if(wide, [&](const Touch& p) { return p.gap >= margin; });
+        several += static_cast<int>(wide.size() > 1);
+        CAPTURE(trial);
+        REQUIRE(mismatch(wide, touches(a, b, margin)) < 1e-9);
+    }
+    CHECK(several > 100);
+}
+
 }  // namespace jostle::test
