@@ -11,11 +11,11 @@ namespace {
 
 constexpr double kBlownUp = 1e9;
 
-/// Replaces the state's contacts with those at its present poses; the old ones go to the workspace.
-void collide(const Model& model, const Params& params, State& state, Workspace& work, StageClock& clock) {
-    work.solvedContacts.swap(state.contacts);
-    work.contactFinder.find(model, state.poses, state.velocities, params.margin, work.solvedContacts, state.contacts,
-                            clock);
+/// Replaces the state's contacts with those at its present poses. The old ones go to `old`.
+void collide(const Model& model, const Params& params, State& state, Workspace& work, std::vector<Contact>& old,
+             StageClock& clock) {
+    old.swap(state.contacts);
+    work.contactFinder.find(model, state.poses, state.velocities, params.margin, old, state.contacts, clock);
     state.contactsStale = false;
 }
 
@@ -42,20 +42,24 @@ std::optional<BodyIndex> findBlownUp(const State& state) {
 StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work) {
     StageClock clock;
     StepReport report;
+    if (!work.continues) report.blownUp = findBlownUp(state);
+    if (report.blownUp) return report;
     if (state.grab) {
         const BodyIndex body = state.grab->body;
         report.userWork =
             pull(*state.grab, model.bodies[body], state.poses[body], model.gravity, model.dt, state.velocities[body]);
     }
-    if (state.contactsStale) collide(model, params, state, work, clock);
+    if (state.contactsStale) collide(model, params, state, work, work.spareContacts, clock);
     work.startPoses = state.poses;
 
     SolveOptions options{device, {}, std::exchange(work.continues, false)};
+    bool first = true;
     options.collideAgain = [&]() -> std::span<Contact> {
         // Bodies that are everywhere or nowhere would each touch all the others.
         report.blownUp = findBlownUp(state);
         if (report.blownUp) return {};
-        collide(model, params, state, work, clock);
+        collide(model, params, state, work, std::exchange(first, false) ? work.solvedContacts : work.spareContacts,
+                clock);
         return state.contacts;
     };
     report.solve = work.solver.solve(problemOf(model, state, work), params, state.memory, options, clock);

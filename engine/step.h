@@ -15,6 +15,7 @@ struct Workspace {
     ContactFinder contactFinder;
     Solver solver;
     std::vector<Inertia> inertias;
+    std::vector<Contact> spareContacts;
     State backup;  ///< To go back to if a device fails.
 
     /// The last step ended on this very Model, parameters and State.

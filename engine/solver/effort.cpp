@@ -78,7 +78,7 @@ int rescueSubsteps(const Problem& problem, const Islands& islands, int island, c
     while (wanted < most && wanted * kLoadPerSubstep < pressed) wanted *= 2;
     // Each change jolts the stack, so the count falls only when it is far too high.
     const int before = effort.lastSubsteps;
- return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
+    return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
 }
 
 /// Without cones, one factorisation serves all the steps.
@@ -93,15 +93,15 @@ double priceOf(const IslandEffort& effort, Remedy remedy) {
 
 IslandEffort describe(const Problem& problem, const Islands& islands, int island, std::span<const NodeMemory> memory) {
     IslandEffort effort;
+    effort.mass = islands.massOf(island);
     for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
     effort.links = sizeOf(islands.linksOf(island));
     for (const int link : islands.linksOf(island)) effort.joints += static_cast<int>(islands.link(link).isJoint);
- effort.hasCones = effort.constraints() > effort.joints;
+    effort.hasCones = effort.constraints() > effort.joints;
     for (const int node : islands.nodesOf(island)) {
         if (problem.blockAt(node) == nullptr) {
- effort.mass += problem.inertias[node].mass;
- effort.lopsided |= islands.massAround(node) > kLopsidedRatio * problem.inertias[node].mass;
- }
+            effort.lopsided |= islands.massAround(node) > kLopsidedRatio * problem.inertias[node].mass;
+        }
         effort.wasStiff |= memory[node].stiff;
         effort.debt += memory[node].debt;
         effort.lastSubsteps = std::max(effort.lastSubsteps, memory[node].substeps);
@@ -149,7 +149,7 @@ bool IslandEffort::canPayFor(Remedy remedy) const {
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
     if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
- if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
+    if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
     if (!resting() || speed < kLeastSpeedPerError * error || !canPayFor(Remedy::Steady)) return Remedy::None;
     const double scarcity = (debt + spent + priceOf(*this, Remedy::Steady)) / limit;
     return error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare) ? Remedy::Steady : Remedy::None;
@@ -167,7 +167,9 @@ void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
     factorWork = pattern.products();
 }
 
-void IslandEffort::chargeJoints(const newton::FactorPattern& pattern, int steps) { spent += pattern.products() + steps * kWorkPerConstraint * joints; }
+void IslandEffort::chargeJoints(const newton::FactorPattern& pattern, int steps) {
+    spent += pattern.products() + steps * kWorkPerConstraint * joints;
+}
 
 void IslandEffort::chargeNewton(int steps, int surcharge) { spent += surcharge * newtonWork(*this, steps); }
 

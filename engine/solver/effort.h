@@ -15,18 +15,18 @@ enum class Remedy : std::uint8_t {
     None,
     Steady,  ///< One Newton step that keeps every contact's state.
     Joints,  ///< A direct solve of the joints alone, with the contacts' impulses as the sweeps left them.
- Solve,   ///< A whole interior-point solve.
+    Solve,   ///< A whole interior-point solve.
 };
 
 /// One island's account for one step. Work is counted in products of two 6x6 blocks, never in time, so that runs
 /// repeat.
 struct IslandEffort {
     int contacts = 0, links = 0;
- int joints = 0;  ///< Among the links.
+    int joints = 0;  ///< Among the links.
     bool hasCones = false;
- bool lopsided = false;  ///< A body touches far more mass than its own. Sweeps cannot carry that.
-    double speed = 0;  ///< Root mean square, about the mean of its bodies [m/s].
-    double mass = 0;   ///< [kg]
+    bool lopsided = false;  ///< A body touches far more mass than its own. Sweeps cannot carry that.
+    double speed = 0;       ///< Root mean square, about the mean of its bodies [m/s].
+    double mass = 0;        ///< [kg]
     int lastSubsteps = 1, substeps = 1;
 
     double limit = 0;         ///< The most work that it may owe.
@@ -55,7 +55,7 @@ struct IslandEffort {
     /// Pays for ordering its matrix, and learns from it what a factorisation takes.
     void chargeAnalysis(const newton::FactorPattern& pattern);
     void chargeJoints(const newton::FactorPattern& pattern, int steps);
- void chargeNewton(int steps, int surcharge = 1);
+    void chargeNewton(int steps, int surcharge = 1);
 
     /// Shares the account out among the island's nodes.
     void remember(std::span<const int> nodes, std::span<NodeMemory> memory) const;

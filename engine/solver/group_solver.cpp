@@ -4,7 +4,6 @@
 
 #include "engine/base/parallel.h"
 #include "engine/solver/integration.h"
-#include "engine/solver/link_rows.h"
 
 namespace jostle {
 namespace {
@@ -17,21 +16,27 @@ constexpr double kBaselinePushSpeed = 3;
 /// loaded contact's gap of up to kHeldGap [m], but at a low rate [1/s].
 constexpr double kClosingRate = 4, kMostClosingShare = 0.2, kHeldGap = 1e-3;
 
+/// Joints that cannot all be met, as in a taut bridge, would otherwise build up forces without limit. Under its
+/// island's weight a joint opens by about 10 um.
+constexpr double kJointGive = 1e-3;
+
 /// The projection undoes at most this much overlap in a step [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
 Pass velocityPass(const Params& params, double h) {
     if (params.solver == SolverKind::Baseline) {
         const double deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9);
-        return {sweep::Friction::TwoAxis, h, params.warmStart, false, {0, params.baumgarte, deepest, 0}};
+        return {sweep::Friction::TwoAxis,          h, params.warmStart, false,
+                {0, params.baumgarte, deepest, 0}, 0, params.baumgarte};
     }
     const GapLaw law{params.deadBand, std::min(kMostClosingShare, h * kClosingRate), 0, kHeldGap};
-    return {sweep::Friction::Cone, h, params.warmStart, true, law};
+    return {sweep::Friction::Cone, h, params.warmStart, true, law, kJointGive, law.pushShare};
 }
 
-/// Aims at the middle of the dead band, so that the bodies stay inside it for a while.
+/// Aims at the middle of the dead band, so that the bodies stay inside it for a while. It keeps joints as they
+/// are: near a taut pose, closing even a small error would turn the links too far for straight lines.
 Pass projectionPass(const Params& params) {
-    return {sweep::Friction::None, 1, false, false, {params.deadBand / 2, 1, kDeepestProjection, 0}};
+    return {sweep::Friction::None, 1, false, false, {params.deadBand / 2, 1, kDeepestProjection, 0}, kJointGive, 0};
 }
 
 sweep::Settings optimizerSettings(const Params& params, int sweeps) {
@@ -102,8 +107,10 @@ bool GroupSolver::needsProjection(const SolveContext& context, double slack) con
         return std::ranges::any_of(context.problem().contacts.subspan(run.first, run.count),
                                    [&](const Contact& contact) { return contact.gap < -slack; });
     };
-    const auto strays = [&](const Layout::Link& link) { return linkError(context, link.source) > slack; };
-    return std::ranges::any_of(layout_.runs, overlaps) || std::ranges::any_of(layout_.links, strays);
+    const auto blockOverlaps = [&](const Layout::Link& link) {
+        return !link.source.isJoint && context.problem().blockContacts[link.source.index].gap < -slack;
+    };
+    return std::ranges::any_of(layout_.runs, overlaps) || std::ranges::any_of(layout_.links, blockOverlaps);
 }
 
 void GroupSolver::project(const GroupTask& task) {

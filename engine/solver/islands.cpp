@@ -27,6 +27,21 @@ void Islands::listConstraints(const Problem& problem) {
     }
 }
 
+void Islands::weigh(const Problem& problem) {
+    massAround_.assign(problem.inertias.size(), 0);
+    for (const ContactRun& run : runs_) {
+        massAround_[run.a] += problem.inertias[run.b].mass;
+        massAround_[run.b] += problem.inertias[run.a].mass;
+    }
+    masses_.assign(count_, 0);
+    for (BodyIndex body = 0; body < sizeOf(problem.inertias); ++body) {
+        if (islandOf_[body] >= 0) masses_[islandOf_[body]] += problem.inertias[body].mass;
+    }
+    for (int island = 0; island < count_; ++island) {
+        for (const int link : linksOf(island)) links_[link].islandMass = masses_[island];
+    }
+}
+
 void Islands::find(const Problem& problem) {
     listConstraints(problem);
     const int nodes = problem.nodeCount();
@@ -37,13 +52,7 @@ void Islands::find(const Problem& problem) {
     std::ranges::for_each(runs_, join);
     std::ranges::for_each(links_, join);
 
-    massAround_.assign(problem.inertias.size(), 0);
- for (const ContactRun& run : runs_) {
- massAround_[run.a] += problem.inertias[run.b].mass;
- massAround_[run.b] += problem.inertias[run.a].mass;
- }
-
- count_ = 0;
+    count_ = 0;
     islandOf_.assign(nodes, -1);
     for (int node = 0; node < nodes; ++node) {
         const int root = sets_.rootOf(node);
@@ -63,6 +72,7 @@ void Islands::find(const Problem& problem) {
     };
     sortByIsland(runs_, runsByIsland_);
     sortByIsland(links_, linksByIsland_);
+    weigh(problem);
 }
 
 }  // namespace jostle

@@ -20,6 +20,7 @@ struct LinkSource {
     int a = 0, b = 0;
     int index = 0;  ///< In Problem::joints or Problem::blockContacts.
     bool isJoint = false;
+    double islandMass = 0;
 };
 
 /// The sets of moving nodes that contacts and joints connect. They are numbered by their first node.
@@ -32,6 +33,9 @@ public:
     [[nodiscard]] std::span<const int> runsOf(int island) const { return runsByIsland_[island]; }
     [[nodiscard]] std::span<const int> linksOf(int island) const { return linksByIsland_[island]; }
 
+    /// Of its rigid bodies [kg].
+    [[nodiscard]] double massOf(int island) const { return masses_[island]; }
+
     /// The mass of all that a rigid body touches [kg].
     [[nodiscard]] double massAround(BodyIndex body) const { return massAround_[body]; }
 
@@ -40,12 +44,13 @@ public:
 
 private:
     void listConstraints(const Problem& problem);
+    void weigh(const Problem& problem);
 
     std::vector<ContactRun> runs_;
     std::vector<LinkSource> links_;
     DisjointSets sets_;
     std::vector<int> islandOf_;
- std::vector<double> massAround_;
+    std::vector<double> masses_, massAround_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

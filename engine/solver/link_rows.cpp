@@ -113,9 +113,12 @@ Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass
     if (split > 0) terms.front().arc = arcOf(context.bodies.motions[joint.a], -a.arm, pass.h);
     if (split < sizeOf(terms)) terms.back().arc = arcOf(context.bodies.motions[joint.b], b.arm, pass.h);
 
-    const Vec3 error = pass.law.pushShare * (b.position - a.position);
+    const Vec3 error = pass.jointShare * (b.position - a.position);
     link.bias = cast<float>(error / pass.h + (pass.isProjection() ? Vec3{} : b.velocity - a.velocity));
-    link.mass = symmetricInverse(responseOf(terms));
+    link.compliance = static_cast<float>(pass.jointGive / source.islandMass);
+    Mat3 response = responseOf(terms);
+    for (int k = 0; k < 3; ++k) response.column[k][k] += link.compliance;
+    link.mass = symmetricInverse(response);
     return context.problem().jointForces[source.index];
 }
 
@@ -164,13 +167,6 @@ void unpackLink(const Problem& problem, const LinkSource& source, const Vec3f& i
         BlockContact& contact = problem.blockContacts[source.index];
         contact.force = contactFrame(contact.normal) * force;
     }
-}
-
-double linkError(const SolveContext& context, const LinkSource& source) {
-    if (!source.isJoint) return -context.problem().blockContacts[source.index].gap;
-    const BallJoint& joint = context.problem().joints[source.index];
-    return norm(rigidEnd(context, joint.b, joint.anchorB).position -
-                rigidEnd(context, joint.a, joint.anchorA).position);
 }
 
 void addPlacesToGap(const SolveContext& context, BlockContact& contact, double sign) {

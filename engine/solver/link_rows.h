@@ -17,9 +17,6 @@ Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass
 /// Gives the link's impulse to its joint or contact, as a force.
 void unpackLink(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h);
 
-/// A joint's distance from closed, or a contact's overlap [m].
-double linkError(const SolveContext& context, const LinkSource& source);
-
 /// Adds `sign` times the part of a block contact's gap that its ends' places make. Taking it out before they move and
 /// putting it back afterwards keeps the gap up to date.
 void addPlacesToGap(const SolveContext& context, BlockContact& contact, double sign);

@@ -55,7 +55,12 @@ void NewtonStage::analyse(const SweptIsland& island, bool jointsOnly) {
 void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, double residual) {
     analyse(island, true);
     system_.load(island.arrays, rows_);
-    const newton::Goal goal{std::min(params.newtonSteps, kJointSteps), params.newtonThreshold, residual, HUGE_VAL, island.effort.mass, HUGE_VAL};
+    const newton::Goal goal{std::min(params.newtonSteps, kJointSteps),
+                            params.newtonThreshold,
+                            residual,
+                            HUGE_VAL,
+                            island.effort.mass,
+                            HUGE_VAL};
     const int steps = interiorPoint_.solve(system_, goal).steps;
     island.effort.chargeJoints(system_.pattern(), steps);
     island.effort.newtonSteps += steps;
@@ -101,13 +106,13 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
     effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
     Remedy remedy = effort.remedyFor(params, residual);
     if (remedy == Remedy::Steady || remedy == Remedy::Solve) {
- analyse(island, false);
+        analyse(island, false);
         remedy = effort.remedyFor(params, residual);  // Now at its true price.
     }
     if (remedy == Remedy::Joints) {
- solveJoints(island, params, residual);
- } else if (remedy != Remedy::None) {
- system_.load(island.arrays, rows_);
+        solveJoints(island, params, residual);
+    } else if (remedy != Remedy::None) {
+        system_.load(island.arrays, rows_);
         const double before = residual;
         if (remedy == Remedy::Solve) residual = solve(island, params, residual);
         if (effort.resting()) steady(island, h, !(residual < before));

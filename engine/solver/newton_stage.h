@@ -34,7 +34,7 @@ public:
 
 private:
     void analyse(const SweptIsland& island, bool jointsOnly);
- void solveJoints(const SweptIsland& island, const Params& params, double residual);
+    void solveJoints(const SweptIsland& island, const Params& params, double residual);
     double solve(const SweptIsland& island, const Params& params, double residual);
     void steady(const SweptIsland& island, double h, bool stopMotion);
 

@@ -14,10 +14,24 @@ using namespace sweep;
 
 constexpr int kBatchesPerTask = 8;
 
+/// Colours scatter a batch's contacts all over the list, so the processor cannot guess the next ones.
+constexpr int kClustersAhead = 4;
+
+void prefetchContacts(const Problem& problem, const Layout& layout, int lane) {
+    if (lane >= sizeOf(layout.laneClusters) || layout.laneClusters[lane] < 0) return;
+    for (const ContactRun& run : layout.runsOf(layout.clusters[layout.laneClusters[lane]])) {
+        for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
+            __builtin_prefetch(&contact.a);
+            __builtin_prefetch(&contact.force);
+        }
+    }
+}
+
 /// Calls visit(cluster, lane, slot within the batch, contact) for each contact of a batch.
 template <class Visit>
 void forEachContact(const Problem& problem, const Layout& layout, int batch, const Visit& visit) {
     for (int lane = 0; lane < kLanes; ++lane) {
+        prefetchContacts(problem, layout, batch * kLanes + lane + kClustersAhead);
         const int index = layout.laneClusters[batch * kLanes + lane];
         if (index < 0) return;
         const Layout::Cluster& cluster = layout.clusters[index];

@@ -9,7 +9,7 @@ namespace jostle {
 /// How a gap becomes the speed at which a contact may close. Lengths in metres.
 struct GapLaw {
     double deadBand = 0;   ///< Gaps and overlaps within this count as none.
-    double pushShare = 0;  ///< Of an overlap or a joint's error, to be undone in this pass.
+    double pushShare = 0;  ///< Of an overlap, to be undone in this pass.
     double deepest = 0;    ///< Deeper overlap is treated as this deep.
 
     /// A contact that carried load across a gap smaller than this closes it only by `pushShare`. The gap is the
@@ -32,6 +32,10 @@ struct Pass {
     bool warmStart = false;
     bool followArcs = false;  ///< Aim joints at where their anchors will be, and not along their tangents.
     GapLaw law;
+
+    /// A joint gives way at this share of the speed that its impulse would give its whole island.
+    double jointGive = 0;
+    double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
 
     [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
 };

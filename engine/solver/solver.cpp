@@ -15,6 +15,11 @@ namespace {
 /// Islands are packed into a group up to this many constraints and nodes: enough to fill the lanes of every colour.
 constexpr int kGroupSize = 1024;
 
+/// Taking out an overlap deeper than this [m] turns bodies so far that the contacts need a new look, and the projection
+/// another round.
+constexpr float kDeepOverlap = 0.005F;
+constexpr int kMostProjections = 3;
+
 /// A block has no one mass. This is the most that any one of its contacts feels along the normal.
 double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
     double response = 0;
@@ -45,25 +50,34 @@ public:
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         const SolveReport report = gatherReport(clock);
 
+        updateContacts(problem, context, options);
+        if (!optimizer || params.projectionSweeps == 0) return report;
+        for (int round = 1;; ++round) {
+            const bool deep = std::ranges::any_of(problem.contacts,
+                                                  [](const Contact& contact) { return contact.gap < -kDeepOverlap; });
+            arrange(problem, params, memory, !options.collideAgain);
+            clock.lap(Stage::Clustering);
+            forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
+            forEach(islands_.count(), 2048,
+                    [&](int island) { efforts_[island].rememberWork(islands_.nodesOf(island), memory); });
+            clock.lap(Stage::Projection);
+            if (!deep || round == kMostProjections) break;
+            updateContacts(problem, context, options);
+        }
+        projected_ = true;
+        return report;
+    }
+
+private:
+    static void updateContacts(Problem& problem, const SolveContext& context, const SolveOptions& options) {
         if (options.collideAgain) {
             problem.contacts = options.collideAgain();
         } else {
             for (Contact& contact : problem.contacts)
                 contact.gap = static_cast<float>(context.bodies.locate(contact).gap);
         }
-        if (!optimizer || params.projectionSweeps == 0) return report;
-
-        arrange(problem, params, memory, !options.collideAgain);
-        clock.lap(Stage::Clustering);
-        forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
-        forEach(islands_.count(), 2048,
-                [&](int island) { efforts_[island].rememberWork(islands_.nodesOf(island), memory); });
-        clock.lap(Stage::Projection);
-        projected_ = true;
-        return report;
     }
 
-private:
     void prepareNodes(const Problem& problem) {
         motions_.resize(problem.inertias.size());
         forEach(sizeOf(motions_), 2048, [&](int body) {

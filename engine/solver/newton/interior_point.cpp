@@ -69,7 +69,7 @@ double InteriorPoint::measure(const IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         const Constraint& c = constraints[i];
         Point& p = points_[i];
-        const Vec3 speeds = system.fullSpeeds(i, velocities_);
+        const Vec3 speeds = system.fullSpeeds(i, velocities_) + c.compliance * p.x;
         p.mismatch = coneSpeeds(c, p.scale, speeds) - p.z;
         if (c.equality) {
             error += squaredNorm(speeds);
@@ -94,7 +94,7 @@ bool InteriorPoint::factor(IslandSystem& system) {
         }
         Mat3& g = weights_[i] = {};
         for (int k = 0; k < 3; ++k) {
-            p.weight[k] = 1 / (square(p.scaling.stretch[k]) + epsilon_);
+            p.weight[k] = 1 / (square(p.scaling.stretch[k]) + std::max(epsilon_, system.constraints()[i].compliance));
             const Vec3 axis = scaled(p.scale, p.scaling.axes.column[k]);
             for (int j = 0; j < 3; ++j) g.column[j] += p.weight[k] * axis[j] * axis;
         }

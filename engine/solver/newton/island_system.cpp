@@ -107,6 +107,7 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
             rows == 1 ? loadResponse<1>(access, slot.response) : loadResponse<3>(access, slot.response);
         addConstraint({false,
                        rows == 1 ? 0 : access.load(slot.friction),
+                       0,
                        {},
                        bias,
                        widened(response),
@@ -116,7 +117,7 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
     for (const int index : island.links) {
         const Link& link = arrays.links[index];
         for (const Term& term : termsOf(arrays, link)) addTerm(term.segment - island.firstSegment, term.rows);
-        addConstraint({link.equality, rows == 1 ? 0 : link.friction,
+        addConstraint({link.equality, rows == 1 ? 0 : link.friction, link.compliance,
                        link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(), cast<double>(link.bias),
                        widened(link.response), 3, &arrays.linkImpulses(index)->lane[index % kLanes]});
     }

@@ -21,7 +21,7 @@ struct IslandRows {
 /// A contact or link, in double precision.
 struct Constraint {
     bool equality = false;
-    double friction = 0;
+    double friction = 0, compliance = 0;
 
     std::span<const sweep::Term> arcs;  ///< The terms of a link that follows arcs.
     Vec3 bias;

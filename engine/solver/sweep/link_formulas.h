@@ -50,6 +50,7 @@ JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
         if (link.followsArcs) speed += arcSpeed(arrays.terms[t].arc, velocity.angular);
     }
     const Vec3f impulse = loadRows<3>(access, arrays.linkImpulses(index));
+    speed += link.compliance * impulse;
     const Vec3f step =
         link.equality ? -(link.mass * speed) : contactStep<Law>(impulse, speed, link.response, link.friction);
     storeRows<3>(access, arrays.linkImpulses(index), impulse + step);

@@ -88,7 +88,8 @@ struct Link {
     Vec3f bias;
     float friction;
     Response<float> response;  ///< For a cone.
-    Matrix3<float> mass;       ///< For an equality: the inverse of the whole response.
+    float compliance;          ///< For an equality: the speed at which it gives way, per impulse [1/kg].
+    Matrix3<float> mass;       ///< For an equality: the inverse of the whole response, compliance included.
 };
 
 /// What one sweep changed in each cluster of a batch, or in each of 16 links.

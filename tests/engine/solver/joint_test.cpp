@@ -102,10 +102,11 @@ TEST_CASE("Each joint of a hanging chain carries the weight below it") {
     model.gravity = {kGravity, 0, 0};
     addChain(model, {}, 10, 1000);
     Simulation simulation(model);
-    run(simulation, 60);
+    run(simulation, 240);
     for (int i = 0; i <= 10; ++i)
         CHECK_THAT(-simulation.jointForces()[i].x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
-    CHECK(widestJointGap(simulation) < 1e-5);
+    // The top joint gives way at 1e-3 g h, and closes at 4 / s.
+    CHECK_THAT(widestJointGap(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));
 }
 
 TEST_CASE("A swinging chain with a heavy weight stays closed and keeps its energy") {
@@ -144,5 +145,30 @@ TEST_CASE("A chain dropped on the floor comes to rest whole") {
     const double start = totalsOf(simulation).energy;
     run(simulation, 300);
     CHECK(totalsOf(simulation).energy < 0.1 * start);
+    CHECK(widestJointGap(simulation) < 1e-3);
+}
+
+TEST_CASE("A bridge of hinged planks catches a heavy box, even when it is built taut") {
+    constexpr int kPlanks = 12;
+    const double sag = GENERATE(0.0, 0.3), height = GENERATE(0.6, 1.0);
+    const auto point = [&](int i) { return Vec3{0.2 * i, 0, -sag * std::sin(std::numbers::pi * i / kPlanks)}; };
+    Model model = underGravity();
+    for (int i = 0; i < kPlanks; ++i) {
+        const Quat slope = fromRotationVector({0, -std::atan2(point(i + 1).z - point(i).z, 0.2), 0});
+        model.addBody(body(Shape::box({0.18, 0.4, 0.02}), 0.5, 0.5 * (point(i) + point(i + 1)), {}, slope));
+    }
+    for (int i = 0; i <= kPlanks; ++i) {
+        for (const double y : {-0.15, 0.15})
+            model.addBallJoint(i - 1, i < kPlanks ? i : kWorld, point(i) + Vec3{0, y, 0});
+    }
+    const BodyIndex box = model.addBody(body(cube(0.3), 30, {1.1, 0, height}));
+    Simulation simulation(model);
+    const double start = totalsOf(simulation).energy;
+    for (int i = 0; i < 240; ++i) {
+        simulation.step();
+        REQUIRE(widestJointGap(simulation) < 0.01);
+        REQUIRE(totalsOf(simulation).energy < 1.01 * start);
+    }
+    CHECK(simulation.poses()[box].position.z > -sag);
     CHECK(widestJointGap(simulation) < 1e-3);
 }

@@ -59,6 +59,18 @@ TEST_CASE("A heavy box dropped on a light one stops on top of it") {
     CHECK(norm(simulation.velocities()[2].linear) < 1e-4);
 }
 
+TEST_CASE("A light tray carries hundreds of boxes that land on it") {
+    Model model = onFloor();
+    model.addBody(body(Shape::box({4, 4, 0.1}), 4, {0, 0, 0.05}));
+    for (int x = -12; x <= 12; ++x) {
+        for (int y = -12; y <= 12; ++y) model.addBody(body(cube(0.1), 1, {0.15 * x, 0.15 * y, 0.16}));
+    }
+    Simulation simulation(model);
+    run(simulation, 60);
+    CHECK(drift(simulation) < 0.0101);
+    CHECK(deepestOverlap(simulation) < 1e-5);
+}
+
 TEST_CASE("A tall wall does not buckle") {
     Simulation simulation(pyramid(40));
     int newtonSteps = 0;
