@@ -17,18 +17,18 @@ CudaStatus findCard() {
     const cudaError_t error = cudaGetDeviceCount(&count);
     if (error == cudaErrorInsufficientDriver) {
         cudaDriverGetVersion(&driver);
-        if (driver == 0) return {false, "no NVIDIA driver is installed"};
+        if (driver == 0) return {false, "no NVIDIA driver for CUDA is installed"};
         return {false, "the NVIDIA driver is for CUDA " + std::to_string(driver / 1000) + ", and this build needs " +
                            std::to_string(CUDART_VERSION / 1000)};
     }
-    if (error == cudaErrorNoDevice || (error == cudaSuccess && count == 0)) return {false, "there is no NVIDIA card"};
+    if (error == cudaErrorNoDevice || (error == cudaSuccess && count == 0)) return {false, "the driver sees no CUDA card"};
     cudaDeviceProp card{};
     const cudaError_t cardError = error == cudaSuccess ? cudaGetDeviceProperties(&card, 0) : error;
     if (cardError != cudaSuccess) return {false, std::string("CUDA did not start: ") + cudaGetErrorString(cardError)};
 
     cudaFuncAttributes attributes{};
     if (const cudaError_t codeError = cudaFuncGetAttributes(&attributes, probe); codeError != cudaSuccess) {
-        return {false, std::string(card.name) + " cannot run this build: " + cudaGetErrorString(codeError)};
+        return {false, std::string(card.name) + " cannot run this build's CUDA code: " + cudaGetErrorString(codeError)};
     }
     return {true, card.name};
 }
