@@ -23,8 +23,9 @@ int main(int argc, char** argv) try {
     // Step by step in turn, so that a change in the machine's load falls on all alike.
     std::vector<double> ms(sets.size());
     for (int step = 0; step < kSteps; ++step) {
-        for (std::size_t i = 0; i < sets.size(); ++i)
+        for (std::size_t i = 0; i < sets.size(); ++i) {
             ms[i] += worlds[i].step().stageMs[static_cast<int>(Stage::Sweeps)];
+        }
     }
     nlohmann::ordered_json result;
     for (std::size_t i = 0; i < sets.size(); ++i) {

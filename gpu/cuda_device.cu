@@ -21,7 +21,8 @@ CudaStatus findCard() {
         return {false, "the NVIDIA driver is for CUDA " + std::to_string(driver / 1000) + ", and this build needs " +
                            std::to_string(CUDART_VERSION / 1000)};
     }
-    if (error == cudaErrorNoDevice || (error == cudaSuccess && count == 0)) return {false, "the driver sees no CUDA card"};
+    if (error == cudaErrorNoDevice || (error == cudaSuccess && count == 0))
+        return {false, "the driver sees no CUDA card"};
     cudaDeviceProp card{};
     const cudaError_t cardError = error == cudaSuccess ? cudaGetDeviceProperties(&card, 0) : error;
     if (cardError != cudaSuccess) return {false, std::string("CUDA did not start: ") + cudaGetErrorString(cardError)};

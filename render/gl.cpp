@@ -116,10 +116,12 @@ void allocateTexture(const GlObject& texture, GLenum format, int width, int heig
     glBindTexture(GL_TEXTURE_2D, texture.id());
     glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0,
                  format == GL_RGBA8 ? GL_RGBA : GL_DEPTH_COMPONENT, GL_UNSIGNED_BYTE, nullptr);
-    for (const GLenum name : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    for (const GLenum name : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
         glTexParameteri(GL_TEXTURE_2D, name, filter);
-    for (const GLenum name : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    }
+    for (const GLenum name : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
         glTexParameteri(GL_TEXTURE_2D, name, GL_CLAMP_TO_EDGE);
+    }
 }
 
 void Target::bind(int width, int height, int samples) {

@@ -22,8 +22,9 @@ MeshData boxMesh() {
             u[(axis + 1) % 3] = side;
             v[(axis + 2) % 3] = 1;
             const int first = static_cast<int>(mesh.vertices.size());
-            for (const Vec3f& corner : {-u - v, u - v, u + v, v - u})
+            for (const Vec3f& corner : {-u - v, u - v, u + v, v - u}) {
                 mesh.vertices.push_back({normal + corner, normal});
+            }
             addTriangle(mesh, first, first + 1, first + 2);
             addTriangle(mesh, first, first + 2, first + 3);
         }

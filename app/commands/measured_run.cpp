@@ -28,8 +28,9 @@ std::optional<std::string> gpuOffReason(const SimulationOptions& options, Solver
     if (options.device == "cpu") return "--device cpu was given";
     if (!gpu::cudaStatus().usable) return gpu::cudaStatus().description;
     if (solver == SolverKind::Baseline) return "the baseline runs on the CPU only";
-    if (!options.wantsCuda())
+    if (!options.wantsCuda()) {
         return "--device auto takes the CPU; --device cuda takes " + gpu::cudaStatus().description;
+    }
     return std::nullopt;
 }
 

@@ -88,8 +88,9 @@ inline double edgeDistance(const Body& a, const Body& b) {
         const int i = edge / 4, j = (i + 1) % 3, k = (i + 2) % 3;
         const Vec middle =
             b.p + (edge & 1 ? 1 : -1) * b.half[j] * b.axis[j] + (edge & 2 ? 1 : -1) * b.half[k] * b.axis[k];
-        if (a.coreDistance(middle) - b.half[i] < best)
+        if (a.coreDistance(middle) - b.half[i] < best) {
             best = std::min(best, segmentDistance(a, middle, b.axis[i], b.half[i]));
+        }
     }
     return best;
 }

@@ -108,8 +108,9 @@ public:
     void read(std::istream& in) {
         std::string line;
         std::getline(in, line);
-        if (!line.starts_with("step,time,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz"))
+        if (!line.starts_with("step,time,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz")) {
             throw std::runtime_error("bad trajectory header");
+        }
         std::vector<size_t> seen(bodies_.size());
         size_t rows = 0;
         double frameStep = 0, frameTime = 0, stride = 0;
@@ -247,9 +248,10 @@ private:
         }
         for (double* sum : {&f.depth, &f.clearance, &f.speed2, &f.velocity2}) *sum /= count;
         for (const Joint& j : joints_)
-            if (!body(j.a).lost && !body(j.b).lost)
+            if (!body(j.a).lost && !body(j.b).lost) {
                 f.jointGap =
                     std::max(f.jointGap, std::abs(norm(body(j.a).world(j.onA) - body(j.b).world(j.onB)) - j.length));
+            }
         return f;
     }
 

@@ -142,8 +142,9 @@ void BroadPhase::addPlanePairs(std::span<const Collider> colliders, std::span<co
         for (const int i : moving_.members) {
             const Bounds& box = tight_[i];
             const double centre = dot(colliders[i].position - colliders[plane].position, up);
-            if (centre - 0.5 * dot(box.high - box.low, absolute(up)) <= reach[plane])
+            if (centre - 0.5 * dot(box.high - box.low, absolute(up)) <= reach[plane]) {
                 found_.push_back(ordered(plane, i));
+            }
         }
     }
     if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);

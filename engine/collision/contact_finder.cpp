@@ -131,8 +131,9 @@ double ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& c
         if (!bearsLoad(model, contact) && pair.passBy(cast<double>(contact.normal))) {
             nearMisses_.push_back(i);
         } else if (depth > restMargin_) {
-            for (const BodyIndex body : {contact.a, contact.b})
+            for (const BodyIndex body : {contact.a, contact.b}) {
                 striking_[body] = static_cast<char>(model.bodies[body].moves());
+            }
         }
     }
     std::erase_if(nearMisses_, [&](int i) { return striking_[contacts[i].a] != 0 || striking_[contacts[i].b] != 0; });

@@ -79,8 +79,9 @@ JOSTLE_PORTABLE void segmentSegment(double halfA, const Segment& b, double reach
     const double spacing = kRepeatShare * smaller(halfA, b.half);
     for (int side = -1; side <= 1 && sine2 <= kSideBySide; side += 2) {
         const Vec3 endB = b.at(side * b.half), endA = a.at(side * halfA);
-        if (std::fabs(endB.z) <= halfA + kFlush)
+        if (std::fabs(endB.z) <= halfA + kFlush) {
             addUnlessRepeated(out, reach, spacing, between(a.at(clamped(endB.z, -halfA, halfA)), endB, fallback));
+        }
         const double t = dot(endA - b.middle, b.axis);
         if (std::fabs(t) <= b.half) addUnlessRepeated(out, reach, spacing, between(endA, b.at(t), fallback));
     }

@@ -20,23 +20,35 @@ constexpr double kClosingRate = 4, kMostClosingShare = 0.2, kHeldGap = 1e-3;
 /// island's weight a joint opens by about 10 um.
 constexpr double kJointGive = 1e-3;
 
-/// The projection undoes at most this much overlap in a step [m]; beyond it, its straight lines mislead.
+/// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
 Pass velocityPass(const Params& params, double h) {
+    Pass pass;
+    pass.h = h;
+    pass.warmStart = params.warmStart;
     if (params.solver == SolverKind::Baseline) {
-        const double deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9);
-        return {sweep::Friction::TwoAxis,          h, params.warmStart, false,
-                {0, params.baumgarte, deepest, 0}, 0, params.baumgarte};
+        pass.friction = sweep::Friction::TwoAxis;
+        pass.law = {.pushShare = params.baumgarte,
+                    .deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9)};
+    } else {
+        pass.law = {.deadBand = params.deadBand,
+                    .pushShare = std::min(kMostClosingShare, h * kClosingRate),
+                    .deepest = 0,
+                    .heldGap = kHeldGap};
+        pass.followArcs = true;
+        pass.jointGive = kJointGive;
     }
-    const GapLaw law{params.deadBand, std::min(kMostClosingShare, h * kClosingRate), 0, kHeldGap};
-    return {sweep::Friction::Cone, h, params.warmStart, true, law, kJointGive, law.pushShare};
+    pass.jointShare = pass.law.pushShare;
+    return pass;
 }
 
-/// Aims at the middle of the dead band, so that the bodies stay inside it for a while. It keeps joints as they
-/// are: near a taut pose, closing even a small error would turn the links too far for straight lines.
+/// Aims at the middle of the dead band, so that the bodies stay inside it for a while. It keeps joints as they are:
+/// near a taut pose, closing even a small error would turn the links too far for straight lines.
 Pass projectionPass(const Params& params) {
-    return {sweep::Friction::None, 1, false, false, {params.deadBand / 2, 1, kDeepestProjection, 0}, kJointGive, 0};
+    return {.friction = sweep::Friction::None,
+            .law = {.deadBand = params.deadBand / 2, .pushShare = 1, .deepest = kDeepestProjection},
+            .jointGive = kJointGive};
 }
 
 sweep::Settings optimizerSettings(const Params& params, int sweeps) {

@@ -69,8 +69,9 @@ void integrateBody(const SolveContext& context, const PackedGroup& packed, const
         step = {pass.h * (motion.travel.linear + step.linear), pass.h * (motion.travel.angular + step.angular)};
     }
     // Where the body turns about another axis than its spin's, the spin goes with it, or its energy would change.
-    if (pass.isProjection() || motion.bounced)
+    if (pass.isProjection() || motion.bounced) {
         velocity.angular = rotate(fromRotationVector(step.angular), velocity.angular);
+    }
     move(context.problem().poses[body], motion, step.linear, step.angular);
 }
 

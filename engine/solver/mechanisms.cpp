@@ -58,8 +58,9 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
 void Mechanisms::stiffen(const Bodies& bodies, double h) {
     const Problem& problem = bodies.problem;
     for (Member& member : members_) member.addedMoments = {};
-    for (const Lever& lever : levers_)
+    for (const Lever& lever : levers_) {
         members_[lever.member].addedMoments += h * h * norm(problem.jointForces[lever.joint]) * lever.perForce;
+    }
     for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, {}, 0, 0, 0};
     for (const Member& member : members_) {
         const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;

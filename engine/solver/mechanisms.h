@@ -12,9 +12,9 @@ namespace jostle {
 ///
 /// A force F on a lever r resists a body's turning like a spring of K = F r per radian. On a light link of a taut chain
 /// that spring is too fast for any affordable substep, so it is taken implicitly: the body turns as if its inertia were
-/// I + h^2 K (geometric stiffness; Tournier et al. 2015, "Stable constrained dynamics"). That is also a drag, and
-/// joints do no work. So the energy that the drag takes is measured, and given back to the mechanism's motion as a
-/// whole. Both parts vanish with h.
+/// I + h^2 K (geometric stiffness; Tournier et al. 2015, "Stable constrained dynamics"). That is also a drag on their
+/// turning relative to each other, and joints do no work. So the energy that the drag takes is measured, and given back
+/// to the mechanism's motion as a whole. Both parts vanish with h.
 class Mechanisms {
 public:
     /// Finds the sets of bodies that the group's joints connect.

@@ -26,8 +26,9 @@ constexpr int kJointSteps = 3;
 double SweptIsland::residual() const {
     const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
     double error = 0;
-    for (int i = begin.cluster; i < end.cluster; ++i)
+    for (int i = begin.cluster; i < end.cluster; ++i) {
         error += arrays.changes[layout.clusters[i].batch].error.lane[layout.clusters[i].lane];
+    }
     for (int i = begin.link; i < end.link; ++i) {
         const int place = layout.links[i].place;
         error += arrays.changes[arrays.batchCount + place / sweep::kLanes].error.lane[place % sweep::kLanes];
@@ -55,12 +56,10 @@ void NewtonStage::analyse(const SweptIsland& island, bool jointsOnly) {
 void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, double residual) {
     analyse(island, true);
     system_.load(island.arrays, rows_);
-    const newton::Goal goal{std::min(params.newtonSteps, kJointSteps),
-                            params.newtonThreshold,
-                            residual,
-                            HUGE_VAL,
-                            island.effort.mass,
-                            HUGE_VAL};
+    const newton::Goal goal{.steps = std::min(params.newtonSteps, kJointSteps),
+                            .tolerance = params.newtonThreshold,
+                            .residual = residual,
+                            .mass = island.effort.mass};
     const int steps = interiorPoint_.solve(system_, goal).steps;
     island.effort.chargeJoints(system_.pattern(), steps);
     island.effort.newtonSteps += steps;
@@ -68,9 +67,11 @@ void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, d
 
 /// Returns the residual afterwards.
 double NewtonStage::solve(const SweptIsland& island, const Params& params, double residual) {
-    newton::Goal goal{params.newtonSteps, kToleranceShare * params.tolerance,
-                      residual,           kVelocityGain * residual,
-                      island.effort.mass, HUGE_VAL};
+    newton::Goal goal{.steps = params.newtonSteps,
+                      .tolerance = kToleranceShare * params.tolerance,
+                      .residual = residual,
+                      .worthKeeping = kVelocityGain * residual,
+                      .mass = island.effort.mass};
     if (island.arrays.friction == sweep::Friction::None) {
         goal.worthKeeping = kProjectionGain * residual;
         goal.reach = kProjectionReach * rows_.segmentCount * residual;

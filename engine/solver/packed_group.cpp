@@ -37,8 +37,9 @@ void forEachContact(const Problem& problem, const Layout& layout, int batch, con
         const Layout::Cluster& cluster = layout.clusters[index];
         int slot = 0;
         for (const ContactRun& run : layout.runsOf(cluster)) {
-            for (Contact& contact : problem.contacts.subspan(run.first, run.count))
+            for (Contact& contact : problem.contacts.subspan(run.first, run.count)) {
                 visit(cluster, lane, slot++, contact);
+            }
         }
     }
 }
@@ -145,8 +146,9 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
                        store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
                        store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
                        store(access, lanes[k].bias, sign * cast<float>(bias));
-                       if (pass.warmStart)
+                       if (pass.warmStart) {
                            store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
+                       }
                    });
     bestKernels().linearize(pass.friction, {firstAxes_.data(), lastAxis_.data()}, lanes.data(), batch,
                             &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));

@@ -73,8 +73,9 @@ private:
         if (options.collideAgain) {
             problem.contacts = options.collideAgain();
         } else {
-            for (Contact& contact : problem.contacts)
+            for (Contact& contact : problem.contacts) {
                 contact.gap = static_cast<float>(context.bodies.locate(contact).gap);
+            }
         }
     }
 
@@ -100,8 +101,9 @@ private:
         for (int island = 0; island < islands_.count(); ++island) {
             for (const int index : islands_.linksOf(island)) {
                 const LinkSource& link = islands_.link(index);
-                if (!link.isJoint)
+                if (!link.isJoint) {
                     efforts_[island].mass += blockMassAt(problem, blockScales_, problem.blockContacts[link.index]);
+                }
             }
         }
     }

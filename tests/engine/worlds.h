@@ -146,8 +146,9 @@ inline double drift(const Simulation& simulation) {
 inline double deepestOverlap(const Simulation& simulation) {
     OverlapFinder finder;
     double deepest = 0;
-    for (const PairDistance& pair : finder.find(simulation.model(), simulation.poses(), 0))
+    for (const PairDistance& pair : finder.find(simulation.model(), simulation.poses(), 0)) {
         deepest = std::max(deepest, -pair.gap);
+    }
     return deepest;
 }
 

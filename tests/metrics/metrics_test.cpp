@@ -122,8 +122,9 @@ TEST_CASE("what restitution takes from a bouncing ball is no drift") {
 TEST_CASE("a falling pile's drift vanishes with the step, with substeps or without") {
     Model model = overFloor({});
     model.dt = 1e-3;
-    for (int i = 0; i < 40; ++i)
+    for (int i = 0; i < 40; ++i) {
         model.addBody(body(kBall, {0.4 * std::cos(2.4 * i) + 1.9 * (i % 2), 0.4 * std::sin(2.4 * i), 1 + 0.55 * i}));
+    }
     Measured pile(model);
     Params params;
     params.substeps = GENERATE(1, 4);

@@ -57,8 +57,9 @@ void Sample::merge(const Sample& next) {
 
 void History::add(double start, double end, const StepMetrics& metrics, const StepReport& report) {
     Sample sample{end, 1, !samples_.empty() && start > samples_.back().time};
-    for (std::size_t i = 0; i < kSeriesCount; ++i)
+    for (std::size_t i = 0; i < kSeriesCount; ++i) {
         sample.values[i] = static_cast<float>(kSeries[i].read(metrics, report));
+    }
     std::ranges::transform(report.stageMs, sample.stageMs.begin(), [](double ms) { return static_cast<float>(ms); });
 
     if (samples_.empty() || sample.afterGap || start - sampleStart_ >= kShortestSample) {

@@ -21,8 +21,8 @@ struct Setting {
 std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
                                   ImU32 accent = kDimText) {
     ImGui::PushID(setting.key.c_str());
-    Rect row = reserve(0, px(23));
-    const Rect label = row.cutLeft(px(142)), reset = frame.anchor("reset " + setting.key, row.cutRight(px(23)));
+    Rect row = reserve(0, px(22));
+    const Rect label = row.cutLeft(px(142)), reset = frame.anchor("reset " + setting.key, row.cutRight(px(22)));
     row.cutRight(px(3));
     clickable("label", label);
     tooltip(setting.help, setting.note);

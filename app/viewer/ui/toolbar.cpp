@@ -164,8 +164,9 @@ void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std
             kDimText);
     addNote(row, fmt::format("step {} · dt {}", count(snapshot.steps), quantity(world.model->dt, "s", true)), kDimText);
     if (frame.ui.look.grid) addNote(row, "grid " + quantity(gridSpacing, "m", true), kDimText);
-    if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty())
+    if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty()) {
         addNote(row, "GPU off: " + reason, kFaintText);
+    }
     addNote(row, "Ctrl-drag grabs · Shift-click throws · F1 lists all keys", kFaintText);
     ImGui::End();
 }

@@ -80,8 +80,9 @@ void Viewport::drag(const Frame& frame) {
     if (moved.x == 0 && moved.y == 0) return;
     framed_.clear();
     if (gesture_ == Gesture::Orbit) camera_.orbit(moved.x, moved.y);
-    if (gesture_ == Gesture::Pan)
+    if (gesture_ == Gesture::Pan) {
         camera_.pan(io.DisplayFramebufferScale.x * moved.x, io.DisplayFramebufferScale.y * moved.y);
+    }
     if (gesture_ == Gesture::Grab) {
         grab_.target_W = camera_.unproject(pointer(), grabDepth_);
         frame.edit(grab_);

@@ -62,8 +62,9 @@ void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
 double InteriorPoint::measure(const IslandSystem& system) {
     const std::span<const Constraint> constraints = system.constraints();
     velocities_.assign(system.velocities().begin(), system.velocities().end());
-    for (int i = 0; i < sizeOf(points_); ++i)
+    for (int i = 0; i < sizeOf(points_); ++i) {
         system.apply(i, scaled(points_[i].scale, points_[i].x - points_[i].x0), velocities_);
+    }
     double error = 0;
     gap_ = 0;
     for (int i = 0; i < sizeOf(points_); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "engine/solver/newton/island_system.h"
@@ -8,12 +9,13 @@
 namespace jostle::newton {
 
 struct Goal {
-    int steps = 0;            ///< At most.
-    double tolerance = 0;     ///< [m/s]
-    double residual = 0;      ///< Of the sweeps' answer [m/s].
-    double worthKeeping = 0;  ///< The residual that an answer must beat [m/s].
-    double mass = 0;          ///< The island's [kg].
-    double reach = 0;  ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
+    int steps = 0;                   ///< At most.
+    double tolerance = 0;            ///< [m/s]
+    double residual = 0;             ///< Of the sweeps' answer [m/s].
+    double worthKeeping = HUGE_VAL;  ///< The residual that an answer must beat [m/s].
+    double mass = 0;                 ///< The island's [kg].
+    double reach =
+        HUGE_VAL;  ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
 };
 
 struct Outcome {

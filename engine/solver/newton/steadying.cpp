@@ -60,8 +60,9 @@ int Steadying::cancel(const IslandSystem& system, std::span<const FreeMotion> fr
         }
         double energyGain = 0;
         for (int row = 0; row < system.size(); ++row) {
-            for (int k = 0; k < 6; ++k)
+            for (int k = 0; k < 6; ++k) {
                 energyGain += change_[row].value[k] * (motion_[row].value[k] + change_[row].value[k] / 2);
+            }
         }
         if (energyGain < 0) return halvings;
     }
@@ -74,8 +75,9 @@ SteadyOutcome Steadying::correct(IslandSystem& system, std::span<const FreeMotio
     for (const Constraint& constraint : constraints) meanLoad += norm(constraint.impulse()) / sizeOf(constraints);
     if (meanLoad == 0) return {};
     weights_.clear();
-    for (const Constraint& constraint : constraints)
+    for (const Constraint& constraint : constraints) {
         weights_.push_back(weightOf(constraint, 1 / (kYieldSpeed * meanLoad)));
+    }
     if (!system.factor(weights_)) return {false, kMostHalvings + 1};
 
     const int forecastHalvings = cancel(system, free, &FreeMotion::gain);

@@ -107,8 +107,9 @@ std::pair<Placed, Placed> nearPair(Dice& dice, ShapeType typeA, ShapeType typeB,
 
 Quat quarterTurns(Dice& dice) {
     Quat turn;
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
         turn = fromRotationVector(axisVector(axis, dice.below(4) * kQuarterTurn)) * turn;
+    }
     return turn;
 }
 
@@ -144,8 +145,9 @@ TEST_CASE("touching, coincident, flush, parallel and crossed shapes agree with s
         const int range = dice.below(6);
         Placed b{shape(typeB),
                  {{onGrid(-range, range), onGrid(-range, range), onGrid(-range, range)}, quarterTurns(dice)}};
-        if (dice.below(4) == 0)
+        if (dice.below(4) == 0) {
             b.pose.orientation = fromRotationVector({0, 0, dice.below(8) * kQuarterTurn / 4}) * b.pose.orientation;
+        }
         if (dice.below(3) > 0) {
             b.pose.position += dice.inCube(dice.logBetween(1e-13, 1e-3));
             b.pose.orientation = fromRotationVector(dice.inCube(dice.logBetween(1e-13, 1e-2))) * b.pose.orientation;

@@ -49,8 +49,9 @@ double widestGap(const Placed& a, const Placed& b) {
     for (int i = 0; i < 9; ++i) axes.push_back(cross(axes[i / 3], axes[3 + i % 3]));
     double widest = -HUGE_VAL;
     for (const Vec3& axis : axes) {
-        if (norm(axis) > 0)
+        if (norm(axis) > 0) {
             widest = std::max({widest, gapAlong(a, b, normalized(axis)), gapAlong(a, b, -normalized(axis))});
+        }
     }
     return widest;
 }

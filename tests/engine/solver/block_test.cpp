@@ -45,8 +45,9 @@ BlockContact::End endOnBlock(Random& random) {
 /// A block that touches the world twice, a ball once and itself once.
 struct Rig {
     explicit Rig(unsigned seed, double friction) : random(seed), block(random) {
-        for (int i = 0; i < 4; ++i)
+        for (int i = 0; i < 4; ++i) {
             contacts.push_back({{}, endOnBlock(random), normalized(random.vector(1)), 0, friction, {}});
+        }
         contacts[2].a.body = 0;
         contacts[2].a.anchor = 0.1 * contacts[2].normal;
         contacts[3].a = endOnBlock(random);
@@ -69,9 +70,10 @@ struct Rig {
     [[nodiscard]] Vector contactForceOnBlock() const {
         Vector sum = Vector::Zero();
         for (const BlockContact& contact : contacts) {
-            for (int i = 0; i < kSize; ++i)
+            for (int i = 0; i < kSize; ++i) {
                 sum[i] +=
                     dot(contact.b.jacobian[i] - (contact.a.block == 0 ? contact.a.jacobian[i] : Vec3{}), contact.force);
+            }
         }
         return sum;
     }

@@ -23,16 +23,18 @@ struct System {
         }
         pattern.analyse(kNodes, edges);
         matrix = pattern.layOut();
-        for (const auto& [a, b] : edges)
+        for (const auto& [a, b] : edges) {
             addConstraint(std::min(pattern.rowOf(a), pattern.rowOf(b)), std::max(pattern.rowOf(a), pattern.rowOf(b)));
+        }
     }
 
     void addConstraint(int first, int second) {
         Eigen::MatrixXd j = Eigen::MatrixXd::Zero(3, 6 * kNodes);
         for (const int row : {first, second}) {
             Jacobian& jacobian = jacobians.emplace_back();
-            for (int k = 0; k < 18; ++k)
+            for (int k = 0; k < 18; ++k) {
                 j(k / 6, 6 * row + k % 6) = jacobian.rows[k / 6].value[k % 6] = random.between(-1, 1);
+            }
         }
         const Vec3 root = random.vector(10);
         weights.push_back({{root.x * root, root.y * root, root.z * root}});

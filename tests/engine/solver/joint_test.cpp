@@ -103,8 +103,9 @@ TEST_CASE("Each joint of a hanging chain carries the weight below it") {
     addChain(model, {}, 10, 1000);
     Simulation simulation(model);
     run(simulation, 240);
-    for (int i = 0; i <= 10; ++i)
+    for (int i = 0; i <= 10; ++i) {
         CHECK_THAT(-simulation.jointForces()[i].x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
+    }
     // The top joint gives way at 1e-3 g h, and closes at 4 / s.
     CHECK_THAT(widestJointGap(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));
 }
@@ -125,8 +126,9 @@ TEST_CASE("A swinging chain with a heavy weight stays closed and keeps its energ
 TEST_CASE("Jointed bodies that spin through space keep their momenta") {
     const double spin = GENERATE(3.0, 60.0);
     Model model = emptySpace();
-    for (const double side : {-1.0, 1.0})
+    for (const double side : {-1.0, 1.0}) {
         model.addBody(body(cube(0.2), 1, {0.3 * side, 0, 0}, {{1, 0.3 * side * spin, 0}, {0, 0, spin}}));
+    }
     model.addBallJoint(0, 1, {});
     Simulation simulation(model);
     const Totals before = totalsOf(simulation);
@@ -158,8 +160,9 @@ TEST_CASE("A bridge of hinged planks catches a heavy box, even when it is built 
         model.addBody(body(Shape::box({0.18, 0.4, 0.02}), 0.5, 0.5 * (point(i) + point(i + 1)), {}, slope));
     }
     for (int i = 0; i <= kPlanks; ++i) {
-        for (const double y : {-0.15, 0.15})
+        for (const double y : {-0.15, 0.15}) {
             model.addBallJoint(i - 1, i < kPlanks ? i : kWorld, point(i) + Vec3{0, y, 0});
+        }
     }
     const BodyIndex box = model.addBody(body(cube(0.3), 30, {1.1, 0, height}));
     Simulation simulation(model);

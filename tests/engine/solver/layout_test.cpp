@@ -84,14 +84,16 @@ TEST_CASE("No two clusters or links of one colour touch the same moving body") {
              ++lane) {
             if (layout.laneClusters[lane] < 0) continue;
             std::set<BodyIndex> bodies;
-            for (const ContactRun& run : layout.runsOf(layout.clusters[layout.laneClusters[lane]]))
+            for (const ContactRun& run : layout.runsOf(layout.clusters[layout.laneClusters[lane]])) {
                 bodies.insert({run.a, run.b});
+            }
             take(bodies);
         }
         taken.clear();
         for (const Layout::Link& link : layout.links) {
-            if (link.place >= color.firstLink && link.place < color.firstLink + color.linkCount)
+            if (link.place >= color.firstLink && link.place < color.firstLink + color.linkCount) {
                 take({link.source.a, link.source.b});
+            }
         }
     }
 }
