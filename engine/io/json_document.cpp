@@ -103,10 +103,10 @@ public:
         return true;
     }
 
-    bool parse_error(std::size_t /*position*/, const std::string& token,
-                     const nlohmann::json::exception& error) override {
+    bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) override {
         constexpr int kNumberOverflow = 406;
-        const std::size_t start = nextToken();
+        // The parser has read `position` bytes. Where it stopped at a comma or a colon, that is the fault.
+        const std::size_t start = std::min(nextToken(), position - 1);
         const std::string_view rest = text_.substr(start);
         const std::string_view number = error.id == kNumberOverflow ? token : nonFiniteWord(rest);
         if (!number.empty()) {

@@ -147,6 +147,9 @@ TEST_CASE("broken JSON is refused with its place and a hint") {
     CHECK_THROWS_WITH(read("{\r// note\r}"), says("s.json:2:1: invalid JSON", "no comments"));
     CHECK_THROWS_WITH(read("{\"\xC3\xBC\": 'x'}"), says("s.json:1:7: invalid JSON", "double quotes"));
     CHECK_THROWS_WITH(read(R"({"bodies": [)"), says("s.json:1:13: invalid JSON", "cut short"));
+    CHECK_THROWS_WITH(read(R"({"bodies": [1,)"), says("s.json:1:15: invalid JSON", "cut short"));
+    CHECK_THROWS_WITH(read("{\"bodies\": [,\n\n1]}"), says("s.json:1:13: invalid JSON", "unexpected ','"));
+    CHECK_THROWS_WITH(read("{\"bodies\",\n[]}"), says("s.json:1:10: invalid JSON", "expected ':'"));
     CHECK_THROWS_WITH(read(R"({"dt": 1 "bodies": []})"), says("s.json:1:10: invalid JSON", "expected"));
     CHECK_THROWS_WITH(read(R"({"bodies": []} x)"), says("s.json:1:16: invalid JSON", "x"));
     CHECK_THROWS_WITH(read(std::string(R"({"bodies": []})") + '\0' + "x"), says("s.json:1:15: ", "zero byte"));
