@@ -18,10 +18,8 @@ struct SolveReport {
     int contacts = 0;  ///< Points, open speculative ones included.
     int islands = 0;
     int clusters = 0;
-    int colors = 0;          ///< Most in any island.
     int sweeps = 0;          ///< Most in any island, over all its substeps.
     int substeps = 0;        ///< Most in any island.
-    int newtonIslands = 0;   ///< Islands that Newton solved.
     int newtonSteps = 0;     ///< Over all islands.
     int starvedIslands = 0;  ///< Islands that needed Newton, could not have it and took substeps instead.
     double residual = 0;     ///< Root mean square velocity error of the worst island [m/s].

@@ -125,11 +125,9 @@ void markContact(Picture& picture, const ContactRecord& contact, const OverlaySc
 }
 
 void addJointStrokes(Picture& picture, const OverlayScale& scale) {
-    const auto inWorld = [&](BodyIndex body, const Vec3& anchor) {
-        return body == kWorld ? anchor : toWorld(picture.poses[body], anchor);
-    };
     for (const BallJoint& joint : picture.model->joints) {
-        const Vec3 a = inWorld(joint.a, joint.anchorA), b = inWorld(joint.b, joint.anchorB);
+        const Vec3 a = anchorInWorld(picture.poses, joint.a, joint.anchorA),
+                   b = anchorInWorld(picture.poses, joint.b, joint.anchorB);
         const bool pivot = joint.a == kWorld || joint.b == kWorld;
         picture.strokes.push_back({a, b, colorFromHex(0xFF5A5A), 1.5F * scale.pixel, 0});
         picture.strokes.push_back(dotAt(a, kNormalColor, (pivot ? 7.0F : 2.5F) * scale.pixel));

@@ -25,7 +25,8 @@ public:
     OverlapFinder(OverlapFinder&&) noexcept;
     OverlapFinder& operator=(OverlapFinder&&) noexcept;
 
-    /// Every pair that can collide and whose gap is under `reach`, in a fixed order. Valid until the next call.
+    /// Every pair that can collide and whose gap is under `reach`, sorted by (a, b), with a < b. Valid until the next
+    /// call.
     std::span<const PairDistance> find(const Model& model, std::span<const Pose> poses, double reach);
 
 private:

@@ -9,43 +9,32 @@ constexpr double kFrequency = 20;          ///< Of the spring, which is critical
 constexpr double kMostAcceleration = 100;  ///< Beyond what holds the body up [m/s^2].
 constexpr double kSpinDecay = 4;           ///< The hand's grip on the body's turning [1/s].
 
-/// x for which m x = b.
-Vec3 solveSymmetric(const Mat3& m, const Vec3& b) {
-    const Vec3* c = m.column;
-    return Vec3{dot(b, cross(c[1], c[2])), dot(b, cross(c[2], c[0])), dot(b, cross(c[0], c[1]))} /
-           dot(c[0], cross(c[1], c[2]));
-}
-
 }  // namespace
 
 double pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gravity, double dt, Twist& velocity) {
     const Mat3 rotation = toMatrix(pose.orientation);
     const Vec3 arm = rotation * grab.anchor_B;
-    const auto energy = [&] {
-        const Vec3 spin_B = rotation.transposedTimes(velocity.angular);
-        return (body.mass * squaredNorm(velocity.linear) + dot(spin_B, scaled(body.inertia, spin_B))) / 2;
-    };
     const auto response = [&](const Vec3& impulse) {
         const Vec3 inverseMoments{1 / body.inertia.x, 1 / body.inertia.y, 1 / body.inertia.z};
         return Twist{impulse / body.mass,
                      rotation * scaled(inverseMoments, rotation.transposedTimes(cross(arm, impulse)))};
     };
-    const double before = energy();
+    const double before = kineticEnergy(body, pose, velocity);
     velocity.angular = velocity.angular / (1 + kSpinDecay * dt);
 
     // impulse = dt (k (target - point at the step's end) - c (point velocity at the step's end))
     const double stiffness = body.mass * kFrequency * kFrequency, damping = 2 * body.mass * kFrequency;
     const double softness = 1 / (dt * (damping + dt * stiffness));
-    Mat3 matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    Mat3 matrix = kIdentity;
     for (Vec3& column : matrix.column) column = pointVelocity(response(column), arm) + softness * column;
     const Vec3 wanted = softness * dt * stiffness * (grab.target_W - pose.position - arm);
-    Vec3 impulse = solveSymmetric(matrix, wanted - pointVelocity(velocity, arm) - dt * gravity);
+    Vec3 impulse = symmetricInverse(matrix) * (wanted - pointVelocity(velocity, arm) - dt * gravity);
     const double most = body.mass * (kMostAcceleration + norm(gravity)) * dt;
     impulse = most / std::max(most, norm(impulse)) * impulse;
 
     const Twist change = response(impulse);
     velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
-    return energy() - before;
+    return kineticEnergy(body, pose, velocity) - before;
 }
 
 }  // namespace jostle

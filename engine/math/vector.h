@@ -85,4 +85,17 @@ struct Matrix3 {
 
 using Mat3 = Matrix3<double>;
 
+inline constexpr Mat3 kIdentity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+template <class To, class From>
+JOSTLE_INLINE Matrix3<To> cast(const Matrix3<From>& m) {
+    return {{cast<To>(m.column[0]), cast<To>(m.column[1]), cast<To>(m.column[2])}};
+}
+
+JOSTLE_INLINE Mat3 symmetricInverse(const Mat3& m) {
+    const Vec3* c = m.column;
+    const double determinant = dot(c[0], cross(c[1], c[2]));
+    return {{cross(c[1], c[2]) / determinant, cross(c[2], c[0]) / determinant, cross(c[0], c[1]) / determinant}};
+}
+
 }  // namespace jostle

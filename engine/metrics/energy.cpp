@@ -4,11 +4,6 @@
 
 namespace jostle {
 
-double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity) {
-    const Vec3 spin_B = rotate(conjugate(pose.orientation), velocity.angular);
-    return (body.mass * squaredNorm(velocity.linear) + dot(spin_B, scaled(body.inertia, spin_B))) / 2;
-}
-
 // An impulse J does the work J . (u0 + u1) / 2, where u0 and u1 are the relative velocities before and after.
 // One contact's share may well be positive, when its bodies are struck again later in the step, so the sign alone
 // does not tell a false gain. Two things do: pushing out of an overlap, and all contacts together giving energy.

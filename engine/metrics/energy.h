@@ -6,9 +6,6 @@
 
 namespace jostle {
 
-/// [J]
-double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity);
-
 /// The energy that friction and inelastic impacts rightly took in one step [J]. `overlaps` (each contact's pair's
 /// depth, or 0), `poses` and `before` are from the start of the step, and `after` from its end.
 double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,

@@ -86,14 +86,13 @@ std::span<const PairDistance> Meter::Ledger::findTouchingPairs(const Simulation&
     const auto pairs = finder.find(simulation.model(), simulation.poses(), kTouchingGap);
     overlaps.clear();
     for (const PairDistance& pair : pairs) {
-        if (pair.gap < 0) overlaps.push_back({std::minmax(pair.a, pair.b), -pair.gap});
+        if (pair.gap < 0) overlaps.push_back({{pair.a, pair.b}, -pair.gap});
     }
-    std::ranges::sort(overlaps, {}, &Overlap::bodies);
     return pairs;
 }
 
 double Meter::Ledger::overlapOf(const ContactRecord& contact) const {
-    const std::pair<BodyIndex, BodyIndex> bodies = std::minmax(contact.a, contact.b);
+    const std::pair<BodyIndex, BodyIndex> bodies{contact.a, contact.b};
     const auto found = std::ranges::lower_bound(overlaps, bodies, {}, &Overlap::bodies);
     return found != overlaps.end() && found->bodies == bodies ? found->depth : 0;
 }
@@ -112,9 +111,9 @@ void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, S
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }
-    const auto place = [&](BodyIndex i, const Vec3& anchor) { return i == kWorld ? anchor : toWorld(now[i], anchor); };
     for (const BallJoint& joint : model.joints) {
-        const double error = norm(place(joint.b, joint.anchorB) - place(joint.a, joint.anchorA));
+        const double error =
+            norm(anchorInWorld(now, joint.b, joint.anchorB) - anchorInWorld(now, joint.a, joint.anchorA));
         sums.violation.add(error > kAllowedError ? 1 : 0);
         step.jointErrorMax = std::max(step.jointErrorMax, error);
     }

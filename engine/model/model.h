@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,12 @@ struct Body {
     [[nodiscard]] bool moves() const { return mass > 0; }
 };
 
+/// [J]
+inline double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity) {
+    const Vec3 spin_B = rotate(conjugate(pose.orientation), velocity.angular);
+    return (body.mass * squaredNorm(velocity.linear) + dot(spin_B, scaled(body.inertia, spin_B))) / 2;
+}
+
 /// What a step never reads.
 struct BodyInfo {
     std::string name;
@@ -42,6 +49,11 @@ struct BallJoint {
     BodyIndex a = kWorld, b = kWorld;
     Vec3 anchorA, anchorB;
 };
+
+/// One end of a joint, in the world frame.
+inline Vec3 anchorInWorld(std::span<const Pose> poses, BodyIndex body, const Vec3& anchor) {
+    return body == kWorld ? anchor : toWorld(poses[body], anchor);
+}
 
 /// All that describes a body, for adding one.
 struct BodySpec {

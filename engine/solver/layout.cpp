@@ -29,8 +29,7 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
             tables.place[node] = sizeOf(nodes);
             tables.segment[node] = segment;
             nodes.push_back(node);
-            const Block* block = problem.blockAt(node);
-            segment += block != nullptr ? segmentsFor(sizeOf(block->velocity)) : 1;
+            segment += segmentsOf(problem, node);
         }
         for (const int link : islands.linksOf(island)) links.push_back({islands.link(link)});
     }

@@ -74,6 +74,11 @@ private:
     Buckets buckets_;
 };
 
-inline int segmentsFor(int velocities) { return (velocities + 5) / 6; }
+/// How many runs of six velocities a node has; none if it does not move.
+inline int segmentsOf(const Problem& problem, int node) {
+    if (!problem.moves(node)) return 0;
+    const Block* block = problem.blockAt(node);
+    return block != nullptr ? static_cast<int>(block->velocity.size() + 5) / 6 : 1;
+}
 
 }  // namespace jostle

@@ -9,8 +9,6 @@
 namespace jostle {
 namespace {
 
-constexpr Mat3 kWorldAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-
 /// One end of a link, in the world frame.
 struct EndPoint {
     Vec3 position;  ///< On a block, its displacement so far.
@@ -39,12 +37,6 @@ EndPoint contactEnd(const SolveContext& context, const BlockContact::End& end) {
 sweep::Arc arcOf(const Motion& motion, const Vec3& signedArm, double h) {
     const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
     return {cast<float>(signedArm / h), cast<float>(h * motion.travel.angular), {{axis(0), axis(1), axis(2)}}};
-}
-
-int termsFor(const Problem& problem, int node) {
-    if (!problem.moves(node)) return 0;
-    const Block* block = problem.blockAt(node);
-    return block != nullptr ? segmentsFor(sizeOf(block->velocity)) : 1;
 }
 
 /// Writes the terms of one end, whose point velocity counts with `sign` along the columns of `frame`.
@@ -94,20 +86,13 @@ Mat3 responseOf(std::span<const sweep::Term> terms) {
     return k;
 }
 
-Matrix3<float> symmetricInverse(const Mat3& m) {
-    const Vec3* c = m.column;
-    const double determinant = dot(c[0], cross(c[1], c[2]));
-    return {{cast<float>(cross(c[1], c[2]) / determinant), cast<float>(cross(c[2], c[0]) / determinant),
-             cast<float>(cross(c[0], c[1]) / determinant)}};
-}
-
 Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
                std::span<sweep::Term> terms) {
     const BallJoint& joint = context.problem().joints[source.index];
     const EndPoint a = rigidEnd(context, joint.a, joint.anchorA), b = rigidEnd(context, joint.b, joint.anchorB);
-    const int split = termsFor(context.problem(), joint.a);
-    writeTerms(context, joint.a, a.arm, {}, kWorldAxes, -1, terms.first(split));
-    writeTerms(context, joint.b, b.arm, {}, kWorldAxes, 1, terms.subspan(split));
+    const int split = segmentsOf(context.problem(), joint.a);
+    writeTerms(context, joint.a, a.arm, {}, kIdentity, -1, terms.first(split));
+    writeTerms(context, joint.b, b.arm, {}, kIdentity, 1, terms.subspan(split));
 
     link.followsArcs = pass.followArcs;
     if (split > 0) terms.front().arc = arcOf(context.bodies.motions[joint.a], -a.arm, pass.h);
@@ -118,7 +103,7 @@ Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass
     link.compliance = static_cast<float>(pass.jointGive / source.islandMass);
     Mat3 response = responseOf(terms);
     for (int k = 0; k < 3; ++k) response.column[k][k] += link.compliance;
-    link.mass = symmetricInverse(response);
+    link.mass = cast<float>(symmetricInverse(response));
     return context.problem().jointForces[source.index];
 }
 
@@ -127,7 +112,7 @@ Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, con
     const BlockContact& contact = context.problem().blockContacts[source.index];
     const EndPoint a = contactEnd(context, contact.a), b = contactEnd(context, contact.b);
     const Mat3 frame = contactFrame(contact.normal);
-    const int split = termsFor(context.problem(), source.a);
+    const int split = segmentsOf(context.problem(), source.a);
     writeTerms(context, source.a, a.arm, contact.a.jacobian, frame, -1, terms.first(split));
     writeTerms(context, source.b, b.arm, contact.b.jacobian, frame, 1, terms.subspan(split));
     if (source.a == source.b) {
@@ -148,7 +133,7 @@ Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, con
 }  // namespace
 
 int termCount(const Problem& problem, const LinkSource& source) {
-    return termsFor(problem, source.a) + termsFor(problem, source.b);
+    return segmentsOf(problem, source.a) + segmentsOf(problem, source.b);
 }
 
 Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,

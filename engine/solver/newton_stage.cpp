@@ -79,7 +79,6 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
     const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
     island.effort.chargeNewton(outcome.steps);
     island.effort.newtonSteps += outcome.steps;
-    island.effort.solvedByNewton |= outcome.residual < residual;
     return outcome.residual;
 }
 
@@ -94,11 +93,10 @@ void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
         freeMotions_.push_back({{{v.x, v.y, v.z, w.x / root.x, w.y / root.y, w.z / root.z, 0, 0}},
                                 {{gain.x, gain.y, gain.z, 0, 0, 0, 0, 0}}});
     }
-    const newton::SteadyOutcome outcome = steadying_.correct(system_, freeMotions_, stopMotion);
+    const int halvings = steadying_.correct(system_, freeMotions_, stopMotion);
     // A step that had to be shortened did little good. Charging more for it keeps a settling pile from asking again.
-    island.effort.chargeNewton(1, 1 + outcome.halvings);
+    island.effort.chargeNewton(1, 1 + halvings);
     island.effort.newtonSteps += 1;
-    island.effort.solvedByNewton |= outcome.stopped;
 }
 
 void NewtonStage::finishVelocities(const SweptIsland& island, const Params& params, double h) {

@@ -20,7 +20,7 @@ constexpr int kGroupSize = 1024;
 constexpr float kDeepOverlap = 0.005F;
 constexpr int kMostProjections = 3;
 
-/// A block has no one mass. This is the most that any one of its contacts feels along the normal.
+/// A block has no one mass. This is what one contact feels along its normal, and an island adds them up.
 double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
     double response = 0;
     for (const BlockContact::End* end : {&contact.a, &contact.b}) {
@@ -156,7 +156,6 @@ private:
         for (const GroupSolver& group : std::span(groups_).first(groupCount_)) {
             report.contacts += group.layout().contactCount;
             report.clusters += sizeOf(group.layout().clusters);
-            report.colors = std::max(report.colors, sizeOf(group.layout().colors));
             report.sweeps = std::max(report.sweeps, group.sweeps());
 
             report.impactLoss += group.impactLoss();
@@ -166,7 +165,6 @@ private:
         for (const IslandEffort& effort : efforts_) {
             report.substeps = std::max(report.substeps, effort.substeps);
             report.newtonSteps += effort.newtonSteps;
-            report.newtonIslands += static_cast<int>(effort.solvedByNewton);
             report.starvedIslands += static_cast<int>(effort.starved);
             report.residual = std::max(report.residual, effort.residual);
         }

@@ -40,7 +40,7 @@ inline double inverseReach(const Vec3& point, double inverseDeterminant, const V
 /// The Nesterov-Todd scaling: the symmetric W with W x = W^-1 z. It is kept by its axes, which stay exact when its
 /// stretches differ by many orders of magnitude.
 struct Scaling {
-    Mat3 axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    Mat3 axes = kIdentity;
     Vec3 stretch;
 
     /// The matrix with these axes and other stretches, times `a`.

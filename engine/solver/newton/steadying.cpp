@@ -69,16 +69,16 @@ int Steadying::cancel(const IslandSystem& system, std::span<const FreeMotion> fr
     return kMostHalvings + 1;
 }
 
-SteadyOutcome Steadying::correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion) {
+int Steadying::correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion) {
     const std::span<const Constraint> constraints = system.constraints();
     double meanLoad = 0;
     for (const Constraint& constraint : constraints) meanLoad += norm(constraint.impulse()) / sizeOf(constraints);
-    if (meanLoad == 0) return {};
+    if (meanLoad == 0) return 0;
     weights_.clear();
     for (const Constraint& constraint : constraints) {
         weights_.push_back(weightOf(constraint, 1 / (kYieldSpeed * meanLoad)));
     }
-    if (!system.factor(weights_)) return {false, kMostHalvings + 1};
+    if (!system.factor(weights_)) return kMostHalvings + 1;
 
     const int forecastHalvings = cancel(system, free, &FreeMotion::gain);
     for (int i = 0; i < sizeOf(constraints); ++i) {
@@ -86,13 +86,13 @@ SteadyOutcome Steadying::correct(IslandSystem& system, std::span<const FreeMotio
         for (int k = 0; k < 3; ++k) forecasts_.push_back({&constraints[i].row(k), impulse[k]});
     }
 
-    if (!stopMotion) return {};
+    if (!stopMotion) return 0;
 
     const int halvings = cancel(system, free, &FreeMotion::velocity);
-    if (halvings > kMostHalvings) return {false, halvings};
+    if (halvings > kMostHalvings) return halvings;
     for (int row = 0; row < system.size(); ++row) add(change_[row], system.velocities()[row]);
     system.store(impulses_, change_);
-    return {true, std::max(halvings, forecastHalvings)};
+    return std::max(halvings, forecastHalvings);
 }
 
 bool Steadying::storeForecasts() {

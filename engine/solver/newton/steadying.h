@@ -13,11 +13,6 @@ struct FreeMotion {
     Row8 gain;      ///< Since the start.
 };
 
-struct SteadyOutcome {
-    bool stopped = false;  ///< It stored impulses that take energy out of the motion.
-    int halvings = 0;      ///< How often it had to shorten its step, at worst.
-};
-
 /// One Newton step for a resting island that is nearly solved.
 ///
 /// Sweeps barely see an error that is spread over a whole stack, so the stack is slightly elastic to them, and a tall
@@ -30,7 +25,8 @@ struct SteadyOutcome {
 class Steadying {
 public:
     /// `system` has loaded the island; `free` is in the order of its segments. Without `stopMotion` it only forecasts.
-    SteadyOutcome correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion);
+    /// Returns how often it had to halve its step, at worst.
+    int correct(IslandSystem& system, std::span<const FreeMotion> free, bool stopMotion);
 
     /// Puts the forecasts of all islands since the last call in the place of their packed impulses. False if none.
     bool storeForecasts();

@@ -15,9 +15,7 @@ JOSTLE_INLINE T dot(const Six<T>& a, const Six<T>& b) {
 /// is closed at the substep's end, and loses no energy to being pulled back (the SHAKE method).
 template <class T>
 JOSTLE_INLINE Vector3<T> arcSpeed(const Arc& arc, const Vector3<T>& scaledSpin) {
-    const Vector3<float>* w = arc.turnPerSpin.column;
-    const Vector3<T> turn =
-        cast<T>(arc.freeTurn) + Matrix3<T>{{cast<T>(w[0]), cast<T>(w[1]), cast<T>(w[2])}} * scaledSpin;
+    const Vector3<T> turn = cast<T>(arc.freeTurn) + cast<T>(arc.turnPerSpin) * scaledSpin;
     const T angle2 = squaredNorm(turn), s = smaller(angle2, T(1));
     const Vector3<T> tangent = cross(turn, cast<T>(arc.lever));
     // Rodrigues' formula as a series. It fades beyond a radian, so that a wild iterate cannot feed on itself.
