@@ -17,6 +17,8 @@ dependencies:
   - cli11
   - nlohmann_json
   - fmt
+  - qhull
+  - assimp
   - imgui=1.92
   - implot=0.17
   - glfw
