@@ -9,9 +9,12 @@ add_library(jostle_physics STATIC
   collision/contact_finder.cpp
   collision/overlap_finder.cpp
   control/grab.cpp
+  model/joint_reading.cpp
+  model/mass_properties.cpp
   model/model.cpp
+  model/model_joints.cpp
   model/params.cpp
-  model/shape.cpp
+  model/sphere_on_sphere.cpp
   simulation.cpp
   solver/block_scale.cpp
   solver/effort.cpp

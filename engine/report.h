@@ -18,17 +18,19 @@ struct SolveReport {
     int contacts = 0;  ///< Points, open speculative ones included.
     int islands = 0;
     int clusters = 0;
-    int sweeps = 0;          ///< Most in any island, over all its substeps.
-    int substeps = 0;        ///< Most in any island.
-    int newtonSteps = 0;     ///< Over all islands.
-    int starvedIslands = 0;  ///< Islands that needed Newton, could not have it and took substeps instead.
-    double residual = 0;     ///< Root mean square velocity error of the worst island [m/s].
-    double impactLoss = 0;   ///< Kinetic energy that this step's bounces took, by their restitution [J].
+    int sweeps = 0;             ///< Most in any island, over all its substeps.
+    int substeps = 0;           ///< Most in any island.
+    int newtonSteps = 0;        ///< Over all islands.
+    int starvedIslands = 0;     ///< Islands that needed Newton, could not have it and took substeps instead.
+    double residual = 0;        ///< Root mean square velocity error of the worst island [m/s].
+    double impactLoss = 0;      ///< Kinetic energy that this step's bounces took, by their restitution [J].
+    double resistanceLoss = 0;  ///< Taken by rolling and spinning resistance [J].
 };
 
 struct StepReport {
     SolveReport solve;
-    double userWork = 0;                               ///< Done on the bodies by a grab [J].
+    double userWork = 0;  ///< Done on the bodies by a grab [J].
+    int sleepingBodies = 0;
     double totalMs = 0;                                ///< Wall time.
     std::array<double, kStageNames.size()> stageMs{};  ///< By Stage. Shares of the wall time.
 
@@ -39,7 +41,7 @@ struct StepReport {
 /// One contact point as the last step solved it. Vectors are in the world frame, at the start of that step.
 struct ContactRecord {
     BodyIndex a = 0, b = 0;
-    int point = 0;  ///< Its place among the pair's points, 0 to 3.
+    int point = 0;  ///< Its place among the pair's points.
     Vec3 position;  ///< Half way between the two surfaces.
     Vec3 normal;    ///< From a to b.
     Vec3 tangent1, tangent2;
@@ -47,6 +49,7 @@ struct ContactRecord {
     double gap = 0;  ///< Negative in overlap [m].
     double friction = 0;
     int cluster = 0;  ///< Lasts while the cluster forms round the same body. For the baseline, one for each pair.
+    std::uint32_t feature = 0;  ///< See Contact::feature.
 };
 
 }  // namespace jostle

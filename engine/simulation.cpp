@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "engine/base/require.h"
 #include "engine/math/contact_frame.h"
 #include "engine/solver/motion.h"
 #include "engine/step.h"
@@ -18,11 +19,7 @@ void extend(State& state, const Model& model) {
         state.velocities.push_back(model.info[i].initialVelocity);
     }
     state.memory.resize(model.bodies.size());
-    state.jointForces.resize(model.joints.size());
-}
-
-void require(bool condition, const char* message) {
-    if (!condition) throw std::invalid_argument(message);
+    state.joints.resize(model.joints.size());
 }
 
 /// The edits that make a new version of the model.
@@ -47,6 +44,9 @@ struct ModelEditor {
         model.materials[edit.material].friction = edit.friction;
         model.materials[edit.material].restitution = edit.restitution;
     }
+    void operator()(const SetJointDrive& edit) const { model.setDrive(edit.joint, edit.drive); }
+    void operator()(const SetSpheres& edit) const { model.setSpheres(edit.joint, edit.spheres); }
+    void operator()(const SetVelocity& /*edit*/) const {}
     void operator()(const Grab& /*edit*/) const {}
     void operator()(const Release& /*edit*/) const {}
 };
@@ -121,7 +121,8 @@ double Simulation::time() const {
 }
 std::span<const Pose> Simulation::poses() const { return state_->poses; }
 std::span<const Twist> Simulation::velocities() const { return state_->velocities; }
-std::span<const Vec3> Simulation::jointForces() const { return state_->jointForces; }
+bool Simulation::asleep(BodyIndex /*body*/) const { return false; }
+std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {
     const std::vector<Contact>& solved = work_->solvedContacts;
@@ -143,7 +144,8 @@ void Simulation::contacts(std::vector<ContactRecord>& out) const {
                   cast<double>(contact.meanForce),
                   at.gap,
                   contact.friction,
-                  contact.cluster};
+                  contact.cluster,
+                  contact.feature};
     }
 }
 

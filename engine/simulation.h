@@ -8,6 +8,7 @@
 #include "engine/model/edit.h"
 #include "engine/model/model.h"
 #include "engine/model/params.h"
+#include "engine/model/sphere_on_sphere.h"
 #include "engine/report.h"
 
 namespace jostle {
@@ -46,12 +47,17 @@ public:
     [[nodiscard]] std::int64_t steps() const;
     [[nodiscard]] double time() const;
 
-    /// One for each body, static ones included.
+    /// Of the mass frames; see Body. One for each body, static ones included.
     [[nodiscard]] std::span<const Pose> poses() const;
     [[nodiscard]] std::span<const Twist> velocities() const;
 
-    /// On each joint's body b in the last step [N].
-    [[nodiscard]] std::span<const Vec3> jointForces() const;
+    [[nodiscard]] bool asleep(BodyIndex body) const;
+
+    /// One for each joint: its loads and work in the last step.
+    [[nodiscard]] std::span<const JointState> jointStates() const;
+
+    /// Throws std::invalid_argument if the joint is of another type.
+    [[nodiscard]] SphereContactReport sphereContact(int joint) const;
 
     /// Replaces `out` with the contacts that the last step solved, sorted by pair; none before a first step.
     void contacts(std::vector<ContactRecord>& out) const;

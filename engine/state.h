@@ -23,7 +23,7 @@ struct State {
 
     std::vector<Contact> contacts;  ///< For the next step, with their warm starts.
     bool contactsStale = true;      ///< An edit has changed the world since they were made.
-    std::vector<Vec3> jointForces;
+    std::vector<JointState> joints;
 
     std::optional<Grab> grab;
 };

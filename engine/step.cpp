@@ -23,8 +23,8 @@ Problem problemOf(const Model& model, State& state, Workspace& work) {
     work.inertias.resize(model.bodies.size());
     std::ranges::transform(model.bodies, work.inertias.begin(),
                            [](const Body& body) { return Inertia{body.mass, body.inertia}; });
-    return {model.dt,       model.gravity, work.inertias,     state.poses, state.velocities,
-            state.contacts, model.joints,  state.jointForces, {},          {}};
+    return {model.dt,       model.gravity, work.inertias, state.poses, state.velocities,
+            state.contacts, model.joints,  state.joints,  {},          {}};
 }
 
 std::optional<BodyIndex> findBlownUp(const State& state) {
@@ -54,13 +54,14 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
 
     SolveOptions options{device, {}, std::exchange(work.continues, false)};
     bool first = true;
-    options.collideAgain = [&]() -> std::span<Contact> {
+    options.collideAgain = [&](Problem& problem) {
+        problem.contacts = {};
         // Bodies that are everywhere or nowhere would each touch all the others.
         report.blownUp = findBlownUp(state);
-        if (report.blownUp) return {};
+        if (report.blownUp) return;
         collide(model, params, state, work, std::exchange(first, false) ? work.solvedContacts : work.spareContacts,
                 clock);
-        return state.contacts;
+        problem.contacts = state.contacts;
     };
     report.solve = work.solver.solve(problemOf(model, state, work), params, state.memory, options, clock);
     if (!report.blownUp) report.blownUp = findBlownUp(state);

@@ -125,7 +125,7 @@ void markContact(Picture& picture, const ContactRecord& contact, const OverlaySc
 }
 
 void addJointStrokes(Picture& picture, const OverlayScale& scale) {
-    for (const BallJoint& joint : picture.model->joints) {
+    for (const Joint& joint : picture.model->joints) {
         const Vec3 a = anchorInWorld(picture.poses, joint.a, joint.anchorA),
                    b = anchorInWorld(picture.poses, joint.b, joint.anchorB);
         const bool pivot = joint.a == kWorld || joint.b == kWorld;

@@ -46,6 +46,7 @@ double enterBox(const Ray& ray, const Vec3& half) {
 
 double enterShape(const Ray& ray, const Shape& shape) {
     switch (shape.type) {
+        default: break;
         case ShapeType::Plane: return ray.direction.z < 0 ? -ray.origin.z / ray.direction.z : kMiss;
         case ShapeType::Box: return enterBox(ray, shape.halfExtents);
         case ShapeType::Capsule: return enterCapsule(ray, shape.radius, shape.halfExtents.z);

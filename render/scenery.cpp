@@ -27,13 +27,13 @@ double medianOverMoving(std::span<const Body> bodies, Measure measure) {
 
 /// A body hung from the world may swing anywhere below its anchor.
 void addSwing(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
-    for (const BallJoint& pivot : model.joints) {
+    for (const Joint& pivot : model.joints) {
         if (pivot.a != kWorld && pivot.b != kWorld) continue;
         const Vec3 anchor = pivot.a == kWorld ? pivot.anchorA : pivot.anchorB;
         std::vector<bool> hung(model.bodies.size());
         hung[std::max(pivot.a, pivot.b)] = true;
         Vec3 arm = poses[std::max(pivot.a, pivot.b)].position - anchor;
-        for (const BallJoint& link : model.joints) {
+        for (const Joint& link : model.joints) {
             if (link.a == kWorld || link.b == kWorld || hung[link.a] == hung[link.b]) continue;
             const Vec3 reach = poses[hung[link.a] ? link.b : link.a].position - anchor;
             hung[link.a] = hung[link.b] = true;

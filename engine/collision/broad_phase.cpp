@@ -79,7 +79,7 @@ void BroadPhase::refreshBounds(std::span<const Collider> colliders, std::span<co
     escaped_.resize(count);
     forEach(count, 2048, [&](int i) {
         const Bounds before = std::exchange(tight_[i], grown(boundsOf(colliders[i]), reach[i]));
-        const Shape& shape = colliders[i].shape;
+        const ShapeView& shape = colliders[i].shape;
         const double room = kRoomShare * (shape.radius - largestOf(-shape.halfExtents)) + 0.5 * reach[i];
         // A body that has slowed down also gives up its box, which would go on meeting far too many others.
         const auto [least, most] = leastAndMostRoom(roomy_[i], tight_[i]);
@@ -154,7 +154,7 @@ void BroadPhase::addPlanePairs(std::span<const Collider> colliders, std::span<co
 void BroadPhase::removeJointedPairs(const Model& model) {
     if (model.joints.empty()) return;
     found_.clear();
-    for (const BallJoint& joint : model.joints) found_.push_back(ordered(joint.a, joint.b));
+    for (const Joint& joint : model.joints) found_.push_back(ordered(joint.a, joint.b));
     if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);
     scratch_.clear();
     std::ranges::set_difference(pairs_, found_, std::back_inserter(scratch_));

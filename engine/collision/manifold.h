@@ -22,12 +22,12 @@ inline constexpr double kRepeatShare = 0.05;
 
 /// A shape at its place in the world.
 struct Collider {
-    Shape shape;
+    ShapeView shape;
     Vec3 position;
     Mat3 rotation;
 };
 
-JOSTLE_INLINE Collider makeCollider(const Shape& shape, const Pose& pose) {
+JOSTLE_INLINE Collider makeCollider(const ShapeView& shape, const Pose& pose) {
     return {shape, pose.position, toMatrix(pose.orientation)};
 }
 

@@ -8,7 +8,7 @@
 namespace jostle {
 namespace collision {
 
-JOSTLE_PORTABLE void planeShape(const Shape& shape, const RelativePose& b, double reach, Manifold& out) {
+JOSTLE_PORTABLE void planeShape(const ShapeView& shape, const RelativePose& b, double reach, Manifold& out) {
     const Vec3 up{0, 0, 1};
     Vec3 corners[4] = {b.position};
     int count = 1;
@@ -27,7 +27,7 @@ JOSTLE_PORTABLE void planeShape(const Shape& shape, const RelativePose& b, doubl
 }  // namespace collision
 
 /// Whether collideShapes() takes the two in this order.
-JOSTLE_INLINE bool inCollisionOrder(const Shape& a, const Shape& b) { return a.type <= b.type; }
+JOSTLE_INLINE bool inCollisionOrder(const ShapeView& a, const ShapeView& b) { return a.type <= b.type; }
 
 /// Replaces `out` with the points at which the surfaces are less than `margin` apart. B is not a plane.
 JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double margin, Manifold& out) {

@@ -4,6 +4,8 @@
 
 namespace jostle {
 
+inline constexpr double kPi = 3.141592653589793;  // NOLINT(modernize-use-std-numbers): for CUDA too.
+
 struct Quat {
     double w = 1;
     Vec3 v;
@@ -42,7 +44,34 @@ JOSTLE_PORTABLE Quat fromRotationVector(const Vec3& angle) {
     return q;
 }
 
-/// A body frame in the world. Its origin is the centre of mass and its axes are the principal axes.
+/// The angle from +x to (x, y), within +-pi. Like fromRotationVector(), it gives the same bits everywhere.
+JOSTLE_PORTABLE double angleOf(double x, double y) {
+    if (y == 0) return x < 0 ? kPi : 0;
+    const double length = std::sqrt(x * x + y * y);
+    double t = y / (length + std::fabs(x));  // The tangent of half the angle from the nearer end of the x axis.
+    for (int i = 0; i < 3; ++i) t /= 1 + std::sqrt(1 + t * t);
+    double series = 0;
+    for (int n = 15; n > 0; n -= 2) series = 1.0 / n - t * t * series;
+    return x < 0 ? std::copysign(kPi, y) - 16 * t * series : 16 * t * series;
+}
+
+/// Undoes fromRotationVector(), by the shorter way round.
+JOSTLE_PORTABLE Vec3 toRotationVector(const Quat& q) {
+    const double sine = norm(q.v);
+    return sine > 0 ? std::copysign(2 * angleOf(std::fabs(q.w), sine) / sine, q.w) * q.v : Vec3{};
+}
+
+/// Undoes toMatrix().
+JOSTLE_PORTABLE Quat toQuat(const Mat3& m) {
+    const Vec3 &x = m.column[0], &y = m.column[1], &z = m.column[2];
+    // Each is the answer times four times one of its components. The largest of those loses the fewest digits.
+    if (x.x + y.y + z.z > 0) return normalized(Quat{1 + x.x + y.y + z.z, {y.z - z.y, z.x - x.z, x.y - y.x}});
+    if (x.x >= y.y && x.x >= z.z) return normalized(Quat{y.z - z.y, {1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z}});
+    if (y.y >= z.z) return normalized(Quat{z.x - x.z, {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y}});
+    return normalized(Quat{x.y - y.x, {z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z}});
+}
+
+/// One frame in another. A body's pose is that of its mass frame in the world.
 struct Pose {
     Vec3 position;
     Quat orientation;
@@ -55,6 +84,13 @@ JOSTLE_INLINE Vec3 toWorld(const Pose& pose, const Vec3& point_B) {
 JOSTLE_INLINE Vec3 toBody(const Pose& pose, const Vec3& point_W) {
     return rotate(conjugate(pose.orientation), point_W - pose.position);
 }
+
+/// Frame C in frame A, from B in A and C in B.
+JOSTLE_INLINE Pose operator*(const Pose& b_A, const Pose& c_B) {
+    return {toWorld(b_A, c_B.position), b_A.orientation * c_B.orientation};
+}
+
+JOSTLE_INLINE Pose inverse(const Pose& pose) { return {toBody(pose, {}), conjugate(pose.orientation)}; }
 
 /// Velocity of the centre of mass [m/s] and angular velocity [rad/s], both in the world frame.
 struct Twist {

@@ -111,7 +111,7 @@ void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, S
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }
-    for (const BallJoint& joint : model.joints) {
+    for (const Joint& joint : model.joints) {
         const double error =
             norm(anchorInWorld(now, joint.b, joint.anchorB) - anchorInWorld(now, joint.a, joint.anchorA));
         sums.violation.add(error > kAllowedError ? 1 : 0);

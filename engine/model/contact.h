@@ -4,6 +4,7 @@
 
 namespace jostle {
 
+/// Of two convex shapes. A pair of bodies has more where one is a compound, a height field or a mesh.
 inline constexpr int kMaxPairContacts = 4;
 
 /// One point of a manifold. Lists of them are sorted by (a, b), so that a pair's points stand together.
@@ -11,7 +12,7 @@ inline constexpr int kMaxPairContacts = 4;
 ///     gap = normal . (anchorB - anchorA) - radiusA - radiusB, with the anchors taken to the world frame.
 struct Contact {
     BodyIndex a = 0, b = 0;
-    Vec3 anchorA, anchorB;  ///< Each in its own body's frame [m].
+    Vec3 anchorA, anchorB;  ///< Each in its own body's mass frame [m].
     double radiusA = 0, radiusB = 0;
     Vec3f normal;   ///< World frame, from a to b.
     float gap = 0;  ///< When it was last measured; negative in overlap [m].
@@ -19,6 +20,10 @@ struct Contact {
     Vec3f force;      ///< On b, world frame, in the last substep [N]. It is the next solve's first guess.
     Vec3f meanForce;  ///< The same over the whole step; written by the solver.
     int cluster = 0;  ///< A label for display; written by the solver.
+
+    /// Names the parts, triangles, faces, edges or corners that meet here. It is unique within the pair, and stays the
+    /// same while they do.
+    std::uint32_t feature = 0;
 };
 
 }  // namespace jostle

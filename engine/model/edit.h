@@ -32,7 +32,25 @@ struct SetMaterial {
     double friction = 0, restitution = 0;
 };
 
+/// Of the body frame's origin. A kinematic body leaves its path and keeps this velocity.
+struct SetVelocity {
+    BodyIndex body = 0;
+    Twist velocity;
+};
+
+/// A joint's limits, spring, friction and motor.
+struct SetJointDrive {
+    int joint = 0;
+    JointDrive drive;
+};
+
+struct SetSpheres {
+    int joint = 0;
+    SpherePair spheres;
+};
+
 /// A change to a running world, applied between two steps.
-using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial>;
+using Edit =
+    std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive, SetSpheres>;
 
 }  // namespace jostle

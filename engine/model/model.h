@@ -4,30 +4,69 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/math/pose.h"
+#include "engine/model/joint.h"
 #include "engine/model/shape.h"
 
 namespace jostle {
-
-/// A place in Model::bodies. Bodies are only ever appended, so an index stays valid in every later version.
-using BodyIndex = std::int32_t;
-inline constexpr BodyIndex kWorld = -1;  ///< The fixed frame, as one end of a joint.
 
 struct Material {
     std::string name;
     double friction = 0.5;
     double restitution = 0;
+
+    /// The largest torque against rolling, and against spinning about the normal, for a unit of normal force [m].
+    double rollingResistance = 0, spinningResistance = 0;
 };
 
+/// Replaces what the mixing rules give for two materials, in either order.
+struct MaterialPair {
+    int a = 0, b = 0;
+    std::optional<double> friction{}, restitution{}, rollingResistance{}, spinningResistance{};
+};
+
+/// What holds where two materials touch.
+struct Surface {
+    double friction = 0, restitution = 0, rollingResistance = 0, spinningResistance = 0;
+};
+
+/// Two bodies collide only if each is in a group that the other's mask names. A bit stands for a group.
+struct CollisionFilter {
+    std::uint32_t groups = 1, mask = ~0U;
+
+    [[nodiscard]] bool accepts(const CollisionFilter& other) const {
+        return (groups & other.mask) != 0 && (other.groups & mask) != 0;
+    }
+    bool operator==(const CollisionFilter&) const = default;
+};
+
+/// A body has two frames. Its shape and the scene file use the *body frame*. The engine's poses, velocities and
+/// anchors use the *mass frame*, whose origin is the centre of mass and whose axes are the principal axes.
 struct Body {
     Shape shape;
-    double mass = 0;  ///< [kg]; 0 for a static body.
-    Vec3 inertia;     ///< Principal moments about the body axes [kg m^2].
+    double mass = 0;  ///< [kg]; 0 for a static or kinematic body.
+    Vec3 inertia;     ///< Principal moments [kg m^2].
     int material = 0;
+    CollisionFilter filter{};
+    bool kinematic = false;     ///< It has a velocity that no force changes.
+    bool framesDiffer = false;  ///< False if `frame` is the identity, as for most bodies.
+    Pose frame{};               ///< The body frame, in the mass frame.
 
+    /// Whether forces move it.
     [[nodiscard]] bool moves() const { return mass > 0; }
+    [[nodiscard]] bool isStatic() const { return mass == 0 && !kinematic; }
+
+    /// The body frame in the world, from the mass frame's pose.
+    [[nodiscard]] Pose originPose(const Pose& pose) const { return framesDiffer ? pose * frame : pose; }
+
+    /// The velocity of the body frame's origin, from the mass frame's pose and velocity.
+    [[nodiscard]] Twist originVelocity(const Pose& pose, const Twist& velocity) const {
+        if (!framesDiffer) return velocity;
+        return {pointVelocity(velocity, rotate(pose.orientation, frame.position)), velocity.angular};
+    }
 };
 
 /// [J]
@@ -40,14 +79,8 @@ inline double kineticEnergy(const Body& body, const Pose& pose, const Twist& vel
 struct BodyInfo {
     std::string name;
     std::optional<Vec3f> color;  ///< sRGB, 0 to 1.
-    Pose initialPose;
-    Twist initialVelocity;
-};
-
-/// Keeps two points together. Each anchor is in its own body's frame; for kWorld that is the world frame.
-struct BallJoint {
-    BodyIndex a = kWorld, b = kWorld;
-    Vec3 anchorA, anchorB;
+    Pose initialPose;            ///< Of the mass frame.
+    Twist initialVelocity;       ///< Of the mass frame.
 };
 
 /// One end of a joint, in the world frame.
@@ -55,15 +88,34 @@ inline Vec3 anchorInWorld(std::span<const Pose> poses, BodyIndex body, const Vec
     return body == kWorld ? anchor : toWorld(poses[body], anchor);
 }
 
-/// All that describes a body, for adding one.
+/// Where a kinematic body is at a time [s].
+struct Keyframe {
+    double time = 0;
+    Pose pose;
+};
+
+/// Takes a kinematic body from its initial pose at time 0 through keyframes, whose times are positive and rise.
+struct Path {
+    std::vector<Keyframe> keyframes;
+    bool loop = false;   ///< After the last keyframe, go on as from time 0. Otherwise stay there.
+    bool smooth = true;  ///< Start and stop gently at each keyframe. Otherwise keep a steady speed between them.
+};
+
+/// All that describes a body, for adding one. It is all in terms of the body frame.
 struct BodySpec {
     std::string name;
     Shape shape;
-    double mass = 1;  ///< 0 makes it static.
+    double mass = 1;  ///< 0 makes it static or kinematic.
     int material = 0;
     Pose pose;
     Twist velocity;
     std::optional<Vec3f> color;
+
+    std::optional<Vec3> centerOfMass{};  ///< By default the shape's.
+    std::optional<Mat3> inertia{};       ///< About the centre of mass [kg m^2]; by default the shape's about its own.
+    CollisionFilter filter{};
+    bool kinematic = false;
+    Path path{};  ///< With no keyframes, a kinematic body keeps its velocity.
 };
 
 /// The part of a world that a step leaves alone. A running simulation shares it as a constant; an edit makes a copy.
@@ -71,14 +123,31 @@ struct Model {
     Vec3 gravity{0, 0, -9.81};
     double dt = 1.0 / 60;  ///< Time between two reported states [s].
     std::vector<Material> materials{Material{"default"}};
+    std::vector<MaterialPair> materialPairs;
     std::vector<Body> bodies;
     std::vector<BodyInfo> info;  ///< One for each body.
-    std::vector<BallJoint> joints;
+    std::vector<std::pair<BodyIndex, Path>> paths;
+    std::vector<Joint> joints;
+    std::vector<std::string> jointNames;  ///< One for each joint; may be empty strings.
 
+    /// Pairs that never collide, in either order. Nor do two bodies that share a joint.
+    std::vector<std::pair<BodyIndex, BodyIndex>> excludedPairs;
+
+    /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.
     BodyIndex addBody(const BodySpec& spec);
 
-    /// Joins two bodies at a point given in the world frame, with the bodies in their initial poses.
-    void addBallJoint(BodyIndex a, BodyIndex b, const Vec3& anchor_W);
+    /// Returns its place in `joints`. Throws std::invalid_argument, and changes nothing, if the joint makes no sense.
+    int addJoint(const JointSpec& spec, const std::string& name = {});
+    void addBallJoint(BodyIndex a, BodyIndex b, const Vec3& anchor_W) { addJoint({JointType::Ball, a, b, anchor_W}); }
+
+    /// These throw as addJoint() does.
+    void setDrive(int joint, const JointDrive& drive);
+    void setSpheres(int joint, const SpherePair& spheres);
+    [[nodiscard]] SpherePair spheresOf(int joint) const;
+
+    /// Friction mixes as the geometric mean, and the rest as the larger of the two, unless a MaterialPair says
+    /// otherwise.
+    [[nodiscard]] Surface surfaceOf(int materialA, int materialB) const;
 };
 
 }  // namespace jostle

@@ -19,6 +19,9 @@ struct Params {
     bool warmStart = true;
     double margin = 0.002;
     double bounceThreshold = 0.2;
+    bool sleeping = false;
+    double sleepSpeed = 0.005;
+    double sleepTime = 0.5;
 
     int baselineSweeps = 10;
     double baumgarte = 0.2;

@@ -88,7 +88,7 @@ Mat3 responseOf(std::span<const sweep::Term> terms) {
 
 Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
                std::span<sweep::Term> terms) {
-    const BallJoint& joint = context.problem().joints[source.index];
+    const Joint& joint = context.problem().joints[source.index];
     const EndPoint a = rigidEnd(context, joint.a, joint.anchorA), b = rigidEnd(context, joint.b, joint.anchorB);
     const int split = segmentsOf(context.problem(), joint.a);
     writeTerms(context, joint.a, a.arm, {}, kIdentity, -1, terms.first(split));
@@ -104,7 +104,7 @@ Vec3 packJoint(const SolveContext& context, const LinkSource& source, const Pass
     Mat3 response = responseOf(terms);
     for (int k = 0; k < 3; ++k) response.column[k][k] += link.compliance;
     link.mass = cast<float>(symmetricInverse(response));
-    return context.problem().jointForces[source.index];
+    return context.problem().jointStates[source.index].force;
 }
 
 Vec3 packBlockContact(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
@@ -147,7 +147,7 @@ Vec3f packLink(const SolveContext& context, const LinkSource& source, const Pass
 void unpackLink(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h) {
     const Vec3 force = cast<double>(impulse) / h;
     if (source.isJoint) {
-        problem.jointForces[source.index] = force;
+        problem.jointStates[source.index].force = force;
     } else {
         BlockContact& contact = problem.blockContacts[source.index];
         contact.force = contactFrame(contact.normal) * force;

@@ -38,7 +38,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
     };
     for (const Layout::Link& link : layout.links) {
         if (!link.source.isJoint) continue;
-        const BallJoint& joint = problem.joints[link.source.index];
+        const Joint& joint = problem.joints[link.source.index];
         const int a = addLever(joint.a, link.source.index, joint.anchorA),
                   b = addLever(joint.b, link.source.index, joint.anchorB);
         if (a >= 0 && b >= 0) {
@@ -59,7 +59,7 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     const Problem& problem = bodies.problem;
     for (Member& member : members_) member.addedMoments = {};
     for (const Lever& lever : levers_) {
-        members_[lever.member].addedMoments += h * h * norm(problem.jointForces[lever.joint]) * lever.perForce;
+        members_[lever.member].addedMoments += h * h * norm(problem.jointStates[lever.joint].force) * lever.perForce;
     }
     for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, {}, 0, 0, 0};
     for (const Member& member : members_) {

@@ -8,7 +8,7 @@
 
 namespace jostle {
 
-/// A rigid body's mass [kg] and principal moments [kg m^2]. With no mass, nothing moves it.
+/// A rigid body's mass [kg] and principal moments [kg m^2]. With no mass, it keeps its velocity.
 struct Inertia {
     double mass = 0;
     Vec3 moments;
@@ -47,6 +47,14 @@ struct BlockContact {
     Vec3 force;  ///< On b: the first guess, then the answer [N].
 };
 
+/// Opposes the rolling and spinning of two bodies that touch, in proportion to their contacts' normal force.
+struct Resistance {
+    BodyIndex a = 0, b = 0;
+    int firstContact = 0, contactCount = 0;
+    float rolling = 0, spinning = 0;  ///< The largest torque for a unit of normal force [m].
+    Vec3f torque;                     ///< On b, world frame: the first guess, then the answer [N m].
+};
+
 /// One step's work for a solver. It knows no shapes, so any collision detection can feed it.
 struct Problem {
     double dt = 0;
@@ -57,11 +65,13 @@ struct Problem {
     std::span<Twist> velocities;  ///< Changed by the solve.
     std::span<Contact> contacts;
 
-    std::span<const BallJoint> joints;
-    std::span<Vec3> jointForces;  ///< On body b: the first guess, then the answer [N].
+    std::span<const Joint> joints;
+    std::span<JointState> jointStates;
 
     std::span<Block* const> blocks;
     std::span<BlockContact> blockContacts;
+
+    std::span<Resistance> resistances{};
 
     /// Rigid bodies and then blocks, in one numbering.
     [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }

@@ -71,7 +71,7 @@ public:
 private:
     static void updateContacts(Problem& problem, const SolveContext& context, const SolveOptions& options) {
         if (options.collideAgain) {
-            problem.contacts = options.collideAgain();
+            options.collideAgain(problem);
         } else {
             for (Contact& contact : problem.contacts) {
                 contact.gap = static_cast<float>(context.bodies.locate(contact).gap);

@@ -16,9 +16,10 @@ struct SolveOptions {
     /// Where the optimizer's sweeps run; null is the CPU's widest instruction set.
     SweepDevice* device = nullptr;
 
-    /// Called whenever the bodies have moved, to give the projection fresh contacts. They take the place of the
-    /// problem's. Without it, the projection works on the old contacts, with their gaps updated from the anchors.
-    std::function<std::span<Contact>()> collideAgain;
+    /// Called whenever the bodies have moved, to give the projection fresh contacts. It replaces the problem's
+    /// contacts and resistances. Without it, the projection works on the old contacts, with their gaps updated from the
+    /// anchors.
+    std::function<void(Problem&)> collideAgain;
 
     /// The caller's promise that the problem, the parameters and the memory are as this solver's last call left them,
     /// velocities aside. The islands and clusters made for that call's projection then serve again.

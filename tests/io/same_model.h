@@ -20,7 +20,7 @@ inline bool sameModel(const Model& a, const Model& b) {
         return std::tie(x.name, x.initialPose.position, x.initialPose.orientation.w, x.initialPose.orientation.v,
                         x.initialVelocity.linear, x.initialVelocity.angular);
     };
-    const auto joint = [](const BallJoint& j) { return std::tie(j.a, j.b, j.anchorA, j.anchorB); };
+    const auto joint = [](const Joint& j) { return std::tie(j.a, j.b, j.anchorA, j.anchorB); };
     return a.gravity == b.gravity && a.dt == b.dt && same(a.materials, b.materials, material) &&
            same(a.bodies, b.bodies, body) && same(a.info, b.info, info) && same(a.joints, b.joints, joint);
 }

@@ -88,6 +88,7 @@ void drawRun(const Frame& frame) {
 std::string describeShape(const Shape& shape) {
     const Vec3 size = 2.0 * shape.halfExtents;
     switch (shape.type) {
+        default: break;
         case ShapeType::Plane: return "Plane";
         case ShapeType::Box: return fmt::format("Box, {:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z);
         case ShapeType::Capsule: return fmt::format("Capsule, radius {:.3g} m, length {:.3g} m", shape.radius, size.z);

@@ -93,7 +93,7 @@ struct Swarm {
                 if ((model.bodies[a].moves() || model.bodies[b].moves()) && near(a, b)) pairs.push_back({a, b});
             }
         }
-        for (const BallJoint& joint : model.joints) {
+        for (const Joint& joint : model.joints) {
             std::erase(pairs, BodyPair{std::min(joint.a, joint.b), std::max(joint.a, joint.b)});
         }
         return pairs;

@@ -19,7 +19,7 @@ double widestJointGap(const Simulation& simulation) {
         return body == kWorld ? anchor : toWorld(simulation.poses()[body], anchor);
     };
     double widest = 0;
-    for (const BallJoint& joint : simulation.model().joints) {
+    for (const Joint& joint : simulation.model().joints) {
         widest = std::max(widest, norm(place(joint.a, joint.anchorA) - place(joint.b, joint.anchorB)));
     }
     return widest;
@@ -104,7 +104,7 @@ TEST_CASE("Each joint of a hanging chain carries the weight below it") {
     Simulation simulation(model);
     run(simulation, 240);
     for (int i = 0; i <= 10; ++i) {
-        CHECK_THAT(-simulation.jointForces()[i].x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
+        CHECK_THAT(-simulation.jointStates()[i].force.x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
     }
     // The top joint gives way at 1e-3 g h, and closes at 4 / s.
     CHECK_THAT(widestJointGap(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));

@@ -49,7 +49,7 @@ struct Tangle {
 
     std::vector<Inertia> inertias;
     std::vector<Contact> contacts;
-    std::vector<BallJoint> joints;
+    std::vector<Joint> joints;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
-#include "engine/model/shape.h"
+#include "engine/model/mass_properties.h"
 
 namespace jostle {
 
-Vec3 unitInertia(const Shape& shape) {
+namespace {
+
+Vec3 unitMoments(const ShapeView& shape) {
     if (shape.type == ShapeType::Plane) return {};
     if (shape.type == ShapeType::Box) {
         const Vec3 squares = scaled(shape.halfExtents, shape.halfExtents);
@@ -14,6 +16,16 @@ Vec3 unitInertia(const Shape& shape) {
     const double across = tubeShare * (length * length / 12 + r * r / 4) +
                           capShare * (0.4 * r * r + length * length / 4 + 3 * length * r / 8);
     return {across, across, tubeShare * r * r / 2 + capShare * (0.4 * r * r)};
+}
+
+}  // namespace
+
+MassProperties massPropertiesOf(const ShapeView& shape) {
+    const Vec3 moments = unitMoments(shape), &half = shape.halfExtents;
+    const double r = shape.radius;
+    return {8 * half.x * half.y * half.z + kPi * r * r * (2 * half.z + 4 * r / 3),
+            {},
+            {{{moments.x, 0, 0}, {0, moments.y, 0}, {0, 0, moments.z}}}};
 }
 
 }  // namespace jostle

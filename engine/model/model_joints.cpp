@@ -1,0 +1,134 @@
+// How a Model takes in joints, and what it refuses.
+#include "engine/base/require.h"
+#include "engine/math/contact_frame.h"
+#include "engine/model/model.h"
+
+namespace jostle {
+namespace {
+
+constexpr double kShortestRod = 1e-9;  ///< [m]
+
+bool isFinite(const Vec3& a) { return std::isfinite(a.x + a.y + a.z); }
+bool isAmount(double x) { return x >= 0 && std::isfinite(x); }
+
+void checkLimits(JointType type, const JointDrive& drive) {
+    const auto [low, high] = drive.limits;
+    require(low <= high && low < HUGE_VAL && high > -HUGE_VAL, "the lower limit is above the upper one");
+    require(type != JointType::Distance || high > 0, "a distance joint's upper limit must be positive");
+    if (type != JointType::Ball) {
+        require(drive.swingLimit == HUGE_VAL, "only a ball joint has a swing limit");
+        return;
+    }
+    require(!drive.limits.any() || (low >= -kPi && high <= kPi), "a ball joint's twist limits must be within +-pi");
+    require(drive.swingLimit > 0, "the swing limit must be positive");
+}
+
+void checkDrive(JointType type, const JointDrive& drive) {
+    require(!drive.any() || (type != JointType::Fixed && type != JointType::SphereOnSphere),
+            "a joint of this type has no limits, spring, friction or motor");
+    checkLimits(type, drive);
+    const auto& [stiffness, damping, rest] = drive.spring;
+    require(isAmount(stiffness) && isAmount(damping), "the spring's stiffness and damping cannot be negative");
+    require(std::isfinite(rest), "the spring's rest position must be finite");
+    require(isAmount(drive.friction), "the joint's friction cannot be negative");
+    const Motor& motor = drive.motor;
+    require(isFinite(motor.target), "the motor's target must be finite");
+    require(motor.maxEffort >= 0 && motor.maxSpeed >= 0, "the motor's effort and speed limits cannot be negative");
+    require(isAmount(motor.stiffness) && isAmount(motor.damping), "the motor's gains cannot be negative");
+}
+
+void checkRod(const Joint& joint, const JointDrive& drive) {
+    require(joint.type != JointType::Distance || drive.any() || joint.length >= kShortestRod,
+            "the two anchors coincide; a ball joint does that job");
+}
+
+Pose bodyFrameOf(const Model& model, BodyIndex body) { return body == kWorld ? Pose{} : model.bodies[body].frame; }
+
+void placeSpheres(const Model& model, const SpherePair& spheres, Joint& joint) {
+    require(isFinite(spheres.centerA) && isFinite(spheres.centerB), "the centres must be finite");
+    require(isAmount(spheres.radiusA) && isAmount(spheres.radiusB), "a radius cannot be negative");
+    require(spheres.radiusA + spheres.radiusB >= kShortestRod, "both radii are zero; a ball joint does that job");
+    const Pose a = bodyFrameOf(model, joint.a), b = bodyFrameOf(model, joint.b);
+    joint.anchorA = toWorld(a, spheres.centerA);
+    joint.anchorB = toWorld(b, spheres.centerB);
+    joint.frameA = a.orientation;
+    joint.frameB = b.orientation;
+    joint.radiusA = spheres.radiusA;
+    joint.radiusB = spheres.radiusB;
+    joint.length = spheres.radiusA + spheres.radiusB;
+    joint.rolling = spheres.rolling;
+}
+
+/// Any point would do for a slider or a fixed joint. The lighter body's centre of mass couples its rows least.
+Vec3 freeAnchor(const Model& model, const JointSpec& spec) {
+    const auto mass = [&](BodyIndex i) {
+        return i != kWorld && model.bodies[i].moves() ? model.bodies[i].mass : HUGE_VAL;
+    };
+    return model.info[spec.b == kWorld || mass(spec.a) < mass(spec.b) ? spec.a : spec.b].initialPose.position;
+}
+
+void placeFrames(const Model& model, const JointSpec& spec, Joint& joint) {
+    require(isFinite(spec.anchor) && isFinite(spec.anchorB), "the anchor must be finite");
+    require(isFinite(spec.axis) && squaredNorm(spec.axis) > 0, "the axis has no length, and so no direction");
+    const bool anywhere = spec.type == JointType::Slider || spec.type == JointType::Fixed;
+    const Vec3 onA = anywhere ? freeAnchor(model, spec) : spec.anchor;
+    const Vec3 onB = spec.type == JointType::Distance ? spec.anchorB : onA;
+    const Quat frame = toQuat(contactFrame(normalized(spec.axis)));
+    const auto poseOf = [&](BodyIndex i) { return i == kWorld ? Pose{} : model.info[i].initialPose; };
+    joint.anchorA = toBody(poseOf(spec.a), onA);
+    joint.anchorB = toBody(poseOf(spec.b), onB);
+    joint.frameA = conjugate(poseOf(spec.a).orientation) * frame;
+    joint.frameB = conjugate(poseOf(spec.b).orientation) * frame;
+    joint.length = norm(onB - onA);
+}
+
+void checkIndex(const Model& model, int joint) {
+    require(joint >= 0 && joint < std::ssize(model.joints), "the joint does not exist");
+}
+
+void checkHasSpheres(const Model& model, int joint) {
+    checkIndex(model, joint);
+    require(model.joints[joint].type == JointType::SphereOnSphere, "the joint is not a sphere-on-sphere joint");
+}
+
+}  // namespace
+
+int Model::addJoint(const JointSpec& spec, const std::string& name) {
+    for (const BodyIndex body : {spec.a, spec.b}) {
+        require(body >= kWorld && body < std::ssize(bodies), "the joint's body does not exist");
+    }
+    require(spec.a != spec.b, "the joint joins a body to itself");
+    checkDrive(spec.type, spec.drive);
+    Joint joint{spec.a, spec.b, {}, {}, spec.type, {}, {}, spec.drive};
+    if (spec.type == JointType::SphereOnSphere) {
+        placeSpheres(*this, spec.spheres, joint);
+    } else {
+        placeFrames(*this, spec, joint);
+    }
+    checkRod(joint, spec.drive);
+    jointNames.resize(joints.size());
+    jointNames.push_back(name);
+    joints.push_back(joint);
+    return static_cast<int>(joints.size()) - 1;
+}
+
+void Model::setDrive(int joint, const JointDrive& drive) {
+    checkIndex(*this, joint);
+    checkDrive(joints[joint].type, drive);
+    checkRod(joints[joint], drive);
+    joints[joint].drive = drive;
+}
+
+void Model::setSpheres(int joint, const SpherePair& spheres) {
+    checkHasSpheres(*this, joint);
+    placeSpheres(*this, spheres, joints[joint]);
+}
+
+SpherePair Model::spheresOf(int joint) const {
+    checkHasSpheres(*this, joint);
+    const Joint& pair = joints[joint];
+    return {toBody(bodyFrameOf(*this, pair.a), pair.anchorA), toBody(bodyFrameOf(*this, pair.b), pair.anchorB),
+            pair.radiusA, pair.radiusB, pair.rolling};
+}
+
+}  // namespace jostle
