@@ -8,6 +8,7 @@ add_library(jostle_engine STATIC
   builtin/scene_builder.cpp
   builtin/showcase.cpp
   builtin/yardstick.cpp
+  expectation.cpp
   json_document.cpp
   json_field.cpp
   names.cpp

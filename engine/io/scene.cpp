@@ -15,6 +15,7 @@ Scene build(const BuiltinScene& builtin) {
     Scene scene = builtin.build();
     scene.name = builtin.name;
     scene.description = builtin.description;
+    scene.baselinePasses = builtin.baselinePasses;
     return scene;
 }
 

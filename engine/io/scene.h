@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/io/expectation.h"
 #include "engine/model/model.h"
 #include "engine/model/params.h"
 
@@ -29,12 +30,15 @@ struct Scene {
     Params params;
     double duration = 10;  ///< [s]
     std::optional<SceneCamera> camera;
+    std::vector<Expectation> expectations;
+    std::optional<bool> baselinePasses;  ///< All the expectations, on its defaults. Known for some built-in scenes.
     std::vector<std::string> warnings;
 };
 
 struct BuiltinScene {
     std::string_view name, category, description;
-    Scene (*build)();
+    Scene (*build)();                      ///< Null if it is an embedded file; loadScene() takes either.
+    std::optional<bool> baselinePasses{};  ///< See Scene.
 };
 
 /// In the order that a browser shows them. The first is the opening scene.
