@@ -12,8 +12,10 @@ add_library(jostle_physics STATIC
   model/joint_reading.cpp
   model/mass_properties.cpp
   model/model.cpp
+  model/model_bodies.cpp
   model/model_joints.cpp
   model/params.cpp
+  model/principal_axes.cpp
   model/sphere_on_sphere.cpp
   simulation.cpp
   solver/block_scale.cpp

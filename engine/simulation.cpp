@@ -4,8 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "engine/base/require.h"
 #include "engine/math/contact_frame.h"
+#include "engine/model/body_frames.h"
+#include "engine/model/checks.h"
 #include "engine/solver/motion.h"
 #include "engine/step.h"
 
@@ -26,13 +27,7 @@ void extend(State& state, const Model& model) {
 struct ModelEditor {
     Model& model;
 
-    void operator()(const AddBody& edit) const {
-        require(edit.body.material >= 0 && edit.body.material < sizeOf(model.materials),
-                "the new body's material does not exist");
-        require(edit.body.mass >= 0, "the new body's mass is negative");
-        require(edit.body.shape.type != ShapeType::Plane || edit.body.mass == 0, "a plane must be static");
-        model.addBody(edit.body);
-    }
+    void operator()(const AddBody& edit) const { model.addBody(edit.body); }
     void operator()(const SetGravity& edit) const { model.gravity = edit.gravity; }
     void operator()(const SetTimeStep& edit) const {
         require(edit.dt > 0, "the time step must be positive");
@@ -69,6 +64,7 @@ Simulation::Simulation(const Simulation& other)
       work_(std::make_unique<Workspace>()) {
     work_->solvedContacts = other.work_->solvedContacts;
     work_->startPoses = other.work_->startPoses;
+    work_->accelerations = other.work_->accelerations;
 }
 
 Simulation& Simulation::operator=(const Simulation& other) { return *this = Simulation(other); }
@@ -98,6 +94,16 @@ void Simulation::apply(const Edit& edit) {
         state_->grab.reset();
         return;
     }
+    if (const auto* set = std::get_if<SetVelocity>(&edit)) {
+        require(set->body >= 0 && set->body < sizeOf(model_->bodies), "the body does not exist");
+        const Body& body = model_->bodies[set->body];
+        require(!body.isStatic(), "a static body cannot have a velocity");
+        require(isFinite(set->velocity), "the velocity must be finite");
+        state_->velocities[set->body] = massVelocity(body, state_->poses[set->body], set->velocity);
+        state_->contactsStale = true;
+        work_->continues = false;
+        return;
+    }
     auto next = std::make_shared<Model>(*model_);
     std::visit(ModelEditor{*next}, edit);
     if (next->dt != model_->dt) {
@@ -123,6 +129,19 @@ std::span<const Pose> Simulation::poses() const { return state_->poses; }
 std::span<const Twist> Simulation::velocities() const { return state_->velocities; }
 bool Simulation::asleep(BodyIndex /*body*/) const { return false; }
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
+
+SphereContactReport Simulation::sphereContact(int joint) const {
+    require(joint >= 0 && joint < sizeOf(model_->joints), "the joint does not exist");
+    const Joint& pair = model_->joints[joint];
+    require(pair.type == JointType::SphereOnSphere, "the joint is not a sphere-on-sphere joint");
+    const auto end = [&](BodyIndex body) {
+        if (body == kWorld) return BodyKinematics{};
+        const bool stepped = body < sizeOf(work_->accelerations);
+        return BodyKinematics{poses()[body], velocities()[body], stepped ? work_->accelerations[body] : Twist{}};
+    };
+    const Vec3& force = state_->joints[joint].force;
+    return {jostle::sphereContact(pair, end(pair.a), end(pair.b)), -force, force};
+}
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {
     const std::vector<Contact>& solved = work_->solvedContacts;

@@ -44,6 +44,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     StepReport report;
     if (!work.continues) report.blownUp = findBlownUp(state);
     if (report.blownUp) return report;
+    work.startVelocities = state.velocities;
     if (state.grab) {
         const BodyIndex body = state.grab->body;
         report.userWork =
@@ -67,6 +68,12 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     if (!report.blownUp) report.blownUp = findBlownUp(state);
     work.continues = !report.blownUp;
     ++state.steps;
+    work.accelerations.resize(model.joints.empty() ? 0 : state.velocities.size());
+    for (int i = 0; i < sizeOf(work.accelerations); ++i) {
+        const Twist &before = work.startVelocities[i], &after = state.velocities[i];
+        work.accelerations[i] = {(after.linear - before.linear) / model.dt,
+                                 (after.angular - before.angular) / model.dt};
+    }
 
     clock.lap(Stage::Integration);
     report.stageMs = clock.ms();

@@ -24,6 +24,7 @@ struct Workspace {
     /// What the last step solved, for those who watch.
     std::vector<Contact> solvedContacts;
     std::vector<Pose> startPoses;
+    std::vector<Twist> startVelocities, accelerations;  ///< The latter are means, and empty without joints.
 };
 
 /// Advances by the model's dt. `device` may be null. If it throws, `state` is left part of the way.

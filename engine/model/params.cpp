@@ -19,6 +19,12 @@ constexpr std::array kTable{
               Both, &Params::margin, 0, 0.1, true},
     ParamInfo{"bounce_threshold", "Bounce threshold", "m/s", "Slower impacts do not bounce.", Both,
               &Params::bounceThreshold, 0.001, 5, true},
+    ParamInfo{"sleeping", "Sleeping", "", "Stop simulating an island that is at rest, until something disturbs it.",
+              Both, &Params::sleeping, 0, 1},
+    ParamInfo{"sleep_speed", "Sleep speed", "m/s", "No point of an island that falls asleep is faster than this.", Both,
+              &Params::sleepSpeed, 1e-6, 1, true},
+    ParamInfo{"sleep_time", "Sleep time", "s", "How long an island must rest before it falls asleep.", Both,
+              &Params::sleepTime, 0.05, 60, true},
 
     ParamInfo{"baseline_sweeps", "Sweeps", "", "Passes over all contacts in each substep.", Baseline,
               &Params::baselineSweeps, 1, 1000, true},

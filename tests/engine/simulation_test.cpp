@@ -99,7 +99,8 @@ TEST_CASE("A grab cannot pull a body through the floor") {
 
 TEST_CASE("A body that blows up is named") {
     Model model = crateOnFloor();
-    model.addBody(body(cube(0.2), 1, {5, 0, 5}, {{GENERATE(1e12, 1e300, std::nan("")), 0, 0}, {}}));
+    model.addBody(body(cube(0.2), 1, {5, 0, 5}));
+    model.info[2].initialVelocity.linear.x = GENERATE(1e12, 1e300, std::nan(""));
     CHECK(Simulation(model).step().blownUp == 2);
 }
 

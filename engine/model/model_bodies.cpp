@@ -1,0 +1,105 @@
+// How a Model takes in bodies, and what it refuses.
+#include <algorithm>
+
+#include "engine/model/body_frames.h"
+#include "engine/model/checks.h"
+#include "engine/model/mass_properties.h"
+#include "engine/model/model.h"
+#include "engine/model/principal_axes.h"
+
+namespace jostle {
+namespace {
+
+/// A tensor that was written down to a few digits may break its rules by these shares.
+constexpr double kAsymmetry = 1e-6, kTriangleSlack = 0.01;
+
+/// A shape's centre of mass within this share of its size from its origin is there.
+constexpr double kCentered = 1e-12;
+
+/// How near to its start a looping path must end [m], [rad].
+constexpr double kLoopSlack = 1e-6;
+
+Pose checked(const Pose& pose, const char* notFinite, const char* zeroQuaternion) {
+    const double size2 = pose.orientation.w * pose.orientation.w + squaredNorm(pose.orientation.v);
+    require(isFinite(pose.position) && std::isfinite(size2), notFinite);
+    require(size2 > 0, zeroQuaternion);
+    return {pose.position, normalized(pose.orientation)};
+}
+
+void checkKind(const BodySpec& spec) {
+    const Shape& shape = spec.shape;
+    for (const double size : {shape.halfExtents.x, shape.halfExtents.y, shape.halfExtents.z, shape.radius}) {
+        require(isAmount(size), "the shape's size must be finite, and cannot be negative");
+    }
+    require(isAmount(spec.mass), "the mass must be finite, and cannot be negative");
+    require(spec.mass == 0 || !spec.kinematic, "a kinematic body cannot have a mass");
+    require(spec.mass == 0 || shape.isSolid(),
+            "a plane, a mesh or a height field cannot have a mass; make it static or kinematic, or use a hull");
+    require(spec.kinematic || spec.path.keyframes.empty(), "only a kinematic body can follow a path");
+    require(isFinite(spec.velocity), "the velocity must be finite");
+}
+
+Path checkedPath(Path path, const Pose& start) {
+    double time = 0;
+    for (Keyframe& keyframe : path.keyframes) {
+        require(keyframe.time > time && std::isfinite(keyframe.time), "the path's times must be positive and rise");
+        time = keyframe.time;
+        keyframe.pose = checked(keyframe.pose, "a keyframe's pose must be finite", "a keyframe's quaternion is zero");
+    }
+    if (path.loop && !path.keyframes.empty()) {
+        Pose& end = path.keyframes.back().pose;
+        const Pose jump = inverse(start) * end;
+        require(norm(jump.position) <= kLoopSlack && 2 * norm(jump.orientation.v) <= kLoopSlack,
+                "a path that loops must end at the body's initial pose, or the body would jump");
+        end = start;
+    }
+    return path;
+}
+
+PrincipalAxes checkedAxes(const Mat3& tensor) {
+    const auto& [x, y, z] = tensor.column;
+    require(isFinite(x) && isFinite(y) && isFinite(z), "the inertia must be finite");
+    require(norm(Vec3{x.y - y.x, y.z - z.y, z.x - x.z}) <= kAsymmetry * norm(Vec3{x.x, y.y, z.z}),
+            "the inertia tensor must be symmetric");
+    const double xy = (x.y + y.x) / 2, yz = (y.z + z.y) / 2, zx = (z.x + x.z) / 2;
+    const PrincipalAxes axes = principalAxesOf({{{x.x, xy, zx}, {xy, y.y, yz}, {zx, yz, z.z}}});
+    const auto [a, b, c] = axes.moments;
+    const double largest = std::max({a, b, c});
+    require(std::min({a, b, c}) > 0, "the inertia must be positive about every axis");
+    require(largest <= (1 + kTriangleSlack) * (a + b + c - largest),
+            "no real body has this inertia: one principal moment exceeds the sum of the other two");
+    return axes;
+}
+
+/// Gives a moving body its moments and its frame.
+void distributeMass(const BodySpec& spec, Body& body) {
+    MassProperties own = massPropertiesOf(spec.shape);
+    require(spec.inertia || boundingRadius(spec.shape) > 0, "the shape has no size");
+    if (norm(own.centerOfMass) <= kCentered * boundingRadius(spec.shape)) own.centerOfMass = {};
+    const Vec3 center = spec.centerOfMass.value_or(own.centerOfMass);
+    require(isFinite(center), "the centre of mass must be finite");
+    const PrincipalAxes axes = checkedAxes(spec.inertia.value_or(own.unitInertia));
+    body.inertia = spec.inertia ? axes.moments : spec.mass * axes.moments;
+    body.framesDiffer = center != Vec3{} || axes.orientation.v != Vec3{};
+    if (body.framesDiffer) body.frame = inverse({center, axes.orientation});
+}
+
+}  // namespace
+
+BodyIndex Model::addBody(const BodySpec& spec) {
+    checkKind(spec);
+    require(spec.material >= 0 && spec.material < std::ssize(materials), "the material does not exist");
+    const Pose origin = checked(spec.pose, "the pose must be finite", "the orientation's quaternion is zero");
+    Path path = checkedPath(spec.path, origin);
+    Body body{spec.shape, spec.mass, {}, spec.material, spec.filter, spec.kinematic};
+    if (body.moves()) distributeMass(spec, body);
+
+    const Pose pose = body.framesDiffer ? origin * inverse(body.frame) : origin;
+    const auto index = static_cast<BodyIndex>(bodies.size());
+    info.push_back({spec.name, spec.color, pose, body.isStatic() ? Twist{} : massVelocity(body, pose, spec.velocity)});
+    bodies.push_back(std::move(body));
+    if (!path.keyframes.empty()) paths.emplace_back(index, std::move(path));
+    return index;
+}
+
+}  // namespace jostle
