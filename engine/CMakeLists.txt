@@ -8,7 +8,9 @@ add_library(jostle_physics STATIC
   collision/broad_phase.cpp
   collision/contact_finder.cpp
   collision/overlap_finder.cpp
+  collision/shape_distance.cpp
   control/grab.cpp
+  model/composite.cpp
   model/joint_reading.cpp
   model/mass_properties.cpp
   model/model.cpp
@@ -16,6 +18,7 @@ add_library(jostle_physics STATIC
   model/model_joints.cpp
   model/params.cpp
   model/principal_axes.cpp
+  model/piece_tree.cpp
   model/sphere_on_sphere.cpp
   simulation.cpp
   solver/block_scale.cpp

@@ -4,20 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/math/scalar.h"
-#include "engine/math/vector.h"
+#include "engine/model/piece_tree.h"
 
 namespace jostle {
-
-/// An axis-aligned box in the world frame.
-struct Bounds {
-    Vec3 low, high;
-};
-
-inline bool overlap(const Bounds& a, const Bounds& b) {
-    const Vec3 ahead = a.low - b.high, behind = b.low - a.high;  // One comparison, as six branches would mostly miss.
-    return larger(larger(larger(ahead.x, behind.x), larger(ahead.y, behind.y)), larger(ahead.z, behind.z)) <= 0;
-}
 
 /// Finds the boxes near a box. The boxes are sorted by halving them across their longest spread, and grouped by eights,
 /// level upon level, so the tree needs no pointers and its boxes may be of any mix of sizes.

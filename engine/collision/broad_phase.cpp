@@ -10,14 +10,17 @@ namespace {
 /// A roomy box is larger on every side by this share of the body's least half width, and by half its reach.
 constexpr double kRoomShare = 0.2;
 
-Bounds grown(const Bounds& bounds, double by) {
-    return {bounds.low - Vec3{by, by, by}, bounds.high + Vec3{by, by, by}};
-}
+/// A height field is solid this far [m] under its lowest point.
+constexpr double kGroundDepth = 1e4;
 
 Bounds boundsOf(const Collider& collider) {
-    const Vec3* axes = collider.rotation.column;
-    const Vec3 half = Mat3{{absolute(axes[0]), absolute(axes[1]), absolute(axes[2])}} * collider.shape.halfExtents;
-    return grown({collider.position - half, collider.position + half}, collider.shape.radius);
+    const ShapeView& shape = collider.shape;
+    if (shape.geometry == nullptr) {
+        return grown(boundsOfBox(collider.position, collider.rotation, shape.halfExtents), shape.radius);
+    }
+    const Vec3 below{0, 0, shape.type == ShapeType::HeightField ? kGroundDepth / 2 : 0};
+    return boundsOfBox(collider.position + collider.rotation * (shape.center - below), collider.rotation,
+                       shape.halfExtents + below);
 }
 
 /// How far the sides of `inner` are inside those of `outer`; negative if outside.
@@ -52,8 +55,10 @@ void mergeInto(std::vector<BodyPair>& pairs, std::span<const BodyPair> sorted, s
 bool BroadPhase::refreshKinds(const Model& model) {
     bool changed = kinds_.size() != model.bodies.size();
     kinds_.resize(model.bodies.size());
+    filtered_ = false;
     for (int i = 0; i < sizeOf(kinds_); ++i) {
         const Body& body = model.bodies[i];
+        filtered_ |= body.filter != CollisionFilter{};
         Kind kind = body.moves() ? Kind::Moving : Kind::Static;
         if (body.shape.type == ShapeType::Plane) kind = Kind::Plane;
         changed |= std::exchange(kinds_[i], kind) != kind;
@@ -141,7 +146,7 @@ void BroadPhase::addPlanePairs(std::span<const Collider> colliders, std::span<co
         const Vec3& up = colliders[plane].rotation.column[2];
         for (const int i : moving_.members) {
             const Bounds& box = tight_[i];
-            const double centre = dot(colliders[i].position - colliders[plane].position, up);
+            const double centre = dot(0.5 * (box.low + box.high) - colliders[plane].position, up);
             if (centre - 0.5 * dot(box.high - box.low, absolute(up)) <= reach[plane]) {
                 found_.push_back(ordered(plane, i));
             }
@@ -151,9 +156,14 @@ void BroadPhase::addPlanePairs(std::span<const Collider> colliders, std::span<co
     mergeInto(pairs_, found_, scratch_);
 }
 
-void BroadPhase::removeJointedPairs(const Model& model) {
-    if (model.joints.empty()) return;
+void BroadPhase::removeBarredPairs(const Model& model) {
+    if (filtered_) {
+        std::erase_if(pairs_,
+                      [&](BodyPair pair) { return !model.bodies[pair.a].filter.accepts(model.bodies[pair.b].filter); });
+    }
+    if (model.joints.empty() && model.excludedPairs.empty()) return;
     found_.clear();
+    for (const auto& [a, b] : model.excludedPairs) found_.push_back(ordered(a, b));
     for (const Joint& joint : model.joints) found_.push_back(ordered(joint.a, joint.b));
     if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);
     scratch_.clear();
@@ -173,7 +183,7 @@ std::span<const BodyPair> BroadPhase::update(const Model& model, std::span<const
                             [&](const BodyPair& pair) { return overlap(tight_[pair.a], tight_[pair.b]); }));
     });
     addPlanePairs(colliders, reach);
-    removeJointedPairs(model);
+    removeBarredPairs(model);
     return pairs_;
 }
 

@@ -28,6 +28,7 @@ public:
                                      std::span<const double> reach);
 
 private:
+    /// A kinematic body counts as static: it meets only the bodies that forces move.
     enum class Kind : std::uint8_t { Plane, Static, Moving };
 
     struct Group {
@@ -41,9 +42,10 @@ private:
     void searchRound(int body, std::vector<BodyPair>& out) const;
     void refreshCandidates();
     void addPlanePairs(std::span<const Collider> colliders, std::span<const double> reach);
-    void removeJointedPairs(const Model& model);
+    void removeBarredPairs(const Model& model);
 
     std::vector<Kind> kinds_;
+    bool filtered_ = false;  ///< Some body has a collision filter.
     std::vector<Bounds> tight_, roomy_;
     std::vector<char> escaped_;  ///< The body has a new roomy box.
     std::vector<int> planes_, searchers_;

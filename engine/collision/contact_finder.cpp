@@ -28,9 +28,8 @@ BodyPair pairOf(const Contact& contact) { return {contact.a, contact.b}; }
 void appendContacts(const Model& model, BodyPair pair, const Collider& first, const Collider& second, bool swapped,
                     const Manifold& manifold, std::vector<Contact>& out) {
     const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
-    const Material &materialA = model.materials[a.material], &materialB = model.materials[b.material];
-    const auto friction = static_cast<float>(std::sqrt(materialA.friction * materialB.friction));
-    const auto restitution = static_cast<float>(std::max(materialA.restitution, materialB.restitution));
+    const Surface surface = model.surfaceOf(a.material, b.material);
+    const auto friction = static_cast<float>(surface.friction), restitution = static_cast<float>(surface.restitution);
     const Vec3 offset = first.position - second.position;
     const double radii = a.shape.radius + b.shape.radius, sign = swapped ? -1 : 1;
     for (const ManifoldPoint& point : std::span(manifold.points, manifold.count)) {
@@ -40,6 +39,8 @@ void appendContacts(const Model& model, BodyPair pair, const Collider& first, co
         (swapped ? contact.anchorB : contact.anchorA) = point.onB - point.distance * point.normal;
         (swapped ? contact.anchorA : contact.anchorB) =
             second.rotation.transposedTimes(first.rotation * point.onB + offset);
+        if (a.framesDiffer) contact.anchorA = toWorld(a.frame, contact.anchorA);
+        if (b.framesDiffer) contact.anchorB = toWorld(b.frame, contact.anchorB);
         contact.radiusA = a.shape.radius;
         contact.radiusB = b.shape.radius;
         contact.normal = cast<float>(first.rotation * (sign * point.normal));
@@ -93,6 +94,11 @@ void inheritForces(const Model& model, std::span<const Contact> old, std::span<C
 
 }  // namespace
 
+bool ContactFinder::sleeps(const Model& model, BodyPair pair) const {
+    const auto still = [&](BodyIndex i) { return asleep_[i] != 0 || model.bodies[i].isStatic(); };
+    return !asleep_.empty() && still(pair.a) && still(pair.b);
+}
+
 void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
                                  std::vector<Contact>& out) {
     collector_.collect(sizeOf(pairs), 512, out, [&](int begin, int end, std::vector<Contact>& contacts) {
@@ -100,16 +106,19 @@ void ContactFinder::collidePairs(const Model& model, std::span<const BodyPair> p
         Manifold manifold;
         auto old = std::ranges::lower_bound(previous, pairs[begin], {}, pairOf);
         for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {
+            while (old != previous.end() && pairOf(*old) < pair) ++old;
+            const auto oldBegin = old;
+            while (old != previous.end() && pairOf(*old) == pair) ++old;
+            if (sleeps(model, pair)) {
+                contacts.insert(contacts.end(), oldBegin, old);
+                continue;
+            }
             const bool swapped = !inCollisionOrder(colliders_[pair.a].shape, colliders_[pair.b].shape);
             const Collider &a = colliders_[swapped ? pair.b : pair.a], &b = colliders_[swapped ? pair.a : pair.b];
             collideShapes(a, b, restMargin_ + mostClosing(travel_[pair.a], travel_[pair.b]), manifold);
             if (manifold.count == 0) continue;
             const std::size_t first = contacts.size();
             appendContacts(model, pair, a, b, swapped, manifold, contacts);
-
-            while (old != previous.end() && pairOf(*old) < pair) ++old;
-            const auto oldBegin = old;
-            while (old != previous.end() && pairOf(*old) == pair) ++old;
             inheritForces(model, {oldBegin, old}, std::span(contacts).subspan(first));
         }
     });
@@ -125,7 +134,7 @@ double ContactFinder::dropNearMisses(const Model& model, std::vector<Contact>& c
         const Contact& contact = contacts[i];
         const double depth = overshoot(contact, travel_);
         deepest = larger(deepest, (1 + contact.restitution) * depth);
-        if (depth <= kFlush) continue;
+        if (depth <= kFlush || sleeps(model, pairOf(contact))) continue;
         const MovingPair pair{colliders_[contact.a], colliders_[contact.b], travel_[contact.a], travel_[contact.b],
                               std::min(kGraze, depth / 2)};
         if (!bearsLoad(model, contact) && pair.passBy(cast<double>(contact.normal))) {
@@ -190,15 +199,18 @@ void ContactFinder::followBlows(const Model& model, std::span<const Contact> pre
 }
 
 void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
-                         double margin, std::span<const Contact> previous, std::vector<Contact>& out,
-                         StageClock& clock) {
+                         double margin, std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock,
+                         std::span<const char> asleep) {
+    asleep_ = asleep;
     restMargin_ = margin + norm(model.gravity) * model.dt * model.dt;
     colliders_.resize(poses.size());
     travel_.resize(poses.size());
     reach_.resize(poses.size());
     forEach(sizeOf(poses), 2048, [&](int i) {
-        colliders_[i] = makeCollider(model.bodies[i].shape, poses[i]);
-        travel_[i] = travelOf(colliders_[i], velocities[i], model.dt);
+        const Body& body = model.bodies[i];
+        colliders_[i] = makeCollider(body.shape, body.originPose(poses[i]));
+        const Vec3 massCentre = body.framesDiffer ? toBody(body.frame, {}) : Vec3{};
+        travel_[i] = travelOf(colliders_[i], massCentre, velocities[i], model.dt);
         reach_[i] = restMargin_ / 2 + travel_[i].farthest();
     });
     const std::span<const BodyPair> pairs = broadPhase_.update(model, colliders_, reach_);

@@ -15,10 +15,13 @@ namespace jostle {
 class ContactFinder {
 public:
     /// `margin` [m] is added to the distance that the bodies can travel. `previous` and `out` are sorted by pair.
+    /// `asleep` is by body, or empty. A pair whose bodies are each static or asleep keeps its `previous` contacts.
     void find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities, double margin,
-              std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock);
+              std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock,
+              std::span<const char> asleep = {});
 
 private:
+    [[nodiscard]] bool sleeps(const Model& model, BodyPair pair) const;
     void collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
                       std::vector<Contact>& out);
     double dropNearMisses(const Model& model, std::vector<Contact>& contacts);
@@ -29,6 +32,7 @@ private:
     BroadPhase broadPhase_;
     Collector<Contact> collector_;
     double restMargin_ = 0;  ///< For bodies that stand still [m].
+    std::span<const char> asleep_;
     std::vector<Collider> colliders_;
     std::vector<Travel> travel_;
     std::vector<double> reach_;

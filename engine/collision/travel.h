@@ -10,17 +10,22 @@ struct Travel {
     Vec3 shift;            ///< [m]
     Vec3 turn;             ///< [rad]; without the part that leaves the core where it is.
     double distance = 0;   ///< The length of `shift`.
+    double arm = 0;        ///< No point of the core is farther from the centre of mass [m].
     double byTurning = 0;  ///< The most that `turn` moves a point of the core [m].
 
     [[nodiscard]] JOSTLE_INLINE double farthest() const { return distance + byTurning; }
 };
 
-JOSTLE_INLINE Travel travelOf(const Collider& collider, const Twist& velocity, double dt) {
+/// `massCentre` is in the shape's frame.
+JOSTLE_INLINE Travel travelOf(const Collider& collider, const Vec3& massCentre, const Twist& velocity, double dt) {
     const Vec3 shift = dt * velocity.linear, &axis = collider.rotation.column[2];
     Vec3 turn = dt * velocity.angular;
-    if (collider.shape.type == ShapeType::Capsule) turn -= dot(turn, axis) * axis;
+    const bool onAxis = massCentre.x == 0 && massCentre.y == 0;
+    const ShapeType type = collider.shape.type;
+    if (onAxis && (type == ShapeType::Capsule || type == ShapeType::Cylinder)) turn -= dot(turn, axis) * axis;
+    const double arm = norm(absolute(collider.shape.center - massCentre) + collider.shape.halfExtents);
     const double chord = smaller(norm(turn), 2.0);  // None exceeds two radii.
-    return {shift, turn, norm(shift), chord * norm(collider.shape.halfExtents)};
+    return {shift, turn, norm(shift), arm, chord * arm};
 }
 
 /// By how much the gap between two bodies can shrink [m]. Either may be stopped within the step, so bodies that move
@@ -36,13 +41,14 @@ struct MovingPair {
 
     /// Whether a plane across the unit `axis` parts the bodies from the start of the step to its end.
     [[nodiscard]] JOSTLE_INLINE bool stayApartAlong(const Vec3& axis) const {
+        const auto middle = [](const Collider& body) { return body.position + body.rotation * body.shape.center; };
         const auto extent = [&](const Collider& body) {
             return dot(absolute(body.rotation.transposedTimes(axis)), body.shape.halfExtents) + body.shape.radius;
         };
-        const double offset = dot(axis, b.position - a.position), gap = std::fabs(offset) - extent(a) - extent(b);
+        const double offset = dot(axis, middle(b) - middle(a)), gap = std::fabs(offset) - extent(a) - extent(b);
         if (gap < -graze) return false;
-        const double byTurning = norm(cross(travelA.turn, axis)) * norm(a.shape.halfExtents) +
-                                 norm(cross(travelB.turn, axis)) * norm(b.shape.halfExtents);
+        const double byTurning =
+            norm(cross(travelA.turn, axis)) * travelA.arm + norm(cross(travelB.turn, axis)) * travelB.arm;
         return gap + signOf(offset) * dot(axis, travelB.shift - travelA.shift) - byTurning >= -graze;
     }
 

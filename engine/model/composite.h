@@ -1,6 +1,7 @@
 // The geometry of shapes that are made of many pieces, each in its shape's frame. The arrays belong to Shape::owner.
 #pragma once
 
+#include "engine/model/piece_tree.h"
 #include "engine/model/shape.h"
 
 namespace jostle {
@@ -8,18 +9,24 @@ namespace jostle {
 struct Compound {
     int partCount = 0;
     const CompoundPart* parts = nullptr;  ///< Convex solids.
+    PieceTree tree{};
 };
 
+/// A surface with two sides. It may be open, and wound in any way.
 struct TriangleMesh {
     int vertexCount = 0, triangleCount = 0;
     const Vec3* vertices = nullptr;
     const TriangleIndices* triangles = nullptr;
+    PieceTree tree{};
+
+    /// By triangle: the one across its edge from corner k to the next. It is -1 unless exactly two share that edge.
+    const Vector3<int>* neighbours = nullptr;
 };
 
 /// Ground that is solid beneath its surface.
 struct HeightField {
     int columns = 0, rows = 0;
-    TriangleMesh surface;  ///< Its vertices are the grid's, row after row.
+    TriangleMesh surface;  ///< Its vertices are the grid's, row after row. Each cell has two triangles, in that order.
 };
 
 }  // namespace jostle

@@ -1,0 +1,200 @@
+#include "engine/model/composite.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "engine/base/buckets.h"
+#include "engine/base/parallel.h"
+#include "engine/base/require.h"
+
+namespace jostle {
+namespace {
+
+/// A triangle that is thinner than this share of its length has a normal made of rounding.
+constexpr double kThinnest = 1e-10;
+
+/// No coordinate is larger [m], so that a tree's floats and the squares of lengths stay finite.
+constexpr double kFarthest = 1e12;
+
+bool isUsable(const Vec3& p) { return squaredNorm(p) < kFarthest * kFarthest; }
+
+Bounds mergedAll(std::span<const Bounds> bounds) {
+    return std::accumulate(bounds.begin(), bounds.end(), bounds[0],
+                           [](const Bounds& a, const Bounds& b) { return merged(a, b); });
+}
+
+Shape shapeOf(ShapeType type, const Bounds& bounds, const void* geometry, std::shared_ptr<const void> owner) {
+    return {{type, 0.5 * (bounds.high - bounds.low), 0, 0.5 * (bounds.high + bounds.low), geometry}, std::move(owner)};
+}
+
+struct CompoundStore {
+    Compound compound;
+    std::vector<CompoundPart> parts;
+    PieceTreeStore tree;
+};
+
+struct SurfaceStore {
+    HeightField field;  ///< A mesh uses only its `surface`.
+    std::vector<Vec3> vertices;
+    std::vector<TriangleIndices> triangles;
+    std::vector<Vector3<int>> neighbours;
+    PieceTreeStore tree;
+
+    /// Completes `field.surface` from the vertices and triangles, and returns its bounds.
+    Bounds finish() {
+        findNeighbours();
+        std::vector<Bounds> bounds;
+        bounds.reserve(triangles.size());
+        for (const auto& [a, b, c] : triangles) {
+            bounds.push_back(
+                merged(merged({vertices[a], vertices[a]}, {vertices[b], vertices[b]}), {vertices[c], vertices[c]}));
+        }
+        field.surface = {sizeOf(vertices), sizeOf(triangles),  vertices.data(),
+                         triangles.data(), tree.build(bounds), neighbours.data()};
+        return mergedAll(bounds);
+    }
+
+    /// Edge 3 t + k runs from corner k of triangle t to the next.
+    void findNeighbours() {
+        const auto ends = [&](int edge) {
+            return std::minmax(triangles[edge / 3][edge % 3], triangles[edge / 3][(edge + 1) % 3]);
+        };
+        Buckets byLowerEnd;
+        byLowerEnd.fill(sizeOf(vertices), [&](auto add) {
+            for (int edge = 0; edge < 3 * sizeOf(triangles); ++edge) add(ends(edge).first, edge);
+        });
+        neighbours.assign(triangles.size(), {-1, -1, -1});
+        std::vector<std::pair<int, int>> fan;  // The upper end, and the edge.
+        for (int vertex = 0; vertex < sizeOf(vertices); ++vertex) {
+            fan.clear();
+            for (const int edge : byLowerEnd[vertex]) fan.emplace_back(ends(edge).second, edge);
+            std::ranges::sort(fan);
+            for (int i = 0, end = 0; i < sizeOf(fan); i = end) {
+                while (end < sizeOf(fan) && fan[end].first == fan[i].first) ++end;
+                if (end - i != 2) continue;
+                const int one = fan[i].second, other = fan[i + 1].second;
+                neighbours[one / 3][one % 3] = other / 3;
+                neighbours[other / 3][other % 3] = one / 3;
+            }
+        }
+    }
+};
+
+/// For each of `count` items, the first that has the same key.
+template <class Key>
+std::vector<int> firstEquals(int count, const Key& keyOf) {
+    std::vector<std::pair<decltype(keyOf(0)), int>> sorted(count);
+    for (int i = 0; i < count; ++i) sorted[i] = {keyOf(i), i};
+    std::ranges::sort(sorted);
+    std::vector<int> first(count);
+    for (int i = 0; i < count; ++i) {
+        const bool repeats = i > 0 && sorted[i].first == sorted[i - 1].first;
+        first[sorted[i].second] = repeats ? first[sorted[i - 1].second] : sorted[i].second;
+    }
+    return first;
+}
+
+bool hasArea(const Vec3& a, const Vec3& b, const Vec3& c) {
+    return norm(cross(b - a, c - a)) >
+           kThinnest * std::max({squaredNorm(b - a), squaredNorm(c - b), squaredNorm(a - c)});
+}
+
+/// The triangles that have an area, with the first of equal vertices standing for them all.
+std::vector<TriangleIndices> welded(std::span<const Vec3> vertices, std::span<const TriangleIndices> triangles) {
+    const std::vector<int> first =
+        firstEquals(sizeOf(vertices), [&](int i) { return std::array{vertices[i].x, vertices[i].y, vertices[i].z}; });
+    std::vector<TriangleIndices> kept;
+    for (const auto& [a, b, c] : triangles) {
+        require(std::min({a, b, c}) >= 0 && std::max({a, b, c}) < sizeOf(vertices),
+                "a triangle of the mesh names a vertex that does not exist");
+        if (hasArea(vertices[a], vertices[b], vertices[c])) kept.push_back({first[a], first[b], first[c]});
+    }
+    return kept;
+}
+
+}  // namespace
+
+Shape Shape::compoundOf(std::span<const CompoundPart> parts) {
+    require(!parts.empty(), "the compound has no parts");
+    const auto store = std::make_shared<CompoundStore>();
+    for (const auto& [shape, given, density] : parts) {
+        require(shape.isSolid(), "a part of a compound must be a solid, not a plane, a mesh or a height field");
+        require(density > 0 && std::isfinite(density), "the density of a part must be positive");
+        const Pose pose{given.position, normalized(given.orientation)};
+        require(isUsable(pose.position), "the position of a part is not finite");
+        require(std::isfinite(pose.orientation.w + squaredNorm(pose.orientation.v)),
+                "the orientation of a part is zero or not finite");
+        if (shape.type != ShapeType::Compound) {
+            const auto& [x, y, z] = shape.halfExtents;
+            require(isUsable(shape.halfExtents) && isUsable({shape.radius, 0, 0}) &&
+                        std::min({x, y, z, shape.radius}) >= 0 && std::min({x, y, z}) + shape.radius > 0,
+                    "the size of a part must be positive");
+            store->parts.push_back({shape, pose, density});
+            continue;
+        }
+        for (const CompoundPart& inner : std::span(shape.compound().parts, shape.compound().partCount)) {
+            store->parts.push_back({inner.shape, pose * inner.pose, density * inner.density});
+        }
+    }
+    std::vector<Bounds> bounds;
+    for (const auto& [shape, pose, density] : store->parts) {
+        bounds.push_back(grown(boundsOfBox(toWorld(pose, shape.center), toMatrix(pose.orientation), shape.halfExtents),
+                               shape.radius));
+    }
+    store->compound = {sizeOf(store->parts), store->parts.data(), store->tree.build(bounds)};
+    return shapeOf(ShapeType::Compound, mergedAll(bounds), &store->compound, store);
+}
+
+Shape Shape::heightFieldOf(std::vector<double> heights, int columns, double sizeX, double sizeY) {
+    require(columns >= 2 && sizeOf(heights) / columns >= 2, "a height field needs at least 2 rows of 2 heights");
+    require(sizeOf(heights) % columns == 0, "the rows of the height field differ in length");
+    require(sizeX > 0 && sizeY > 0 && isUsable({sizeX, sizeY, 0}), "the size of a height field must be positive");
+    const int rows = sizeOf(heights) / columns;
+    const auto store = std::make_shared<SurfaceStore>();
+    for (int i = 0; i < sizeOf(heights); ++i) {
+        const int column = i % columns, row = i / columns;
+        require(isUsable({0, 0, heights[i]}), "a height of the height field is not finite");
+        store->vertices.push_back(
+            {sizeX * (column / (columns - 1.0) - 0.5), sizeY * (row / (rows - 1.0) - 0.5), heights[i]});
+        if (column + 1 == columns || row + 1 == rows) continue;
+        store->triangles.push_back({i, i + 1, i + columns + 1});
+        store->triangles.push_back({i, i + columns + 1, i + columns});
+    }
+    store->field.columns = columns;
+    store->field.rows = rows;
+    return shapeOf(ShapeType::HeightField, store->finish(), &store->field, store);
+}
+
+Shape Shape::meshOf(std::span<const Vec3> vertices, std::span<const TriangleIndices> triangles) {
+    require(!triangles.empty(), "the mesh has no triangles");
+    require(std::ranges::all_of(vertices, isUsable), "a vertex of the mesh is not finite");
+    const std::vector<TriangleIndices> kept = welded(vertices, triangles);
+    require(!kept.empty(), "no triangle of the mesh has an area");
+
+    // Meshes that are meant to show from both sides hold each triangle twice.
+    const std::vector<int> first = firstEquals(sizeOf(kept), [&](int i) {
+        std::array corners{kept[i].x, kept[i].y, kept[i].z};
+        std::ranges::sort(corners);
+        return corners;
+    });
+    const auto store = std::make_shared<SurfaceStore>();
+    std::vector<int> place(vertices.size(), -1);
+    const auto renumbered = [&](int vertex) {
+        if (place[vertex] < 0) {
+            place[vertex] = sizeOf(store->vertices);
+            store->vertices.push_back(vertices[vertex]);
+        }
+        return place[vertex];
+    };
+    for (int i = 0; i < sizeOf(kept); ++i) {
+        if (first[i] != i) continue;
+        store->triangles.push_back({renumbered(kept[i].x), renumbered(kept[i].y), renumbered(kept[i].z)});
+    }
+    return shapeOf(ShapeType::Mesh, store->finish(), &store->field.surface, store);
+}
+
+}  // namespace jostle
