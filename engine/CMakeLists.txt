@@ -1,6 +1,7 @@
 find_package(TBB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(xsimd REQUIRED)
+find_package(Qhull REQUIRED)
 
 add_library(jostle_physics STATIC
   base/parallel.cpp
@@ -11,6 +12,7 @@ add_library(jostle_physics STATIC
   collision/shape_distance.cpp
   control/grab.cpp
   model/composite.cpp
+  model/convex_hull.cpp
   model/joint_reading.cpp
   model/mass_properties.cpp
   model/model.cpp
@@ -40,7 +42,7 @@ add_library(jostle_physics STATIC
   solver/solver.cpp
   solver/sweep/cpu_device.cpp
   step.cpp)
-target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen)
+target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen Qhull::qhull_r)
 
 # The hot loops, once for each instruction set; kernels.cpp chooses among them at run time.
 function(jostle_kernels table)

@@ -82,11 +82,6 @@ JOSTLE_PORTABLE void pointsOverFace(const BoxPair& boxes, int axis, double side,
     }
 }
 
-/// A point that was found with the boxes' roles swapped.
-JOSTLE_INLINE ManifoldPoint swappedBack(const RelativePose& b, const ManifoldPoint& p) {
-    return {b.position + b.rotation * (p.onB - p.distance * p.normal), -(b.rotation * p.normal), p.distance};
-}
-
 /// Replaces `out` with the points on one face, of B if `ofB`, which looks along `direction` from A to B.
 JOSTLE_PORTABLE void faceManifold(const BoxPair& boxes, bool ofB, int axis, const Vec3& direction, double reach,
                                   Manifold& out) {

@@ -20,6 +20,8 @@ inline constexpr double kApart = 1e-9;
 /// Points closer together than this share of a shape's half length would only repeat each other.
 inline constexpr double kRepeatShare = 0.05;
 
+inline constexpr int kFeatureBits = 16;
+
 /// A shape at its place in the world.
 struct Collider {
     ShapeView shape;
@@ -36,6 +38,15 @@ struct ManifoldPoint {
     Vec3 onB;         ///< On B's core. A's core is at onB - distance * normal.
     Vec3 normal;      ///< From A to B.
     double distance;  ///< Between the cores; negative where they overlap.
+
+    /// Names the faces, edges or corners that meet here, in kFeatureBits. It is unique within the manifold.
+    std::uint32_t feature = 0;
+
+    /// From each core to its surface, along the normal. A cylinder's core is a point on its axis where it can roll.
+    double radiusA = 0, radiusB = 0;
+
+    /// Between the surfaces.
+    [[nodiscard]] JOSTLE_INLINE double gap() const { return distance - (radiusA + radiusB); }
 };
 
 struct Manifold {
@@ -72,6 +83,16 @@ JOSTLE_INLINE RelativePose inverse(const RelativePose& b) {
     const Vec3* c = b.rotation.column;
     return {-b.rotation.transposedTimes(b.position),
             {{{c[0].x, c[1].x, c[2].x}, {c[0].y, c[1].y, c[2].y}, {c[0].z, c[1].z, c[2].z}}}};
+}
+
+/// A point that was found with the shapes' roles swapped, in B's frame.
+JOSTLE_INLINE ManifoldPoint swappedBack(const RelativePose& b, const ManifoldPoint& p) {
+    return {b.position + b.rotation * (p.onB - p.distance * p.normal),
+            -(b.rotation * p.normal),
+            p.distance,
+            p.feature,
+            p.radiusB,
+            p.radiusA};
 }
 
 // Which axis or side a pair touches on is a coin toss to the processor, so these choose without branches.

@@ -11,6 +11,7 @@ struct MassProperties {
     Mat3 unitInertia{};  ///< About the centre of mass, per unit mass [m^2].
 };
 
+/// All zero for a shape that is not solid.
 MassProperties massPropertiesOf(const ShapeView& shape);
 
 }  // namespace jostle

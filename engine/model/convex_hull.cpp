@@ -1,0 +1,229 @@
+#include "engine/model/convex_hull.h"
+
+#include <libqhull_r/qhull_ra.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <string>
+
+#include "engine/base/require.h"
+
+namespace jostle {
+namespace {
+
+/// Each lists indices of points.
+using Polygons = std::vector<std::vector<int>>;
+
+/// Points that are thinner than this share of their length have no volume that rounding would leave.
+constexpr double kLeastThickness = 1e-9;
+
+/// One run of Qhull, whose messages go to memory and no farther.
+class QhullRun {
+public:
+    /// Facets that are within `tolerance` of coplanar are merged. The points should be about the origin, of size 1.
+    QhullRun(std::span<const Vec3> points, double tolerance) : log_(open_memstream(&logText_, &logSize_)) {
+        if (log_ == nullptr) throw std::bad_alloc();
+        for (const Vec3& p : points) coordinates_.insert(coordinates_.end(), {p.x, p.y, p.z});
+        // Q12 accepts the wide facets that nearly repeated points cause. With no decimal point, any locale reads it.
+        std::string options = "qhull Pp Q12";
+        if (tolerance > 0) options += " C-" + std::to_string(std::llround(tolerance * 1e15)) + "e-15";
+        qh_zero(&qh_, log_);
+        status_ = qh_new_qhull(&qh_, 3, static_cast<int>(points.size()), coordinates_.data(), False, options.data(),
+                               nullptr, log_);
+    }
+    QhullRun(const QhullRun&) = delete;
+    QhullRun& operator=(const QhullRun&) = delete;
+
+    ~QhullRun() {
+        int blocks = 0, bytes = 0;
+        qh_freeqhull(&qh_, False);
+        qh_memfreeshort(&qh_, &blocks, &bytes);
+        std::fclose(log_);
+        std::free(logText_);
+    }
+
+    /// Counter-clockwise as seen from outside. Empty if Qhull gave up.
+    Polygons faces() {
+        Polygons out;
+        if (status_ != qh_ERRnone) return out;
+        for (facetT* facet = qh_.facet_list; facet != nullptr && facet->next != nullptr; facet = facet->next) {
+            if (out.emplace_back(cornersOf(*facet)).empty()) return {};
+        }
+        return out;
+    }
+
+private:
+    /// Empty if the facet's edges are not one loop. Qhull's own function for this would end the program then.
+    std::vector<int> cornersOf(facetT& facet) {
+        const auto pointOf = [&](const setT* vertices, int i) {
+            return qh_pointid(&qh_, static_cast<const vertexT*>(SETelem_(vertices, i))->point);
+        };
+        if (facet.simplicial) {
+            const int first = facet.toporient ? 1 : 0;
+            return {pointOf(facet.vertices, first), pointOf(facet.vertices, 1 - first), pointOf(facet.vertices, 2)};
+        }
+        std::vector<std::pair<int, int>> edges;
+        for (int i = 0, count = qh_setsize(&qh_, facet.ridges); i < count; ++i) {
+            const auto* ridge = static_cast<const ridgeT*>(SETelem_(facet.ridges, i));
+            const int first = ridge->top == &facet ? 1 : 0;
+            edges.emplace_back(pointOf(ridge->vertices, first), pointOf(ridge->vertices, 1 - first));
+        }
+        std::ranges::sort(edges);
+        std::vector<int> loop;
+        for (auto edge = edges.begin(); loop.size() < edges.size();) {
+            loop.push_back(edge->first);
+            const int next = edge->second;
+            edge = std::ranges::lower_bound(edges, std::pair(next, 0));
+            if (edge == edges.end() || edge->first != next) return {};
+            if ((edge == edges.begin()) != (loop.size() == edges.size())) return {};
+        }
+        return loop;
+    }
+
+    char* logText_ = nullptr;
+    std::size_t logSize_ = 0;
+    std::FILE* log_;
+    std::vector<coordT> coordinates_;
+    qhT qh_{};
+    int status_ = 0;
+};
+
+struct Spread {
+    double length, thickness;
+};
+
+/// Measured on a large tetrahedron among the points. Throws if there is none.
+Spread spreadOf(std::span<const Vec3> points) {
+    require(points.size() >= 4, "a hull needs at least 4 points");
+    for (const Vec3& p : points) require(std::isfinite(squaredNorm(p)), "a hull's points must be finite");
+    const auto farthest = [&](const auto& measure) { return std::ranges::max(points, {}, measure); };
+    const Vec3 start = farthest([&](const Vec3& p) { return squaredNorm(p - points[0]); });
+    const Vec3 along = farthest([&](const Vec3& p) { return squaredNorm(p - start); }) - start;
+    const double length = norm(along), least = kLeastThickness * length + 1e-14 * norm(start);
+    require(length > least, "the hull's points all coincide, so it has no volume");
+
+    const auto across = [&](const Vec3& p) { return cross(along / length, p - start); };
+    const Vec3 normal = across(farthest([&](const Vec3& p) { return squaredNorm(across(p)); }));
+    require(norm(normal) > least, "the hull's points lie on one line, so it has no volume");
+
+    const auto height = [&](const Vec3& p) { return std::fabs(dot(normal, p - start)); };
+    const double thickness = height(farthest(height)) / norm(normal);
+    require(thickness > least, "the hull is flat: its points lie in one plane, so it has no volume");
+    return {length, thickness};
+}
+
+/// The faces of the points' hull. Facets that are coplanar to within `tolerance` [m] are merged.
+Polygons facesOf(std::span<const Vec3> points, double length, double tolerance) {
+    std::vector<Vec3> nearOrigin;
+    for (const Vec3& p : points) nearOrigin.push_back((p - points[0]) / length);
+    // Qhull can fail to merge a cluster of points at one tolerance and succeed at another.
+    for (const double share : {tolerance / length, tolerance / length / 16, 0.0, 1e-13, 1e-11}) {
+        Polygons faces = QhullRun(nearOrigin, share).faces();
+        if (!faces.empty()) return faces;
+    }
+    throw std::invalid_argument("the hull's points are too nearly flat, or too nearly repeated, to find its faces");
+}
+
+struct StoredLists {
+    std::vector<int> starts{0}, items;
+
+    ConvexHull::Lists store(const Polygons& lists) {
+        for (const std::vector<int>& list : lists) {
+            items.insert(items.end(), list.begin(), list.end());
+            starts.push_back(static_cast<int>(items.size()));
+        }
+        return {starts.data(), items.data()};
+    }
+};
+
+struct StoredHull {
+    ConvexHull hull;
+    std::vector<Vec3> vertices;
+    std::vector<ConvexHull::Face> faces;
+    std::vector<int> corners, cellTops;
+    StoredLists facesAround, neighbors;
+};
+
+/// Keeps the points that the polygons use, in their order, and numbers the polygons' corners afresh.
+std::vector<Vec3> keepUsed(std::span<const Vec3> points, Polygons& polygons) {
+    std::vector<int> used;
+    for (const std::vector<int>& polygon : polygons) used.insert(used.end(), polygon.begin(), polygon.end());
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (std::vector<int>& polygon : polygons) {
+        for (int& corner : polygon) corner = static_cast<int>(std::ranges::lower_bound(used, corner) - used.begin());
+    }
+    std::vector<Vec3> vertices(used.size());
+    std::ranges::transform(used, vertices.begin(), [&](int i) { return points[i]; });
+    return vertices;
+}
+
+void storeFaces(const Polygons& polygons, StoredHull& out) {
+    Polygons around(out.vertices.size());
+    for (const std::vector<int>& polygon : polygons) {
+        const Vec3& origin = out.vertices[polygon[0]];
+        Vec3 area;
+        for (std::size_t i = 2; i < polygon.size(); ++i) {
+            area += cross(out.vertices[polygon[i - 1]] - origin, out.vertices[polygon[i]] - origin);
+        }
+        if (area == Vec3{}) continue;
+        ConvexHull::Face face{normalized(area), -HUGE_VAL, static_cast<int>(out.corners.size()),
+                              static_cast<int>(polygon.size())};
+        for (const int corner : polygon) {
+            face.offset = std::max(face.offset, dot(face.normal, out.vertices[corner]));
+            around[corner].push_back(static_cast<int>(out.faces.size()));
+            out.corners.push_back(corner);
+        }
+        out.faces.push_back(face);
+    }
+    out.hull = {static_cast<int>(out.vertices.size()),
+                static_cast<int>(out.faces.size()),
+                out.vertices.data(),
+                out.faces.data(),
+                out.corners.data(),
+                out.facesAround.store(around)};
+}
+
+/// Merged faces are not quite flat, and a climb round their edges could stop short. So it gets the exact hull's edges.
+void prepareClimbing(double length, StoredHull& out) {
+    Polygons neighbors(out.vertices.size());
+    for (const std::vector<int>& face : facesOf(out.vertices, length, 0)) {
+        for (std::size_t i = 0; i < face.size(); ++i) neighbors[face[i]].push_back(face[(i + 1) % face.size()]);
+    }
+    constexpr int kCells = ConvexHull::kCells;
+    for (int cell = 0; cell < kCells * kCells * kCells; ++cell) {
+        const Vector3<int> place{cell % kCells, cell / kCells % kCells, cell / (kCells * kCells)};
+        const Vec3 direction = cast<double>(place) - (kCells - 1) / 2.0 * Vec3{1, 1, 1};
+        const auto height = [&](int i) { return neighbors[i].empty() ? -HUGE_VAL : dot(out.vertices[i], direction); };
+        int top = 0;
+        for (int i = 1; i < out.hull.vertexCount; ++i) top = height(i) > height(top) ? i : top;
+        out.cellTops.push_back(top);
+    }
+    out.hull.neighbors = out.neighbors.store(neighbors);
+    out.hull.cellTops = out.cellTops.data();
+}
+
+}  // namespace
+
+Shape Shape::hullOf(std::span<const Vec3> points) {
+    const auto [length, thickness] = spreadOf(points);
+    // A flat side that was saved in single precision, or to six digits, is to become one face.
+    const double tolerance = std::min({2e-6 * length, 1e-4 * thickness, 2e-6});
+    Polygons polygons = facesOf(points, length, tolerance);
+    const auto stored = std::make_shared<StoredHull>();
+    stored->vertices = keepUsed(points, polygons);
+    storeFaces(polygons, *stored);
+    if (stored->hull.vertexCount > ConvexHull::kFewVertices) prepareClimbing(length, *stored);
+
+    Vec3 low, high;
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [least, most] = std::ranges::minmax(stored->vertices, {}, [&](const Vec3& p) { return p[axis]; });
+        low[axis] = least[axis];
+        high[axis] = most[axis];
+    }
+    return {{ShapeType::Hull, 0.5 * (high - low), 0, 0.5 * (high + low), &stored->hull}, stored};
+}
+
+}  // namespace jostle
