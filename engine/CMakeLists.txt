@@ -10,7 +10,12 @@ add_library(jostle_physics STATIC
   collision/contact_finder.cpp
   collision/overlap_finder.cpp
   collision/shape_distance.cpp
+  control/edits.cpp
   control/grab.cpp
+  control/paths.cpp
+  control/resistance.cpp
+  control/sleep_watch.cpp
+  control/waking.cpp
   model/composite.cpp
   model/convex_hull.cpp
   model/joint_reading.cpp
@@ -22,6 +27,8 @@ add_library(jostle_physics STATIC
   model/principal_axes.cpp
   model/piece_tree.cpp
   model/sphere_on_sphere.cpp
+  query/ray.cpp
+  query/world_query.cpp
   simulation.cpp
   solver/block_scale.cpp
   solver/effort.cpp

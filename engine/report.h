@@ -29,7 +29,8 @@ struct SolveReport {
 
 struct StepReport {
     SolveReport solve;
-    double userWork = 0;  ///< Done on the bodies by a grab [J].
+    double userWork = 0;   ///< Done on the bodies by a grab [J].
+    double sleepLoss = 0;  ///< The kinetic energy that was left in the bodies that fell asleep [J].
     int sleepingBodies = 0;
     double totalMs = 0;                                ///< Wall time.
     std::array<double, kStageNames.size()> stageMs{};  ///< By Stage. Shares of the wall time.

@@ -51,6 +51,10 @@ public:
     [[nodiscard]] std::span<const Pose> poses() const;
     [[nodiscard]] std::span<const Twist> velocities() const;
 
+    /// As the last step began, after any edits; empty before a first step.
+    [[nodiscard]] std::span<const Twist> startVelocities() const;
+
+    /// False for a static or kinematic body.
     [[nodiscard]] bool asleep(BodyIndex body) const;
 
     /// One for each joint: its loads and work in the last step.
@@ -60,6 +64,7 @@ public:
     [[nodiscard]] SphereContactReport sphereContact(int joint) const;
 
     /// Replaces `out` with the contacts that the last step solved, sorted by pair; none before a first step.
+    /// Sleepers have those of the step in which they fell asleep.
     void contacts(std::vector<ContactRecord>& out) const;
 
     /// Of the bits of the poses and velocities.

@@ -5,27 +5,14 @@
 #include <utility>
 
 #include "engine/control/grab.h"
+#include "engine/control/paths.h"
+#include "engine/control/resistance.h"
+#include "engine/control/waking.h"
 
 namespace jostle {
 namespace {
 
 constexpr double kBlownUp = 1e9;
-
-/// Replaces the state's contacts with those at its present poses. The old ones go to `old`.
-void collide(const Model& model, const Params& params, State& state, Workspace& work, std::vector<Contact>& old,
-             StageClock& clock) {
-    old.swap(state.contacts);
-    work.contactFinder.find(model, state.poses, state.velocities, params.margin, old, state.contacts, clock);
-    state.contactsStale = false;
-}
-
-Problem problemOf(const Model& model, State& state, Workspace& work) {
-    work.inertias.resize(model.bodies.size());
-    std::ranges::transform(model.bodies, work.inertias.begin(),
-                           [](const Body& body) { return Inertia{body.mass, body.inertia}; });
-    return {model.dt,       model.gravity, work.inertias, state.poses, state.velocities,
-            state.contacts, model.joints,  state.joints,  {},          {}};
-}
 
 std::optional<BodyIndex> findBlownUp(const State& state) {
     for (BodyIndex i = 0; i < sizeOf(state.poses); ++i) {
@@ -37,46 +24,118 @@ std::optional<BodyIndex> findBlownUp(const State& state) {
     return std::nullopt;
 }
 
+/// The stages of one step.
+struct Stepper {
+    const Model& model;
+    const Params& params;
+    State& state;
+    Workspace& work;
+    StageClock clock{};
+    StepReport report{};
+
+    /// Makes sure that the contacts are up to date, and that none has a sleeper in it.
+    void prepareContacts() {
+        do {
+            if (!state.contactsStale) continue;
+            collide(work.spareContacts);
+            work.continues = false;
+        } while (wakeTouched(model, state));
+    }
+
+    void solve(SweepDevice* device) {
+        bool first = true;
+        const auto collideAgain = [&](Problem& problem) {
+            problem.contacts = {};
+            problem.resistances = {};
+            // Bodies that are everywhere or nowhere would each touch all the others.
+            report.blownUp = findBlownUp(state);
+            if (report.blownUp) return;
+            landOnPaths(model, state);
+            collide(std::exchange(first, false) ? work.last.contacts : work.spareContacts);
+            problem.contacts = state.contacts;
+            problem.resistances = state.resistances;
+        };
+        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false)};
+        report.solve = work.solver.solve(problem(), params, state.memory, options, clock);
+        if (!report.blownUp) report.blownUp = findBlownUp(state);
+        work.continues = !report.blownUp;
+    }
+
+    void letRestersSleep() {
+        if (!work.sleepWatch.update(model, params, state, work.last.contacts, report)) return;
+        refreshResistances();
+        work.continues = false;
+    }
+
+    /// For Simulation::sphereContact(), and so only where there are joints.
+    void noteAccelerations() {
+        work.last.accelerations.resize(model.joints.empty() ? 0 : state.velocities.size());
+        for (int i = 0; i < sizeOf(work.last.accelerations); ++i) {
+            const Twist &before = work.last.startVelocities[i], &after = state.velocities[i];
+            work.last.accelerations[i] = {(after.linear - before.linear) / model.dt,
+                                          (after.angular - before.angular) / model.dt};
+        }
+    }
+
+    /// Replaces the state's contacts with those that the coming step needs. The old ones go to `old`.
+    void collide(std::vector<Contact>& old) {
+        std::span<const Twist> velocities = state.velocities;
+        if (!model.paths.empty()) {
+            work.comingVelocities = state.velocities;
+            steerAlongPaths(model, state, work.comingVelocities);
+            velocities = work.comingVelocities;
+        }
+        old.swap(state.contacts);
+        work.contactFinder.find(model, state.poses, velocities, params.margin, old, state.contacts, clock,
+                                state.sleep.asleep);
+        refreshResistances();
+        state.contactsStale = false;
+    }
+
+    void refreshResistances() {
+        work.spareResistances.swap(state.resistances);
+        findResistances(model, state.contacts, work.spareResistances, state.resistances);
+    }
+
+    /// To the solver, a sleeper is a static body that nothing touches.
+    Problem problem() {
+        work.inertias.resize(model.bodies.size());
+        for (BodyIndex i = 0; i < sizeOf(model.bodies); ++i) {
+            const Body& body = model.bodies[i];
+            work.inertias[i] = sleeps(model, state, i) ? Inertia{} : Inertia{body.mass, body.inertia};
+        }
+        return {model.dt,         model.gravity, work.inertias, state.poses, state.velocities,
+                state.contacts,   model.joints,  state.joints,  {},          {},
+                state.resistances};
+    }
+};
+
 }  // namespace
 
 StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work) {
-    StageClock clock;
-    StepReport report;
-    if (!work.continues) report.blownUp = findBlownUp(state);
+    Stepper stages{model, params, state, work};
+    StepReport& report = stages.report;
+    if (!work.continues || state.contactsStale) report.blownUp = findBlownUp(state);
     if (report.blownUp) return report;
-    work.startVelocities = state.velocities;
-    if (state.grab) {
-        const BodyIndex body = state.grab->body;
-        report.userWork =
-            pull(*state.grab, model.bodies[body], state.poses[body], model.gravity, model.dt, state.velocities[body]);
-    }
-    if (state.contactsStale) collide(model, params, state, work, work.spareContacts, clock);
-    work.startPoses = state.poses;
+    work.last.startPoses = state.poses;
+    work.last.startVelocities = state.velocities;
 
-    SolveOptions options{device, {}, std::exchange(work.continues, false)};
-    bool first = true;
-    options.collideAgain = [&](Problem& problem) {
-        problem.contacts = {};
-        // Bodies that are everywhere or nowhere would each touch all the others.
-        report.blownUp = findBlownUp(state);
-        if (report.blownUp) return;
-        collide(model, params, state, work, std::exchange(first, false) ? work.solvedContacts : work.spareContacts,
-                clock);
-        problem.contacts = state.contacts;
-    };
-    report.solve = work.solver.solve(problemOf(model, state, work), params, state.memory, options, clock);
-    if (!report.blownUp) report.blownUp = findBlownUp(state);
-    work.continues = !report.blownUp;
-    ++state.steps;
-    work.accelerations.resize(model.joints.empty() ? 0 : state.velocities.size());
-    for (int i = 0; i < sizeOf(work.accelerations); ++i) {
-        const Twist &before = work.startVelocities[i], &after = state.velocities[i];
-        work.accelerations[i] = {(after.linear - before.linear) / model.dt,
-                                 (after.angular - before.angular) / model.dt};
+    steerAlongPaths(model, state, state.velocities);
+    wakeDriven(model, params, state);
+    const Twist pulled = pullHeldBody(model, state);
+    stages.prepareContacts();
+    ++state.steps;  // Before the solve, whose callback makes the contacts of the step after.
+    if (allAsleep(model, state)) {
+        work.last.contacts.clear();
+    } else {
+        stages.solve(device);
     }
+    report.userWork = workOfPull(model, state, pulled, work.last);
+    if (params.sleeping && !report.blownUp) stages.letRestersSleep();
+    stages.noteAccelerations();
 
-    clock.lap(Stage::Integration);
-    report.stageMs = clock.ms();
+    stages.clock.lap(Stage::Integration);
+    report.stageMs = stages.clock.ms();
     report.totalMs = std::accumulate(report.stageMs.begin(), report.stageMs.end(), 0.0);
     return report;
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/collision/contact_finder.h"
+#include "engine/control/sleep_watch.h"
 #include "engine/model/params.h"
 #include "engine/report.h"
 #include "engine/solver/solver.h"
@@ -14,17 +15,17 @@ namespace jostle {
 struct Workspace {
     ContactFinder contactFinder;
     Solver solver;
+    SleepWatch sleepWatch;
     std::vector<Inertia> inertias;
     std::vector<Contact> spareContacts;
+    std::vector<Resistance> spareResistances;
+    std::vector<Twist> comingVelocities;
     State backup;  ///< To go back to if a device fails.
 
-    /// The last step ended on this very Model, parameters and State.
+    /// The last step ended on these very parameters and this State, unless its contacts are stale.
     bool continues = false;
 
-    /// What the last step solved, for those who watch.
-    std::vector<Contact> solvedContacts;
-    std::vector<Pose> startPoses;
-    std::vector<Twist> startVelocities, accelerations;  ///< The latter are means, and empty without joints.
+    LastStep last;
 };
 
 /// Advances by the model's dt. `device` may be null. If it throws, `state` is left part of the way.

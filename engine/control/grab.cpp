@@ -9,9 +9,7 @@ constexpr double kFrequency = 20;          ///< Of the spring, which is critical
 constexpr double kMostAcceleration = 100;  ///< Beyond what holds the body up [m/s^2].
 constexpr double kSpinDecay = 4;           ///< The hand's grip on the body's turning [1/s].
 
-}  // namespace
-
-double pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gravity, double dt, Twist& velocity) {
+void pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gravity, double dt, Twist& velocity) {
     const Mat3 rotation = toMatrix(pose.orientation);
     const Vec3 arm = rotation * grab.anchor_B;
     const auto response = [&](const Vec3& impulse) {
@@ -19,7 +17,6 @@ double pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gr
         return Twist{impulse / body.mass,
                      rotation * scaled(inverseMoments, rotation.transposedTimes(cross(arm, impulse)))};
     };
-    const double before = kineticEnergy(body, pose, velocity);
     velocity.angular = velocity.angular / (1 + kSpinDecay * dt);
 
     // impulse = dt (k (target - point at the step's end) - c (point velocity at the step's end))
@@ -34,7 +31,41 @@ double pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gr
 
     const Twist change = response(impulse);
     velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
-    return kineticEnergy(body, pose, velocity) - before;
+}
+
+bool isRestrained(const Model& model, BodyIndex body, std::span<const Contact> contacts) {
+    const auto on = [&](const auto& constraint) { return constraint.a == body || constraint.b == body; };
+    return std::ranges::any_of(model.joints, on) || std::ranges::any_of(contacts, [&](const Contact& contact) {
+               return on(contact) && contact.meanForce != Vec3f{};
+           });
+}
+
+}  // namespace
+
+Twist pullHeldBody(const Model& model, State& state) {
+    if (!state.grab) return {};
+    const BodyIndex held = state.grab->body;
+    Twist& velocity = state.velocities[held];
+    const Twist before = velocity;
+    pull(*state.grab, model.bodies[held], state.poses[held], model.gravity, model.dt, velocity);
+    return {velocity.linear - before.linear, velocity.angular - before.angular};
+}
+
+// An impulse works at the mean of the velocities before and after it. A free body takes it at once. On a restrained one
+// it acts together with the step's other impulses, so that pressing a body against a wall is no work.
+double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step) {
+    if (!state.grab) return 0;
+    const BodyIndex held = state.grab->body;
+    const Body& body = model.bodies[held];
+    const Twist& before = step.startVelocities[held];
+    const Twist after = isRestrained(model, held, step.contacts)
+                            ? state.velocities[held]
+                            : Twist{before.linear + change.linear, before.angular + change.angular};
+    const Quat toAxes = conjugate(step.startPoses[held].orientation);
+    const Vec3 angularImpulse = scaled(body.inertia, rotate(toAxes, change.angular));
+    return (body.mass * dot(change.linear, before.linear + after.linear) +
+            dot(angularImpulse, rotate(toAxes, before.angular + after.angular))) /
+           2;
 }
 
 }  // namespace jostle

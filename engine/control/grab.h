@@ -1,12 +1,15 @@
 #pragma once
 
-#include "engine/model/edit.h"
+#include "engine/state.h"
 
 namespace jostle {
 
-/// Gives a held body one step's impulse from the hand, and returns the kinetic energy that this adds [J].
+/// Gives the held body, if any, one step's impulse from the hand, and returns the change in its velocity.
 /// The hand is a damped spring, solved implicitly and scaled to the body's mass. Its force is bounded, so it cannot
 /// drive a body through a wall.
-double pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& gravity, double dt, Twist& velocity);
+Twist pullHeldBody(const Model& model, State& state);
+
+/// The work of that impulse [J], once the step is solved.
+double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step);
 
 }  // namespace jostle

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/model/sphere_on_sphere.h"
+
 namespace jostle {
 
 // An impulse J does the work J . (u0 + u1) / 2, where u0 and u1 are the relative velocities before and after.
@@ -26,6 +28,31 @@ double contactLoss(std::span<const ContactRecord> contacts, std::span<const doub
 double timingLoss(const Vec3& weight, const Vec3& moved, const Vec3& before, const Vec3& after, double dt) {
     const double early = dot(weight, after) * dt, late = dot(weight, before) * dt;
     return std::clamp(dot(weight, moved), std::min(early, late), std::max(early, late)) - (early + late) / 2;
+}
+
+double kinematicWork(std::span<const Body> bodies, std::span<const ContactRecord> contacts, std::span<const Pose> poses,
+                     std::span<const Twist> before, std::span<const Twist> after, double dt) {
+    double power = 0;
+    for (const ContactRecord& contact : contacts) {
+        const BodyIndex driver = bodies[contact.a].kinematic ? contact.a : contact.b;
+        if (!bodies[driver].kinematic) continue;
+        const Vec3 arm = contact.position - poses[driver].position;
+        const Vec3 velocity = 0.5 * (pointVelocity(before[driver], arm) + pointVelocity(after[driver], arm));
+        power += dot(driver == contact.a ? contact.force : -contact.force, velocity);
+    }
+    return power * dt;
+}
+
+double kinematicPower(std::span<const Body> bodies, const Joint& joint, const JointState& load,
+                      std::span<const Pose> poses, std::span<const Twist> velocities) {
+    const auto powerOf = [&](BodyIndex body) {
+        if (body == kWorld || !bodies[body].kinematic) return 0.0;
+        const Vec3 point = joint.type == JointType::SphereOnSphere ? sphereContact(joint, poses).point
+                                                                   : anchorInWorld(poses, joint.b, joint.anchorB);
+        return dot(load.force, pointVelocity(velocities[body], point - poses[body].position)) +
+               dot(load.torque, velocities[body].angular);
+    };
+    return powerOf(joint.a) - powerOf(joint.b);
 }
 
 }  // namespace jostle

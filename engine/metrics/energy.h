@@ -15,6 +15,15 @@ double contactLoss(std::span<const ContactRecord> contacts, std::span<const doub
 /// two velocities. But a landing may come at any time in the step, so `moved` may stem from any velocity between them.
 double timingLoss(const Vec3& weight, const Vec3& moved, const Vec3& before, const Vec3& after, double dt);
 
+/// The work that kinematic bodies did through contacts in one step [J]. The arguments are as for contactLoss().
+double kinematicWork(std::span<const Body> bodies, std::span<const ContactRecord> contacts, std::span<const Pose> poses,
+                     std::span<const Twist> before, std::span<const Twist> after, double dt);
+
+/// The power that a joint's kinematic end, if it has one, gives the other at one instant, under the step's mean load
+/// [W].
+double kinematicPower(std::span<const Body> bodies, const Joint& joint, const JointState& load,
+                      std::span<const Pose> poses, std::span<const Twist> velocities);
+
 /// Velocity of b's material point at `point_W` relative to a's [m/s].
 inline Vec3 relativeVelocity(std::span<const Pose> poses, std::span<const Twist> velocities, BodyIndex a, BodyIndex b,
                              const Vec3& point_W) {

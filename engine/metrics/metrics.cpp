@@ -5,6 +5,7 @@
 
 #include "engine/collision/overlap_finder.h"
 #include "engine/metrics/energy.h"
+#include "engine/model/joint_reading.h"
 #include "engine/simulation.h"
 
 namespace jostle {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr double kTouchingGap = 1e-5;     ///< [m]
 constexpr double kAllowedError = 1e-4;    ///< [m]
+constexpr double kAllowedAngle = 1e-3;    ///< The same at 10 cm from a joint [rad].
 constexpr double kAllowedClosing = 1e-3;  ///< [m/s]
 constexpr double kRestRadius = 1e-3;      ///< [m]
 constexpr double kRestTime = 1 - 1e-9;    ///< A second, less the rounding in a sum of steps [s].
@@ -47,12 +49,24 @@ struct Overlap {
     double depth = 0;                        ///< [m]
 };
 
+void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step) {
+    const std::vector<Joint>& joints = simulation.model().joints;
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const JointReading reading =
+            readJoint(joints[i], simulation.jointStates()[i], simulation.poses(), simulation.velocities());
+        sums.violation.add(reading.linearError > kAllowedError || reading.angularError > kAllowedAngle ? 1 : 0);
+        step.jointErrorMax = std::max(step.jointErrorMax, reading.linearError);
+        step.jointAngleErrorMax = std::max(step.jointAngleErrorMax, reading.angularError);
+    }
+}
+
 }  // namespace
 
 struct Meter::Ledger {
     // As the last call saw them.
     std::vector<Pose> poses;
     std::vector<Twist> velocities;
+    std::vector<JointState> joints;
     std::vector<Whereabouts> whereabouts;
     std::vector<Overlap> overlaps;  ///< Sorted by pair.
 
@@ -79,6 +93,7 @@ struct Meter::Ledger {
 
     void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
     void measureMotion(const Simulation& simulation, Means& sums);
+    double jointBalance(const Simulation& simulation, StepMetrics& step) const;
     void measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step);
 };
 
@@ -111,12 +126,6 @@ void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, S
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }
-    for (const Joint& joint : model.joints) {
-        const double error =
-            norm(anchorInWorld(now, joint.b, joint.anchorB) - anchorInWorld(now, joint.a, joint.anchorA));
-        sums.violation.add(error > kAllowedError ? 1 : 0);
-        step.jointErrorMax = std::max(step.jointErrorMax, error);
-    }
 }
 
 void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
@@ -130,14 +139,35 @@ void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
         run.movedMax = std::max(run.movedMax, norm(position - body.start));
         body.restTime += model.dt;
         if (norm(position - body.restPlace) > kRestRadius) body = {body.start, position, 0};
-        if (body.restTime < kRestTime) continue;
+        // A sleeper is not simulated, so its stillness is no credit to the solver.
+        if (body.restTime < kRestTime || simulation.asleep(static_cast<BodyIndex>(i))) continue;
         // A solver may move a body without giving it a velocity, which shakes just as visibly.
         const Vec3 seenVelocity = (position - poses[i].position) / model.dt;
         sums.restingSpeedSquared.add(std::max(squaredNorm(velocitiesNow[i].linear), squaredNorm(seenVelocity)));
     }
 }
 
-// Both ends of the step are valued under the present model, so that a change of gravity is no drift.
+/// What the joints rightly took from the bodies, less what they gave [J].
+double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& step) const {
+    const Model& model = simulation.model();
+    const auto now = simulation.poses();
+    const auto velocitiesNow = simulation.velocities();
+    double taken = 0;
+    for (std::size_t i = 0; i < model.joints.size(); ++i) {
+        const Joint& joint = model.joints[i];
+        const JointState& state = simulation.jointStates()[i];
+        const double power = kinematicPower(model.bodies, joint, state, poses, velocities) +
+                             kinematicPower(model.bodies, joint, state, now, velocitiesNow);
+        taken += state.loss - state.motorWork - power * model.dt / 2;
+        if (joint.drive.spring.stiffness == 0) continue;
+        const double stored = readJoint(joint, state, now, velocitiesNow).springEnergy;
+        step.potentialEnergy += stored;
+        taken += stored - readJoint(joint, joints[i], poses, velocities).springEnergy;
+    }
+    return taken;
+}
+
+// Both ends of the step are valued under the present model, so that a change of gravity or of a spring is no drift.
 void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step) {
     const Model& model = simulation.model();
     const auto now = simulation.poses();
@@ -150,8 +180,10 @@ void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport
         if (carriesLoad) loaded[contact.a] = loaded[contact.b] = true;
         contactOverlaps.push_back(carriesLoad ? overlapOf(contact) : 0);
     }
-    double losses =
-        contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt) + report.solve.impactLoss;
+    double losses = contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt) -
+                    kinematicWork(model.bodies, contacts, poses, velocities, velocitiesNow, model.dt) +
+                    jointBalance(simulation, step) + report.solve.impactLoss + report.solve.resistanceLoss +
+                    report.sleepLoss;
     double kineticBefore = 0, potentialGain = 0, mass = 0;
     for (std::size_t i = 0; i < now.size(); ++i) {
         const Body& body = model.bodies[i];
@@ -174,6 +206,7 @@ Meter::Meter(const Simulation& simulation) : ledger_(std::make_unique<Ledger>())
     for (std::size_t i = 0; i < simulation.poses().size(); ++i) {
         ledger_->admit(simulation.poses()[i], simulation.velocities()[i]);
     }
+    ledger_->joints.assign(simulation.jointStates().begin(), simulation.jointStates().end());
     ledger_->findTouchingPairs(simulation);
 }
 
@@ -187,11 +220,13 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     for (const BodyInfo& added : std::span(simulation.model().info).subspan(ledger.poses.size())) {
         ledger.admit(added.initialPose, added.initialVelocity);
     }
+    std::ranges::copy(simulation.startVelocities(), ledger.velocities.begin());  // An edit may have set some.
 
     StepMetrics step;
     Means sums;
     ledger.measureEnergy(simulation, report, step);  // While the overlaps are still those before the step.
     ledger.measureContacts(simulation, sums, step);
+    measureJoints(simulation, sums, step);
     ledger.measureMotion(simulation, sums);
     step.penetrationMean = sums.depth.value();
     step.violation = sums.violation.value();
@@ -202,9 +237,11 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     ledger.means.restingSpeedSquared.add(sums.restingSpeedSquared);
     ledger.run.penetrationMax = std::max(ledger.run.penetrationMax, step.penetrationMax);
     ledger.run.jointErrorMax = std::max(ledger.run.jointErrorMax, step.jointErrorMax);
+    ledger.run.jointAngleErrorMax = std::max(ledger.run.jointAngleErrorMax, step.jointAngleErrorMax);
     ledger.run.energyDrift = step.energyDrift;
     std::ranges::copy(simulation.poses(), ledger.poses.begin());
     std::ranges::copy(simulation.velocities(), ledger.velocities.begin());
+    std::ranges::copy(simulation.jointStates(), ledger.joints.begin());
     return step;
 }
 

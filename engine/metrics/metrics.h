@@ -10,14 +10,15 @@ class Simulation;
 
 /// The outcome of one step. docs/metrics.md defines each figure.
 struct StepMetrics {
-    double penetrationMean = 0;  ///< Over the moving bodies [m].
-    double penetrationMax = 0;   ///< [m]
-    double violation = 0;        ///< Share of the touching contacts and joints, 0 to 1.
-    double energyDrift = 0;      ///< Since the meter began, as a share per second; positive is a gain.
-    double jitter = 0;           ///< [m/s]
-    double jointErrorMax = 0;    ///< [m]
-    double kineticEnergy = 0;    ///< [J]
-    double potentialEnergy = 0;  ///< [J]
+    double penetrationMean = 0;     ///< Over the moving bodies [m].
+    double penetrationMax = 0;      ///< [m]
+    double violation = 0;           ///< Share of the touching contacts and joints, 0 to 1.
+    double energyDrift = 0;         ///< Since the meter began, as a share per second; positive is a gain.
+    double jitter = 0;              ///< [m/s]
+    double jointErrorMax = 0;       ///< [m]
+    double jointAngleErrorMax = 0;  ///< [rad]
+    double kineticEnergy = 0;       ///< [J]
+    double potentialEnergy = 0;     ///< In gravity and in the joints' springs [J].
 };
 
 /// The same over all the steps measured.
@@ -26,7 +27,7 @@ struct RunMetrics {
     double violation = 0;
     double energyDrift = 0;
     double jitter = 0;
-    double jointErrorMax = 0;
+    double jointErrorMax = 0, jointAngleErrorMax = 0;
     double movedMax = 0;  ///< Farthest that a body has been from where the meter first saw it [m].
 };
 

@@ -2,12 +2,26 @@
 #pragma once
 
 #include "engine/base/require.h"
-#include "engine/math/pose.h"
+#include "engine/model/shape.h"
 
 namespace jostle {
 
 inline bool isFinite(const Vec3& a) { return std::isfinite(a.x + a.y + a.z); }
 inline bool isFinite(const Twist& twist) { return isFinite(twist.linear) && isFinite(twist.angular); }
 inline bool isAmount(double x) { return x >= 0 && std::isfinite(x); }
+
+inline void checkSize(const ShapeView& shape) {
+    for (const double size : {shape.halfExtents.x, shape.halfExtents.y, shape.halfExtents.z, shape.radius}) {
+        require(isAmount(size), "the shape's size must be finite, and cannot be negative");
+    }
+}
+
+/// With its quaternion normalised.
+inline Pose checkedPose(const Pose& pose) {
+    const double size2 = pose.orientation.w * pose.orientation.w + squaredNorm(pose.orientation.v);
+    require(isFinite(pose.position) && std::isfinite(size2), "a position and an orientation must be finite");
+    require(size2 > 0, "a quaternion of zeros is no orientation");
+    return {pose.position, normalized(pose.orientation)};
+}
 
 }  // namespace jostle

@@ -13,7 +13,7 @@ struct AddBody {
 /// Takes hold of a point on a body and pulls it towards a target. Sending it again moves the target.
 struct Grab {
     BodyIndex body = 0;
-    Vec3 anchor_B;
+    Vec3 anchor_B;  ///< In the mass frame.
     Vec3 target_W;
 };
 

@@ -19,21 +19,11 @@ constexpr double kCentered = 1e-12;
 /// How near to its start a looping path must end [m], [rad].
 constexpr double kLoopSlack = 1e-6;
 
-Pose checked(const Pose& pose, const char* notFinite, const char* zeroQuaternion) {
-    const double size2 = pose.orientation.w * pose.orientation.w + squaredNorm(pose.orientation.v);
-    require(isFinite(pose.position) && std::isfinite(size2), notFinite);
-    require(size2 > 0, zeroQuaternion);
-    return {pose.position, normalized(pose.orientation)};
-}
-
 void checkKind(const BodySpec& spec) {
-    const Shape& shape = spec.shape;
-    for (const double size : {shape.halfExtents.x, shape.halfExtents.y, shape.halfExtents.z, shape.radius}) {
-        require(isAmount(size), "the shape's size must be finite, and cannot be negative");
-    }
+    checkSize(spec.shape);
     require(isAmount(spec.mass), "the mass must be finite, and cannot be negative");
     require(spec.mass == 0 || !spec.kinematic, "a kinematic body cannot have a mass");
-    require(spec.mass == 0 || shape.isSolid(),
+    require(spec.mass == 0 || spec.shape.isSolid(),
             "a plane, a mesh or a height field cannot have a mass; make it static or kinematic, or use a hull");
     require(spec.kinematic || spec.path.keyframes.empty(), "only a kinematic body can follow a path");
     require(isFinite(spec.velocity), "the velocity must be finite");
@@ -44,7 +34,7 @@ Path checkedPath(Path path, const Pose& start) {
     for (Keyframe& keyframe : path.keyframes) {
         require(keyframe.time > time && std::isfinite(keyframe.time), "the path's times must be positive and rise");
         time = keyframe.time;
-        keyframe.pose = checked(keyframe.pose, "a keyframe's pose must be finite", "a keyframe's quaternion is zero");
+        keyframe.pose = checkedPose(keyframe.pose);
     }
     if (path.loop && !path.keyframes.empty()) {
         Pose& end = path.keyframes.back().pose;
@@ -89,7 +79,7 @@ void distributeMass(const BodySpec& spec, Body& body) {
 BodyIndex Model::addBody(const BodySpec& spec) {
     checkKind(spec);
     require(spec.material >= 0 && spec.material < std::ssize(materials), "the material does not exist");
-    const Pose origin = checked(spec.pose, "the pose must be finite", "the orientation's quaternion is zero");
+    const Pose origin = checkedPose(spec.pose);
     Path path = checkedPath(spec.path, origin);
     Body body{spec.shape, spec.mass, {}, spec.material, spec.filter, spec.kinematic};
     if (body.moves()) distributeMass(spec, body);

@@ -19,7 +19,8 @@ struct ShapeHit {
 };
 
 /// Where a ray first passes from outside a shape into it, within `maxDistance`. A ray that starts inside must leave
-/// before it can hit, so a sensor does not see the body that it sits in. `origin` is the pose of the shape's own frame.
+/// before it can hit, so a sensor does not see the body that it sits in. A mesh has no inside, and is hit on either
+/// side. `origin` is the pose of the shape's own frame.
 std::optional<ShapeHit> castRay(const Ray& ray, const ShapeView& shape, const Pose& origin,
                                 double maxDistance = HUGE_VAL);
 

@@ -56,6 +56,11 @@ public:
 private:
     struct Index;
 
+    template <class Meets, class Visit>
+    void search(const QueryFilter& filter, const Meets& meets, const Visit& visit) const;
+    template <class Take>
+    void trace(const Ray& given, const double& maxDistance, const QueryFilter& filter, const Take& take) const;
+
     const Model* model_;
     std::span<const Pose> poses_;
     std::shared_ptr<const Index> index_;

@@ -1,0 +1,132 @@
+#include "engine/control/edits.h"
+
+#include <algorithm>
+
+#include "engine/base/parallel.h"
+#include "engine/control/paths.h"
+#include "engine/control/waking.h"
+#include "engine/model/body_frames.h"
+#include "engine/model/checks.h"
+
+namespace jostle {
+namespace {
+
+class Editor {
+public:
+    Editor(std::shared_ptr<const Model>& model, State& state) : model_(model), state_(state) {}
+
+    void operator()(const AddBody& edit) {
+        revise([&](Model& next) { next.addBody(edit.body); });
+        extend(state_, *model_);
+        // A moving body's contacts wake what it touches. A still one is never collided with sleepers.
+        if (edit.body.mass == 0) wakeAll(*model_, state_);
+    }
+
+    void operator()(const Grab& edit) {
+        require(isFinite(edit.anchor_B) && isFinite(edit.target_W), "the grab's points must be finite");
+        if (!bodyAt(edit.body).moves()) return;
+        state_.grab = edit;
+        wake(*model_, state_, edit.body);
+    }
+
+    void operator()(const Release& /*edit*/) { state_.grab.reset(); }
+
+    void operator()(const SetGravity& edit) {
+        require(isFinite(edit.gravity), "gravity must be finite");
+        revise([&](Model& next) { next.gravity = edit.gravity; });
+        wakeAll(*model_, state_);
+    }
+
+    void operator()(const SetTimeStep& edit) {
+        require(edit.dt > 0 && std::isfinite(edit.dt), "the time step must be positive");
+        if (edit.dt != model_->dt) {
+            state_.epochTime = state_.timeAt(state_.steps, model_->dt);
+            state_.epochStep = state_.steps;
+        }
+        revise([&](Model& next) { next.dt = edit.dt; });
+        wakeAll(*model_, state_);
+    }
+
+    void operator()(const SetMaterial& edit) {
+        require(edit.material >= 0 && edit.material < sizeOf(model_->materials), "the material does not exist");
+        require(isAmount(edit.friction) && isAmount(edit.restitution), "friction and restitution cannot be negative");
+        revise([&](Model& next) {
+            next.materials[edit.material].friction = edit.friction;
+            next.materials[edit.material].restitution = edit.restitution;
+        });
+        wakeAll(*model_, state_);
+    }
+
+    void operator()(const SetVelocity& edit) {
+        require(!bodyAt(edit.body).isStatic(), "a static body cannot have a velocity");
+        require(isFinite(edit.velocity), "the velocity must be finite");
+        leavePath(edit.body);
+        state_.velocities[edit.body] = massVelocity(bodyAt(edit.body), state_.poses[edit.body], edit.velocity);
+        state_.contactsStale = true;
+        wake(*model_, state_, edit.body);
+    }
+
+    void operator()(const SetJointDrive& edit) {
+        revise([&](Model& next) { next.setDrive(edit.joint, edit.drive); });
+        wakeEndsOf(edit.joint);
+    }
+
+    void operator()(const SetSpheres& edit) {
+        revise([&](Model& next) { next.setSpheres(edit.joint, edit.spheres); });
+        wakeEndsOf(edit.joint);
+    }
+
+private:
+    /// Others may hold the present version, and `change` may throw.
+    template <class Change>
+    void revise(const Change& change) {
+        auto next = std::make_shared<Model>(*model_);
+        change(*next);
+        model_ = std::move(next);
+        state_.contactsStale = true;
+    }
+
+    [[nodiscard]] const Body& bodyAt(BodyIndex index) const {
+        require(index >= 0 && index < sizeOf(model_->bodies), "the body does not exist");
+        return model_->bodies[index];
+    }
+
+    void leavePath(BodyIndex body) {
+        const auto& paths = model_->paths;
+        const auto place = std::ranges::find(paths, body, &std::pair<BodyIndex, Path>::first) - paths.begin();
+        if (place == std::ssize(paths)) return;
+        revise([&](Model& next) { next.paths.erase(next.paths.begin() + place); });
+        state_.pathStarts.erase(state_.pathStarts.begin() + place);
+    }
+
+    void wakeEndsOf(int joint) {
+        for (const BodyIndex body : {model_->joints[joint].a, model_->joints[joint].b}) wake(*model_, state_, body);
+    }
+
+    std::shared_ptr<const Model>& model_;
+    State& state_;
+};
+
+}  // namespace
+
+void extend(State& state, const Model& model) {
+    const int known = sizeOf(state.poses);
+    for (const BodyInfo& added : std::span(model.info).subspan(known)) {
+        state.poses.push_back(added.initialPose);
+        state.velocities.push_back(added.initialVelocity);
+    }
+    state.memory.resize(model.bodies.size());
+    state.joints.resize(model.joints.size());
+    if (state.pathStarts.size() == model.paths.size()) return;
+
+    state.pathStarts.resize(model.paths.size(), state.timeAt(state.steps, model.dt));
+    std::vector<Twist> steered = state.velocities;
+    steerAlongPaths(model, state, steered);
+    std::copy(steered.begin() + known, steered.end(), state.velocities.begin() + known);
+}
+
+void applyEdit(const Edit& edit, std::shared_ptr<const Model>& model, State& state) {
+    std::visit(Editor(model, state), edit);
+}
+
+}  // namespace jostle
