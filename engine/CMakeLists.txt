@@ -20,6 +20,7 @@ add_library(jostle_physics STATIC
   model/convex_hull.cpp
   model/joint_reading.cpp
   model/mass_properties.cpp
+  model/mobility.cpp
   model/model.cpp
   model/model_bodies.cpp
   model/model_joints.cpp

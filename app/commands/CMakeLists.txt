@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
 add_library(jostle_commands STATIC
+  check.cpp
   command_line.cpp
   describe.cpp
   measured_run.cpp

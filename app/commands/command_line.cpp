@@ -18,8 +18,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "compare"sv};
-constexpr std::array kLaterCommands{"check"sv, "replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv};
+constexpr std::array kLaterCommands{"replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
@@ -114,13 +114,15 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     addSceneArgument(*app.add_subcommand("info", "Count a scene's parts and list its warnings"), arguments.scene)
         ->required();
     addRunCommand(app, arguments);
-    CLI::App& compare = *app.add_subcommand("compare", "Run both solvers on a scene and print their metrics");
-    addSceneArgument(compare, arguments.scene)->required();
-    addSimulationFlags(compare, arguments.simulation);
+    for (CLI::App* command : {app.add_subcommand("check", "Simulate a scene and evaluate its expectations"),
+                              app.add_subcommand("compare", "Run both solvers on a scene and print their metrics")}) {
+        addSceneArgument(*command, arguments.scene)->required();
+        addSimulationFlags(*command, arguments.simulation);
+    }
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
-        "Exit status: 0 done, 1 the simulation blew up, 2 bad input or usage.\n\n" +
+        "Exit status: 0 done, 1 a check failed or the simulation blew up, 2 bad input or usage.\n\n" +
         parameterHelp());
 }
 
@@ -161,6 +163,7 @@ ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (arguments.record) throw InputError("--record is not supported by this version. --trajectory saves the states.");
     arguments.simulation.check();
     if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);
+    if (command == "check") return checkCommand(arguments.scene, arguments.simulation);
     if (command == "compare") return compareCommand(arguments.scene, arguments.simulation);
     return viewCommand(arguments.simulation, arguments.view);
 }

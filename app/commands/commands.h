@@ -29,6 +29,7 @@ struct ViewOptions {
 ExitStatus scenesCommand();
 ExitStatus infoCommand(const std::string& sceneName);
 ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options);
+ExitStatus checkCommand(const std::string& sceneName, const SimulationOptions& simulation);
 ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation);
 ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& options);
 

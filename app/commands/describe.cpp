@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
+#include "engine/model/mobility.h"
 
 namespace jostle::app {
 
@@ -10,6 +11,7 @@ ExitStatus scenesCommand() {
     Json scenes = Json::array();
     for (const BuiltinScene& scene : builtinScenes()) {
         scenes.push_back({{"name", scene.name}, {"category", scene.category}, {"description", scene.description}});
+        if (scene.baselinePasses) scenes.back()["baseline_passes"] = *scene.baselinePasses;
     }
     printResult({{"scenes", scenes}});
     return ExitStatus::Done;
@@ -26,10 +28,11 @@ ExitStatus infoCommand(const std::string& sceneName) {
                  {"bodies", model.bodies.size()},
                  {"moving_bodies", moving},
                  {"joints", model.joints.size()},
-                 {"dof", std::max<std::ptrdiff_t>(0, 6 * moving - 3 * std::ssize(model.joints))},
+                 {"dof", degreesOfFreedom(model)},
                  {"total_mass", mass},
                  {"dt", model.dt},
                  {"duration", scene.duration},
+                 {"expectations", scene.expectations.size()},
                  {"warnings", scene.warnings}});
     return ExitStatus::Done;
 }

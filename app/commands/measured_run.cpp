@@ -61,11 +61,14 @@ void advance(Simulation& simulation, std::int64_t steps, const RunOptions& optio
     for (std::int64_t step = 1; step <= steps && !run.blownUp; ++step) {
         const StepReport report = timedStep(simulation, run);
         meter.measure(simulation, report);
+        run.checker.observe(simulation);
         if (report.blownUp) run.blownUp = simulation.model().info[*report.blownUp].name;
         if (step % options.every == 0 || step == steps || run.blownUp) writeState();
         progress.update(step);
     }
     run.metrics = meter.summary();
+    if (run.blownUp) run.checker.abandon();
+    run.checker.finish();
 }
 
 }  // namespace
@@ -91,9 +94,9 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     run.gpuOffReason = gpuOffReason(simulation, run.solver);
     run.threads = simulation.threads > 0 ? simulation.threads : tbb::info::default_concurrency();
 
-    const double seconds = simulation.seconds.value_or(scene.duration);
-    const std::int64_t steps = seconds > 0 ? std::max(1LL, std::llround(seconds / scene.model.dt)) : 0;
+    const std::int64_t steps = stepsIn(simulation.seconds.value_or(scene.duration), scene.model.dt);
     Simulation world(scene.model, scene.params);
+    run.checker = Checker(scene.expectations, world);
     if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
 
     // An arena alone never gets more threads than there are cores.

@@ -33,6 +33,7 @@ struct MeasuredRun {
     std::array<double, kStageNames.size()> stageMs{};
     SolveTotals solve;
     RunMetrics metrics;
+    Checker checker;
     std::uint64_t stateHash = 0;
     std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.
 
@@ -42,6 +43,10 @@ struct MeasuredRun {
 /// Runs a scene with its own parameters to the end, or until it blows up, which it reports on standard error.
 MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, const RunOptions& options = {});
 
+/// What ran, and how far it got.
+Json outlineOf(const MeasuredRun& run);
+
+/// The outline and the metrics.
 Json toJson(const MeasuredRun& run);
 
 /// Both solvers on one scene.

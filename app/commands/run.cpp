@@ -43,8 +43,7 @@ Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) 
 
 }  // namespace
 
-Json toJson(const MeasuredRun& run) {
-    const RunMetrics& metrics = run.metrics;
+Json outlineOf(const MeasuredRun& run) {
     return {{"scene", run.scene},
             {"solver", name(run.solver)},
             {"device", run.gpuOffReason ? "cpu" : "cuda"},
@@ -53,17 +52,23 @@ Json toJson(const MeasuredRun& run) {
             {"steps", run.stepMs.size()},
             {"seconds", run.seconds},
             {"blown_up", orNull(run.blownUp)},
-            {"state_hash", fmt::format("{:016x}", run.stateHash)},
-            {"penetration_um", {{"mean", 1e6 * metrics.penetrationMean}, {"max", 1e6 * metrics.penetrationMax}}},
-            {"constraint_violation_pct", 100 * metrics.violation},
-            {"energy_drift_pct_per_s", 100 * metrics.energyDrift},
-            {"jitter_mm_per_s", 1e3 * metrics.jitter},
-            {"joint_error_max_mm", 1e3 * metrics.jointErrorMax},
-            {"moved_max_mm", 1e3 * metrics.movedMax},
-            {"step_ms", stepTimes(run)},
-            {"cpu_ms_per_step", run.perStep(run.cpuMs)},
-            {"stage_ms", stageTimes(run)},
-            {"solve", solverCounts(run)}};
+            {"state_hash", fmt::format("{:016x}", run.stateHash)}};
+}
+
+Json toJson(const MeasuredRun& run) {
+    const RunMetrics& metrics = run.metrics;
+    Json result = outlineOf(run);
+    result.update({{"penetration_um", {{"mean", 1e6 * metrics.penetrationMean}, {"max", 1e6 * metrics.penetrationMax}}},
+                   {"constraint_violation_pct", 100 * metrics.violation},
+                   {"energy_drift_pct_per_s", 100 * metrics.energyDrift},
+                   {"jitter_mm_per_s", 1e3 * metrics.jitter},
+                   {"joint_error_max_mm", 1e3 * metrics.jointErrorMax},
+                   {"moved_max_mm", 1e3 * metrics.movedMax},
+                   {"step_ms", stepTimes(run)},
+                   {"cpu_ms_per_step", run.perStep(run.cpuMs)},
+                   {"stage_ms", stageTimes(run)},
+                   {"solve", solverCounts(run)}});
+    return result;
 }
 
 Json toJson(const Comparison& comparison) {

@@ -1,9 +1,11 @@
+find_package(assimp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Iconv REQUIRED)
 
 add_library(jostle_engine STATIC
   builtin/catalog.cpp
+  builtin/playground.cpp
   builtin/python_random.cpp
   builtin/scene_builder.cpp
   builtin/showcase.cpp
@@ -11,10 +13,25 @@ add_library(jostle_engine STATIC
   expectation.cpp
   json_document.cpp
   json_field.cpp
+  mesh_file.cpp
   names.cpp
   param_settings.cpp
+  reader/bodies.cpp
+  reader/joints.cpp
+  reader/materials.cpp
+  reader/shapes.cpp
+  reader/values.cpp
   scene.cpp
   scene_reader.cpp
   text_file.cpp
   trajectory_writer.cpp)
-target_link_libraries(jostle_engine PUBLIC jostle_physics PRIVATE fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
+target_link_libraries(jostle_engine
+  PUBLIC jostle_physics
+  PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
+
+include(Embed)
+set(assets ${PROJECT_SOURCE_DIR}/assets)
+file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
+list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json)
+list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)
+jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene_files} NAMES ${scene_names})

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <unordered_set>
 
+#include "engine/io/input_error.h"
 #include "engine/io/names.h"
-#include "engine/io/scene.h"
 
 namespace jostle {
 namespace {
@@ -32,11 +32,21 @@ std::string lineAndColumn(std::string_view text, std::size_t offset) {
     return fmt::format("{}:{}", line, column);
 }
 
+/// What a person knows an entry of a list by: its name, and the bodies that it is about.
 std::string nameLabel(const JsonValue& object) {
-    for (const JsonValue& member : object.children) {
-        if (member.type == Type::String && sameWord(member.key, "name")) return " (" + inQuotes(member.text) + ")";
+    constexpr std::size_t kMostNames = 3;
+    std::string names;
+    const auto add = [&](const JsonValue& value) {
+        if (value.type == Type::String) names += (names.empty() ? "" : ", ") + inQuotes(value.text);
+    };
+    for (const std::string_view key : {"name", "body", "bodies"}) {
+        for (const JsonValue& member : object.children) {
+            if (!sameWord(member.key, key)) continue;
+            add(member);
+            if (member.children.size() <= kMostNames) std::ranges::for_each(member.children, add);
+        }
     }
-    return "";
+    return names.empty() ? "" : " (" + names + ")";
 }
 
 /// The way down from `root` to the last value or key that begins at or before `offset`.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/io/input_error.h"
 #include "engine/io/names.h"
-#include "engine/io/scene.h"
 
 namespace jostle {
 namespace {
@@ -99,6 +99,11 @@ JsonField JsonField::require(std::string_view key) const {
         if (!suggestion.empty()) child(member).fail(fmt::format("unknown key.{}", suggestion));
     }
     fail(fmt::format("{} is missing.", inQuotes(key)));
+}
+
+std::vector<JsonField> JsonField::list(std::string_view key) const {
+    const auto found = find(key);
+    return found ? found->elements() : std::vector<JsonField>{};
 }
 
 void JsonField::expectKeys(std::span<const std::string_view> known) const {

@@ -48,6 +48,8 @@ public:
     /// Keys match in any letter case.
     [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
     [[nodiscard]] JsonField require(std::string_view key) const;
+    /// The elements of a member that may be left out.
+    [[nodiscard]] std::vector<JsonField> list(std::string_view key) const;
 
     /// Warns of each member whose key is not among these.
     void expectKeys(std::span<const std::string_view> known) const;

@@ -28,12 +28,14 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string lowerCase(std::string text) {
+    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return text;
+}
+
 std::string folded(std::string_view word) {
-    std::string result;
-    for (const char c : word) {
-        if (c == '_' || c == '-' || c == ' ') continue;
-        result += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
+    std::string result = lowerCase(std::string(word));
+    std::erase_if(result, [](char c) { return c == '_' || c == '-' || c == ' '; });
     return result;
 }
 

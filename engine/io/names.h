@@ -6,6 +6,9 @@
 
 namespace jostle {
 
+/// Of the ASCII letters.
+std::string lowerCase(std::string text);
+
 /// Lower case, without '_', '-' and spaces: "angularVelocity" and "Angular_Velocity" give the same.
 std::string folded(std::string_view word);
 

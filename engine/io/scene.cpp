@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "engine/io/builtin/builders.h"
 #include "engine/io/names.h"
 #include "engine/io/scene_reader.h"
 #include "engine/io/text_file.h"
@@ -12,7 +13,9 @@ namespace jostle {
 namespace {
 
 Scene build(const BuiltinScene& builtin) {
-    Scene scene = builtin.build();
+    Scene scene = builtin.build != nullptr
+                      ? builtin.build()
+                      : readSceneJson(std::string(builtin.name), std::string(builtin::embeddedScene(builtin.name)));
     scene.name = builtin.name;
     scene.description = builtin.description;
     scene.baselinePasses = builtin.baselinePasses;

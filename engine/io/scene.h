@@ -2,21 +2,16 @@
 
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/io/expectation.h"
+#include "engine/io/input_error.h"
 #include "engine/model/model.h"
 #include "engine/model/params.h"
 
 namespace jostle {
-
-/// Input that cannot be used. The message names the file, the place and the cause.
-struct InputError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// Where a viewer's camera starts.
 struct SceneCamera {

@@ -9,7 +9,8 @@ namespace jostle {
 /// The newest version of the scene format that this build reads.
 inline constexpr int kSceneVersion = 1;
 
-/// Reads a scene from JSON in UTF-8, as docs/scenes.md describes it. Messages name `fileName`. Throws InputError.
+/// Reads a scene from JSON in UTF-8, as docs/scenes.md describes it. Messages name `fileName`, and mesh
+/// files are relative to it. Throws InputError.
 Scene readSceneJson(const std::string& fileName, std::string text);
 
 }  // namespace jostle

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
@@ -10,8 +11,10 @@
 #include <optional>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
-#include "engine/io/scene.h"
+#include "engine/io/input_error.h"
+#include "engine/io/names.h"
 
 namespace jostle {
 namespace {
@@ -19,27 +22,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t kMostBytes = std::size_t{1} << 28;
-
-std::string readBytes(const std::string& path) {
-    std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) {
-        throw InputError(fmt::format("{}: this is a directory, not a file.", path));
-    }
-    std::ifstream in(path, std::ios::binary);
-    std::string bytes;
-    std::array<char, 1 << 16> block{};
-    while (in && bytes.size() <= kMostBytes) {
-        in.read(block.data(), block.size());
-        bytes.append(block.data(), in.gcount());
-    }
-    if (bytes.size() > kMostBytes) {
-        throw InputError(fmt::format("{}: the file is larger than {} MiB.", path, kMostBytes >> 20));
-    }
-    if (!in.eof()) {
-        throw InputError(fmt::format("{}: cannot read the file: {}.", path, std::generic_category().message(errno)));
-    }
-    return bytes;
-}
 
 /// By the byte order mark, or else by the zero bytes round a first character that is ASCII. Null for 8-bit text.
 const char* wideEncoding(std::string_view bytes) {
@@ -64,18 +46,64 @@ std::optional<std::string> toUtf8(std::string& bytes, const char* encoding) {
     return text;
 }
 
+/// The entry of a folder that has this name, or else the only one that has it in other letter case.
+std::filesystem::path entryLike(const std::filesystem::path& folder, const std::filesystem::path& name) {
+    std::error_code ignored;
+    if (std::filesystem::exists(folder / name, ignored)) return folder / name;
+    std::vector<std::filesystem::path> alike;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const std::filesystem::path other = entry.path().filename();
+        if (lowerCase(other.string()) == lowerCase(name.string())) alike.push_back(other);
+    }
+    return folder / (alike.size() == 1 ? alike[0] : name);
+}
+
 }  // namespace
 
-std::string readTextFile(const std::string& path) {
-    std::string bytes = readBytes(path);
+std::string readFile(const std::string& path) {
+    std::error_code ignored;
+    if (std::filesystem::is_directory(path, ignored)) {
+        throw InputError(fmt::format("{}: this is a directory, not a file.", path));
+    }
+    std::ifstream in(path, std::ios::binary);
+    std::string bytes;
+    std::array<char, 1 << 16> block{};
+    while (in && bytes.size() <= kMostBytes) {
+        in.read(block.data(), block.size());
+        bytes.append(block.data(), in.gcount());
+    }
+    if (bytes.size() > kMostBytes) {
+        throw InputError(fmt::format("{}: the file is larger than {} MiB.", path, kMostBytes >> 20));
+    }
+    if (!in.eof()) {
+        throw InputError(fmt::format("{}: cannot read the file: {}.", path, std::generic_category().message(errno)));
+    }
+    return bytes;
+}
+
+std::optional<std::string> decodeText(std::string bytes) {
     const char* wide = wideEncoding(bytes);
     std::optional<std::string> text = toUtf8(bytes, wide != nullptr ? wide : "UTF-8");
     if (!text && wide == nullptr) text = toUtf8(bytes, "WINDOWS-1252");
-    if (!text) throw InputError(fmt::format("{}: this is not a text file. Save it as UTF-8.", path));
 
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
+    while (text && text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
+    return text;
+}
+
+std::string readTextFile(const std::string& path) {
+    std::optional<std::string> text = decodeText(readFile(path));
+    if (!text) throw InputError(fmt::format("{}: this is not a text file. Save it as UTF-8.", path));
     return *std::move(text);
+}
+
+std::filesystem::path findFile(const std::filesystem::path& folder, std::string reference) {
+    std::error_code ignored;
+    if (std::filesystem::exists(folder / reference, ignored)) return folder / reference;
+    std::ranges::replace(reference, '\\', '/');
+    std::filesystem::path path = folder;
+    for (const std::filesystem::path& name : std::filesystem::path(reference)) path = entryLike(path, name);
+    return path;
 }
 
 }  // namespace jostle

@@ -46,14 +46,17 @@ void TrajectoryWriter::write(const Model& model, std::int64_t step, double time,
     std::string start = std::to_string(step);
     appendNumber(start, time);
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
-        if (!model.bodies[i].moves()) continue;
+        const Body& body = model.bodies[i];
+        if (body.isStatic()) continue;
+        const Pose pose = body.originPose(poses[i]);
+        const Twist velocity = body.originVelocity(poses[i], velocities[i]);
         rows_ += start;
         appendName(rows_, model.info[i].name);
-        appendVector(rows_, poses[i].position);
-        appendNumber(rows_, poses[i].orientation.w);
-        appendVector(rows_, poses[i].orientation.v);
-        appendVector(rows_, velocities[i].linear);
-        appendVector(rows_, velocities[i].angular);
+        appendVector(rows_, pose.position);
+        appendNumber(rows_, pose.orientation.w);
+        appendVector(rows_, pose.orientation.v);
+        appendVector(rows_, velocity.linear);
+        appendVector(rows_, velocity.angular);
         rows_ += '\n';
     }
     flush();

@@ -15,13 +15,14 @@ struct OutputError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Writes the CSV trajectory of docs/scenes.md. Every number reads back to the same bits. Throws OutputError.
+/// Writes the CSV trajectory of docs/commands.md. Every number reads back to the same bits. Throws OutputError.
 class TrajectoryWriter {
 public:
     /// Creates or replaces the file, and writes the header.
     explicit TrajectoryWriter(std::string path);
 
-    /// One row for each moving body. They are in the file on return, so a run that is cut short keeps them.
+    /// Takes the mass frames, and writes the body frame of each body that is not static.
+    /// The rows are in the file on return, so a run that is cut short keeps them.
     void write(const Model& model, std::int64_t step, double time, std::span<const Pose> poses,
                std::span<const Twist> velocities);
 

@@ -214,7 +214,7 @@ class BadInput(ProgramTest):
         self.refused("--overlay nonsense", "nonsense")
 
     def test_what_is_not_built_says_so(self):
-        for line in ("run bounce --solver exact", "run bounce --record out", "check bounce"):
+        for line in ("run bounce --solver exact", "run bounce --record out", "replay out"):
             self.refused(line, "not supported by this version")
 
     def test_output_files(self):

@@ -34,7 +34,7 @@ TEST_CASE("built-in scenes are described, use the default parameters and start w
         std::ranges::transform(scene.model.info, poses.begin(), &BodyInfo::initialPose);
         double depth = 0;
         for (const PairDistance& pair : overlaps.find(scene.model, poses, 0)) depth = std::max(depth, -pair.gap);
-        CHECK(depth < 1e-9);
+        CHECK((depth > 1e-9) == (builtin.name == "deep_overlap"));
     }
 }
 

@@ -115,7 +115,6 @@ TEST_CASE("a bad value is refused with its line, column, path and cause") {
         {"[0, 0, 0, 1]", "[0, 0, 0, 0]", R"(7:95: bodies[1] ("crate").orientation: a zero quaternion)"},
         {"[1, 2, 3]}}", "[1,0,3]}}", R"(9:42: bodies[1] ("crate").shape.size[1]: must be positive)"},
         {"box", "bax", R"(9:24: bodies[1] ("crate").shape.type: unknown shape "bax". Did you mean "box"?)"},
-        {"box", "hull", R"(9:24: bodies[1] ("crate").shape.type: the shape "hull" is not supported by this version)"},
         {"radius", "raduis", R"(10:83: bodies[2] ("pill").shape.raduis: unknown key. Did you mean "radius"?)"},
         {R"(, "length": 4)", "", R"(10:53: bodies[2] ("pill").shape: "length" is missing.)"},
         {"#ff0033", "red", R"(8:69: bodies[1] ("crate").color: must be "#rrggbb")"},
@@ -127,9 +126,8 @@ TEST_CASE("a bad value is refused with its line, column, path and cause") {
         {"0.75", "1.5", "4:59: materials.wood.restitution: must be between 0 and 1"},
         {"0.01", "0", "2:71: dt: must be positive"},
         {"1,", "2,", "2:14: version: 2 is newer"},
-        {"world", "ghost", R"(12:42: joints[0].bodies[0]: unknown body "ghost".)"},
-        {"world", "crate", R"(12:51: joints[0].bodies[1]: the joint joins "crate" to itself.)"},
-        {"ball", "hinge", R"(12:23: joints[0].type: the joint "hinge" is not supported by this version)"},
+        {"world", "ghost", R"(12:42: joints[0] ("ghost", "crate").bodies[0]: unknown body "ghost".)"},
+        {"world", "crate", R"(12:51: joints[0] ("crate", "crate").bodies[1]: the joint joins "crate" to itself.)"},
         {"expect", "rods", "13:11: rods: rods are not supported by this version."},
         {": 3}", ": 2.5}", "3:99: params.substeps: substeps must be a whole number"},
         {"[1, 2, 3]", "[0, 0, 1]", "3:13: camera: the eye and the target are the same point."},
@@ -164,7 +162,7 @@ TEST_CASE("what is ignored or repaired gives one warning") {
         {"substeps", "subteps", R"(3:87: params.subteps: unknown key, ignored. Did you mean "substeps"?)"},
         {"[0, 0, 0, 1]", "[0, 0, 0, 2]", R"(7:95: bodies[1] ("crate").orientation: the quaternion's length is 2)"},
         {"true", R"(true, "velocity": [1, 0, 0])", R"(6:51: bodies[0] ("floor").velocity: ignored)"},
-        {R"("crate"])", R"("floor"])", "12:14: joints[0]: ignored"},
+        {R"("crate"])", R"("floor"])", R"(12:14: joints[0] ("world", "floor"): ignored)"},
     };
     for (const Slip& slip : slips) {
         const Scene scene = read(replaced(slip.from, slip.to));

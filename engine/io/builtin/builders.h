@@ -4,10 +4,16 @@
 
 namespace jostle::builtin {
 
+/// The text of a file in assets/, by its name without the folder and the extension.
+std::string_view embeddedScene(std::string_view name);
+
 // Made to be watched.
 Scene tower();
 Scene spheres();
 Scene pyramid();
+Scene terrain();
+Scene car();
+Scene mixer();
 
 // Made to be measured. Each equals what bench/make_scenes.py writes for seed 0.
 Scene column();

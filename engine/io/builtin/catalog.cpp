@@ -1,11 +1,24 @@
 #include <array>
+#include <deque>
 
 #include "engine/io/builtin/builders.h"
+#include "engine/io/json_field.h"
 
 namespace jostle {
 namespace {
 
 using namespace builtin;
+
+/// A scene that is kept as a file, which holds its description.
+constexpr BuiltinScene fromFile(std::string_view name, std::string_view category) {
+    return {name, category, "", nullptr};
+}
+
+enum class Baseline : std::uint8_t { Fails, Passes };
+
+constexpr BuiltinScene pitfall(std::string_view name, Baseline baseline) {
+    return {name, "Known pitfalls", "", nullptr, baseline == Baseline::Passes};
+}
 
 constexpr std::array kScenes = std::to_array<BuiltinScene>({
     {"tower", "Showcase", "A 100 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
@@ -13,6 +26,33 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
     {"spheres", "Showcase", "A thousand spheres pour through a slot into a bin. None should sink into another.",
      spheres},
     {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
+    fromFile("rolling", "Showcase"),
+    {"terrain", "Showcase", "Every kind of solid tumbles down a height field. All should come to rest in the valley.",
+     terrain},
+
+    fromFile("machines", "Machines"),
+    {"car", "Machines", "Four motors drive a sprung car in circles over rough ground, on wheels that are truly round.",
+     car},
+    {"mixer", "Machines", "Two kinematic bodies: a paddle that no load can slow, and a lift that follows keyframes.",
+     mixer},
+
+    pitfall("slope_creep", Baseline::Fails),
+    pitfall("pinch_hold", Baseline::Fails),
+    pitfall("diagonal_slide", Baseline::Fails),
+    pitfall("cue_ball", Baseline::Fails),
+    pitfall("elastic_bounce", Baseline::Fails),
+    pitfall("bounce_settles", Baseline::Fails),
+    pitfall("heavy_landing", Baseline::Fails),
+    pitfall("welded_tower", Baseline::Fails),
+    pitfall("tile_seams", Baseline::Fails),
+    pitfall("thin_wall", Baseline::Fails),
+    pitfall("near_miss", Baseline::Fails),
+    pitfall("wheel_roll", Baseline::Fails),
+    pitfall("spinning_rod", Baseline::Fails),
+    pitfall("off_centre_spin", Baseline::Fails),
+    pitfall("far_from_origin", Baseline::Fails),
+    pitfall("deep_overlap", Baseline::Fails),
+    pitfall("pendulum_energy", Baseline::Fails),
 
     {"column", "Stacks", "Twenty equal cubes, each a little off centre. The column should stand without swaying.",
      column},
@@ -44,8 +84,30 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      chain},
 });
 
+class Catalog {
+public:
+    Catalog() {
+        for (BuiltinScene& scene : scenes_) {
+            if (scene.build != nullptr) continue;
+            const JsonDocument document(std::string(scene.name), std::string(embeddedScene(scene.name)));
+            std::vector<std::string> warnings;
+            scene.description =
+                descriptions_.emplace_back(JsonField(document, warnings).require("description").string());
+        }
+    }
+
+    [[nodiscard]] std::span<const BuiltinScene> scenes() const { return scenes_; }
+
+private:
+    std::vector<BuiltinScene> scenes_{kScenes.begin(), kScenes.end()};
+    std::deque<std::string> descriptions_;
+};
+
 }  // namespace
 
-std::span<const BuiltinScene> builtinScenes() { return kScenes; }
+std::span<const BuiltinScene> builtinScenes() {
+    static const Catalog catalog;
+    return catalog.scenes();
+}
 
 }  // namespace jostle

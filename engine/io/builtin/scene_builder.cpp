@@ -43,6 +43,8 @@ SceneBuilder::SceneBuilder(double duration, double friction, double restitution)
     scene_.model.materials.push_back({"stuff", friction, restitution});
 }
 
+Material& SceneBuilder::material() { return model().materials[kMaterial]; }
+
 BodyIndex SceneBuilder::add(const std::string& name, const Shape& shape, const Pose& pose, double mass,
                             const Vec3f& color, const Vec3& velocity) {
     return model().addBody({name, shape, mass, kMaterial, pose, {velocity, {}}, color});
@@ -50,6 +52,14 @@ BodyIndex SceneBuilder::add(const std::string& name, const Shape& shape, const P
 
 void SceneBuilder::addStatic(const std::string& name, const Shape& shape, const Pose& pose) {
     model().addBody({name, shape, 0, kMaterial, pose, {}, std::nullopt});
+}
+
+BodyIndex SceneBuilder::addKinematic(const std::string& name, const Shape& shape, const Pose& pose,
+                                     const Twist& velocity, const Path& path) {
+    BodySpec body{name, shape, 0, kMaterial, pose, velocity, heavyColor()};
+    body.kinematic = true;
+    body.path = path;
+    return model().addBody(body);
 }
 
 void SceneBuilder::addFloor(const Quat& tilt) { addStatic("floor", Shape::plane(), {{}, tilt}); }

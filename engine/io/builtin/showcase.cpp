@@ -41,7 +41,7 @@ Scene spheres() {
     }
 
     // Each sphere is a little off the lattice, so that none lands squarely on another.
-    constexpr double kGoldenAngle = 2.399963229728653, kOffset = 0.005;
+    constexpr double kOffset = 0.005;
     for (int i = 0; i < kCount; ++i) {
         const int layer = i / kPerLayer, column = i % kPerLayer / kDeep, row = i % kDeep;
         const Vec3 position{(column - (kAcross - 1) / 2.0) * kPitch + kOffset * std::cos(i * kGoldenAngle),

@@ -1,0 +1,168 @@
+#include "engine/io/mesh_file.h"
+
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <assimp/Importer.hpp>
+#include <cstring>
+
+#include "engine/io/input_error.h"
+#include "engine/io/names.h"
+#include "engine/io/text_file.h"
+
+namespace jostle {
+namespace {
+
+using namespace std::string_view_literals;
+
+enum class Format : std::uint8_t { Obj, Stl, Dae, Gltf, Glb };
+constexpr std::array kExtensions{".obj"sv, ".stl"sv, ".dae"sv, ".gltf"sv, ".glb"sv};
+
+/// Nodes can repeat a mesh far more often than the file's size suggests.
+constexpr std::size_t kMostElements = 20'000'000;
+
+[[noreturn]] void fail(const std::filesystem::path& path, std::string_view cause) {
+    throw InputError(fmt::format("{}: {}", path.string(), cause));
+}
+
+Format formatOf(const std::filesystem::path& path) {
+    const auto* found = std::ranges::find(kExtensions, folded(path.extension().string()));
+    if (found == kExtensions.end()) fail(path, "a mesh file's name must end in .obj, .stl, .dae, .gltf or .glb.");
+    return static_cast<Format>(found - kExtensions.begin());
+}
+
+/// The length that the bytes should have if they are a binary STL file. Its header may begin with "solid" too.
+std::size_t binaryStlLength(std::string_view bytes) {
+    constexpr std::size_t kHeader = 80, kTriangle = 50;
+    std::uint32_t count = 0;
+    if (bytes.size() >= kHeader + sizeof count) std::memcpy(&count, &bytes[kHeader], sizeof count);
+    return kHeader + sizeof count + kTriangle * count;
+}
+
+std::string cleanStl(const std::filesystem::path& path, std::string bytes) {
+    const std::size_t binaryLength = binaryStlLength(bytes);
+    if (bytes.size() == binaryLength) return bytes;
+    std::string text = lowerCase(decodeText(bytes).value_or(""));
+    text.erase(0, text.find_first_not_of(" \t\r\n"));
+    if (!text.starts_with("solid") || text.find('\0') != std::string::npos) {
+        fail(path, fmt::format("this is not text STL, and as binary STL it should be {} bytes long, not {}.",
+                               binaryLength, bytes.size()));
+    }
+    // Assimp would keep the part that is there.
+    const std::size_t end = text.rfind("endsolid");
+    if (end == std::string::npos || text.find("endfacet", end) != std::string::npos) {
+        fail(path, R"("endsolid" is missing. The file may have been cut short.)");
+    }
+    return text;
+}
+
+/// The file's bytes as Assimp reads them best: text is in UTF-8.
+std::string cleanContents(const std::filesystem::path& path, Format format) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored)) fail(path, "no such file.");
+    std::string bytes = readFile(path.string());
+    if (bytes.find_first_not_of(" \t\r\n") == std::string::npos) fail(path, "the file is empty.");
+    if (format == Format::Glb) return bytes;
+    if (format == Format::Stl) return cleanStl(path, std::move(bytes));
+    const auto text = decodeText(bytes);
+    if (!text || text->find('\0') != std::string::npos) fail(path, "the file is damaged, or is not text.");
+    return *text + '\n';
+}
+
+/// Serves the mesh file from memory. Of the files that it names, only glTF's buffers matter to the geometry.
+class MeshSource final : public Assimp::IOSystem {
+public:
+    MeshSource(std::string name, std::string contents, bool opensOthers)
+        : name_(std::move(name)), contents_(std::move(contents)), opensOthers_(opensOthers) {}
+
+    bool Exists(const char* name) const override {
+        std::error_code ignored;
+        return name == name_ || (opensOthers_ && std::filesystem::is_regular_file(name, ignored));
+    }
+
+    Assimp::IOStream* Open(const char* name, const char* mode) override {
+        if (name != name_) return Exists(name) ? disk_.Open(name, mode) : nullptr;
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(contents_.data()), contents_.size());
+    }
+
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+
+private:
+    Assimp::DefaultIOSystem disk_;
+    std::string name_, contents_;
+    bool opensOthers_;
+};
+
+using Transform = aiMatrix4x4t<double>;
+
+void appendMesh(const aiMesh& mesh, const Transform& transform, MeshData& out) {
+    const int first = static_cast<int>(out.vertices.size());
+    for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
+        const aiVector3t<double> placed = transform * aiVector3t<double>(vertex.x, vertex.y, vertex.z);
+        out.vertices.push_back({placed.x, placed.y, placed.z});
+    }
+    const bool mirrored = transform.Determinant() < 0;
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+        if (face.mNumIndices != 3) continue;
+        const auto corner = [&](int i) { return first + static_cast<int>(face.mIndices[i]); };
+        out.triangles.push_back({corner(0), corner(mirrored ? 2 : 1), corner(mirrored ? 1 : 2)});
+    }
+}
+
+MeshData flatten(const std::filesystem::path& path, const aiScene& scene, const Transform& rootParent) {
+    MeshData out;
+    std::vector<std::pair<const aiNode*, Transform>> pending{{scene.mRootNode, rootParent}};
+    while (!pending.empty()) {
+        const auto [node, parent] = pending.back();
+        pending.pop_back();
+        const Transform transform = parent * static_cast<Transform>(node->mTransformation);
+        for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
+            appendMesh(*scene.mMeshes[index], transform, out);
+            if (out.vertices.size() + out.triangles.size() > kMostElements) {
+                fail(path, fmt::format("it has more than {} vertices and triangles.", kMostElements));
+            }
+        }
+        for (unsigned i = node->mNumChildren; i-- > 0;) pending.emplace_back(node->mChildren[i], transform);
+    }
+    return out;
+}
+
+}  // namespace
+
+void MeshData::scale(const Vec3& factors) {
+    for (Vec3& vertex : vertices) vertex = scaled(vertex, factors);
+    if (factors.x * factors.y * factors.z > 0) return;
+    for (TriangleIndices& triangle : triangles) std::swap(triangle.y, triangle.z);
+}
+
+MeshData readMeshFile(const std::filesystem::path& path, UpAxis up) {
+    const Format format = formatOf(path);
+    Assimp::Importer importer;
+    importer.SetIOHandler(
+        new MeshSource(path.string(), cleanContents(path, format), format == Format::Gltf || format == Format::Glb));
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, up != UpAxis::FromFile);
+    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        fail(path, fmt::format("cannot read a mesh from it: {:?}.", std::string_view(importer.GetErrorString())));
+    }
+
+    // Assimp turns a DAE file's declared axis into y.
+    const bool yIsUp = up == UpAxis::Y || (up == UpAxis::FromFile && format != Format::Obj && format != Format::Stl);
+    const Transform yToZ(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
+    MeshData mesh = flatten(path, *scene, yIsUp ? yToZ : Transform());
+    if (mesh.vertices.empty()) fail(path, "the mesh is empty.");
+    for (const Vec3& vertex : mesh.vertices) {
+        if (!std::isfinite(squaredNorm(vertex))) fail(path, "a vertex is not finite.");
+    }
+    return mesh;
+}
+
+}  // namespace jostle
