@@ -31,16 +31,20 @@ add_library(jostle_physics STATIC
   query/ray.cpp
   query/world_query.cpp
   simulation.cpp
+  solver/block_contacts.cpp
   solver/block_scale.cpp
   solver/effort.cpp
   solver/group_solver.cpp
   solver/impacts.cpp
   solver/integration.cpp
   solver/islands.cpp
+  solver/joints/drive_rows.cpp
+  solver/joints/friction_rows.cpp
+  solver/joints/joint_rows.cpp
+  solver/joints/mechanisms.cpp
+  solver/joints/rigid_link.cpp
   solver/kernels.cpp
   solver/layout.cpp
-  solver/link_rows.cpp
-  solver/mechanisms.cpp
   solver/newton/factor_pattern.cpp
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp

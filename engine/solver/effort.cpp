@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "engine/base/parallel.h"
 #include "engine/math/scalar.h"
@@ -46,15 +47,29 @@ constexpr double kLoadPerSubstep = 0.02;
 constexpr int kMostJointSubsteps = 128;
 constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
 
+/// The square of the fastest that a joint's bodies, or the line between its anchors, turn [rad^2/s^2].
+double fastestTurn2(const Problem& problem, const Joint& joint) {
+    double fastest2 = 0;
+    Vec3 relative;
+    for (const auto& [body, anchor, sign] :
+         {std::tuple(joint.a, joint.anchorA, -1.0), std::tuple(joint.b, joint.anchorB, 1.0)}) {
+        if (body == kWorld) continue;
+        const Twist& velocity = problem.velocities[body];
+        fastest2 = std::max(fastest2, squaredNorm(velocity.angular));
+        relative += sign * pointVelocity(velocity, rotate(problem.poses[body].orientation, anchor));
+    }
+    if (joint.type != JointType::Distance && joint.type != JointType::SphereOnSphere) return fastest2;
+    const double length = joint.drive.limits.high < HUGE_VAL ? joint.drive.limits.high : joint.length;
+    return length > 0 ? std::max(fastest2, squaredNorm(relative) / square(length)) : fastest2;
+}
+
 /// A fixed number wherever it will do, because each change of the substep's length costs a little energy.
 int jointSubsteps(const Problem& problem, const Islands& islands, int island, int least) {
     double fastest2 = -1;
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
-        for (const int body : {link.a, link.b}) {
-            if (!link.isJoint || body == kWorld) continue;
-            fastest2 = std::max(fastest2, squaredNorm(problem.velocities[body].angular));
-        }
+        if (link.isJoint() && link.part == 0)
+            fastest2 = std::max(fastest2, fastestTurn2(problem, problem.joints[link.index]));
     }
     if (fastest2 < 0) return 1;
     int substeps = least;
@@ -81,22 +96,26 @@ int rescueSubsteps(const Problem& problem, const Islands& islands, int island, c
     return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
 }
 
-/// Without cones, one factorisation serves all the steps.
-double newtonWork(const IslandEffort& effort, double steps) {
-    return (effort.hasCones ? steps : 1) * effort.factorWork + steps * kWorkPerConstraint * effort.constraints();
+double newtonWork(const IslandEffort& effort, double steps, double factorisations) {
+    return factorisations * effort.factorWork + steps * kWorkPerConstraint * effort.constraints();
 }
 
+/// Without cones, one factorisation mostly serves all the steps.
 double priceOf(const IslandEffort& effort, Remedy remedy) {
-    if (remedy == Remedy::Steady) return newtonWork(effort, 1);
-    return newtonWork(effort, effort.hasCones ? kUsualNewtonSteps : kUsualStepsWithoutCones);
+    if (remedy == Remedy::Steady) return newtonWork(effort, 1, 1);
+    if (effort.hasCones) return newtonWork(effort, kUsualNewtonSteps, kUsualNewtonSteps);
+    return newtonWork(effort, kUsualStepsWithoutCones, 1);
 }
 
 IslandEffort describe(const Problem& problem, const Islands& islands, int island, std::span<const NodeMemory> memory) {
     IslandEffort effort;
     effort.mass = islands.massOf(island);
     for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
-    effort.links = sizeOf(islands.linksOf(island));
-    for (const int link : islands.linksOf(island)) effort.joints += static_cast<int>(islands.link(link).isJoint);
+    for (const int index : islands.linksOf(island)) {
+        const LinkSource& link = islands.link(index);
+        ++(link.kind == LinkSource::Kind::Resistance ? effort.contacts : effort.links);
+        effort.joints += static_cast<int>(link.isJoint());
+    }
     effort.hasCones = effort.constraints() > effort.joints;
     for (const int node : islands.nodesOf(island)) {
         if (problem.blockAt(node) == nullptr) {
@@ -121,8 +140,13 @@ double speedSpread(const Problem& problem, const Islands& islands, int island) {
     for (const int run : islands.runsOf(island)) {
         if (driven(islands.run(run).a) || driven(islands.run(run).b)) return HUGE_VAL;
     }
-    for (const int link : islands.linksOf(island)) {
-        if (driven(islands.link(link).a) || driven(islands.link(link).b)) return HUGE_VAL;
+    double jointSpeed2 = 0;  // A mechanism can move while its centres of mass stand still.
+    for (const int index : islands.linksOf(island)) {
+        const LinkSource& link = islands.link(index);
+        if (driven(link.a) || driven(link.b)) return HUGE_VAL;
+        if (link.isJoint() && link.part == 0) {
+            jointSpeed2 = std::max(jointSpeed2, square(link.lever) * fastestTurn2(problem, problem.joints[link.index]));
+        }
     }
     const std::span<const int> nodes = islands.nodesOf(island);
     Vec3 sum;
@@ -133,7 +157,7 @@ double speedSpread(const Problem& problem, const Islands& islands, int island) {
         sum2 += squaredNorm(problem.velocities[node].linear);
     }
     const double count = sizeOf(nodes);
-    return std::sqrt(std::max(0.0, sum2 / count - squaredNorm(sum / count)));
+    return std::sqrt(std::max(jointSpeed2, sum2 / count - squaredNorm(sum / count)));
 }
 
 }  // namespace
@@ -167,11 +191,13 @@ void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
     factorWork = pattern.products();
 }
 
-void IslandEffort::chargeJoints(const newton::FactorPattern& pattern, int steps) {
-    spent += pattern.products() + steps * kWorkPerConstraint * joints;
+void IslandEffort::chargeJoints(const newton::FactorPattern& pattern, int steps, int factorisations) {
+    spent += factorisations * pattern.products() + steps * kWorkPerConstraint * joints;
 }
 
-void IslandEffort::chargeNewton(int steps, int surcharge) { spent += surcharge * newtonWork(*this, steps); }
+void IslandEffort::chargeNewton(int steps, int factorisations, int surcharge) {
+    spent += surcharge * newtonWork(*this, steps, factorisations);
+}
 
 void IslandEffort::remember(std::span<const int> nodes, std::span<NodeMemory> memory) const {
     const double share = 1.0 / sizeOf(nodes);

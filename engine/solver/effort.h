@@ -21,7 +21,8 @@ enum class Remedy : std::uint8_t {
 /// One island's account for one step. Work is counted in products of two 6x6 blocks, never in time, so that runs
 /// repeat.
 struct IslandEffort {
-    int contacts = 0, links = 0;
+    int contacts = 0;  ///< With the rolling resistances, which come and go with them.
+    int links = 0;
     int joints = 0;  ///< Among the links.
     bool hasCones = false;
     bool lopsided = false;  ///< A body touches far more mass than its own. Sweeps cannot carry that.
@@ -53,8 +54,8 @@ struct IslandEffort {
 
     /// Pays for ordering its matrix, and learns from it what a factorisation takes.
     void chargeAnalysis(const newton::FactorPattern& pattern);
-    void chargeJoints(const newton::FactorPattern& pattern, int steps);
-    void chargeNewton(int steps, int surcharge = 1);
+    void chargeJoints(const newton::FactorPattern& pattern, int steps, int factorisations);
+    void chargeNewton(int steps, int factorisations, int surcharge = 1);
 
     /// Shares the account out among the island's nodes.
     void remember(std::span<const int> nodes, std::span<NodeMemory> memory) const;

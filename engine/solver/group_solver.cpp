@@ -20,6 +20,9 @@ constexpr double kClosingRate = 4, kMostClosingShare = 0.2, kHeldGap = 1e-3;
 /// island's weight a joint opens by about 10 um.
 constexpr double kJointGive = 1e-3;
 
+/// A joint's limit is soft like the joint while it is passed by less than this [m]. The projection undoes the rest.
+constexpr double kLimitSlack = 1e-3;
+
 /// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
@@ -31,11 +34,13 @@ Pass velocityPass(const Params& params, double h) {
         pass.friction = sweep::Friction::TwoAxis;
         pass.law = {.pushShare = params.baumgarte,
                     .deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9)};
+        pass.limitLaw = pass.law;
     } else {
         pass.law = {.deadBand = params.deadBand,
                     .pushShare = std::min(kMostClosingShare, h * kClosingRate),
                     .deepest = 0,
                     .heldGap = kHeldGap};
+        pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
         pass.followArcs = true;
         pass.jointGive = kJointGive;
     }
@@ -47,7 +52,9 @@ Pass velocityPass(const Params& params, double h) {
 /// near a taut pose, closing even a small error would turn the links too far for straight lines.
 Pass projectionPass(const Params& params) {
     return {.friction = sweep::Friction::None,
+            .followArcs = true,
             .law = {.deadBand = params.deadBand / 2, .pushShare = 1, .deepest = kDeepestProjection},
+            .limitLaw = {.deadBand = kLimitSlack / 2, .pushShare = 1, .deepest = kDeepestProjection},
             .jointGive = kJointGive};
 }
 
@@ -58,6 +65,15 @@ sweep::Settings optimizerSettings(const Params& params, int sweeps) {
 sweep::Settings velocitySettings(const Params& params, int substeps) {
     if (params.solver == SolverKind::Baseline) return {params.baselineSweeps, 1, -1, false};
     return optimizerSettings(params, substeps > params.substeps ? (params.sweeps + 1) / 2 : params.sweeps);
+}
+
+void clearLoads(const Problem& problem, const Layout& layout) {
+    for (const Layout::Link& link : layout.links) {
+        if (!link.source.isJoint()) continue;
+        JointState& state = problem.jointStates[link.source.index];
+        state.force = state.torque = state.motorEffort = {};
+        state.motorWork = state.loss = 0;
+    }
 }
 
 }  // namespace
@@ -91,15 +107,17 @@ void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, int s
     clock_.lap(Stage::Setup);
 }
 
-void GroupSolver::advance(const GroupTask& task) {
+void GroupSolver::advance(const GroupTask& shared) {
     clock_ = {};
     sweeps_ = 0;
-    impactLoss_ = 0;
-    const SolveContext& context = task.context;
+    impactLoss_ = resistanceLoss_ = 0;
+    SolveContext context = shared.context;  // With its own time.
+    const GroupTask task{context, shared.params, shared.device, shared.efforts};
     const bool optimizer = task.params.solver == SolverKind::Optimizer;
     const int substeps = task.efforts[members[0]].substeps;
     const Pass pass = velocityPass(task.params, context.problem().dt / substeps);
 
+    clearLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, task.params.bounceThreshold);
     for (int substep = 0; substep < substeps; ++substep) {
         resetTravel(context, layout_);
@@ -108,26 +126,31 @@ void GroupSolver::advance(const GroupTask& task) {
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
         if (packed_.arrays().constraintCount > 0) solveVelocities(task, pass, substep, substeps);
+        if (optimizer) mechanisms_.measureDrag(context, packed_);
         integrate(context, layout_, packed_, pass);
+        context.bodies.elapsed = (substep + 1) * pass.h;
+        resistanceLoss_ += packed_.bookLinks(context, layout_, pass.h, 1.0 / substeps);
         if (optimizer) mechanisms_.repay(context.bodies);
     }
     clock_.lap(Stage::Integration);
 }
 
-bool GroupSolver::needsProjection(const SolveContext& context, double slack) const {
+bool GroupSolver::needsProjection(const SolveContext& context, const Pass& pass, double slack) const {
     const auto overlaps = [&](const ContactRun& run) {
         return std::ranges::any_of(context.problem().contacts.subspan(run.first, run.count),
                                    [&](const Contact& contact) { return contact.gap < -slack; });
     };
-    const auto blockOverlaps = [&](const Layout::Link& link) {
-        return !link.source.isJoint && context.problem().blockContacts[link.source.index].gap < -slack;
+    const auto linkIsOut = [&](const Layout::Link& link) {
+        if (link.source.kind != LinkSource::Kind::BlockContact)
+            return passesLimit(context, link.source, pass, kLimitSlack / 2);
+        return context.problem().blockContacts[link.source.index].gap < -slack;
     };
-    return std::ranges::any_of(layout_.runs, overlaps) || std::ranges::any_of(layout_.links, blockOverlaps);
+    return std::ranges::any_of(layout_.runs, overlaps) || std::ranges::any_of(layout_.links, linkIsOut);
 }
 
 void GroupSolver::project(const GroupTask& task) {
-    if (!needsProjection(task.context, task.params.deadBand)) return;
     const Pass pass = projectionPass(task.params);
+    if (!needsProjection(task.context, pass, task.params.deadBand)) return;
     packed_.pack(task.context, layout_, pass);
     task.device.run(packed_.arrays(), optimizerSettings(task.params, task.params.projectionSweeps));
     forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishProjection(island, task.params); });

@@ -5,7 +5,7 @@
 
 #include "engine/base/stage_clock.h"
 #include "engine/solver/impacts.h"
-#include "engine/solver/mechanisms.h"
+#include "engine/solver/joints/mechanisms.h"
 #include "engine/solver/newton_stage.h"
 #include "engine/solver/packed_group.h"
 #include "engine/solver/sweep/device.h"
@@ -29,7 +29,7 @@ public:
     void arrange(const Problem& problem, const Islands& islands, const Params& params, Layout::NodeTables& tables);
 
     /// Takes the bodies through the whole step.
-    void advance(const GroupTask& task);
+    void advance(const GroupTask& shared);
 
     /// Moves the bodies out of what overlap is left. The contacts' gaps must be up to date.
     void project(const GroupTask& task);
@@ -39,11 +39,12 @@ public:
     // Of the last advance().
     [[nodiscard]] int sweeps() const { return sweeps_; }
     [[nodiscard]] double impactLoss() const { return impactLoss_; }
+    [[nodiscard]] double resistanceLoss() const { return resistanceLoss_; }
     [[nodiscard]] const StageClock& clock() const { return clock_; }
 
 private:
     void solveVelocities(const GroupTask& task, const Pass& pass, int substep, int substeps);
-    [[nodiscard]] bool needsProjection(const SolveContext& context, double slack) const;
+    [[nodiscard]] bool needsProjection(const SolveContext& context, const Pass& pass, double slack) const;
     template <class Visit>
     void forSweptIslands(const GroupTask& task, const Visit& visit);
 
@@ -54,7 +55,7 @@ private:
     NewtonStage newton_;
     StageClock clock_;
     int sweeps_ = 0;
-    double impactLoss_ = 0;
+    double impactLoss_ = 0, resistanceLoss_ = 0;
 };
 
 }  // namespace jostle

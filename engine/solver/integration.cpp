@@ -5,12 +5,16 @@
 #include <cstdint>
 
 #include "engine/base/parallel.h"
-#include "engine/solver/link_rows.h"
+#include "engine/solver/block_contacts.h"
+#include "engine/solver/free_rotation.h"
 
 namespace jostle {
 namespace {
 
 constexpr int kNodesPerTask = 1024;
+
+/// For free rotation: as a forecast for the constraints, and as it is carried out.
+constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
 
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
@@ -33,7 +37,10 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, d
         if (problem.moves(node) && problem.blockAt(node) == nullptr) motions[node].flying = flying;
     };
     for (int place = begin.node; place < end.node; ++place) mark(layout.nodes[place], true);
+    bool linked = false;
     for (int i = begin.link; i < end.link; ++i) {
+        if (layout.links[i].source.kind == LinkSource::Kind::Resistance) continue;
+        linked = true;
         mark(layout.links[i].source.a, false);
         mark(layout.links[i].source.b, false);
     }
@@ -44,7 +51,7 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, d
     const auto supports = [&](const ContactRun& run) {
         return touch(run) >= (problem.moves(run.a) && problem.moves(run.b) ? Touch::Loaded : Touch::Near);
     };
-    if (begin.link == end.link && std::ranges::none_of(runs, supports)) return;  // Its bodies fall side by side.
+    if (!linked && std::ranges::none_of(runs, supports)) return;  // Its bodies fall side by side.
     for (const ContactRun& run : runs) {
         if ((motions[run.a].flying || motions[run.b].flying) && touch(run) != Touch::None) {
             mark(run.a, false);
@@ -60,19 +67,33 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
     for (int i = 0; i < sizeOf(block.velocity); ++i) block.displacement[i] += pass.h * block.velocity[i];
 }
 
+/// The impulses act at the substep's start, and the body then turns freely. One that they act on follows the path that
+/// the constraints were solved for, which differs from that in the third order.
 void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass, BodyIndex body) {
     Motion& motion = context.bodies.motions[body];
+    Pose& pose = context.problem().poses[body];
     Twist& velocity = context.problem().velocities[body];
-    Twist step = packed.changeOf(context, body);
+    const Vec3& moments = context.problem().inertias[body].moments;
+    const Twist change = packed.changeOf(context, body);
+    Twist step = change;
     if (!pass.isProjection()) {
-        velocity = {velocity.linear + step.linear, velocity.angular + step.angular};
-        step = {pass.h * (motion.travel.linear + step.linear), pass.h * (motion.travel.angular + step.angular)};
+        velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
+        step = {pass.h * (motion.travel.linear + change.linear), pass.h * (motion.travel.angular + change.angular)};
     }
-    // Where the body turns about another axis than its spin's, the spin goes with it, or its energy would change.
-    if (pass.isProjection() || motion.bounced) {
-        velocity.angular = rotate(fromRotationVector(step.angular), velocity.angular);
+    Pose next = moved(pose, step.linear, step.angular);
+    if (!isIsotropic(moments)) {
+        // The spin is carried over in the body's frame, where it fixes the energy.
+        Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
+        if (!pass.isProjection()) {
+            const FreeRotation free = coast(moments, spin_B, pass.h, kCoastTolerance);
+            spin_B = free.spin;
+            if (change.angular == Vec3{} && !motion.bounced) {
+                next.orientation = normalized(pose.orientation * free.rotation);
+            }
+        }
+        velocity.angular = rotate(next.orientation, spin_B);
     }
-    move(context.problem().poses[body], motion, step.linear, step.angular);
+    place(pose, motion, next);
 }
 
 }  // namespace
@@ -100,17 +121,21 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
         }
         Motion& motion = context.bodies.motions[node];
         Twist& velocity = problem.velocities[node];
-        const Vec3 spin = coast(problem.inertias[node].moments, motion.rotation, velocity.angular, h);
         motion.travel.linear += (motion.flying ? h / 2 : h) * problem.gravity;
-        motion.travel.angular += spin - velocity.angular;
-        velocity = {velocity.linear + h * problem.gravity, spin};
+        velocity.linear += h * problem.gravity;
+        if (const Vec3& moments = problem.inertias[node].moments; !isIsotropic(moments)) {
+            const Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
+            motion.travel.angular +=
+                motion.rotation * (coast(moments, spin_B, h, kForecastTolerance).turn / h - spin_B);
+        }
     });
 }
 
 void integrate(const SolveContext& context, const Layout& layout, const PackedGroup& packed, const Pass& pass) {
     const auto addPlacesToGaps = [&](double sign) {
         for (const Layout::Link& link : layout.links) {
-            if (!link.source.isJoint) addPlacesToGap(context, context.problem().blockContacts[link.source.index], sign);
+            if (link.source.kind != LinkSource::Kind::BlockContact) continue;
+            addPlacesToGap(context, context.problem().blockContacts[link.source.index], sign);
         }
     };
     addPlacesToGaps(-1);

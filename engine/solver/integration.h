@@ -12,7 +12,7 @@ void markFlyingBodies(const SolveContext& context, const Layout& layout, double 
 /// Starts a substep: each body travels at its velocity.
 void resetTravel(const SolveContext& context, const Layout& layout);
 
-/// Adds `h` seconds of gravity, of the blocks' forces and of free rotation to the velocities and the travel.
+/// Adds `h` seconds of gravity and of the blocks' forces to the velocities, and of free rotation too to the travel.
 void accelerate(const SolveContext& context, const Layout& layout, double h);
 
 /// Applies the solved impulses and moves the bodies and blocks.

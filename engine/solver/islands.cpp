@@ -3,10 +3,21 @@
 #include <algorithm>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/joints/parts.h"
 
 namespace jostle {
+namespace {
 
-void Islands::listConstraints(const Problem& problem) {
+/// How far a moving body's mass lies from a point on it, roughly [m]; 0 if it does not move.
+double reachFrom(const Problem& problem, BodyIndex body, const Vec3& anchor) {
+    if (!problem.moves(body)) return 0;
+    const auto& [mass, moments] = problem.inertias[body];
+    return std::sqrt(squaredNorm(anchor) + (moments.x + moments.y + moments.z) / (2 * mass));
+}
+
+}  // namespace
+
+void Islands::listRuns(const Problem& problem) {
     runs_.clear();
     for (int i = 0; i < sizeOf(problem.contacts); ++i) {
         const Contact& contact = problem.contacts[i];
@@ -17,13 +28,30 @@ void Islands::listConstraints(const Problem& problem) {
             runs_.push_back({contact.a, contact.b, i, 1});
         }
     }
+}
+
+void Islands::listLinks(const Problem& problem) {
+    using Kind = LinkSource::Kind;
     links_.clear();
-    const auto addLink = [&](const LinkSource& link) {
+    const auto add = [&](const LinkSource& link) {
         if (problem.moves(link.a) || problem.moves(link.b)) links_.push_back(link);
     };
-    for (int i = 0; i < sizeOf(problem.joints); ++i) addLink({problem.joints[i].a, problem.joints[i].b, i, true});
+    for (int i = 0; i < sizeOf(problem.joints); ++i) {
+        const Joint& joint = problem.joints[i];
+        const double lever =
+            std::max(reachFrom(problem, joint.a, joint.anchorA), reachFrom(problem, joint.b, joint.anchorB));
+        const auto parts = partsOf(joint);
+        for (int part = 0; part < kMaxJointParts; ++part) {
+            if (parts[part] != JointPart::None) add({joint.a, joint.b, Kind::Joint, i, part, lever});
+        }
+    }
+    for (int i = 0; i < sizeOf(problem.resistances); ++i) {
+        const BodyIndex a = problem.resistances[i].a, b = problem.resistances[i].b;
+        add({a, b, Kind::Resistance, i, 0, std::max(reachFrom(problem, a, {}), reachFrom(problem, b, {}))});
+    }
     for (int i = 0; i < sizeOf(problem.blockContacts); ++i) {
-        addLink({problem.nodeOf(problem.blockContacts[i].a), problem.nodeOf(problem.blockContacts[i].b), i, false});
+        const BlockContact& contact = problem.blockContacts[i];
+        add({problem.nodeOf(contact.a), problem.nodeOf(contact.b), Kind::BlockContact, i});
     }
 }
 
@@ -38,12 +66,20 @@ void Islands::weigh(const Problem& problem) {
         if (islandOf_[body] >= 0) masses_[islandOf_[body]] += problem.inertias[body].mass;
     }
     for (int island = 0; island < count_; ++island) {
-        for (const int link : linksOf(island)) links_[link].islandMass = masses_[island];
+        double reach = 0;
+        for (const int link : linksOf(island)) {
+            if (links_[link].isJoint() && links_[link].part == 0) reach += 2 * links_[link].lever;
+        }
+        for (const int link : linksOf(island)) {
+            links_[link].islandMass = masses_[island];
+            links_[link].islandReach = reach;
+        }
     }
 }
 
 void Islands::find(const Problem& problem) {
-    listConstraints(problem);
+    listRuns(problem);
+    listLinks(problem);
     const int nodes = problem.nodeCount();
     sets_.reset(nodes);
     const auto join = [&](const auto& constraint) {

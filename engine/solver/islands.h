@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -15,12 +16,20 @@ struct ContactRun {
     int first = 0, count = 0;
 };
 
-/// A joint or a block's contact, between two nodes.
+/// What a link between two nodes stands for.
 struct LinkSource {
+    enum class Kind : std::uint8_t { Joint, Resistance, BlockContact };
+
     int a = 0, b = 0;
-    int index = 0;  ///< In Problem::joints or Problem::blockContacts.
-    bool isJoint = false;
+    Kind kind = Kind::Joint;
+    int index = 0;     ///< In the problem's list of that kind.
+    int part = 0;      ///< Of a joint; see partsOf().
+    double lever = 0;  ///< The size of its bodies, by which angles are compared with lengths [m].
+
     double islandMass = 0;
+    double islandReach = 0;  ///< A bound on the size of what its island's joints connect [m].
+
+    [[nodiscard]] bool isJoint() const { return kind == Kind::Joint; }
 };
 
 /// The sets of moving nodes that contacts and joints connect. They are numbered by their first node.
@@ -43,7 +52,8 @@ public:
     [[nodiscard]] const LinkSource& link(int index) const { return links_[index]; }
 
 private:
-    void listConstraints(const Problem& problem);
+    void listRuns(const Problem& problem);
+    void listLinks(const Problem& problem);
     void weigh(const Problem& problem);
 
     std::vector<ContactRun> runs_;

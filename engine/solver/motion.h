@@ -20,6 +20,9 @@ struct Motion {
     /// velocity-level solve needs.
     bool flying = false;
     bool bounced = false;  ///< In this substep.
+
+    /// It has a velocity and no mass. Groups with different substeps share it, so it is moved only after them all.
+    bool driven = false;
 };
 
 JOSTLE_INLINE Vec3 rootInverse(const Vec3& moments) {
@@ -38,23 +41,12 @@ JOSTLE_INLINE Twist impulseResponse(const Motion& motion, const Vec3& arm_W, con
             angularResponse(motion, cross(arm_W, impulse_W))};
 }
 
-/// The angular velocity after `h` seconds without torque, by Euler's equations I w' = (I w) x w.
-/// The midpoint rule is iterated, and what it has not converged is scaled away so that the energy is exact.
-JOSTLE_PORTABLE Vec3 coast(const Vec3& moments, const Mat3& rotation, const Vec3& spin_W, double h) {
-    if (moments.x == moments.y && moments.y == moments.z) return spin_W;
-    const Vec3 before = rotation.transposedTimes(spin_W), rate{h / moments.x, h / moments.y, h / moments.z};
-    Vec3 after = before;
-    for (int i = 0; i < 3; ++i) {
-        const Vec3 middle = 0.5 * (before + after);
-        after = before + scaled(rate, cross(scaled(moments, middle), middle));
-    }
-    const double energyAfter = dot(after, scaled(moments, after));
-    if (!(energyAfter > 0)) return spin_W;
-    return rotation * (std::sqrt(dot(before, scaled(moments, before)) / energyAfter) * after);
+JOSTLE_INLINE Pose moved(const Pose& pose, const Vec3& shift, const Vec3& turn) {
+    return {pose.position + shift, normalized(fromRotationVector(turn) * pose.orientation)};
 }
 
-JOSTLE_INLINE void move(Pose& pose, Motion& motion, const Vec3& shift, const Vec3& turn) {
-    pose = {pose.position + shift, normalized(fromRotationVector(turn) * pose.orientation)};
+JOSTLE_INLINE void place(Pose& pose, Motion& motion, const Pose& to) {
+    pose = to;
     motion.rotation = toMatrix(pose.orientation);
 }
 
@@ -78,7 +70,19 @@ struct Bodies {
     const Problem& problem;
     std::span<Motion> motions;
 
+    double elapsed = 0;  ///< Of the step, by which driven bodies are ahead of their poses [s].
+
+    [[nodiscard]] Pose poseOf(BodyIndex body) const {
+        const Motion& motion = motions[body];
+        if (!motion.driven || elapsed == 0) return problem.poses[body];
+        return moved(problem.poses[body], elapsed * motion.travel.linear, elapsed * motion.travel.angular);
+    }
+
     [[nodiscard]] ContactGeometry locate(const Contact& contact) const {
+        if (elapsed > 0 && (motions[contact.a].driven || motions[contact.b].driven)) {
+            const Pose a = poseOf(contact.a), b = poseOf(contact.b);
+            return jostle::locate(contact, a.position, toMatrix(a.orientation), b.position, toMatrix(b.orientation));
+        }
         return jostle::locate(contact, problem.poses[contact.a].position, motions[contact.a].rotation,
                               problem.poses[contact.b].position, motions[contact.b].rotation);
     }

@@ -18,8 +18,8 @@ constexpr double kVelocityGain = 0.7, kProjectionGain = 0.1;
 /// An answer that goes further is sliding a wedged body along a line that holds only near the contact.
 constexpr double kProjectionReach = 10;
 
-/// The first solves the joints as straight lines, and the others follow their arcs.
-constexpr int kJointSteps = 3;
+/// The first solves the joints as straight lines. The others follow their arcs, and find which rows are at a bound.
+constexpr int kJointSteps = 6;
 
 }  // namespace
 
@@ -47,7 +47,7 @@ void NewtonStage::analyse(const SweptIsland& island, bool jointsOnly) {
         rows_.clusters.push_back({layout.clusters[i].batch, layout.clusters[i].lane});
     }
     for (int i = begin.link; i < end.link; ++i) {
-        if (layout.links[i].source.isJoint || !jointsOnly) rows_.links.push_back(layout.links[i].place);
+        if (layout.links[i].source.isJoint() || !jointsOnly) rows_.links.push_back(layout.links[i].place);
     }
     system_.analyse(island.arrays, rows_);
     if (!jointsOnly) island.effort.chargeAnalysis(system_.pattern());
@@ -59,10 +59,11 @@ void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, d
     const newton::Goal goal{.steps = std::min(params.newtonSteps, kJointSteps),
                             .tolerance = params.newtonThreshold,
                             .residual = residual,
-                            .mass = island.effort.mass};
-    const int steps = interiorPoint_.solve(system_, goal).steps;
-    island.effort.chargeJoints(system_.pattern(), steps);
-    island.effort.newtonSteps += steps;
+                            .mass = island.effort.mass,
+                            .activeSet = true};
+    const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
+    island.effort.chargeJoints(system_.pattern(), outcome.steps, outcome.factorisations);
+    island.effort.newtonSteps += outcome.steps;
 }
 
 /// Returns the residual afterwards.
@@ -76,10 +77,20 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
         goal.worthKeeping = kProjectionGain * residual;
         goal.reach = kProjectionReach * rows_.segmentCount * residual;
     }
-    const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
-    island.effort.chargeNewton(outcome.steps);
-    island.effort.newtonSteps += outcome.steps;
-    return outcome.residual;
+    const auto attempt = [&](bool activeSet) {
+        goal.activeSet = activeSet;
+        const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
+        island.effort.chargeNewton(outcome.steps, outcome.factorisations);
+        island.effort.newtonSteps += outcome.steps;
+        return outcome.residual;
+    };
+    if (island.effort.hasCones) return attempt(false);
+
+    // Guessing which rows are at their bounds mostly takes one factorisation, but it can go round in circles.
+    goal.residual = attempt(true);
+    if (goal.residual <= params.newtonThreshold || !system_.hasBounds()) return goal.residual;
+    goal.worthKeeping = std::min(goal.worthKeeping, goal.residual);
+    return attempt(false);
 }
 
 void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
@@ -95,7 +106,7 @@ void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
     }
     const int halvings = steadying_.correct(system_, freeMotions_, stopMotion);
     // A step that had to be shortened did little good. Charging more for it keeps a settling pile from asking again.
-    island.effort.chargeNewton(1, 1 + halvings);
+    island.effort.chargeNewton(1, 1, 1 + halvings);
     island.effort.newtonSteps += 1;
 }
 

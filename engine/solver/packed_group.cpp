@@ -4,8 +4,8 @@
 #include <array>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/block_contacts.h"
 #include "engine/solver/kernels.h"
-#include "engine/solver/link_rows.h"
 
 namespace jostle {
 namespace {
@@ -44,10 +44,22 @@ void forEachContact(const Problem& problem, const Layout& layout, int batch, con
     }
 }
 
+int termCount(const Problem& problem, const LinkSource& source) {
+    return segmentsOf(problem, source.a) + segmentsOf(problem, source.b);
+}
+
+/// A body's centre moves in straight lines. To stay in its place on a driven body that turns, it must follow a chord
+/// and not the tangent, or it would creep off a turntable. This is the difference, for b relative to a.
+Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
+    const Vec3& spin = bodies.motions[bodies.motions[contact.a].driven ? contact.a : contact.b].travel.angular;
+    return h / 2 * cross(spin, cross(spin, bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position));
+}
+
 /// Of b's point relative to a's, over the substep, if no lasting contact acts.
-inline Vec3 freeVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at) {
+inline Vec3 freeVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
     const Motion &a = bodies.motions[contact.a], &b = bodies.motions[contact.b];
-    const Vec3 travel = pointVelocity(b.travel, at.armB) - pointVelocity(a.travel, at.armA);
+    Vec3 travel = pointVelocity(b.travel, at.armB) - pointVelocity(a.travel, at.armA);
+    if (a.driven || b.driven) travel += chordOnDrivenBody(bodies, contact, h);
     if (!a.bounced && !b.bounced) return travel;
     // Pushing on a contact that a bounce has already opened would add energy. The projection takes its overlap.
     const std::span<const Twist> velocities = bodies.problem.velocities;
@@ -84,6 +96,7 @@ void PackedGroup::arrange(const Problem& problem, const Layout& layout, const La
     });
 
     links_.resize(layout.links.size());
+    rigidLinks_.resize(layout.links.size());
     int terms = 0;
     for (const Layout::Link& link : layout.links) {
         links_[link.place] = {};
@@ -137,7 +150,7 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
                    [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
                        const ContactGeometry at = context.bodies.locate(contact);
                        Vec3 bias = pass.law.allowance(at.gap, contact.force != Vec3f{}) * perH * at.normal;
-                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at);
+                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at, pass.h);
                        const bool hubIsA = contact.a == cluster.hub;
                        const float sign = hubIsA ? 1 : -1;
                        const ScalarLanes access{lane};
@@ -165,12 +178,14 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
         sweep::Link& packed = links_[link.place];
         const std::span<Term> terms =
             std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
-        const Vec3f guess = packLink(context, link.source, pass, packed, terms);
+        const Vec3f guess = link.source.kind == LinkSource::Kind::BlockContact
+                                ? packBlockContact(context, link.source, pass, packed, terms)
+                                : rigidLinks_[index].pack(context, link.source, pass, packed, terms);
         storeRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place), guess);
     });
 }
 
-void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) const {
+void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) {
     const auto perH = static_cast<float>(1 / h);
     forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
         forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
@@ -184,10 +199,24 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, dou
             contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * contact.force;
         });
     });
-    for (const Layout::Link& link : layout.links) {
-        unpackLink(problem, link.source,
-                   loadRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place)), h);
+    for (int i = 0; i < sizeOf(layout.links); ++i) {
+        const auto& [source, color, place] = layout.links[i];
+        const Vec3f impulse = loadRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place));
+        if (source.kind == LinkSource::Kind::BlockContact) {
+            unpackBlockContact(problem.blockContacts[source.index], impulse, h);
+        } else {
+            rigidLinks_[i].unpack(problem, source, impulse, h, share > 0);
+        }
     }
+}
+
+double PackedGroup::bookLinks(const SolveContext& context, const Layout& layout, double h, double share) const {
+    double loss = 0;
+    for (int i = 0; i < sizeOf(layout.links); ++i) {
+        const LinkSource& source = layout.links[i].source;
+        if (source.kind != LinkSource::Kind::BlockContact) loss += rigidLinks_[i].book(context, source, h, share);
+    }
+    return loss;
 }
 
 Twist PackedGroup::changeOf(const SolveContext& context, BodyIndex body) const {

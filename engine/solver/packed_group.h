@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/solver/context.h"
+#include "engine/solver/joints/rigid_link.h"
 #include "engine/solver/pass.h"
 #include "engine/solver/sweep/linearize.h"
 
@@ -21,8 +22,12 @@ public:
     [[nodiscard]] const sweep::Arrays& arrays() const { return arrays_; }
 
     /// Gives the impulses to the constraints as forces. `share` is this substep's part of the step, and `first` says
-    /// that none came before it.
-    void unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) const;
+    /// that none came before it. With no share, they are only the next first guess.
+    void unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first);
+
+    /// After the bodies have moved: adds the joints' loads and work to their states. Returns the energy that rolling
+    /// and spinning resistance took [J].
+    [[nodiscard]] double bookLinks(const SolveContext& context, const Layout& layout, double h, double share) const;
 
     /// What the impulses do to a rigid body.
     [[nodiscard]] Twist changeOf(const SolveContext& context, BodyIndex body) const;
@@ -38,6 +43,7 @@ private:
     std::vector<sweep::Batch> batches_;
     std::vector<sweep::Slot> slots_;
     std::vector<sweep::Link> links_;
+    std::vector<RigidLink> rigidLinks_;  ///< In the layout's order.
     std::vector<sweep::Term> terms_;
     std::vector<sweep::Lanes> impulses_;
     std::vector<sweep::Segment> velocities_, firstAxes_, lastAxis_;

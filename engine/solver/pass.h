@@ -32,6 +32,7 @@ struct Pass {
     bool warmStart = false;
     bool followArcs = false;  ///< Aim joints at where their anchors will be, and not along their tangents.
     GapLaw law;
+    GapLaw limitLaw;  ///< For joints' limits.
 
     /// A joint gives way at this share of the speed that its impulse would give its whole island.
     double jointGive = 0;

@@ -48,6 +48,7 @@ public:
         forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_}); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
+        moveDrivenBodies(problem);
         const SolveReport report = gatherReport(clock);
 
         updateContacts(problem, context, options);
@@ -85,6 +86,7 @@ private:
             const auto& [mass, moments] = problem.inertias[body];
             Motion& motion =
                 motions_[body] = {toMatrix(problem.poses[body].orientation), {}, 0, problem.velocities[body]};
+            motion.driven = mass == 0 && (motion.travel.linear != Vec3{} || motion.travel.angular != Vec3{});
             if (mass == 0) return;
             motion.rootInverseMass = 1 / std::sqrt(mass);
             motion.rootInverseMoments = rootInverse(moments);
@@ -96,12 +98,19 @@ private:
         });
     }
 
+    void moveDrivenBodies(const Problem& problem) {
+        const Bodies atEnd{problem, motions_, problem.dt};
+        for (BodyIndex body = 0; body < sizeOf(motions_); ++body) {
+            if (motions_[body].driven) place(problem.poses[body], motions_[body], atEnd.poseOf(body));
+        }
+    }
+
     void weighBlocks(const Problem& problem) {
         if (problem.blockContacts.empty()) return;
         for (int island = 0; island < islands_.count(); ++island) {
             for (const int index : islands_.linksOf(island)) {
                 const LinkSource& link = islands_.link(index);
-                if (!link.isJoint) {
+                if (link.kind == LinkSource::Kind::BlockContact) {
                     efforts_[island].mass += blockMassAt(problem, blockScales_, problem.blockContacts[link.index]);
                 }
             }
@@ -157,8 +166,8 @@ private:
             report.contacts += group.layout().contactCount;
             report.clusters += sizeOf(group.layout().clusters);
             report.sweeps = std::max(report.sweeps, group.sweeps());
-
             report.impactLoss += group.impactLoss();
+            report.resistanceLoss += group.resistanceLoss();
             for (std::size_t stage = 0; stage < shares.size(); ++stage) shares[stage] += group.clock().ms()[stage];
         }
         report.islands = islands_.count();

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/sweep/link_formulas.h"
 
 namespace jostle::newton {
 namespace {
@@ -18,9 +19,9 @@ constexpr double kProgress = 0.7;
 /// Steps without progress after which the solve gives up.
 constexpr int kPatience = 6;
 
-Vec3 coneSpeeds(const Constraint& constraint, const Vec3& scale, const Vec3& speeds) {
+Vec3 coneSpeeds(const Vec3& scale, const Vec3& speeds) {
     Vec3 z = scaled(scale, speeds);
-    if (!constraint.equality) z.x += offAxis(z);
+    z.x += offAxis(z);
     return z;
 }
 
@@ -28,33 +29,48 @@ Vec3 coneSpeeds(const Constraint& constraint, const Vec3& scale, const Vec3& spe
 
 void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
     const std::span<const Constraint> constraints = system.constraints();
-    const int count = sizeOf(constraints);
-    points_.resize(count);
-    weights_.resize(count);
+    points_.resize(constraints.size());
+    weights_.resize(constraints.size());
+    rows_.clear();
     epsilon_ = 1 / (kTikhonovMasses * goal.mass);
-    double load = 0, loadSpeed = 0;
-    for (int i = 0; i < count; ++i) {
+    barriers_ = 0;
+    for (int i = 0; i < sizeOf(constraints); ++i) {
         const Constraint& c = constraints[i];
-        const double mu = c.equality ? 1 : c.friction, perMu = mu > 0 ? 1 / mu : 0;
-        const Vec3 impulse = c.impulse();
-        points_[i] = {};
-        points_[i].scale = {1, mu, mu};
-        points_[i].x = points_[i].x0 = scaled({1, perMu, perMu}, impulse);
-        load += norm(impulse) / count;
-        if (!c.equality) loadSpeed += c.response.normal * impulse.x / count;
+        const double mu = c.isCone() ? c.friction : 1, perMu = mu > 0 ? 1 / mu : 0;
+        Point& p = points_[i] = {};
+        p.scale = {1, mu, mu};
+        p.x = p.x0 = scaled({1, perMu, perMu}, c.impulse());
+        p.firstRow = sizeOf(rows_);
+        for (int k = 0; k < 3 && !c.isCone(); ++k) rows_.emplace_back(c.rows->low[k], c.rows->high[k]);
     }
+    if (!goal.activeSet) enterInterior(system, goal);
+}
 
-    // Start inside the cones, with x . z about the same for open and for loaded contacts.
+/// Starts inside the cones and bounds, with x . z about the same for open and for loaded contacts.
+void InteriorPoint::enterInterior(const IslandSystem& system, const Goal& goal) {
+    const std::span<const Constraint> constraints = system.constraints();
+    const int count = sizeOf(constraints);
+    double load = 0, loadSpeed = 0;
+    for (const Constraint& c : constraints) {
+        load += norm(c.impulse()) / count;
+        if (c.isCone()) loadSpeed += c.response.normal * c.impulse().x / count;
+    }
     const double speedMargin = goal.residual + kStartShare * loadSpeed,
                  impulseMargin = kStartShare / 2 * load + goal.mass * goal.residual / count;
-    cones_ = 0;
     for (int i = 0; i < count; ++i) {
-        if (constraints[i].equality) continue;
         Point& p = points_[i];
-        p.z = coneSpeeds(constraints[i], p.scale, system.fullSpeeds(i, system.velocities()));
+        const Vec3 speeds = system.fullSpeeds(i, system.velocities());
+        if (const sweep::Link* link = constraints[i].rows) {
+            for (int k = 0; k < 3; ++k) {
+                const double speed = speeds[k] + link->compliance[k] * p.x[k];
+                barriers_ += rows_[p.firstRow + k].enterInterior(p.x[k], speed, impulseMargin, speedMargin);
+            }
+            continue;
+        }
+        p.z = coneSpeeds(p.scale, speeds);
         p.z.x = std::max(p.z.x, offAxis(p.z)) + speedMargin;
         p.x.x = std::max(p.x.x, offAxis(p.x)) + impulseMargin * speedMargin / p.z.x;
-        ++cones_;
+        ++barriers_;
     }
 }
 
@@ -70,13 +86,15 @@ double InteriorPoint::measure(const IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         const Constraint& c = constraints[i];
         Point& p = points_[i];
-        const Vec3 speeds = system.fullSpeeds(i, velocities_) + c.compliance * p.x;
-        p.mismatch = coneSpeeds(c, p.scale, speeds) - p.z;
-        if (c.equality) {
-            error += squaredNorm(speeds);
+        const Vec3 speeds = system.fullSpeeds(i, velocities_);
+        if (const sweep::Link* link = c.rows) {
+            p.mismatch = speeds + scaled(cast<double>(link->compliance), p.x);
+            error += squaredNorm(sweep::wrongSpeeds(*link, sweep::rowsStep(*link, p.x, p.mismatch)));
+            for (int k = 0; k < 3 && barriers_ > 0; ++k) gap_ += rows_[p.firstRow + k].gap(p.x[k]) / barriers_;
             continue;
         }
-        gap_ += dot(p.x, p.z) / cones_;
+        p.mismatch = coneSpeeds(p.scale, speeds) - p.z;
+        gap_ += dot(p.x, p.z) / barriers_;
         const Vec3 step =
             sweep::contactStep<sweep::Friction::Cone>(scaled(p.scale, p.x), speeds, c.response, c.friction);
         error += squaredNorm(sweep::wrongSpeeds(step, c.response));
@@ -84,18 +102,35 @@ double InteriorPoint::measure(const IslandSystem& system) {
     return std::sqrt(error / sizeOf(points_));
 }
 
+/// Returns whether any row has come to a bound or left one.
+bool InteriorPoint::chooseStates(const IslandSystem& system) {
+    bool changed = false;
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        const Point& p = points_[i];
+        for (int k = 0; k < 3 && !system.constraints()[i].isCone(); ++k) {
+            changed |= rows_[p.firstRow + k].chooseState(p.x[k], p.mismatch[k]);
+        }
+    }
+    return changed;
+}
+
 bool InteriorPoint::factor(IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         Point& p = points_[i];
-        if (!system.constraints()[i].equality) {
+        if (const sweep::Link* link = system.constraints()[i].rows) {
+            for (int k = 0; k < 3; ++k) {
+                p.weight[k] =
+                    rows_[p.firstRow + k].weight(p.x[k], link->compliance[k] > 0 ? link->compliance[k] : epsilon_);
+            }
+        } else {
             const double determinantX = determinant(p.x), determinantZ = determinant(p.z);
             p.scaling = nesterovTodd(p.x, determinantX, p.z, determinantZ);
             p.inverseDeterminantX = 1 / determinantX;
             p.inverseDeterminantZ = 1 / determinantZ;
+            for (int k = 0; k < 3; ++k) p.weight[k] = 1 / (square(p.scaling.stretch[k]) + epsilon_);
         }
         Mat3& g = weights_[i] = {};
         for (int k = 0; k < 3; ++k) {
-            p.weight[k] = 1 / (square(p.scaling.stretch[k]) + std::max(epsilon_, system.constraints()[i].compliance));
             const Vec3 axis = scaled(p.scale, p.scaling.axes.column[k]);
             for (int j = 0; j < 3; ++j) g.column[j] += p.weight[k] * axis[j] * axis;
         }
@@ -103,15 +138,19 @@ bool InteriorPoint::factor(IslandSystem& system) {
     return system.factor(weights_);
 }
 
-/// Solves for dx and dz, and returns the length of step that stays inside the cones. With `correct`, it aims at
-/// x . z = centre and allows for the curvature that the direction before showed.
+/// Solves for dx and dz, and returns the length of step that stays inside the cones and bounds. With `correct`, it aims
+/// at x . z = centre and allows for the curvature that the direction before showed.
 double InteriorPoint::findDirection(const IslandSystem& system, bool correct, double centre) {
     const std::span<const Constraint> constraints = system.constraints();
     step_.assign(system.size(), Row8{});
     for (int i = 0; i < sizeOf(points_); ++i) {
         Point& p = points_[i];
         p.right = -p.z - p.mismatch;
-        if (correct && !constraints[i].equality) {
+        if (!constraints[i].isCone()) {
+            for (int k = 0; k < 3; ++k) {
+                p.right[k] = rows_[p.firstRow + k].right(p.x[k], p.mismatch[k], p.dx[k], correct, centre);
+            }
+        } else if (correct) {
             const Scaling& w = p.scaling;
             const Vec3 shrink{1 / w.stretch.x, 1 / w.stretch.y, 1 / w.stretch.z};
             const Vec3 aim = Vec3{centre, 0, 0} - jordanProduct(w.times(w.stretch, p.dx), w.times(shrink, p.dz));
@@ -125,12 +164,28 @@ double InteriorPoint::findDirection(const IslandSystem& system, bool correct, do
         Point& p = points_[i];
         const Vec3 speedChange = scaled(p.scale, system.speeds(i, step_));
         p.dx = p.scaling.times(p.weight, p.right - speedChange);
-        if (constraints[i].equality) continue;
+        if (!constraints[i].isCone()) {
+            for (int k = 0; k < 3; ++k) tightest = std::max(tightest, rows_[p.firstRow + k].follow(p.x[k], p.dx[k]));
+            continue;
+        }
         p.dz = p.mismatch + speedChange + epsilon_ * p.dx;
         tightest = std::max(
             {tightest, inverseReach(p.x, p.inverseDeterminantX, p.dx), inverseReach(p.z, p.inverseDeterminantZ, p.dz)});
     }
     return tightest > kStepShare ? kStepShare / tightest : 1;
+}
+
+void InteriorPoint::advance(const IslandSystem& system, double length) {
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        Point& p = points_[i];
+        p.x += length * p.dx;
+        p.z += length * p.dz;
+        for (int k = 0; k < 3 && !system.constraints()[i].isCone(); ++k) {
+            BoxRow& row = rows_[p.firstRow + k];
+            row.advance(length);
+            p.x[k] = row.clamp(p.x[k]);
+        }
+    }
 }
 
 double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass) const {
@@ -144,7 +199,7 @@ double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass)
 Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
     start(system, goal);
     double best = goal.worthKeeping, lastProgress = HUGE_VAL;
-    Outcome outcome{0, goal.residual};
+    Outcome outcome{0, 0, goal.residual};
     for (int idle = 0;; ++outcome.steps) {
         const double residual = measure(system);
         if (residual < best && distanceFromStart(system, goal.mass) <= goal.reach) {
@@ -157,14 +212,14 @@ Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
         if (idle == 0) lastProgress = residual;
         if (!(residual > goal.tolerance) || idle == kPatience || outcome.steps == goal.steps) break;
 
-        // Without cones the matrix never changes.
-        if ((cones_ > 0 || outcome.steps == 0) && !factor(system)) break;
-        double length = findDirection(system, false, 0);
-        if (cones_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
-        for (Point& p : points_) {
-            p.x += length * p.dx;
-            p.z += length * p.dz;
+        // Without cones or bounds the matrix never changes.
+        if ((goal.activeSet && chooseStates(system)) || barriers_ > 0 || outcome.steps == 0) {
+            ++outcome.factorisations;
+            if (!factor(system)) break;
         }
+        double length = findDirection(system, false, 0);
+        if (barriers_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
+        advance(system, length);
     }
     if (best < goal.worthKeeping) system.store(bestImpulses_, bestVelocities_);
     return outcome;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "engine/solver/newton/box_row.h"
 #include "engine/solver/newton/island_system.h"
 #include "engine/solver/newton/lorentz_cone.h"
 
@@ -14,12 +15,16 @@ struct Goal {
     double residual = 0;             ///< Of the sweeps' answer [m/s].
     double worthKeeping = HUGE_VAL;  ///< The residual that an answer must beat [m/s].
     double mass = 0;                 ///< The island's [kg].
-    double reach =
-        HUGE_VAL;  ///< No answer may change its speeds by more than this, as a root mean square by mass [m/s].
+
+    /// No answer may change its speeds by more than this, as a root mean square by mass [m/s].
+    double reach = HUGE_VAL;
+
+    /// For an island without cones: keeps each bounded row on a bound or free of it, in place of the interior.
+    bool activeSet = false;
 };
 
 struct Outcome {
-    int steps = 0;
+    int steps = 0, factorisations = 0;
     double residual = 0;  ///< Of the answer that was kept.
 };
 
@@ -46,7 +51,12 @@ private:
         Vec3 weight;  ///< The stretches of (W^2 + epsilon)^-1.
         double inverseDeterminantX = 0, inverseDeterminantZ = 0;
         Vec3 right, dx, dz;
+        int firstRow = 0;  ///< In `rows_`, if it is not a cone. Its `mismatch` is then its speeds.
     };
+
+    void enterInterior(const IslandSystem& system, const Goal& goal);
+    bool chooseStates(const IslandSystem& system);
+    void advance(const IslandSystem& system, double length);
 
     void start(const IslandSystem& system, const Goal& goal);
     double measure(const IslandSystem& system);
@@ -55,12 +65,13 @@ private:
     double findDirection(const IslandSystem& system, bool correct, double centre);
 
     std::vector<Point> points_;
+    std::vector<BoxRow> rows_;
     std::vector<Mat3> weights_;
     std::vector<Vec3> bestImpulses_;
     std::vector<Row8> velocities_, bestVelocities_, step_;
     double epsilon_ = 0;
-    double gap_ = 0;  ///< Mean of x . z over the cones.
-    int cones_ = 0;
+    double gap_ = 0;    ///< Mean of x . z over the cones and bounds.
+    int barriers_ = 0;  ///< How many of those there are.
 };
 
 }  // namespace jostle::newton

@@ -105,10 +105,9 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
         if (slot.other.lane[lane] != 0) addTerm(slot.other.lane[lane] - island.firstSegment, other);
         const Response<float> response =
             rows == 1 ? loadResponse<1>(access, slot.response) : loadResponse<3>(access, slot.response);
-        addConstraint({false,
-                       rows == 1 ? 0 : access.load(slot.friction),
-                       0,
+        addConstraint({nullptr,
                        {},
+                       rows == 1 ? 0 : access.load(slot.friction),
                        bias,
                        widened(response),
                        rows,
@@ -117,9 +116,10 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
     for (const int index : island.links) {
         const Link& link = arrays.links[index];
         for (const Term& term : termsOf(arrays, link)) addTerm(term.segment - island.firstSegment, term.rows);
-        addConstraint({link.equality, rows == 1 ? 0 : link.friction, link.compliance,
-                       link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(), cast<double>(link.bias),
-                       widened(link.response), 3, &arrays.linkImpulses(index)->lane[index % kLanes]});
+        addConstraint({link.kind == LinkKind::Cone ? nullptr : &link,
+                       link.followsArcs ? termsOf(arrays, link) : std::span<const Term>(),
+                       rows == 1 ? 0 : link.friction, cast<double>(link.bias), widened(link.response), 3,
+                       &arrays.linkImpulses(index)->lane[index % kLanes]});
     }
 }
 
@@ -148,12 +148,20 @@ Vec3 IslandSystem::speeds(int constraint, std::span<const Row8> velocities) cons
 }
 
 Vec3 IslandSystem::fullSpeeds(int constraint, std::span<const Row8> velocities) const {
-    Vec3 sum = constraints_[constraint].bias + speeds(constraint, velocities);
+    const Vec3 straight = constraints_[constraint].bias + speeds(constraint, velocities);
+    if (constraints_[constraint].arcs.empty()) return straight;
+    Vec3 sum;
     for (const Term& term : constraints_[constraint].arcs) {
         const double* v = velocities[pattern_.rowOf(term.segment - firstSegment_)].value;
         sum += arcSpeed(term.arc, Vec3{v[3], v[4], v[5]});
     }
-    return sum;
+    return alongArcs(*constraints_[constraint].rows, straight, sum);
+}
+
+bool IslandSystem::hasBounds() const {
+    return std::ranges::any_of(constraints_, [](const Constraint& constraint) {
+        return !constraint.isCone() && constraint.rows->kind == LinkKind::Bounded;
+    });
 }
 
 void IslandSystem::apply(int constraint, const Vec3& impulse, std::span<Row8> velocities) const {

@@ -20,15 +20,15 @@ struct IslandRows {
 
 /// A contact or link, in double precision.
 struct Constraint {
-    bool equality = false;
-    double friction = 0, compliance = 0;
-
+    const sweep::Link* rows = nullptr;  ///< Null for a cone.
     std::span<const sweep::Term> arcs;  ///< The terms of a link that follows arcs.
+    double friction = 0;
     Vec3 bias;
     sweep::Response<double> response{};
     int rowCount = 3;                ///< 1 for a contact without friction rows.
     float* packedImpulse = nullptr;  ///< Its rows are kLanes apart.
 
+    [[nodiscard]] bool isCone() const { return rows == nullptr; }
     [[nodiscard]] float& row(std::ptrdiff_t k) const { return packedImpulse[k * sweep::kLanes]; }
     [[nodiscard]] Vec3 impulse() const { return rowCount == 1 ? Vec3{row(0), 0, 0} : Vec3{row(0), row(1), row(2)}; }
 };
@@ -48,6 +48,8 @@ public:
     void store(std::span<const Vec3> impulses, std::span<const Row8> velocities);
 
     [[nodiscard]] std::span<const Constraint> constraints() const { return constraints_; }
+    /// Whether a row that is not part of a cone can move between bounds.
+    [[nodiscard]] bool hasBounds() const;
     /// What the packed impulses do.
     [[nodiscard]] std::span<const Row8> velocities() const { return velocities_; }
     [[nodiscard]] int size() const { return matrix_.size; }

@@ -14,12 +14,20 @@ constexpr double kYieldSpeed = 1e-10;
 constexpr int kMostHalvings = 8;
 
 /// The square of the room that the impulse has along each axis.
-Mat3 weightOf(const Constraint& constraint, double scale) {
+Mat3 weightOf(const Constraint& constraint, double meanLoad) {
     const Vec3 impulse = constraint.impulse();
-    const double normal = constraint.equality ? norm(impulse) : impulse.x;
-    const double tangent =
-        constraint.equality ? normal : std::max(0.0, constraint.friction * impulse.x - offAxis(impulse));
-    return {{{scale * square(normal), 0, 0}, {0, scale * square(tangent), 0}, {0, 0, scale * square(tangent)}}};
+    Vec3 room{impulse.x, 0, 0};
+    if (constraint.isCone()) {
+        room.y = room.z = std::max(0.0, constraint.friction * impulse.x - offAxis(impulse));
+    } else {
+        const sweep::Link& link = *constraint.rows;
+        for (int k = 0; k < 3; ++k) {
+            const double toBound = std::max(0.0, std::min(impulse[k] - link.low[k], link.high[k] - impulse[k]));
+            room[k] = link.forbids[k] ? std::min(toBound, std::max(norm(impulse), meanLoad)) : 0;
+        }
+    }
+    const double scale = 1 / (kYieldSpeed * meanLoad);
+    return {{{scale * square(room.x), 0, 0}, {0, scale * square(room.y), 0}, {0, 0, scale * square(room.z)}}};
 }
 
 void add(Row8& sum, const Row8& term) {
@@ -27,7 +35,10 @@ void add(Row8& sum, const Row8& term) {
 }
 
 Vec3 intoCone(const Constraint& constraint, const Vec3& impulse) {
-    if (constraint.equality) return impulse;
+    if (const sweep::Link* link = constraint.rows) {
+        const auto within = [&](int k) { return std::clamp<double>(impulse[k], link->low[k], link->high[k]); };
+        return {within(0), within(1), within(2)};
+    }
     const double normal = std::max(impulse.x, 0.0), limit = constraint.friction * normal, side = offAxis(impulse);
     const double share = side > limit ? limit / side : 1;
     return {normal, share * impulse.y, share * impulse.z};
@@ -76,7 +87,7 @@ int Steadying::correct(IslandSystem& system, std::span<const FreeMotion> free, b
     if (meanLoad == 0) return 0;
     weights_.clear();
     for (const Constraint& constraint : constraints) {
-        weights_.push_back(weightOf(constraint, 1 / (kYieldSpeed * meanLoad)));
+        weights_.push_back(weightOf(constraint, meanLoad));
     }
     if (!system.factor(weights_)) return kMostHalvings + 1;
 

@@ -80,16 +80,33 @@ struct Term {
     Arc arc;
 };
 
-/// Three rows with any Jacobian over any segments: a joint, or a contact on a block.
+enum class LinkKind : std::uint8_t {
+    Cone,      ///< A contact.
+    Equality,  ///< Its three rows are solved at once.
+    Bounded,   ///< Each row's impulse has bounds of its own.
+};
+
+/// Three rows with any Jacobian over any segments: part of a joint, rolling resistance, or a contact on a block.
 struct Link {
     std::int32_t firstTerm, termCount;
-    bool equality;  ///< Otherwise a friction cone.
-    bool followsArcs;
+    LinkKind kind;
     Vec3f bias;
+
+    // For a cone.
     float friction;
-    Response<float> response;  ///< For a cone.
-    float compliance;          ///< For an equality: the speed at which it gives way, per impulse [1/kg].
-    Matrix3<float> mass;       ///< For an equality: the inverse of the whole response, compliance included.
+    Response<float> response;
+
+    // For the others. An unused row is all zeros, but for a compliance of 1.
+    Vec3f compliance;         ///< The speed at which each row gives way, per impulse [1/kg].
+    Vec3f low, high;          ///< Infinite where there is no bound.
+    Matrix3<float> coupling;  ///< How the speeds answer the impulses, without the compliance.
+    Matrix3<float> mass;      ///< For an equality: the inverse of that, with the compliance.
+    Vector3<bool> forbids;    ///< The row is rigid and aims at no motion of its own.
+
+    bool followsArcs;
+    Matrix3<float> arcFrame;  ///< The directions along which the rows feel the terms' arcs.
+    float bend;               ///< Of a rod: the substep over its length. Rows 1 and 2 are its sideways speeds...
+    Vec3f sideOffset;         ///< ...plus these.
 };
 
 /// What one sweep changed in each cluster of a batch, or in each of 16 links.

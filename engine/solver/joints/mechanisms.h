@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/base/disjoint_sets.h"
 #include "engine/solver/layout.h"
-#include "engine/solver/motion.h"
+#include "engine/solver/packed_group.h"
 
 namespace jostle {
 
@@ -23,6 +24,9 @@ public:
     /// Before a substep's solve: adds the inertia and the drag.
     void stiffen(const Bodies& bodies, double h);
 
+    /// After it: finds the energy that the drag took.
+    void measureDrag(const SolveContext& context, const PackedGroup& packed);
+
     /// After the bodies have moved: takes the inertia away again and returns the energy.
     void repay(const Bodies& bodies);
 
@@ -35,9 +39,10 @@ private:
     };
 
     struct Mechanism {
-        bool anchored = false;  ///< Jointed to something that does not move.
+        std::optional<BodyIndex> anchor;  ///< Something without mass that it is jointed to.
         double mass = 0;
-        Vec3 drift;  ///< The velocity that is left unscaled: a free mechanism's centre of mass's.
+
+        Vec3 drift;  ///< The velocity that is left unscaled: its anchor's, or else its centre of mass's.
         Vec3 spin;   ///< The mean of its bodies', by their added inertia. The drag is on what differs from it.
         double addedInertia = 0;
         double kineticEnergy = 0, lostEnergy = 0;

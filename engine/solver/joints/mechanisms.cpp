@@ -1,4 +1,4 @@
-#include "engine/solver/mechanisms.h"
+#include "engine/solver/joints/mechanisms.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,20 +37,20 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         return member;
     };
     for (const Layout::Link& link : layout.links) {
-        if (!link.source.isJoint) continue;
+        if (!link.source.isJoint() || link.source.part != 0) continue;
         const Joint& joint = problem.joints[link.source.index];
         const int a = addLever(joint.a, link.source.index, joint.anchorA),
                   b = addLever(joint.b, link.source.index, joint.anchorB);
         if (a >= 0 && b >= 0) {
             sets_.join(a, b);
         } else {
-            mechanisms_[std::max(a, b)].anchored = true;
+            mechanisms_[std::max(a, b)].anchor = a < 0 ? joint.a : joint.b;
         }
     }
     // A mechanism has the number of its first member; the other numbers stay unused.
     for (int i = 0; i < sizeOf(members_); ++i) {
         Mechanism& mechanism = mechanisms_[members_[i].mechanism = sets_.rootOf(i)];
-        mechanism.anchored |= mechanisms_[i].anchored;
+        if (!mechanism.anchor) mechanism.anchor = mechanisms_[i].anchor;
         mechanism.mass += problem.inertias[members_[i].body].mass;
     }
 }
@@ -59,9 +59,10 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     const Problem& problem = bodies.problem;
     for (Member& member : members_) member.addedMoments = {};
     for (const Lever& lever : levers_) {
-        members_[lever.member].addedMoments += h * h * norm(problem.jointStates[lever.joint].force) * lever.perForce;
+        members_[lever.member].addedMoments +=
+            h * h * norm(problem.jointStates[lever.joint].guesses[0]) * lever.perForce;
     }
-    for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchored, mechanism.mass, {}, {}, 0, 0, 0};
+    for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchor, mechanism.mass, {}, {}, 0, 0, 0};
     for (const Member& member : members_) {
         const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
         mechanisms_[member.mechanism].spin += weight * problem.velocities[member.body].angular;
@@ -84,13 +85,27 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     }
 }
 
+void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& packed) {
+    for (const Member& member : members_) {
+        const Vec3 spin = context.bodies.motions[member.body].rotation.transposedTimes(
+            context.problem().velocities[member.body].angular + packed.changeOf(context, member.body).angular);
+        // The drag's impulse is -h^2 K (spin - common spin), and works on the mean of the spins before and after.
+        mechanisms_[member.mechanism].lostEnergy +=
+            dot(scaled(member.addedMoments, spin - member.commonSpin), member.spinBefore + spin) / 2;
+    }
+}
+
 void Mechanisms::repay(const Bodies& bodies) {
     const Problem& problem = bodies.problem;
 
     for (const Member& member : members_) {
         Mechanism& mechanism = mechanisms_[member.mechanism];
-        if (mechanism.anchored) continue;
-        mechanism.drift += problem.inertias[member.body].mass / mechanism.mass * problem.velocities[member.body].linear;
+        if (!mechanism.anchor) {
+            mechanism.drift +=
+                problem.inertias[member.body].mass / mechanism.mass * problem.velocities[member.body].linear;
+        } else if (*mechanism.anchor != kWorld) {
+            mechanism.drift = problem.velocities[*mechanism.anchor].linear;
+        }
     }
     for (const Member& member : members_) {
         Mechanism& mechanism = mechanisms_[member.mechanism];
@@ -100,9 +115,6 @@ void Mechanisms::repay(const Bodies& bodies) {
         const Vec3 spin = motion.rotation.transposedTimes(velocity.angular);
         mechanism.kineticEnergy +=
             (mass * squaredNorm(velocity.linear - mechanism.drift) + dot(spin, scaled(moments, spin))) / 2;
-        // The drag's impulse is -h^2 K (spin - common spin), and works on the mean of the spins before and after.
-        mechanism.lostEnergy +=
-            dot(scaled(member.addedMoments, spin - member.commonSpin), member.spinBefore + spin) / 2;
         motion.rootInverseMoments = rootInverse(moments);
     }
     for (const Member& member : members_) {

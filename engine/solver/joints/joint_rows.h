@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/solver/joints/parts.h"
+#include "engine/solver/joints/rows.h"
+#include "engine/solver/pass.h"
+
+namespace jostle {
+
+/// A joint at the start of a substep, in the world frame.
+struct JointView {
+    const Joint& joint;
+    const JointState& state;
+    const Pass& pass;
+    RigidEnd a, b;
+
+    double lever = 0;                        ///< For its angular rows [m].
+    double linearGive = 0, angularGive = 0;  ///< Compliances of its rigid rows.
+
+    Vec3 armA{}, armB{};  ///< From each centre of mass to its anchor.
+    Vec3 offset{};        ///< From a's anchor to b's.
+    Mat3 axesA{};         ///< a's joint frame.
+    Vec3 axisB{};         ///< The x axis of b's.
+    Quat turn{};          ///< b's joint frame in a's.
+
+    /// Fills in the second group from the first.
+    void place();
+
+    /// From a's anchor towards b's; where they coincide, the z axis of a's joint frame.
+    [[nodiscard]] Vec3 direction() const;
+};
+
+/// The rows of one part. In a projection, only those that hold positions.
+RigidRows jointRows(const JointView& view, int part);
+
+}  // namespace jostle

@@ -1,0 +1,50 @@
+// How a joint is divided into links of three rows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/model/joint.h"
+
+namespace jostle {
+
+enum class JointPart : std::uint8_t {
+    None,
+    Point,    ///< Keeps the anchors together.
+    Line,     ///< Keeps b's anchor on a's axis.
+    Length,   ///< Keeps the anchors a distance apart, or within the upper limit.
+    Align,    ///< Keeps the axes parallel.
+    Lock,     ///< Forbids all turning.
+    Rolling,  ///< Forbids two spheres to slip.
+    Limits,   ///< Lower, upper and swing.
+    Drive,    ///< Motor, friction and spring, along one coordinate.
+    BallMotor,
+    BallFriction,
+    BallSpring,
+};
+
+/// Each keeps its place, and so its first guess in JointState, when others come and go.
+inline std::array<JointPart, kMaxJointParts> partsOf(const Joint& joint) {
+    using enum JointPart;
+    const JointDrive& drive = joint.drive;
+    const auto when = [](bool present, JointPart part) { return present ? part : None; };
+    const bool motor = drive.motor.mode != MotorMode::Off;
+    const JointPart limits = when(drive.limits.any() || drive.swingLimit < HUGE_VAL, Limits);
+    const JointPart driven = when(motor || drive.friction > 0 || drive.spring.acts(), Drive);
+    switch (joint.type) {
+        case JointType::Ball:
+            return {Point, when(drive.spring.acts(), BallSpring), when(motor, BallMotor),
+                    when(drive.friction > 0, BallFriction), limits};
+        case JointType::Hinge: return {Point, Align, driven, limits};
+        case JointType::Slider: return {Line, Lock, driven, limits};
+        case JointType::Fixed: return {Point, Lock};
+        case JointType::Distance: return {Length, None, driven, when(drive.limits.low > 0, Limits)};
+        case JointType::SphereOnSphere: break;
+    }
+    return {Length, when(joint.rolling, Rolling)};
+}
+
+/// The place of the Drive part.
+inline constexpr int kDrivePart = 2;
+
+}  // namespace jostle

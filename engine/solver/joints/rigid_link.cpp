@@ -1,0 +1,188 @@
+#include "engine/solver/joints/rigid_link.h"
+
+#include <algorithm>
+
+#include "engine/base/parallel.h"
+#include "engine/model/joint_geometry.h"
+#include "engine/solver/joints/friction_rows.h"
+#include "engine/solver/joints/joint_rows.h"
+#include "engine/solver/link_terms.h"
+#include "engine/solver/sweep/link_formulas.h"
+
+namespace jostle {
+namespace {
+
+/// A row that gives way this many times as easily as its bodies do has no effect that a float could hold.
+constexpr double kSoftest = 1e12;
+
+RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
+    if (body == kWorld) return {};
+    const Problem& problem = context.problem();
+    if (pass.isProjection()) return {context.bodies.poseOf(body), {}, {}};
+    Twist before = problem.velocities[body];
+    if (problem.moves(body)) before.linear -= pass.h * problem.gravity;
+    return {context.bodies.poseOf(body), before, context.bodies.motions[body].travel};
+}
+
+JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& pass, const RigidEnd& a,
+                 const RigidEnd& b) {
+    const double give = pass.jointGive / source.islandMass;
+    JointView view{problem.joints[source.index],     problem.jointStates[source.index], pass, a, b, source.lever, give,
+                   give / square(source.islandReach)};
+    view.place();
+    return view;
+}
+
+sweep::Arc arcOf(const Motion& motion, const RigidEnd& end, const Vec3& signedArm, double h) {
+    const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
+    return {cast<float>(signedArm / h), cast<float>(h * end.travel.angular), {{axis(0), axis(1), axis(2)}}};
+}
+
+/// Writes the terms of the bodies that move. Returns what the arcs of the others add to the rows' speeds.
+Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const RigidRows& link,
+                const std::array<RigidEnd, 2>& ends, const Pass& pass, std::span<sweep::Term> terms) {
+    Vec3 drivenArcs;
+    auto term = terms.begin();
+    for (int side = 0; side < 2; ++side) {
+        const BodyIndex body = side == 0 ? source.a : source.b;
+        if (body == kWorld) continue;
+        const double sign = side == 0 ? -1 : 1;
+        const Motion& motion = context.bodies.motions[body];
+        const sweep::Arc arc = arcOf(motion, ends[side], sign * (side == 0 ? link.arcA : link.arcB), pass.h);
+        if (!context.problem().moves(body)) {
+            drivenArcs += sweep::arcSpeed(arc, Vec3{});
+            continue;
+        }
+        term->segment = context.tables.segment[body];
+        term->arc = arc;
+        for (int k = 0; k < 3; ++k) {
+            const RigidRow& row = link.rows[k];
+            const double scale = sign * row.lever;
+            term->rows[k] = scaledRow(motion, scale * row.linear, scale * (side == 0 ? row.turnA : row.turnB));
+        }
+        ++term;
+    }
+    return link.arcFrame.transposedTimes(drivenArcs);
+}
+
+/// Fills in the rows' bounds and compliances, and what a sweep needs to solve them.
+void writeLaw(const RigidRows& rigid, double h, std::span<const sweep::Term> terms, sweep::Link& link) {
+    Mat3 response = responseOf(terms);
+    link.coupling = cast<float>(response);
+    bool bounded = false;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = rigid.rows[k];
+        const bool used = row.lever > 0;
+        double& diagonal = response.column[k][k];
+        link.compliance[k] =
+            used ? static_cast<float>(std::min(row.compliance * square(row.lever), kSoftest * diagonal)) : 1;
+        diagonal += link.compliance[k];
+        link.low[k] = used ? static_cast<float>(row.low * h / row.lever) : 0;
+        link.high[k] = used ? static_cast<float>(row.high * h / row.lever) : 0;
+        link.forbids[k] = used && (row.role == RowRole::Holds || row.role == RowRole::Brakes);
+        bounded |= used && (row.low > -HUGE_VAL || row.high < HUGE_VAL);
+    }
+    link.kind = bounded ? sweep::LinkKind::Bounded : sweep::LinkKind::Equality;
+    link.mass = bounded ? Matrix3<float>{} : cast<float>(symmetricInverse(response));
+}
+
+}  // namespace
+
+Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+                      std::span<sweep::Term> terms) {
+    const Problem& problem = context.problem();
+    const std::array ends{endOf(context, source.a, pass), endOf(context, source.b, pass)};
+    const auto& [a, b] = ends;
+    Vec3f guess;
+    if (source.kind == LinkSource::Kind::Joint) {
+        link_ = jointRows(viewOf(problem, source, pass, a, b), source.part);
+        guess = problem.jointStates[source.index].guesses[source.part];
+    } else {
+        const Resistance& resistance = problem.resistances[source.index];
+        link_ = pass.isProjection() ? RigidRows{}
+                                    : resistanceRows(resistance, problem.contacts, a, b, source.lever, pass.h);
+        guess = resistance.torque;
+    }
+
+    link.termCount = sizeOf(terms);
+    link.followsArcs = pass.followArcs && (link_.arcA != Vec3{} || link_.arcB != Vec3{} || link_.rodLength > 0);
+    link.arcFrame = cast<float>(link_.arcFrame);
+    link.bend = link_.rodLength > 0 ? static_cast<float>(pass.h / link_.rodLength) : 0;
+    const Vec3 drivenArcs = writeTerms(context, source, link_, ends, pass, terms);
+    writeLaw(link_, pass.h, terms, link);
+
+    const Vec3 efforts = pass.warmStart ? link_.guessFrame.transposedTimes(cast<double>(guess)) : Vec3{};
+    Vec3f impulse;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link_.rows[k];
+        ratesBefore_[k] = row.rate(a.before, b.before);
+        const double speed = row.lever * (row.rate(a.travel, b.travel) + row.curve + row.offset);
+        link.bias[k] = static_cast<float>(row.lever > 0 && pass.followArcs ? speed + drivenArcs[k] : speed);
+        link.sideOffset[k] = static_cast<float>(row.offset);
+        if (row.lever == 0) {
+            link.arcFrame.column[k] = {};
+        } else {
+            impulse[k] = clamped(static_cast<float>(efforts[k] * pass.h / row.lever), link.low[k], link.high[k]);
+        }
+    }
+    return impulse;
+}
+
+void RigidLink::unpack(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h, bool acts) {
+    Vec3 efforts;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link_.rows[k];
+        efforts[k] = clamped(impulse[k] * row.lever / h, row.low, row.high);
+    }
+    if (acts) efforts_ = efforts;
+    (source.kind == LinkSource::Kind::Joint ? problem.jointStates[source.index].guesses[source.part]
+                                            : problem.resistances[source.index].torque) =
+        cast<float>(link_.guessFrame * efforts);
+}
+
+double RigidLink::book(const SolveContext& context, const LinkSource& source, double h, double share) const {
+    const Problem& problem = context.problem();
+    const auto velocityOf = [&](BodyIndex body) { return body == kWorld ? Twist{} : problem.velocities[body]; };
+    const Twist a = velocityOf(source.a), b = velocityOf(source.b);
+    JointState unused;
+    const bool isJoint = source.kind == LinkSource::Kind::Joint;
+    JointState& state = isJoint ? problem.jointStates[source.index] : unused;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link_.rows[k];
+        const double rate = row.rate(a, b), moved = h * (ratesBefore_[k] + rate) / 2;
+        state.force += share * efforts_[k] * row.linear;
+        state.torque += share * efforts_[k] * (row.turnB - cross(link_.armB, row.linear));
+        if (row.role == RowRole::Brakes) state.loss -= efforts_[k] * moved;
+        if (row.role == RowRole::Spring) {
+            state.loss += problem.joints[source.index].drive.spring.damping * (rate + row.curve) * moved;
+        }
+        if (row.role == RowRole::Motor) {
+            state.motorEffort[k] += share * efforts_[k];
+            state.motorWork += efforts_[k] * moved;
+        }
+    }
+    if (isJoint && source.part == 0 && problem.joints[source.index].type == JointType::Hinge) {
+        const Joint& joint = problem.joints[source.index];
+        const auto frameOf = [&](BodyIndex body, const Quat& frame) {
+            return body == kWorld ? frame : context.bodies.poseOf(body).orientation * frame;
+        };
+        const Quat frameA = frameOf(joint.a, joint.frameA);
+        const double turned = h * dot(rotate(frameA, {1, 0, 0}), b.angular - a.angular);
+        state.angle = unwrapped(twistOf(conjugate(frameA) * frameOf(joint.b, joint.frameB)), state.angle + turned);
+    }
+    return unused.loss;
+}
+
+bool passesLimit(const SolveContext& context, const LinkSource& source, const Pass& projection, double slack) {
+    const Problem& problem = context.problem();
+    if (source.kind != LinkSource::Kind::Joint || !problem.joints[source.index].drive.any()) return false;
+    const JointPart part = partsOf(problem.joints[source.index])[source.part];
+    if (part != JointPart::Limits && part != JointPart::Length) return false;
+    const JointView view =
+        viewOf(problem, source, projection, endOf(context, source.a, projection), endOf(context, source.b, projection));
+    return std::ranges::any_of(jointRows(view, source.part).rows, [&](const RigidRow& row) {
+        return row.role == RowRole::Brakes && (row.low == 0 ? -row.offset : row.offset) * row.lever > slack;
+    });
+}
+
+}  // namespace jostle

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "engine/solver/context.h"
+#include "engine/solver/joints/rows.h"
+#include "engine/solver/pass.h"
+
+namespace jostle {
+
+/// A part of a joint, or a Resistance, on its way through one substep: into the packed arrays, and out into the books.
+class RigidLink {
+public:
+    /// Fills the link's rows and terms for the present poses and travel, and returns its first guess.
+    Vec3f pack(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
+               std::span<sweep::Term> terms);
+
+    /// Keeps the impulse as the next first guess. If it `acts` on the bodies, book() will use it too.
+    void unpack(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h, bool acts);
+
+    /// After the bodies have moved: adds a joint's loads and work to its state. `share` is this substep's part of the
+    /// step. Returns the energy that a Resistance took [J].
+    [[nodiscard]] double book(const SolveContext& context, const LinkSource& source, double h, double share) const;
+
+private:
+    RigidRows link_;
+    Vec3 ratesBefore_, efforts_;
+};
+
+/// Whether the link is a limit that its joint has passed by more than `slack` [m].
+bool passesLimit(const SolveContext& context, const LinkSource& source, const Pass& projection, double slack);
+
+}  // namespace jostle

@@ -1,0 +1,31 @@
+// What all links share on their way into the packed arrays.
+#pragma once
+
+#include <span>
+
+#include "engine/solver/motion.h"
+#include "engine/solver/sweep/packed.h"
+
+namespace jostle {
+
+/// A rigid body's part in the speed linear . v + angular . w, over its scaled velocities.
+inline sweep::Six<float> scaledRow(const Motion& motion, const Vec3& linear, const Vec3& angular) {
+    return {cast<float>(motion.rootInverseMass * linear),
+            cast<float>(scaled(motion.rootInverseMoments, motion.rotation.transposedTimes(angular)))};
+}
+
+/// How a link's three speeds answer its own impulses [1/kg].
+inline Mat3 responseOf(std::span<const sweep::Term> terms) {
+    Mat3 k{};
+    for (const sweep::Term& term : terms) {
+        for (int i = 0; i < 3; ++i) {
+            for (int j = 0; j < 3; ++j) {
+                k.column[i][j] += dot(cast<double>(term.rows[i].linear), cast<double>(term.rows[j].linear)) +
+                                  dot(cast<double>(term.rows[i].angular), cast<double>(term.rows[j].angular));
+            }
+        }
+    }
+    return k;
+}
+
+}  // namespace jostle
