@@ -1,6 +1,7 @@
 // The formulas that a whole step on the card will need, each in a kernel, so that a change which makes one of them
 // host-only fails the build.
 #include "engine/collision/narrow_phase.h"
+#include "engine/solver/free_rotation.h"
 #include "engine/solver/motion.h"
 #include "engine/solver/sweep/linearize.h"
 
@@ -11,8 +12,8 @@ __global__ void collideKernel(const Shape* shapes, const Pose* poses, double mar
 }
 
 __global__ void moveKernel(const Inertia* inertia, double h, Pose* pose, Motion* motion) {
-    move(*pose, *motion, h * motion->travel.linear,
-         h * coast(inertia->moments, motion->rotation, motion->travel.angular, h));
+    const FreeRotation free = coast(inertia->moments, motion->travel.angular, h, 1e-14);
+    place(*pose, *motion, moved(*pose, h * motion->travel.linear, toRotationVector(free.rotation)));
 }
 
 __global__ void linearizeKernel(sweep::Scales scales, const sweep::ContactLanes* contacts, sweep::Batch* batch,

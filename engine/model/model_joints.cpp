@@ -1,15 +1,13 @@
 // How a Model takes in joints, and what it refuses.
 #include "engine/base/require.h"
 #include "engine/math/contact_frame.h"
+#include "engine/model/checks.h"
 #include "engine/model/model.h"
 
 namespace jostle {
 namespace {
 
 constexpr double kShortestRod = 1e-9;  ///< [m]
-
-bool isFinite(const Vec3& a) { return std::isfinite(a.x + a.y + a.z); }
-bool isAmount(double x) { return x >= 0 && std::isfinite(x); }
 
 void checkLimits(JointType type, const JointDrive& drive) {
     const auto [low, high] = drive.limits;

@@ -86,6 +86,18 @@ void writeLaw(const RigidRows& rigid, double h, std::span<const sweep::Term> ter
     link.mass = bounded ? Matrix3<float>{} : cast<float>(symmetricInverse(response));
 }
 
+/// Brings a hinge's angle up to date, after `h` seconds at the relative `spin`.
+void countTurns(const Bodies& bodies, int index, const Vec3& spin, double h) {
+    const Joint& joint = bodies.problem.joints[index];
+    if (joint.type != JointType::Hinge) return;
+    const auto frameOf = [&](BodyIndex body, const Quat& frame) {
+        return body == kWorld ? frame : bodies.poseOf(body).orientation * frame;
+    };
+    const Quat frameA = frameOf(joint.a, joint.frameA), turn = conjugate(frameA) * frameOf(joint.b, joint.frameB);
+    double& angle = bodies.problem.jointStates[index].angle;
+    angle = unwrapped(twistOf(turn), angle + h * dot(rotate(frameA, {1, 0, 0}), spin));
+}
+
 }  // namespace
 
 Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
@@ -94,7 +106,7 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     const std::array ends{endOf(context, source.a, pass), endOf(context, source.b, pass)};
     const auto& [a, b] = ends;
     Vec3f guess;
-    if (source.kind == LinkSource::Kind::Joint) {
+    if (source.isJoint()) {
         link_ = jointRows(viewOf(problem, source, pass, a, b), source.part);
         guess = problem.jointStates[source.index].guesses[source.part];
     } else {
@@ -135,47 +147,47 @@ void RigidLink::unpack(const Problem& problem, const LinkSource& source, const V
         efforts[k] = clamped(impulse[k] * row.lever / h, row.low, row.high);
     }
     if (acts) efforts_ = efforts;
-    (source.kind == LinkSource::Kind::Joint ? problem.jointStates[source.index].guesses[source.part]
-                                            : problem.resistances[source.index].torque) =
-        cast<float>(link_.guessFrame * efforts);
+    (source.isJoint() ? problem.jointStates[source.index].guesses[source.part]
+                      : problem.resistances[source.index].torque) = cast<float>(link_.guessFrame * efforts);
 }
 
 double RigidLink::book(const SolveContext& context, const LinkSource& source, double h, double share) const {
     const Problem& problem = context.problem();
     const auto velocityOf = [&](BodyIndex body) { return body == kWorld ? Twist{} : problem.velocities[body]; };
     const Twist a = velocityOf(source.a), b = velocityOf(source.b);
-    JointState unused;
-    const bool isJoint = source.kind == LinkSource::Kind::Joint;
-    JointState& state = isJoint ? problem.jointStates[source.index] : unused;
+    if (source.isJoint()) {
+        bookJoint(problem.joints[source.index], a, b, h, share, problem.jointStates[source.index]);
+        if (source.part == 0) countTurns(context.bodies, source.index, b.angular - a.angular, h);
+        return 0;
+    }
+    const Twist drivenA = problem.moves(source.a) ? Twist{} : a, drivenB = problem.moves(source.b) ? Twist{} : b;
+    double loss = 0;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link_.rows[k];
+        loss -= efforts_[k] * h * ((ratesBefore_[k] + row.rate(a, b)) / 2 - row.rate(drivenA, drivenB));
+    }
+    return loss;
+}
+
+void RigidLink::bookJoint(const Joint& joint, const Twist& a, const Twist& b, double h, double share,
+                          JointState& state) const {
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
         const double rate = row.rate(a, b), moved = h * (ratesBefore_[k] + rate) / 2;
         state.force += share * efforts_[k] * row.linear;
         state.torque += share * efforts_[k] * (row.turnB - cross(link_.armB, row.linear));
         if (row.role == RowRole::Brakes) state.loss -= efforts_[k] * moved;
-        if (row.role == RowRole::Spring) {
-            state.loss += problem.joints[source.index].drive.spring.damping * (rate + row.curve) * moved;
-        }
+        if (row.role == RowRole::Spring) state.loss += joint.drive.spring.damping * (rate + row.curve) * moved;
         if (row.role == RowRole::Motor) {
             state.motorEffort[k] += share * efforts_[k];
             state.motorWork += efforts_[k] * moved;
         }
     }
-    if (isJoint && source.part == 0 && problem.joints[source.index].type == JointType::Hinge) {
-        const Joint& joint = problem.joints[source.index];
-        const auto frameOf = [&](BodyIndex body, const Quat& frame) {
-            return body == kWorld ? frame : context.bodies.poseOf(body).orientation * frame;
-        };
-        const Quat frameA = frameOf(joint.a, joint.frameA);
-        const double turned = h * dot(rotate(frameA, {1, 0, 0}), b.angular - a.angular);
-        state.angle = unwrapped(twistOf(conjugate(frameA) * frameOf(joint.b, joint.frameB)), state.angle + turned);
-    }
-    return unused.loss;
 }
 
 bool passesLimit(const SolveContext& context, const LinkSource& source, const Pass& projection, double slack) {
     const Problem& problem = context.problem();
-    if (source.kind != LinkSource::Kind::Joint || !problem.joints[source.index].drive.any()) return false;
+    if (!source.isJoint() || !problem.joints[source.index].drive.any()) return false;
     const JointPart part = partsOf(problem.joints[source.index])[source.part];
     if (part != JointPart::Limits && part != JointPart::Length) return false;
     const JointView view =

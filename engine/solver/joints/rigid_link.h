@@ -19,10 +19,12 @@ public:
     void unpack(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h, bool acts);
 
     /// After the bodies have moved: adds a joint's loads and work to its state. `share` is this substep's part of the
-    /// step. Returns the energy that a Resistance took [J].
+    /// step. Returns the kinetic energy that a Resistance took [J].
     [[nodiscard]] double book(const SolveContext& context, const LinkSource& source, double h, double share) const;
 
 private:
+    void bookJoint(const Joint& joint, const Twist& a, const Twist& b, double h, double share, JointState& state) const;
+
     RigidRows link_;
     Vec3 ratesBefore_, efforts_;
 };
