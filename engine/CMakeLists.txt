@@ -8,6 +8,7 @@ add_library(jostle_physics STATIC
   collision/bounds_tree.cpp
   collision/broad_phase.cpp
   collision/contact_finder.cpp
+  collision/convex_pair.cpp
   collision/overlap_finder.cpp
   collision/shape_distance.cpp
   control/edits.cpp

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/collision/box_box.h"
+#include "engine/collision/convex_pair.h"
+#include "engine/collision/features.h"
 #include "engine/collision/manifold.h"
 #include "engine/collision/round_shapes.h"
 
@@ -24,16 +26,13 @@ JOSTLE_PORTABLE void planeShape(const ShapeView& shape, const RelativePose& b, d
     for (int i = 0; i < count; ++i) out.addWithin(reach, {corners[i], up, corners[i].z});
 }
 
-}  // namespace collision
+/// Planes, boxes, capsules and spheres have formulas for each pair.
+JOSTLE_INLINE bool hasFormulas(const ShapeView& shape) {
+    return shape.type >= ShapeType::Box || shape.type == ShapeType::Plane;
+}
 
-/// Whether collideShapes() takes the two in this order.
-JOSTLE_INLINE bool inCollisionOrder(const ShapeView& a, const ShapeView& b) { return a.type <= b.type; }
-
-/// Replaces `out` with the points at which the surfaces are less than `margin` apart. B is not a plane.
-JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double margin, Manifold& out) {
-    using namespace collision;
-    out.count = 0;
-    const double reach = margin + a.shape.radius + b.shape.radius;
+/// The points at which the cores are less than `reach` apart.
+JOSTLE_INLINE void collideCores(const Collider& a, const Collider& b, double reach, Manifold& out) {
     const Vec3 &halfA = a.shape.halfExtents, &halfB = b.shape.halfExtents;
     if (b.shape.type == ShapeType::Sphere && a.shape.type != ShapeType::Plane) {
         out.addWithin(reach, boxPoint(halfA, a.rotation.transposedTimes(b.position - a.position)));
@@ -50,6 +49,70 @@ JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double 
     } else {
         segmentSegment(halfA.z, segment, reach, out);
     }
+    nameBoxFeatures(a.shape.type == ShapeType::Plane ? Vec3{HUGE_VAL, HUGE_VAL, HUGE_VAL} : halfA, halfB, pose, out);
+}
+
+}  // namespace collision
+
+/// Whether collideShapes() takes the two in this order.
+JOSTLE_INLINE bool inCollisionOrder(const ShapeView& a, const ShapeView& b) { return a.type <= b.type; }
+
+/// Replaces `out` with the points at which the surfaces are less than `margin` apart. A is a plane or a convex solid,
+/// and B a convex solid. `lean_W` lies along the force that the pair is expected to bear, either way and of any length:
+/// four points cannot span a cylinder's cap, so they are turned to where that force would tip it.
+JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double margin, Manifold& out,
+                                   const Vec3& lean_W = {}) {
+    out.count = 0;
+    if (!collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape)) {
+        collision::collideConvex(a, b, margin, lean_W, out);
+        return;
+    }
+    collision::collideCores(a, b, margin + a.shape.radius + b.shape.radius, out);
+    for (int i = 0; i < out.count; ++i) {
+        out.points[i].radiusA = a.shape.radius;
+        out.points[i].radiusB = b.shape.radius;
+    }
+}
+
+/// As collideShapes(), for shapes in either order. The points are in A's frame all the same.
+JOSTLE_PORTABLE void collideInAnyOrder(const Collider& a, const Collider& b, double margin, Manifold& out,
+                                       const Vec3& lean_W = {}) {
+    const bool inOrder = inCollisionOrder(a.shape, b.shape);
+    collideShapes(inOrder ? a : b, inOrder ? b : a, margin, out, lean_W);
+    if (inOrder || out.count == 0) return;
+    const RelativePose pose = relativePose(a, b);
+    for (int i = 0; i < out.count; ++i) out.points[i] = swappedBack(pose, out.points[i]);
+}
+
+namespace collision {
+
+JOSTLE_PORTABLE bool nearestInOrder(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
+    if (!hasFormulas(a.shape) || !hasFormulas(b.shape)) return nearestConvex(a, b, margin, out);
+    Manifold manifold;
+    collideShapes(a, b, margin, manifold);
+    if (manifold.count == 0) return false;
+    out = manifold.points[0];
+    for (int i = 1; i < manifold.count; ++i) {
+        if (manifold.points[i].distance < out.distance) out = manifold.points[i];
+    }
+    if (a.shape.type == ShapeType::Box && b.shape.type == ShapeType::Box) {
+        // A manifold favours faces, to be steady. The depth must not.
+        const double least =
+            findAxes({a.shape.halfExtents, b.shape.halfExtents, relativePose(a, b)}, margin).distance();
+        out.distance = least < 0 ? least : larger(out.distance, least);
+    }
+    return true;
+}
+
+}  // namespace collision
+
+/// Where two shapes, in either order, are nearest or deepest, in A's frame. Its gap() is their distance, or in overlap
+/// minus the shortest move that parts them. False if they are `margin` apart or more.
+JOSTLE_PORTABLE bool nearestPoint(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
+    const bool inOrder = inCollisionOrder(a.shape, b.shape);
+    if (!collision::nearestInOrder(inOrder ? a : b, inOrder ? b : a, margin, out)) return false;
+    if (!inOrder) out = swappedBack(relativePose(a, b), out);
+    return true;
 }
 
 }  // namespace jostle

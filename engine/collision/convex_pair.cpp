@@ -1,0 +1,106 @@
+#include "engine/collision/convex_pair.h"
+
+#include "engine/collision/convex/solid_manifold.h"
+
+namespace jostle {
+namespace collision {
+
+JOSTLE_INLINE Solid atOrigin(const ShapeView& shape) { return {shape, {{}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}}; }
+
+/// In the plane through the axis and the point, the cylinder is a rectangle.
+JOSTLE_PORTABLE ManifoldPoint cylinderPoint(const Vec3& half, const Vec3& point) {
+    const double offAxis = std::sqrt(square(point.x) + square(point.y));
+    const ManifoldPoint flat = boxPoint({half.x, HUGE_VAL, half.z}, {offAxis, 0, point.z});
+    const Vec3 spoke = offAxis > kApart ? Vec3{point.x, point.y, 0} / offAxis : Vec3{1, 0, 0};
+    return {point, flat.normal.x * spoke + Vec3{0, 0, flat.normal.z}, flat.distance};
+}
+
+/// The point on the cores at which the surfaces are nearest, if that is less than `margin`. A is at the origin.
+JOSTLE_PORTABLE bool nearestOfSolids(const SolidPair& pair, double margin, ManifoldPoint& out) {
+    const double reach = margin + pair.b.shape.radius;
+    if (pair.a.shape.type == ShapeType::Plane) {
+        const Vec3 lowest = pair.b.support({0, 0, -1});
+        out = {lowest, {0, 0, 1}, lowest.z};
+    } else if (pair.a.isCylinder() && pair.b.shape.type == ShapeType::Sphere) {
+        out = cylinderPoint(pair.a.shape.halfExtents, pair.b.pose.position);
+    } else if (!findWitness(pair, reach, out)) {
+        return false;
+    }
+    out.radiusB = pair.b.shape.radius;
+    return out.distance < reach;
+}
+
+JOSTLE_PORTABLE void collideSolids(const SolidPair& pair, double margin, const Vec3& lean, Manifold& out) {
+    out.count = 0;
+    ManifoldPoint witness;
+    if (!nearestOfSolids(pair, margin, witness)) return;
+    const double reach = margin + pair.b.shape.radius;
+    if (pair.a.shape.type == ShapeType::Plane) {
+        const Flat plane;
+        FaceContact(plane, pair.b, {-HUGE_VAL, reach}, lean).write(false, out);
+    } else if (pair.a.isCylinder() && pair.b.shape.type == ShapeType::Sphere) {
+        out.addWithin(reach, witness);
+    } else {
+        SolidManifold(pair, witness, reach, out).build(lean);
+    }
+    finishManifold(pair, out);
+}
+
+JOSTLE_OUT_OF_LINE void collideConvex(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
+                                      Manifold& out) {
+    BoxHull box;
+    collideSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin,
+                  a.rotation.transposedTimes(lean_W), out);
+}
+
+JOSTLE_OUT_OF_LINE bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
+    BoxHull box;
+    return nearestOfSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin, out);
+}
+
+/// False if the sphere's centre is on the triangle, where the way to it gives no normal.
+JOSTLE_PORTABLE bool trianglePoint(const Triangle& triangle, const Vec3& centre, double radius, ManifoldPoint& out) {
+    const Vec3 corners[3] = {centre - triangle.corners[0], centre - triangle.corners[1], centre - triangle.corners[2]};
+    const NearestOnSimplex nearest = nearestOnTriangle(corners, 0, 1, 2);
+    if (nearest.distance <= kApart) return false;
+    out = {centre, normalized(nearest.direction), nearest.distance, 0, 0, radius};
+    return true;
+}
+
+}  // namespace collision
+
+JOSTLE_OUT_OF_LINE void collideTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                        double margin, Manifold& out, const Vec3& lean) {
+    using namespace collision;
+    if (shape.type == ShapeType::Sphere) {
+        out.count = static_cast<int>(nearestToTriangle(triangle, shape, pose, margin, out.points[0]));
+        return;
+    }
+    const TriangleHull hull(triangle);
+    BoxHull box;
+    collideSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, lean, out);
+}
+
+JOSTLE_OUT_OF_LINE void collideTriangleFace(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                            double margin, Manifold& out, const Vec3& lean) {
+    using namespace collision;
+    const TriangleHull hull(triangle);
+    BoxHull box;
+    const Solid a = atOrigin(hull.view()), b{box.viewOf(shape), pose};
+    const Flat front = polygonOf(a, 0);
+    FaceContact(front, b, {-HUGE_VAL, margin + shape.radius}, lean).write(false, out);
+    finishManifold({a, b}, out);
+}
+
+JOSTLE_OUT_OF_LINE bool nearestToTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                          double margin, ManifoldPoint& out) {
+    using namespace collision;
+    if (shape.type == ShapeType::Sphere && trianglePoint(triangle, pose.position, shape.radius, out)) {
+        return out.gap() < margin;
+    }
+    const TriangleHull hull(triangle);
+    BoxHull box;
+    return nearestOfSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, out);
+}
+
+}  // namespace jostle
