@@ -13,4 +13,13 @@ jostle_test(engine_tests
     solver/optimizer_test.cpp
   LIBRARIES jostle_physics Eigen3::Eigen TBB::tbb)
 
+jostle_test(world_tests
+  SOURCES
+    control/kinematic_test.cpp
+    control/resistance_test.cpp
+    control/sleep_test.cpp
+    model/body_test.cpp
+    query/query_test.cpp
+  LIBRARIES jostle_physics)
+
 add_subdirectory(collision)
