@@ -13,9 +13,9 @@ namespace {
 
 constexpr int kLooksPerSleepTime = 4;
 
-// Shares of the sleep speed. A body may shiver at that speed, but its headway must be under the first. A steady creep
-// counts as the solver's noise only under the second.
-constexpr double kHeadwayShare = 0.02, kNoiseShare = 0.001;
+// Shares of the sleep speed. A body may shiver at that speed, but its headway must be under the first. Under the second
+// a steady creep is the solver's error. Under the third, any motion is single precision's noise.
+constexpr double kHeadwayShare = 0.1, kCreepShare = 1e-3, kNoiseShare = 2e-5;
 
 /// Motion is dying down if each move is under the first share of the one before, and gathering if over the second.
 constexpr double kDying = 0.9, kGathering = 1.05;
@@ -59,13 +59,13 @@ void setContactsAside(const Model& model, State& state, std::vector<Contact>& so
 
 }  // namespace
 
-bool SleepWatch::Island::atRest(double leastMove) const {
-    const auto calm = [&](double before, double after) {
-        if (after <= kRounding) return true;
-        // What nothing holds would drift for ever, however slowly.
-        return held && after <= (after <= leastMove ? kGathering : kDying) * before;
-    };
-    return !restless && calm(moves[0], moves[1]) && calm(moves[1], moves[2]);
+bool SleepWatch::Island::atRest(double atSleepSpeed) const {
+    const auto [oldest, older, latest] = moves;
+    if (restless) return false;
+    if (!held) return std::max(older, latest) <= kRounding;  // It would drift for ever, however slowly.
+    if (latest <= kNoiseShare * atSleepSpeed) return true;
+    if (latest <= kCreepShare * atSleepSpeed) return latest <= kGathering * older;
+    return latest <= kDying * older && older <= kDying * oldest;
 }
 
 /// The contacts before and after the step both count: a support that has just gone must not leave a sleeper in the air.
@@ -115,7 +115,7 @@ bool SleepWatch::update(const Model& model, const Params& params, State& state, 
     survey(model, state, solved);
     const int before = report.sleepingBodies;
     for (BodyIndex i = 0; i < sizeOf(model.bodies); ++i) {
-        if (!isAwake(model, state, i) || !islands_[sets_.rootOf(i)].atRest(kNoiseShare * atSleepSpeed)) continue;
+        if (!isAwake(model, state, i) || !islands_[sets_.rootOf(i)].atRest(atSleepSpeed)) continue;
         sleep.asleep[i] = 1;
         sleep.rest[i].island = sets_.rootOf(i);
         report.sleepLoss += kineticEnergy(model.bodies[i], state.poses[i], std::exchange(state.velocities[i], {}));

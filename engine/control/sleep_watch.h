@@ -25,7 +25,8 @@ private:
         bool restless = false;
         bool held = false;  ///< By a joint or a loaded contact, to something that no force moves.
 
-        [[nodiscard]] bool atRest(double leastMove) const;
+        /// The argument is the move that the sleep speed would give [m].
+        [[nodiscard]] bool atRest(double atSleepSpeed) const;
     };
 
     void survey(const Model& model, const State& state, std::span<const Contact> solved);

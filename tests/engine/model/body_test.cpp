@@ -139,9 +139,9 @@ TEST_CASE("A grab lifts a lopsided body, which hangs with its centre of mass und
     Simulation simulation(model);
     const Grab grab{1, toBody(simulation.poses()[1], {-0.1, 0.1, 0.2}), {0.5, 0, 1}};
     simulation.apply(grab);
-    run(simulation, 400);
-    // The hand acts at the start of a step, and the body falls for the rest of it.
-    CHECK(norm(toWorld(simulation.poses()[1], grab.anchor_B) - grab.target_W) < 0.015);
+    run(simulation, 900);
+    // Under the body's weight the hand's spring of 20 rad/s sags by at most g / 20^2.
+    CHECK(norm(toWorld(simulation.poses()[1], grab.anchor_B) - grab.target_W) < kGravity / 400);
     const Vec3 hang = normalized(simulation.poses()[1].position - toWorld(simulation.poses()[1], grab.anchor_B));
     CHECK(hang.z < -0.999);
 }
