@@ -118,7 +118,7 @@ TEST_CASE("falling asleep is no drift, and sleepers do not water down the jitter
     REQUIRE(simulation.asleep(1));
     CHECK_THAT(meter.summary().jitter, WithinRel(4e-4, 1e-6));
 
-    // With so high a sleep speed, the flywheel is stopped with a third of its energy left.
+    // With so high a sleep speed, the flywheel is stopped with about a quarter of its energy left.
     JointDrive damper;
     damper.spring.damping = 1;
     Params eager = withSleep();

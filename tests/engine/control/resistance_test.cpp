@@ -9,15 +9,28 @@ namespace {
 
 constexpr double kRadius = 0.1, kRolling = 0.004, kSpinning = 0.002;
 
-Model onCarpet(double slope = 0) {
+Model onCarpet() {
     Model model = onFloor(0.8);
-    model.gravity = kGravity * Vec3{std::sin(slope), 0, -std::cos(slope)};
     model.materials[0].rollingResistance = kRolling;
     model.materials[0].spinningResistance = kSpinning;
     return model;
 }
 
 Twist rollingAt(const Vec3& velocity) { return {velocity, cross({0, 0, 1}, velocity) / kRadius}; }
+
+/// The world first rests for a step, because resistance goes by the load of the step before.
+Simulation launched(const Model& model, const Edit& start, SolverKind solver = SolverKind::Optimizer) {
+    Simulation simulation(model, paramsFor(solver));
+    simulation.step();
+    simulation.apply(start);
+    return simulation;
+}
+
+Model ballOnCarpet() {
+    Model model = onCarpet();
+    model.addBody(body(Shape::sphere(kRadius), 3, {0, 0, kRadius}));
+    return model;
+}
 
 }  // namespace
 
@@ -43,9 +56,7 @@ TEST_CASE("Each pair whose surface resists gets one entry, which keeps its torqu
 // The torque c m g slows a body of inertia k m r^2 by c g / r (1 + k).
 TEST_CASE("A rolling ball slows steadily, in any direction, and stops") {
     const Vec3 direction = GENERATE(Vec3{1, 0, 0}, Vec3{0.6, -0.8, 0});
-    Model model = onCarpet();
-    model.addBody(body(Shape::sphere(kRadius), 3, {0, 0, kRadius}, rollingAt(direction)));
-    Simulation simulation(model);
+    Simulation simulation = launched(ballOnCarpet(), SetVelocity{1, rollingAt(direction)});
     run(simulation, 120);
     CHECK(norm(simulation.velocities()[1].linear - (1 - 2 * kRolling * kGravity / (1.4 * kRadius)) * direction) < 2e-3);
     run(simulation, 120);
@@ -54,18 +65,16 @@ TEST_CASE("A rolling ball slows steadily, in any direction, and stops") {
 
 TEST_CASE("A rolling wheel slows by its whole load, however many points bear it") {
     Model model = onCarpet();
-    model.addBody(body(Shape::cylinder(kRadius, 0.08), 3, {0, 0, kRadius}, rollingAt({1, 0, 0}),
-                       fromRotationVector({kPi / 2, 0, 0})));
-    Simulation simulation(model, paramsFor(eitherSolver()));
+    model.addBody(body(Shape::cylinder(kRadius, 0.08), 3, {0, 0, kRadius}, {}, fromRotationVector({kPi / 2, 0, 0})));
+    Simulation simulation = launched(model, SetVelocity{1, rollingAt({1, 0, 0})}, eitherSolver());
     run(simulation, 120);
     CHECK_THAT(simulation.velocities()[1].linear.x, WithinAbs(1 - 2 * kRolling * kGravity / (1.5 * kRadius), 2e-3));
 }
 
 TEST_CASE("A ball rests on a slope whose tangent is under c / r, and rolls down a steeper one") {
     const auto after2s = [](double slope) {
-        Model model = onCarpet(slope);
-        model.addBody(body(Shape::sphere(kRadius), 3, {0, 0, kRadius}));
-        Simulation simulation(model);
+        Simulation simulation =
+            launched(ballOnCarpet(), SetGravity{kGravity * Vec3{std::sin(slope), 0, -std::cos(slope)}});
         run(simulation, 120);
         return simulation;
     };
@@ -76,11 +85,10 @@ TEST_CASE("A ball rests on a slope whose tangent is under c / r, and rolls down 
 }
 
 TEST_CASE("A spinning ball stops after I w / c m g") {
-    Model model = onCarpet();
-    model.addBody(body(Shape::sphere(kRadius), 3, {0, 0, kRadius}, {{}, {0, 0, 10}}));
-    Simulation simulation(model, paramsFor(eitherSolver()));
-    while (simulation.velocities()[1].angular.z > 1e-4 && simulation.time() < 5) simulation.step();
-    CHECK_THAT(simulation.time(), WithinAbs(0.4 * kRadius * kRadius * 10 / (kSpinning * kGravity), 1.5 / 60));
+    Simulation simulation = launched(ballOnCarpet(), SetVelocity{1, {{}, {0, 0, 10}}}, eitherSolver());
+    int steps = 0;
+    for (; simulation.velocities()[1].angular.z > 1e-4 && steps < 300; ++steps) simulation.step();
+    CHECK(steps == std::ceil(60 * 0.4 * kRadius * kRadius * 10 / (kSpinning * kGravity)));
     run(simulation, 10);
     CHECK(norm(simulation.velocities()[1].angular) < 1e-4);
 }

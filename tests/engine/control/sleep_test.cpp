@@ -72,7 +72,9 @@ TEST_CASE("Nothing sleeps unless it is asked to, nor before its time") {
 }
 
 TEST_CASE("A stack sleeps whole, stays put, and still shows its forces") {
-    Simulation simulation = settled(column(3), 3, eitherSolver());
+    Model slabs = onFloor();
+    for (int i = 0; i < 3; ++i) slabs.addBody(body(Shape::box({1, 1, 0.2}), 1, {0, 0, 0.1 + 0.2 * i}));
+    Simulation simulation = settled(slabs, 3, eitherSolver());
     const std::uint64_t hash = simulation.stateHash();
     run(simulation, 30);
     const StepReport report = simulation.step();
@@ -92,10 +94,11 @@ TEST_CASE("A stack sleeps whole, stays put, and still shows its forces") {
 }
 
 TEST_CASE("A tall stack wakes without a jolt") {
-    // Ten sweeps cannot find these forces afresh, so only a kept warm start passes.
-    Simulation simulation = settled(column(12), 12);
-    Params few = paramsFor(SolverKind::Baseline);
-    simulation.setParams(few);
+    // The baseline's ten sweeps cannot find these forces afresh, so only a kept warm start passes.
+    Simulation simulation(column(12), withSleep());
+    run(simulation, 360);
+    REQUIRE(simulation.asleep(12));
+    simulation.setParams(paramsFor(SolverKind::Baseline));
     CHECK_FALSE(simulation.asleep(12));
     simulation.step();
     for (const Twist& velocity : simulation.velocities()) CHECK(norm(velocity.linear) < 1e-4);
