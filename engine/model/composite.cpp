@@ -4,10 +4,8 @@
 #include <array>
 #include <cmath>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
-#include "engine/base/buckets.h"
 #include "engine/base/parallel.h"
 #include "engine/base/require.h"
 
@@ -41,46 +39,18 @@ struct SurfaceStore {
     HeightField field;  ///< A mesh uses only its `surface`.
     std::vector<Vec3> vertices;
     std::vector<TriangleIndices> triangles;
-    std::vector<Vector3<int>> neighbours;
     PieceTreeStore tree;
 
     /// Completes `field.surface` from the vertices and triangles, and returns its bounds.
     Bounds finish() {
-        findNeighbours();
         std::vector<Bounds> bounds;
         bounds.reserve(triangles.size());
         for (const auto& [a, b, c] : triangles) {
             bounds.push_back(
                 merged(merged({vertices[a], vertices[a]}, {vertices[b], vertices[b]}), {vertices[c], vertices[c]}));
         }
-        field.surface = {sizeOf(vertices), sizeOf(triangles),  vertices.data(),
-                         triangles.data(), tree.build(bounds), neighbours.data()};
+        field.surface = {sizeOf(vertices), sizeOf(triangles), vertices.data(), triangles.data(), tree.build(bounds)};
         return mergedAll(bounds);
-    }
-
-    /// Edge 3 t + k runs from corner k of triangle t to the next.
-    void findNeighbours() {
-        const auto ends = [&](int edge) {
-            return std::minmax(triangles[edge / 3][edge % 3], triangles[edge / 3][(edge + 1) % 3]);
-        };
-        Buckets byLowerEnd;
-        byLowerEnd.fill(sizeOf(vertices), [&](auto add) {
-            for (int edge = 0; edge < 3 * sizeOf(triangles); ++edge) add(ends(edge).first, edge);
-        });
-        neighbours.assign(triangles.size(), {-1, -1, -1});
-        std::vector<std::pair<int, int>> fan;  // The upper end, and the edge.
-        for (int vertex = 0; vertex < sizeOf(vertices); ++vertex) {
-            fan.clear();
-            for (const int edge : byLowerEnd[vertex]) fan.emplace_back(ends(edge).second, edge);
-            std::ranges::sort(fan);
-            for (int i = 0, end = 0; i < sizeOf(fan); i = end) {
-                while (end < sizeOf(fan) && fan[end].first == fan[i].first) ++end;
-                if (end - i != 2) continue;
-                const int one = fan[i].second, other = fan[i + 1].second;
-                neighbours[one / 3][one % 3] = other / 3;
-                neighbours[other / 3][other % 3] = one / 3;
-            }
-        }
     }
 };
 

@@ -18,9 +18,6 @@ struct TriangleMesh {
     const Vec3* vertices = nullptr;
     const TriangleIndices* triangles = nullptr;
     PieceTree tree{};
-
-    /// By triangle: the one across its edge from corner k to the next. It is -1 unless exactly two share that edge.
-    const Vector3<int>* neighbours = nullptr;
 };
 
 /// Ground that is solid beneath its surface.

@@ -9,7 +9,7 @@ inline constexpr int kMaxPairContacts = 4;
 
 /// One point of a manifold. Lists of them are sorted by (a, b), so that a pair's points stand together.
 /// Each surface point lies `radius` from its anchor along the normal, so a round shape can roll under it:
-///     gap = normal . (anchorB - anchorA) - radiusA - radiusB, with the anchors taken to the world frame.
+///     gap = normal . (anchorB - anchorA) - radiusA - radiusB + gapOffset, with the anchors in the world frame.
 struct Contact {
     BodyIndex a = 0, b = 0;
     Vec3 anchorA, anchorB;  ///< Each in its own body's mass frame [m].
@@ -24,6 +24,13 @@ struct Contact {
     /// Names the parts, triangles, faces, edges or corners that meet here. It is unique within the pair, and stays the
     /// same while they do.
     std::uint32_t feature = 0;
+
+    /// For a contact that was made where turning bodies will meet: its anchors give the arms of that moment, and this
+    /// is what the turn will close until then [m].
+    float gapOffset = 0;
+
+    /// The pair is foreseen to strike. The blow is to be dealt at its own instant, even with no restitution.
+    bool timed = false;
 };
 
 }  // namespace jostle
