@@ -9,15 +9,19 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 add_library(jostle_render STATIC
   batches.cpp
   camera.cpp
+  facets.cpp
   gl.cpp
+  joint_overlay.cpp
   meshes.cpp
   offscreen.cpp
   overlay.cpp
+  pen.cpp
   picking.cpp
   picture.cpp
   renderer.cpp
   scenery.cpp
-  shadow_map.cpp)
+  shadow_map.cpp
+  sphere_overlay.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 

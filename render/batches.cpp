@@ -8,19 +8,33 @@
 namespace jostle::render {
 namespace {
 
-BodyInstance instanceOf(const Picture& picture, BodyIndex body, const Vec3& eye) {
-    const Shape& shape = picture.model->bodies[body].shape;
-    const Pose& pose = picture.poses[body];
-    const bool highlighted = std::ranges::find(picture.highlighted, body) != picture.highlighted.end();
-    Vec3f color = (*picture.colors)[body];
-    if (picture.look.muted && !highlighted) color = 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
-    return {cast<float>(pose.position - eye),
-            static_cast<float>(shape.radius),
-            cast<float>(pose.orientation.v),
-            static_cast<float>(pose.orientation.w),
-            cast<float>(shape.halfExtents),
-            highlighted ? 1.0F : 0.0F,
-            color};
+/// Lifts a globe off a body of its own size.
+constexpr double kGlobeClearance = 1.006;
+
+/// What all pieces of a body share.
+BodyInstance finishOf(const Picture& picture, BodyIndex index) {
+    const Body& body = picture.model->bodies[index];
+    const bool highlighted = std::ranges::find(picture.highlighted, index) != picture.highlighted.end();
+    BodyInstance finish;
+    finish.highlight = highlighted ? 1 : 0;
+    finish.color = (*picture.colors)[index];
+    if (picture.look.muted && !highlighted) finish.color = 0.22F * finish.color + Vec3f{0.32F, 0.34F, 0.38F};
+    if (!picture.asleep.empty() && picture.asleep[index])
+        finish.color = 0.4F * finish.color + Vec3f{0.12F, 0.14F, 0.2F};
+    if (body.kinematic) {
+        finish.stripes =
+            static_cast<float>(std::max(0.22 * middleWidth(body.shape), 0.14 * norm(body.shape.halfExtents)));
+    }
+    return finish;
+}
+
+BodyInstance placed(BodyInstance instance, const ShapeView& shape, const Vec3& fromEye, const Quat& orientation) {
+    instance.position = cast<float>(fromEye);
+    instance.radius = static_cast<float>(shape.radius);
+    instance.turnAxis = cast<float>(orientation.v);
+    instance.turnCosine = static_cast<float>(orientation.w);
+    instance.halfExtents = cast<float>(shape.halfExtents);
+    return instance;
 }
 
 /// The first level whose polygon strays from the circle by less than the tolerance, or else the count of levels.
@@ -37,11 +51,31 @@ Batch& batchFor(Batches& batches, const Shape& shape, double tolerance) {
         const std::size_t level = levelFor(kDiscSegments, 2 * tolerance / shape.radius);
         if (level < batches.discs.size()) return batches.discs[level];
     }
-    return batches.rounds[std::min(levelFor(kRoundSegments, tolerance / shape.radius), batches.rounds.size() - 1)];
+    const auto level = [&](double radius) {
+        return std::min(levelFor(kRoundSegments, tolerance / radius), kRoundSegments.size() - 1);
+    };
+    if (shape.type == ShapeType::Cylinder) return batches.cylinders[level(shape.halfExtents.x)];
+    if (shape.geometry == nullptr) return batches.rounds[level(shape.radius)];
+    const auto [place, isNew] = batches.facetPlaces.try_emplace(shape.geometry, batches.facets.size());
+    if (isNew) batches.facets.push_back({&shape, {}});
+    return batches.facets[place->second].instances;
 }
 
 void sortNearestFirst(Batch& batch) {
     std::ranges::sort(batch, {}, [](const BodyInstance& body) { return squaredNorm(body.position); });
+}
+
+Batch sortGlobes(const Picture& picture) {
+    Batch globes;
+    for (const Globe& globe : picture.globes) {
+        BodyInstance finish;
+        finish.color = globe.color;
+        globes.push_back(placed(finish, Shape::sphere(kGlobeClearance * globe.radius),
+                                globe.pose.position - picture.camera.eye(), globe.pose.orientation));
+    }
+    sortNearestFirst(globes);
+    std::ranges::reverse(globes);
+    return globes;
 }
 
 }  // namespace
@@ -67,26 +101,36 @@ SortedBodies sortBodies(const Picture& picture) {
     for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
         const Body& body = picture.model->bodies[i];
         if (body.shape.type == ShapeType::Plane) continue;
-        const BodyInstance instance = instanceOf(picture, i, eye);
-        if (picture.look.glassWalls && isWall(body, picture.poses[i])) {
-            sorted.glass.push_back(instance);
-            continue;
-        }
-        const Vec3 local = axes.transposedTimes(picture.poses[i].position - eye);
-        const double tolerance = toleratedAngle * norm(local), bound = boundingRadius(body.shape);
-        if (picture.look.shadows) batchFor(sorted.casters, body.shape, 3 * tolerance).push_back(instance);
-        const auto within = [&](double across, double slope) {
-            return std::abs(across) + slope * local.z < bound * (1 + slope);
-        };
-        if (within(local.x, slopeX) && within(local.y, slopeY)) {
-            batchFor(sorted.seen, body.shape, tolerance).push_back(instance);
-            sorted.cover.include(camera, local, bound);
-        }
+        const BodyInstance finish = finishOf(picture, i);
+        forEachPiece(body, picture.poses[i], [&](const Shape& piece, const Pose& origin) {
+            const Ball bound = boundingBall(piece, origin);
+            const BodyInstance instance = placed(finish, piece, bound.centre - eye, origin.orientation);
+            if (picture.look.glassWalls && isWall(body, piece, origin)) {
+                sorted.glass.push_back(instance);
+                return;
+            }
+            const Vec3 local = axes.transposedTimes(bound.centre - eye);
+            const double tolerance = toleratedAngle * norm(local);
+            if (picture.look.shadows) batchFor(sorted.casters, piece, 3 * tolerance).push_back(instance);
+            const auto within = [&](double across, double slope) {
+                return std::abs(across) + slope * local.z < bound.radius * (1 + slope);
+            };
+            if (within(local.x, slopeX) && within(local.y, slopeY)) {
+                batchFor(sorted.seen, piece, tolerance).push_back(instance);
+                sorted.cover.include(camera, local, bound.radius);
+            }
+        });
     }
     // The depth test then spares the shading of most of a pile.
     sortNearestFirst(sorted.seen.boxes);
     std::ranges::for_each(sorted.seen.rounds, sortNearestFirst);
+    std::ranges::for_each(sorted.seen.cylinders, sortNearestFirst);
     std::ranges::for_each(sorted.seen.discs, sortNearestFirst);
+    for (FacetBatch& batch : sorted.seen.facets) sortNearestFirst(batch.instances);
+    sorted.globes = sortGlobes(picture);
+    for (const BodyInstance& globe : sorted.globes) {
+        sorted.cover.include(camera, axes.transposedTimes(cast<double>(globe.position)), globe.radius);
+    }
     return sorted;
 }
 

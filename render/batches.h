@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 #include <vector>
 
 #include "render/picture.h"
@@ -17,23 +18,32 @@ struct BodyInstance {
     Vec3f halfExtents;
     float highlight = 0;
     Vec3f color;
-    float alpha = 1;
+    float stripes = 0;  ///< Their spacing on a kinematic body [m].
 };
 
 using Batch = std::vector<BodyInstance>;
 
 /// Sides of the meshes at each level of detail.
-inline constexpr std::array kRoundSegments{8, 16, 32, 64};
+inline constexpr std::array kRoundSegments{8, 16, 32, 64, 128};
 inline constexpr std::array kDiscSegments{6, 10, 20};
 
-/// Bodies sorted by the mesh that draws them.
+/// The pieces that share one hull, mesh or height field.
+struct FacetBatch {
+    const Shape* shape = nullptr;
+    Batch instances;
+};
+
+/// Bodies, and the parts of compounds, sorted by the mesh that draws them.
 struct Batches {
     Batch boxes;
-    std::array<Batch, kRoundSegments.size()> rounds;
+    std::array<Batch, kRoundSegments.size()> rounds, cylinders;
 
     /// A small sphere is a disc that faces the eye and is shaded as a sphere. The disc lies inside the sphere, so
     /// it hides and is hidden just as the sphere would be.
     std::array<Batch, kDiscSegments.size()> discs;
+
+    std::vector<FacetBatch> facets;
+    std::unordered_map<const void*, std::size_t> facetPlaces;  ///< By Shape::geometry.
 };
 
 /// A rectangle of the view that grows to hold balls.
@@ -48,7 +58,8 @@ struct SortedBodies {
     Batches seen;     ///< In view, the nearest first.
     Batches casters;  ///< Of shadows, in view or not.
     Batch glass;
-    Cover cover;  ///< Of the bodies seen.
+    Batch globes;  ///< The farthest first.
+    Cover cover;   ///< Of the bodies seen.
 };
 
 SortedBodies sortBodies(const Picture& picture);

@@ -3,20 +3,13 @@
 #include <optional>
 #include <span>
 
-#include "engine/math/vector.h"
+#include "engine/query/ray.h"
 
 namespace jostle::render {
 
 /// A place in a view, from its top left corner [px].
 struct Pixel {
     double x = 0, y = 0;
-};
-
-struct Ray {
-    Vec3 origin;
-    Vec3 direction;  ///< Of unit length.
-
-    [[nodiscard]] Vec3 at(double distance) const { return origin + distance * direction; }
 };
 
 struct Ball {

@@ -8,7 +8,7 @@ namespace {
 constexpr double kTurn = 2 * std::numbers::pi;
 
 void addTriangle(MeshData& mesh, int a, int b, int c) {
-    for (const int index : {a, b, c}) mesh.indices.push_back(static_cast<std::uint16_t>(index));
+    for (const int index : {a, b, c}) mesh.indices.push_back(static_cast<std::uint32_t>(index));
 }
 
 }  // namespace
@@ -50,6 +50,23 @@ MeshData roundMesh(int segments) {
     return mesh;
 }
 
+MeshData cylinderMesh(int segments) {
+    MeshData mesh;
+    for (int i = 0; i < segments; ++i) {
+        const Vec3f out = cast<float>(Vec3{std::cos(kTurn * i / segments), std::sin(kTurn * i / segments), 0});
+        const Vec3f up{0, 0, 1}, onEnd{1, 0, 0};
+        mesh.vertices.insert(mesh.vertices.end(),
+                             {{out - up, out}, {out + up, out}, {out - up, -up, onEnd}, {out + up, up, onEnd}});
+        const int here = 4 * i, next = 4 * ((i + 1) % segments);
+        addTriangle(mesh, here, next, next + 1);
+        addTriangle(mesh, here, next + 1, here + 1);
+        if (i == 0 || next == 0) continue;
+        addTriangle(mesh, 2, next + 2, here + 2);
+        addTriangle(mesh, 3, here + 3, next + 3);
+    }
+    return mesh;
+}
+
 MeshData discMesh(int segments) {
     MeshData mesh;
     const double step = kTurn / segments, radius = std::sqrt(step / std::sin(step));
@@ -62,7 +79,7 @@ MeshData discMesh(int segments) {
 
 Mesh::Mesh(const MeshData& data) : indexCount_(static_cast<GLsizei>(data.indices.size())) {
     glBindVertexArray(array_.id());
-    feedAttributes(vertices_, std::as_bytes(std::span(data.vertices)), 0, 2, 3, 0);
+    feedAttributes(vertices_, std::as_bytes(std::span(data.vertices)), 0, 3, 3, 0);
     const auto indices = std::as_bytes(std::span(data.indices));
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.id());
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, std::ssize(indices), indices.data(), GL_STATIC_DRAW);
@@ -72,8 +89,8 @@ void Mesh::draw(std::span<const std::byte> instances, GLsizei count) const {
     if (count == 0) return;
     glBindVertexArray(array_.id());
     const auto attributes = static_cast<GLuint>(instances.size() / count / (4 * sizeof(float)));
-    if (attributes > 0) feedAttributes(instances_, instances, 2, attributes, 4, 1);
-    glDrawElementsInstanced(GL_TRIANGLES, indexCount_, GL_UNSIGNED_SHORT, nullptr, count);
+    if (attributes > 0) feedAttributes(instances_, instances, 3, attributes, 4, 1);
+    glDrawElementsInstanced(GL_TRIANGLES, indexCount_, GL_UNSIGNED_INT, nullptr, count);
 }
 
 }  // namespace jostle::render

@@ -11,11 +11,12 @@ namespace jostle::render {
 /// So one mesh serves capsules of all proportions.
 struct MeshVertex {
     Vec3f core, normal;
+    Vec3f edges{};  ///< Tells where lines are drawn: see facets.cpp. On a cylinder, x is 1 on the ends.
 };
 
 struct MeshData {
     std::vector<MeshVertex> vertices;
-    std::vector<std::uint16_t> indices;  ///< Triangles, anticlockwise from outside.
+    std::vector<std::uint32_t> indices;  ///< Triangles, anticlockwise from outside.
 };
 
 MeshData boxMesh();
@@ -23,10 +24,13 @@ MeshData boxMesh();
 /// A capsule with `segments` sides, a multiple of 4. With no length it is a sphere.
 MeshData roundMesh(int segments);
 
+/// Its core is the whole cylinder, of radius 1 and length 2.
+MeshData cylinderMesh(int segments);
+
 /// A flat polygon with the area of the unit circle, in the x and y of `normal`.
 MeshData discMesh(int segments);
 
-/// Drawn many times over in one call. Attributes 0 and 1 are the vertex's; an instance's vec4s start at 2.
+/// Drawn many times over in one call. Attributes 0 to 2 are the vertex's; an instance's vec4s start at 3.
 class Mesh {
 public:
     explicit Mesh(const MeshData& data);

@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include "render/pen.h"
+
 namespace jostle::render {
 namespace {
 
@@ -11,24 +13,12 @@ constexpr double kTouchingGap = 1e-4;      ///< [m]
 constexpr double kLongestForce = 2;        ///< In reference forces; an impact's arrow would cross the view.
 constexpr double kSmallestAxisPixels = 6;  ///< A frame smaller than this is only a dot.
 
-Stroke dotAt(const Vec3& point, const Vec3f& color, float width) { return {point, point, color, width, 0}; }
-
-void addFrame(std::vector<Stroke>& out, const ContactRecord& contact, double length, float width) {
-    const Vec3& at = contact.position;
-    out.push_back({at, at + 0.65 * length * contact.tangent1, kTangent1Color, width, 0});
-    out.push_back({at, at + 0.65 * length * contact.tangent2, kTangent2Color, width, 0});
-    out.push_back({at, at + length * contact.normal, kNormalColor, width, 3.5F * width});
-}
+Mat3 frameOf(const ContactRecord& contact) { return {{contact.tangent1, contact.tangent2, contact.normal}}; }
 
 /// Of the two opposite forces, draws the one on the moving or the upper body, so that a pile reads one way.
 void addForce(std::vector<Stroke>& out, const Model& model, const ContactRecord& contact, const OverlayScale& scale) {
-    const double force = norm(contact.force), share = std::min(force / scale.referenceForce, kLongestForce);
-    if (share < 0.01) return;
     const bool onB = !model.bodies[contact.a].moves() || (model.bodies[contact.b].moves() && contact.force.z >= 0);
-    const Vec3 arrow = ((onB ? 1 : -1) * share * scale.forceLength() / force) * contact.force;
-    const float width = scale.pixel * static_cast<float>(2 + 1.6 * std::min(share, 1.5));
-    const auto brightness = static_cast<float>(std::min(0.55 + 1.2 * share, 1.0));
-    out.push_back({contact.position, contact.position + arrow, brightness * kForceColor, width, 2.8F * width});
+    addForceArrow(out, contact.position, onB ? contact.force : -contact.force, scale);
 }
 
 /// Ties each contact to the middle of its cluster.
@@ -63,6 +53,21 @@ std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span
 }
 
 }  // namespace
+
+void addFrame(std::vector<Stroke>& out, const Vec3& at, const Mat3& frame, double length, float width) {
+    out.push_back({at, at + 0.65 * length * frame.column[0], kTangent1Color, width, 0});
+    out.push_back({at, at + 0.65 * length * frame.column[1], kTangent2Color, width, 0});
+    out.push_back({at, at + length * frame.column[2], kNormalColor, width, 3.5F * width});
+}
+
+void addForceArrow(std::vector<Stroke>& out, const Vec3& at, const Vec3& force, const OverlayScale& scale) {
+    const double share = std::min(norm(force) / scale.referenceForce, kLongestForce);
+    if (share < 0.01) return;
+    const float width = scale.pixel * static_cast<float>(2 + 1.6 * std::min(share, 1.5));
+    const auto brightness = static_cast<float>(std::min(0.55 + 1.2 * share, 1.0));
+    out.push_back(
+        {at, at + share * scale.forceLength() * normalized(force), brightness * kForceColor, width, 2.8F * width});
+}
 
 std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, const Model& model,
                                          std::span<const Pose> start, std::span<const Pose> drawn) {
@@ -106,7 +111,8 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
     for (const ContactRecord* contact : seen) {
         if (overlays.forces) addForce(picture.strokes, *picture.model, *contact, forceScale);
         if (overlays.contacts && axisPixels >= kSmallestAxisPixels) {
-            addFrame(picture.strokes, *contact, scale.axisLength, std::max(scale.pixel, 0.28F * dotWidth));
+            addFrame(picture.strokes, contact->position, frameOf(*contact), scale.axisLength,
+                     std::max(scale.pixel, 0.28F * dotWidth));
         }
         if (overlays.contacts && !overlays.clusters) {
             picture.strokes.push_back(dotAt(contact->position, kNormalColor, dotWidth));
@@ -119,20 +125,20 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale) {
     const double length = 56 * scale.pixel * picture.camera.depthOf(contact.position) / picture.camera.focalLength();
     addForce(picture.marks, *picture.model, contact, scale);
-    addFrame(picture.marks, contact, length, 2.5F * scale.pixel);
+    addFrame(picture.marks, contact.position, frameOf(contact), length, 2.5F * scale.pixel);
     picture.marks.push_back(dotAt(contact.position, kNormalColor, 13 * scale.pixel));
     picture.marks.push_back(dotAt(contact.position, clusterColor(contact.cluster), 7 * scale.pixel));
 }
 
-void addJointStrokes(Picture& picture, const OverlayScale& scale) {
-    for (const Joint& joint : picture.model->joints) {
-        const Vec3 a = anchorInWorld(picture.poses, joint.a, joint.anchorA),
-                   b = anchorInWorld(picture.poses, joint.b, joint.anchorB);
-        const bool pivot = joint.a == kWorld || joint.b == kWorld;
-        picture.strokes.push_back({a, b, colorFromHex(0xFF5A5A), 1.5F * scale.pixel, 0});
-        picture.strokes.push_back(dotAt(a, kNormalColor, (pivot ? 7.0F : 2.5F) * scale.pixel));
-        picture.strokes.push_back(dotAt(b, kNormalColor, 2.5F * scale.pixel));
-    }
+void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale) {
+    const Vec3 centre = picture.poses[body].position;
+    const Vec3 origin = picture.model->bodies[body].originPose(picture.poses[body]).position;
+    if (norm(origin - centre) < 2 * picture.camera.metresPerPixel()) return;
+    const Pen pen(picture.marks, scale.pixel);
+    pen.line(origin, centre, kNormalColor, 1);
+    pen.dot(origin, kNormalColor, 5);
+    pen.dot(centre, kNormalColor, 12);
+    pen.dot(centre, {}, 7);
 }
 
 Vec3f clusterColor(int cluster) {

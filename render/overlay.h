@@ -28,6 +28,12 @@ struct OverlayScale {
     [[nodiscard]] double forceLength() const { return 2.6 * axisLength; }
 };
 
+/// The columns of `frame` are both tangents and the normal, which is drawn `length` metres long and `width` pixels
+/// wide.
+void addFrame(std::vector<Stroke>& out, const Vec3& at, const Mat3& frame, double length, float width);
+
+void addForceArrow(std::vector<Stroke>& out, const Vec3& at, const Vec3& force, const OverlayScale& scale);
+
 /// The contacts that touch or bear load. Each is moved along with its bodies, from where the step that solved it
 /// began (`start`) to where they are drawn.
 std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, const Model& model,
@@ -44,8 +50,8 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
 /// Marks one contact with a larger frame and its force.
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale);
 
-/// A dot at each anchor, and a line across any gap between the two.
-void addJointStrokes(Picture& picture, const OverlayScale& scale);
+/// Marks the origin and the centre of mass of a body in which they lie apart.
+void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale);
 
 Vec3f clusterColor(int cluster);
 

@@ -8,9 +8,6 @@
 
 namespace jostle::render {
 
-/// How far along a ray it enters a shape. Empty if it misses or starts inside, where nothing is drawn either.
-std::optional<double> castRay(const Ray& ray, const Shape& shape, const Pose& pose);
-
 struct BodyHit {
     BodyIndex body = 0;
     double distance = 0;

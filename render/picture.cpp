@@ -12,7 +12,7 @@ constexpr double kSmallestCellPixels = 9;
 
 bool looksSame(const Picture& a, const Picture& b) {
     if (a.camera != b.camera || a.look != b.look || a.model != b.model || a.colors != b.colors ||
-        a.highlighted != b.highlighted) {
+        a.highlighted != b.highlighted || a.asleep != b.asleep) {
         return false;
     }
     const Vec3 eye = a.camera.eye();
@@ -20,16 +20,22 @@ bool looksSame(const Picture& a, const Picture& b) {
     const auto stays = [&](const Vec3& p, const Vec3& q, double turned) {
         return norm(p - q) + turned <= unseenAngle * norm(p - eye);
     };
+    const auto samePose = [&](const Pose& p, const Pose& q, double reach) {
+        return stays(p.position, q.position, 2 * norm((conjugate(p.orientation) * q.orientation).v) * reach);
+    };
     for (std::size_t i = 0; i < a.poses.size(); ++i) {
-        const double angle = 2 * norm((conjugate(a.poses[i].orientation) * b.poses[i].orientation).v);
-        const double turned = angle * boundingRadius(a.model->bodies[i].shape);
-        if (!stays(a.poses[i].position, b.poses[i].position, turned)) return false;
+        const Body& body = a.model->bodies[i];
+        if (!samePose(a.poses[i], b.poses[i], boundingRadius(body.shape) + norm(body.frame.position))) return false;
     }
+    const auto sameGlobe = [&](const Globe& g, const Globe& h) {
+        return g.radius == h.radius && samePose(g.pose, h.pose, g.radius);
+    };
     const auto sameStroke = [&](const Stroke& s, const Stroke& t) {
         return norm(s.color - t.color) < 0.02F && std::abs(s.width - t.width) <= kUnseenPixels &&
                stays(s.from, t.from, 0) && stays(s.to, t.to, 0);
     };
-    return std::ranges::equal(a.strokes, b.strokes, sameStroke) && std::ranges::equal(a.marks, b.marks, sameStroke);
+    return std::ranges::equal(a.strokes, b.strokes, sameStroke) && std::ranges::equal(a.marks, b.marks, sameStroke) &&
+           std::ranges::equal(a.globes, b.globes, sameGlobe);
 }
 
 double gridSpacing(const Camera& camera) {

@@ -15,6 +15,16 @@ struct Stroke {
     Vec3f color;      ///< sRGB.
     float width = 1;  ///< [px]
     float head = 0;   ///< Length of the arrowhead at `to` [px].
+
+    /// A part of a curve has no rim of its own, and each of its ends has its own depth.
+    bool inCurve = false;
+};
+
+/// A clear sphere with lines on it.
+struct Globe {
+    Pose pose;
+    double radius = 0;
+    Vec3f color;  ///< sRGB.
 };
 
 enum class Quality : std::uint8_t { Fast, Best };
@@ -35,13 +45,15 @@ struct Picture {
     Look look;
     std::shared_ptr<const Model> model;
     std::shared_ptr<const std::vector<Vec3f>> colors;  ///< One for each body.
-    std::vector<Pose> poses;
+    std::vector<Pose> poses;                           ///< Of the mass frames.
+    std::vector<bool> asleep;                          ///< By body; may be empty.
     std::vector<BodyIndex> highlighted;
     Vec3 gridPoint;  ///< A scene without a plane gets a level grid through this point.
 
     std::vector<Stroke> strokes;  ///< Faint where they lie more than `strokeReach` behind a surface.
     double strokeReach = 0;       ///< [m]
     std::vector<Stroke> marks;    ///< In front of everything.
+    std::vector<Globe> globes;
 };
 
 /// Whether nothing differs by more than a small part of a pixel, so that one picture can stand for the other.

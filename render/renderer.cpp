@@ -4,7 +4,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 
 #include "render/batches.h"
-#include "render/meshes.h"
+#include "render/facets.h"
 #include "render/scenery.h"
 #include "render/shadow_map.h"
 
@@ -20,7 +20,7 @@ struct StrokeInstance {
     Vec3f from;
     float width = 0;
     Vec3f to;
-    float head = 0;
+    float head = 0;  ///< Negative in a curve.
     Vec3f color;
     float alpha = 1;
 };
@@ -44,14 +44,16 @@ Program litProgram(std::string_view vertex, std::string_view fragment, Quality q
 
 /// A program for each kind of batch.
 struct BodyPrograms {
-    Program box, round, disc;
+    Program box, round, cylinder, disc, facets;
 };
 
 struct LitPrograms {
     explicit LitPrograms(Quality quality)
         : bodies{litProgram("body.vert", "body.frag", quality, "BOX"),
                  litProgram("body.vert", "body.frag", quality, "ROUND"),
-                 litProgram("body.vert", "body.frag", quality, "DISC")},
+                 litProgram("body.vert", "body.frag", quality, "CYLINDER"),
+                 litProgram("body.vert", "body.frag", quality, "DISC"),
+                 litProgram("body.vert", "body.frag", quality, "FACETS")},
           ground(litProgram("ground.vert", "ground.frag", quality)) {}
 
     BodyPrograms bodies;
@@ -70,6 +72,7 @@ class Renderer::Passes {
 public:
     Passes() {
         for (const int segments : kRoundSegments) rounds_.emplace_back(roundMesh(segments));
+        for (const int segments : kRoundSegments) cylinders_.emplace_back(cylinderMesh(segments));
         for (const int segments : kDiscSegments) discs_.emplace_back(discMesh(segments));
         glGetIntegerv(GL_MAX_SAMPLES, &maxSamples_);
     }
@@ -78,6 +81,7 @@ public:
         const int width = static_cast<int>(picture.camera.width), height = static_cast<int>(picture.camera.height);
         const SortedBodies bodies = sortBodies(picture);
         toClip_ = toClip(picture.camera);
+        facets_.dropUnused();
 
         beginOpaque();
         drawShadows(picture, bodies.casters);
@@ -91,12 +95,15 @@ public:
         beginTransparent();
         useLit(glass_, picture);
         box_.draw(bodies.glass);
+        drawGlobes(picture, bodies.globes);
         drawOverlays(picture);
 
         target.bind(width, height, 0);
         scratch_.copyTo(target.framebuffer(), 0, 0);
         if (samples == 0) smoothEdges(picture.camera, bodies.cover);
     }
+
+    [[nodiscard]] std::size_t meshesHeld() const { return facets_.size(); }
 
 private:
     static void beginOpaque() {
@@ -127,13 +134,39 @@ private:
     }
 
     template <class Use>
-    void drawBatches(const Batches& batches, const BodyPrograms& programs, Use use) const {
+    void drawBatches(const Batches& batches, const BodyPrograms& programs, Use use) {
         use(programs.box);
         box_.draw(batches.boxes);
         use(programs.round);
         for (std::size_t level = rounds_.size(); level-- > 0;) rounds_[level].draw(batches.rounds[level]);
+        use(programs.cylinder);
+        for (std::size_t level = cylinders_.size(); level-- > 0;) cylinders_[level].draw(batches.cylinders[level]);
         use(programs.disc);
         for (std::size_t level = discs_.size(); level-- > 0;) discs_[level].draw(batches.discs[level]);
+        use(programs.facets);
+        for (const auto& [shape, instances] : batches.facets) {
+            if (!shape->isSolid()) glDisable(GL_CULL_FACE);
+            programs.facets.set("uSurface", shape->isSolid() ? 0 : 1);
+            programs.facets.set("uTerrain", shape->type == ShapeType::HeightField ? 1 : 0);
+            facets_.meshOf(*shape).draw(instances);
+            glEnable(GL_CULL_FACE);
+        }
+    }
+
+    /// The far sides, then the near sides. Those show faintly through a body that is larger than its globe.
+    void drawGlobes(const Picture& picture, const Batch& globes) {
+        if (globes.empty()) return;
+        if (!globe_) globe_.emplace(litProgram("body.vert", "globe.frag", Quality::Fast));
+        useLit(*globe_, picture);
+        const auto pass = [&](GLenum culled, GLenum depthTest, double strength) {
+            glCullFace(culled);
+            glDepthFunc(depthTest);
+            globe_->set("uStrength", strength);
+            rounds_[rounds_.size() - 2].draw(globes);
+        };
+        pass(GL_FRONT, GL_LESS, 0.4);
+        pass(GL_BACK, GL_GEQUAL, 0.5);
+        pass(GL_BACK, GL_LESS, 1);
     }
 
     void drawShadows(const Picture& picture, const Batches& casters) {
@@ -153,7 +186,8 @@ private:
             if (picture.model->bodies[i].shape.type != ShapeType::Plane) continue;
             anyPlane = true;
             const Vec3f color = picture.model->info[i].color.value_or(kGroundColor);
-            drawPlane(program, picture, picture.poses[i], picture.look.muted ? 0.4F * (color + kBackdrop) : color);
+            drawPlane(program, picture, picture.model->bodies[i].originPose(picture.poses[i]),
+                      picture.look.muted ? 0.4F * (color + kBackdrop) : color);
         }
         if (anyPlane || !picture.look.grid) return;
         // Only lines, behind everything: there is no floor to rest on or to shade.
@@ -199,7 +233,8 @@ private:
         std::vector<StrokeInstance> instances;
         instances.reserve(strokes.size());
         for (const Stroke& s : strokes) {
-            instances.push_back({cast<float>(s.from - eye), s.width, cast<float>(s.to - eye), s.head, s.color, alpha});
+            instances.push_back(
+                {cast<float>(s.from - eye), s.width, cast<float>(s.to - eye), s.inCurve ? -1 : s.head, s.color, alpha});
         }
         glDepthFunc(depthTest);
         square_.draw(instances);
@@ -226,10 +261,12 @@ private:
     }
 
     Mesh box_{boxMesh()}, square_{squareMesh()};
-    std::vector<Mesh> rounds_, discs_;
+    std::vector<Mesh> rounds_, cylinders_, discs_;
+    FacetCache facets_;
     std::array<std::optional<LitPrograms>, 2> lit_;  ///< By Quality, compiled when first wanted.
-    BodyPrograms depth_{depthProgram("#define SHADOW"), depthProgram("#define SHADOW"),
-                        depthProgram("#define SHADOW\n#define DISC")};
+    BodyPrograms depth_{depthProgram("#define SHADOW"), depthProgram("#define SHADOW"), depthProgram("#define SHADOW"),
+                        depthProgram("#define SHADOW\n#define DISC"), depthProgram("#define SHADOW\n#define FACETS")};
+    std::optional<Program> globe_;
     Program glass_ = litProgram("body.vert", "body.frag", Quality::Fast, "GLASS");
     Program stroke_{{"stroke.vert"}, {"stroke.frag"}};
     Program smooth_{{"screen.vert"}, {"smooth.frag"}};
@@ -244,6 +281,8 @@ Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
 Renderer::~Renderer() = default;
 
 void Renderer::draw(const Picture& picture, Target& target) { passes_->draw(picture, target); }
+
+std::size_t Renderer::meshesHeld() const { return passes_->meshesHeld(); }
 
 bool View::update(Renderer& renderer, Picture picture) {
     if (drawn_ && looksSame(*drawn_, picture)) return false;

@@ -21,6 +21,9 @@ public:
     /// Leaves the picture in `target`, at the size of its camera's view.
     void draw(const Picture& picture, Target& target);
 
+    /// The hulls, meshes and height fields on the card. Each goes with the first picture after its last shape has.
+    [[nodiscard]] std::size_t meshesHeld() const;
+
 private:
     class Passes;
     std::unique_ptr<Passes> passes_;
@@ -31,6 +34,9 @@ class View {
 public:
     /// Returns whether it had to draw.
     bool update(Renderer& renderer, Picture picture);
+
+    /// Lets go of the picture, and so of its scene.
+    void forget() { drawn_.reset(); }
 
     [[nodiscard]] const Target& target() const { return target_; }
 

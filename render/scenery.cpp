@@ -10,7 +10,9 @@ namespace {
 const std::array kPalette{colorFromHex(0xE9DCC3), colorFromHex(0x62B5A5), colorFromHex(0xE0806C),
                           colorFromHex(0xB4C98C), colorFromHex(0x9A93CE)};
 const Vec3f kStaticColor = colorFromHex(0x8A94A3), kHeavyColor = colorFromHex(0x8C3F55);
+const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromHex(0x76877C);
 constexpr double kHeavyRatio = 10;
+constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
 
 /// The median of a quantity over the moving bodies, or 1.
 template <class Measure>
@@ -28,7 +30,8 @@ double medianOverMoving(std::span<const Body> bodies, Measure measure) {
 /// A body hung from the world may swing anywhere below its anchor.
 void addSwing(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (const Joint& pivot : model.joints) {
-        if (pivot.a != kWorld && pivot.b != kWorld) continue;
+        const bool swings = pivot.type != JointType::Fixed && pivot.type != JointType::Slider;
+        if (!swings || (pivot.a != kWorld && pivot.b != kWorld)) continue;
         const Vec3 anchor = pivot.a == kWorld ? pivot.anchorA : pivot.anchorB;
         std::vector<bool> hung(model.bodies.size());
         hung[std::max(pivot.a, pivot.b)] = true;
@@ -45,6 +48,38 @@ void addSwing(const Model& model, std::span<const Pose> poses, std::vector<Ball>
     }
 }
 
+/// Each sphere may come round to any side of the other.
+void addSpheres(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
+    for (const Joint& joint : model.joints) {
+        if (joint.type != JointType::SphereOnSphere) continue;
+        const bool aroundA = joint.b != kWorld && model.bodies[joint.b].moves();
+        subject.push_back(aroundA ? Ball{anchorInWorld(poses, joint.a, joint.anchorA), joint.length + joint.radiusB}
+                                  : Ball{anchorInWorld(poses, joint.b, joint.anchorB), joint.length + joint.radiusA});
+    }
+}
+
+/// The corners of meshes and height fields, unless the bodies would be lost on them.
+void addTerrain(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
+    double width = 0;
+    for (const Ball& ball : subject) width = std::max(width, norm(ball.centre - subject[0].centre) + 2 * ball.radius);
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+        const Shape& shape = model.bodies[i].shape;
+        if (shape.isSolid() || shape.type == ShapeType::Plane) continue;
+        if (2 * norm(shape.halfExtents) > kLargestTerrain * width) continue;
+        const Pose origin = model.bodies[i].originPose(poses[i]);
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            const auto side = [&](unsigned bit) { return (corner & bit) != 0 ? 1.0 : -1.0; };
+            subject.push_back(
+                {toWorld(origin, shape.center + scaled(shape.halfExtents, {side(1), side(2), side(4)})), 0});
+        }
+    }
+}
+
+Vec3f unmovedColor(const Body& body) {
+    if (body.kinematic) return kKinematicColor;
+    return body.shape.type == ShapeType::HeightField ? kTerrainColor : kStaticColor;
+}
+
 void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Vec3 normal = planeNormal(poses[i]);
@@ -57,21 +92,22 @@ void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball
 
 }  // namespace
 
-bool isWall(const Body& body, const Pose& pose) {
-    if (body.moves() || body.shape.type != ShapeType::Box) return false;
-    const Vec3& half = body.shape.halfExtents;
+bool isWall(const Body& body, const ShapeView& piece, const Pose& origin) {
+    if (!body.isStatic() || piece.type != ShapeType::Box) return false;
+    const Vec3& half = piece.halfExtents;
     int thinnest = half.x <= half.y ? 0 : 1;
     if (half.z < half[thinnest]) thinnest = 2;
-    const Vec3 up_B = absolute(rotate(conjugate(pose.orientation), {0, 0, 1}));
-    return up_B[thinnest] < 0.75 && dot(up_B, half) > 1.5 * half[thinnest];
+    const Vec3 up_B = absolute(rotate(conjugate(origin.orientation), {0, 0, 1}));
+    return up_B[thinnest] < 0.75 && std::min(dot(up_B, half), middleWidth(piece) / 2) > 1.5 * half[thinnest];
+}
+
+double middleWidth(const ShapeView& shape) {
+    const Vec3& half = shape.halfExtents;
+    return 2 * (std::clamp(half.z, std::min(half.x, half.y), std::max(half.x, half.y)) + shape.radius);
 }
 
 double typicalSize(const Model& model) {
-    return medianOverMoving(model.bodies, [](const Body& body) {
-        const Vec3& half = body.shape.halfExtents;
-        const double middle = std::clamp(half.z, std::min(half.x, half.y), std::max(half.x, half.y));
-        return 2 * (middle + body.shape.radius);
-    });
+    return medianOverMoving(model.bodies, [](const Body& body) { return middleWidth(body.shape); });
 }
 
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
@@ -85,7 +121,7 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
         const double turn = std::fmod(0.6180339887 * static_cast<double>(i), 1.0);
         Vec3f color = kPalette[static_cast<std::size_t>(turn * kPalette.size())];
         if (body.mass > heavy) color = kHeavyColor;
-        colors.push_back(model.info[i].color.value_or(body.moves() ? color : kStaticColor));
+        colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body)));
     }
     return colors;
 }
@@ -95,13 +131,18 @@ std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
     std::vector<Ball> subject;
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Body& body = model.bodies[i];
-        if (body.moves() == anyMoves && body.shape.type != ShapeType::Plane) {
-            subject.push_back({poses[i].position, boundingRadius(body.shape)});
+        if ((!body.isStatic() || !anyMoves) && body.shape.type != ShapeType::Plane) {
+            subject.push_back(boundingBall(body, poses[i]));
         }
     }
     if (subject.empty()) return {{poses.empty() ? Vec3{} : poses.front().position, 1}};
     if (subject.size() == 1) subject.front().radius *= 2.5;
+    for (const auto& [body, path] : model.paths) {
+        for (const Keyframe& key : path.keyframes) subject.push_back(boundingBall(model.bodies[body], key.pose));
+    }
     addSwing(model, poses, subject);
+    addSpheres(model, poses, subject);
+    addTerrain(model, poses, subject);
     addGround(model, poses, subject);
     return subject;
 }

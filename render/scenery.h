@@ -4,14 +4,40 @@
 #include <vector>
 
 #include "engine/io/color.h"
+#include "engine/model/composite.h"
 #include "engine/model/model.h"
 #include "render/camera.h"
 
 // What a picture needs to know about a scene, judged from its geometry alone.
 namespace jostle::render {
 
-/// A static, steep and thin box, such as the side of a bin. It would hide what it holds, so it is drawn as glass.
-bool isWall(const Body& body, const Pose& pose);
+/// Calls `visit(shape, pose)` for the body's shape, or for each part of a compound, with that shape's pose in the
+/// world. `pose` is the mass frame's, here and below.
+template <class Visit>
+void forEachPiece(const Body& body, const Pose& pose, Visit visit) {
+    const Pose origin = body.originPose(pose);
+    if (body.shape.type != ShapeType::Compound) {
+        visit(body.shape, origin);
+        return;
+    }
+    const Compound& compound = body.shape.compound();
+    for (const CompoundPart& part : std::span(compound.parts, compound.partCount))
+        visit(part.shape, origin * part.pose);
+}
+
+/// Holds the shape, however far that lies from its origin.
+inline Ball boundingBall(const ShapeView& shape, const Pose& origin) {
+    return {toWorld(origin, shape.center), norm(shape.halfExtents) + shape.radius};
+}
+
+inline Ball boundingBall(const Body& body, const Pose& pose) { return boundingBall(body.shape, body.originPose(pose)); }
+
+/// Whether a piece of a body is a static, steep and thin box, such as the side of a bin. It would hide what it holds,
+/// so it is drawn as glass.
+bool isWall(const Body& body, const ShapeView& piece, const Pose& origin);
+
+/// The width of a shape's bounding box that is neither its least nor its greatest [m].
+double middleWidth(const ShapeView& shape);
 
 /// The median width of the moving bodies, or 1 m if there are none. Markers and arrows are sized by it.
 double typicalSize(const Model& model);
@@ -20,7 +46,7 @@ double typicalSize(const Model& model);
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies);
 
 /// What a camera should show of the first `poses.size()` bodies: those that move, the ground under them, and the
-/// room that they can swing through.
+/// room that their joints and paths let them move through.
 std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses);
 
 inline Vec3 planeNormal(const Pose& pose) { return rotate(pose.orientation, {0, 0, 1}); }

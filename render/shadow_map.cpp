@@ -52,11 +52,12 @@ void ShadowMap::fit(const Picture& picture) {
     Vec3 low{kHuge, kHuge, kHuge}, high = -low;
     for (std::size_t i = 0; i < picture.poses.size(); ++i) {
         const Body& body = picture.model->bodies[i];
-        if (body.shape.type == ShapeType::Plane || (picture.look.glassWalls && isWall(body, picture.poses[i]))) {
+        if (body.shape.type == ShapeType::Plane ||
+            (picture.look.glassWalls && isWall(body, body.shape, body.originPose(picture.poses[i])))) {
             continue;
         }
-        const Vec3 centre = axes.transposedTimes(picture.poses[i].position);
-        const double radius = boundingRadius(body.shape);
+        const auto [centre_W, radius] = boundingBall(body, picture.poses[i]);
+        const Vec3 centre = axes.transposedTimes(centre_W);
         if (std::max(std::abs(centre.x - focus.x), std::abs(centre.y - focus.y)) > reach + radius) continue;
         for (int axis = 0; axis < 3; ++axis) {
             const double limit = axis == 2 ? kHuge : reach;

@@ -1,12 +1,19 @@
-// Shades a BOX, a ROUND mesh, a DISC that stands for a sphere, or a box of GLASS.
+// Shades a BOX, a ROUND mesh, a CYLINDER, a DISC that stands for a sphere, FACETS, or a box of GLASS.
 // Squares and square roots stand in for the sRGB curve.
 in vec3 vPosition;
 in vec3 vNormal;
 in vec3 vLocal;
 flat in vec4 vColorHighlight;
 flat in vec4 vShape;
+flat in float vStripes;
+#if defined(FACETS) || defined(CYLINDER)
+in vec3 vEdges;
+in float vHeight;
+#endif
 
 uniform float uFocalLength;
+uniform bool uSurface;  // The facets are a mesh or a height field, not a hull.
+uniform bool uTerrain;  // A height field.
 
 out vec4 fragment;
 
@@ -23,8 +30,39 @@ float quarters(vec2 local, float pixel) {
     return 0.5 + 0.5 * side.x * side.y;
 }
 
-vec3 shade(vec3 albedo, vec3 position, vec3 normal, vec3 toEye, float gloss) {
-    float sun = max(dot(normal, uSun), 0.0) * sunlight(position, normal);
+// How much a line darkens a body, some pixels from it. A small body has fainter lines.
+float edgeInk(float edgePixels, float bodyPixels) {
+    return 0.4 * clamp(1.2 - 0.7 * edgePixels, 0.0, 1.0) * clamp(0.25 * bodyPixels, 0.3, 1.0);
+}
+
+// 1 on the slanted stripes of a kinematic body, and otherwise 0.
+float stripes(vec3 local, float pixel) {
+    float spacing = max(vStripes, 1e-9);
+    float wave = abs(fract(0.577 * (local.x + local.y + local.z) / spacing) - 0.5) - 0.25;
+    return vStripes > 0.0 ? clamp(0.5 + wave * spacing / pixel, 0.0, 1.0) : 0.0;
+}
+
+#ifdef FACETS
+// The lines on a triangle's creases (x) and on its inner edges (y). Both fade as it shrinks to a few pixels.
+vec2 facetLines() {
+    vec3 kind = floor((vEdges + 1.5) / 4.0), x = dFdx(vEdges), y = dFdy(vEdges);
+    vec3 perPixel = max(sqrt(x * x + y * y), 1e-7);
+    vec3 ink = clamp(1.2 - 0.7 * (vEdges - 4.0 * kind) / perPixel, 0.0, 1.0);
+    vec3 crease = ink * clamp(1.6 - 2.0 * perPixel, 0.0, 1.0) * vec3(equal(kind, vec3(0)));
+    vec3 inner = ink * ink * clamp(1.0 - 5.0 * perPixel, 0.0, 1.0) * vec3(equal(kind, vec3(1)));
+    return vec2(max(crease.x, max(crease.y, crease.z)), max(inner.x, max(inner.y, inner.z)));
+}
+
+// Twelve lines of equal height. None lies at the bottom, middle or top, where the ground is often level.
+float contours() {
+    float level = 6.0 * vHeight, perPixel = length(vec2(dFdx(level), dFdy(level))) + 1e-6;
+    return clamp(1.1 - abs(fract(level) - 0.5) / perPixel, 0.0, 1.0) * clamp(1.0 - 3.0 * perPixel, 0.0, 1.0);
+}
+#endif
+
+// `facet` is the normal of the surface that cast the shadow map, which smooth shading departs from.
+vec3 shade(vec3 albedo, vec3 position, vec3 normal, vec3 facet, vec3 toEye, float gloss) {
+    float sun = max(dot(normal, uSun), 0.0) * sunlight(position, facet);
     vec3 sky = mix(vec3(0.17, 0.175, 0.20), vec3(0.38, 0.42, 0.50), 0.5 + 0.5 * normal.z);
     float fill = 0.22 * max(dot(normal, toEye), 0.0);
     float glint = max(dot(normal, normalize(uSun + toEye)), 0.0);
@@ -39,34 +77,62 @@ void main() {
     vec3 position = vPosition;
     vec3 albedo = vColorHighlight.rgb * vColorHighlight.rgb;
     float highlight = vColorHighlight.a;
+    vec3 local = vLocal;
 
 #if defined(BOX) || defined(GLASS)
     vec3 normal = vNormal;
     float edgePixels = edgeDistance(pixel);
     float outline = clamp(1.7 - edgePixels, 0.0, 1.0);
     float smallest = min(vShape.x, min(vShape.y, vShape.z));
-    albedo *= 1.0 - 0.4 * clamp(1.2 - 0.7 * edgePixels, 0.0, 1.0) * clamp(0.25 * smallest / pixel, 0.3, 1.0);
+    albedo *= 1.0 - edgeInk(edgePixels, smallest / pixel);
     float gloss = 0.08;
+#elif defined(CYLINDER)
+    vec3 normal = normalize(vNormal);
+    bool onEnd = vEdges.x > 0.5;
+    float fromRim = onEnd ? vShape.x - length(local.xy) : vShape.z - abs(local.z);
+    float edgePixels = fromRim / max(length(vec2(dFdx(fromRim), dFdy(fromRim))), 0.5 * pixel);
+    // The quarters look the same after half a turn, and the spot does not.
+    float spot = onEnd ? clamp(0.5 + (0.13 * vShape.x - distance(local.xy, 0.44 * vShape.xx)) / pixel, 0.0, 1.0) : 0.0;
+    albedo *= vStripes > 0.0 ? 1.0 : (1.0 - 0.32 * quarters(local.xy, pixel)) * (1.0 - 0.7 * spot);
+    albedo *= 1.0 - edgeInk(edgePixels, vShape.x / pixel);
+    float outline = max(clamp(1.7 - edgePixels, 0.0, 1.0), onEnd ? 0.0 : 1.0 - smoothstep(0.15, 0.3, dot(normal, toEye)));
+    float gloss = onEnd ? 0.08 : 0.35;
+#elif defined(FACETS)
+    // Either side may face the eye, and neighbours may be wound either way.
+    vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
+    vec3 facet = uSurface ? normalize(cross(dFdx(vPosition), dFdy(vPosition))) : normal;
+    vec2 lines = facetLines();
+    float contour = contours() * float(uTerrain && normal.z > 0.05);
+    albedo *= 1.0 - max(0.4 * lines.x, uTerrain ? 0.26 * contour : 0.13 * lines.y);
+    // Paler with height, and slopes lit as if steeper, so that gentle relief can be read.
+    albedo *= uSurface ? 0.8 + (uTerrain ? 0.34 : 0.16) * max(vHeight, -1.0) : 1.0;
+    normal = normalize(normal * (uTerrain ? vec3(1.5, 1.5, 1) : vec3(1)));
+    float outline = max(lines.x, 0.35 * lines.y);
+    float gloss = uTerrain ? 0.0 : 0.08;
 #else
 #ifdef DISC
     float bulge = sqrt(max(1.0 - dot(vNormal, vNormal), 0.0));
     float radius = length(vLocal);
     vec3 normal = normalize(vNormal + bulge / radius * vLocal);
     position += bulge * vLocal;
-    vec3 local = radius * (normal + 2.0 * cross(vShape.xyz, cross(vShape.xyz, normal) - vShape.w * normal));
+    local = radius * (normal + 2.0 * cross(vShape.xyz, cross(vShape.xyz, normal) - vShape.w * normal));
 #else
     vec3 normal = normalize(vNormal);
-    vec3 local = vLocal;
 #endif
     albedo *= 1.0 - 0.2 * quarters(local.xy, pixel);
     float outline = 1.0 - smoothstep(0.3, 0.45, dot(normal, toEye));
     float gloss = 0.45;
 #endif
 
+#ifndef FACETS
+    vec3 facet = normal;
+#endif
+
 #ifdef GLASS
     fragment = vec4(0.72, 0.82, 0.95, 0.045 + 0.16 * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
 #else
-    vec3 color = shade(albedo, position, normal, toEye, gloss);
+    albedo *= 1.0 - 0.45 * stripes(local, pixel);
+    vec3 color = shade(albedo, position, normal, facet, toEye, gloss);
     fragment = vec4(sqrt(mix(color * (1.0 + 0.25 * highlight), vec3(1), highlight * outline)), 1);
 #endif
 }

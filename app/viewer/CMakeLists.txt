@@ -14,20 +14,28 @@ add_library(jostle_viewer STATIC
   physics/history.cpp
   physics/pacer.cpp
   physics/physics_thread.cpp
+  physics/record.cpp
   physics/sandbox.cpp
   physics/snapshot.cpp
   physics/world.cpp
   probe.cpp
+  ui/checks_panel.cpp
+  ui/drive_controls.cpp
   ui/format.cpp
   ui/hud.cpp
   ui/inspector.cpp
   ui/interface.cpp
+  ui/joint_panel.cpp
   ui/keys.cpp
   ui/layout.cpp
   ui/plots.cpp
+  ui/projectiles.cpp
   ui/scene_browser.cpp
+  ui/setting.cpp
   ui/sidebar.cpp
   ui/slider.cpp
+  ui/sphere_panel.cpp
+  ui/table.cpp
   ui/theme.cpp
   ui/toolbar.cpp
   ui/viewport.cpp

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "app/viewer/ui/checks_panel.h"
+
 namespace jostle::app {
 namespace {
 
@@ -22,6 +24,23 @@ Json onScreen(const Viewport& viewport, const Pane& pane, const Vec3& point) {
     return {place.x, place.y};
 }
 
+Json describeJoints(const WorldSnapshot& world, const Viewport& viewport, const Pane& pane) {
+    Json joints = Json::array();
+    for (std::size_t i = 0; i < std::min(pane.joints.size(), kMostListed); ++i) {
+        const Joint& joint = world.model->joints[i];
+        const JointReading& reading = pane.joints[i];
+        joints.push_back({{"position", reading.position.x},
+                          {"speed", reading.speed.x},
+                          {"apart", norm(reading.frameB.position - reading.frameA.position)},
+                          {"limits", {joint.drive.limits.low, joint.drive.limits.high}},
+                          {"radii", {joint.radiusA, joint.radiusB}},
+                          {"anchor_b", toJson(joint.anchorB)},
+                          {"rolling", joint.rolling},
+                          {"pixel", onScreen(viewport, pane, render::jointHandle(joint, reading))}});
+    }
+    return joints;
+}
+
 Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const Pane& pane) {
     Json bodies = Json::object(), contacts = Json::array();
     for (std::size_t i = 0; i < std::min(world.poses.size(), kMostListed); ++i) {
@@ -37,6 +56,10 @@ Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const P
     return {{"solver", name(world.solver)},
             {"bodies", bodies},
             {"contacts", contacts},
+            {"joints", describeJoints(world, viewport, pane)},
+            {"passed", world.record.checks.count(Verdict::Passed)},
+            {"failed", world.record.checks.count(Verdict::Failed)},
+            {"asleep", world.report.sleepingBodies},
             {"sweeps", world.report.solve.sweeps},
             {"gravity", toJson(world.model->gravity)},
             {"width", pane.area.width}};
@@ -53,6 +76,7 @@ Json describeInterface(const Interface& interface) {
                    state.selection);
     return {{"anchors", anchors},
             {"selection", selection},
+            {"joint", state.joint},
             {"help", state.help},
             {"typing", ImGui::GetIO().WantTextInput},
             {"overlays", {state.overlays.contacts, state.overlays.forces, state.overlays.clusters}},
@@ -71,6 +95,7 @@ void writeProbe(const std::filesystem::path& path, const Snapshot& snapshot, con
                   {"time_scale", snapshot.settings.timeScale},
                   {"slowed_to", snapshot.slowedTo.value_or(0)},
                   {"fps", {frameRate.value_or(FrameRate{}).mean, frameRate.value_or(FrameRate{}).deviation}},
+                  {"doubt", doubtAboutChecks(snapshot)},
                   {"notice", snapshot.notice ? snapshot.notice->text : ""}});
     for (const ParamInfo& param : paramTable()) probe["params"][param.key] = param.get(snapshot.settings.params);
     for (std::size_t i = 0; i < snapshot.worlds.size(); ++i) {

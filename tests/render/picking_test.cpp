@@ -2,61 +2,27 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
-#include <random>
 
 #include "render/scenery.h"
 
 using namespace jostle;
 using namespace jostle::render;
 
-namespace {
+TEST_CASE("A click meets a body where its shape is, not at its centre of mass, and goes through a bin's near wall") {
+    Model model;
+    const std::vector<CompoundPart> bin{{Shape::box({2, 0.1, 2}), {{0, -1, 0}, {}}},
+                                        {Shape::box({2, 2, 0.1}), {{0, 0, -1}, {}}}};
+    model.addBody({"bin", Shape::compoundOf(bin), 0, 0, {}, {}, {}});
+    BodySpec loaded{"loaded", Shape::box({1, 1, 1}), 1, 0, {}, {}, {}};
+    loaded.centerOfMass = {0, 0.4, 0};
+    model.addBody(loaded);
+    const std::vector poses{model.info[0].initialPose, model.info[1].initialPose};
 
-/// From a point outside to the surface, or at most 0 inside: a method that shares nothing with castRay().
-double distanceTo(const Shape& shape, const Vec3& point_B) {
-    if (shape.type == ShapeType::Plane) return point_B.z;
-    Vec3 beyond = absolute(point_B) - shape.halfExtents;
-    for (int axis = 0; axis < 3; ++axis) beyond[axis] = std::max(beyond[axis], 0.0);
-    return norm(beyond) - shape.radius;
-}
-
-std::optional<double> march(const Ray& ray, const Shape& shape, const Pose& pose) {
-    double along = 0;
-    while (along < 1e4) {
-        const double free = distanceTo(shape, toBody(pose, ray.at(along)));
-        if (free < 1e-10) return along;
-        along += free;
-    }
-    return std::nullopt;
-}
-
-}  // namespace
-
-TEST_CASE("A ray meets each shape where marching along it does") {
-    std::mt19937 random(2);
-    std::normal_distribution<double> normal;
-    const auto vector = [&] { return Vec3{normal(random), normal(random), normal(random)}; };
-    for (const Shape& shape : {Shape::plane(), Shape::sphere(0.8), Shape::box({1, 2, 0.5}), Shape::capsule(0.4, 1.5)}) {
-        int hits = 0;
-        for (int trial = 0; trial < 300; ++trial) {
-            const Pose pose{vector(), fromRotationVector(vector())};
-            const Vec3 origin = pose.position + 4.0 * normalized(vector());
-            const Ray ray{origin, normalized(pose.position + 0.6 * vector() - origin)};
-            const auto found = castRay(ray, shape, pose);
-            const auto expected = distanceTo(shape, toBody(pose, origin)) > 0 ? march(ray, shape, pose) : std::nullopt;
-            REQUIRE(found.has_value() == expected.has_value());
-            if (!found) continue;
-            ++hits;
-            CHECK(std::abs(*found - *expected) < 1e-6);
-        }
-        CHECK(hits > 50);
-    }
-}
-
-TEST_CASE("Rays along an axis hit boxes and capsules") {
-    const Ray down{{0, 0, 5}, {0, 0, -1}};
-    CHECK(castRay(down, Shape::box({1, 1, 1}), {}) == 4.5);
-    CHECK(castRay(down, Shape::capsule(0.5, 2), {}) == 3.5);
-    CHECK_FALSE(castRay({{2, 0, 5}, {0, 0, -1}}, Shape::box({1, 1, 1}), {}));
+    const BodyHit hit = pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, true).value();
+    CHECK(hit.body == 1);
+    CHECK(std::abs(hit.distance - 4.5) < 1e-12);
+    CHECK(pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, false).value().body == 0);
+    CHECK(pickBody({{0.8, 0, 5}, {0, 0, -1}}, model, poses, true).value().body == 0);
 }
 
 TEST_CASE("A click takes the nearest body, through a glass wall but not through a table") {

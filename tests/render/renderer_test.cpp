@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "render/offscreen.h"
+#include "render/picking.h"
+#include "render/scenery.h"
 #include "render/shadow_map.h"
 
 using namespace jostle;
@@ -27,6 +29,8 @@ public:
     }
 
     void add(const Shape& shape, double mass, const Pose& pose) { model_.addBody({"", shape, mass, 0, pose, {}, {}}); }
+    void add(const BodySpec& spec) { model_.addBody(spec); }
+    void clear() { model_ = {}; }
 
     [[nodiscard]] Picture picture(Quality quality = Quality::Fast) const {
         Picture result;
@@ -58,8 +62,32 @@ int redPixels(const Image& image) {
     return red;
 }
 
-int greenAt(const Image& image, const Pixel& pixel) {
-    return image.rgb[3 * ((kSide - 1 - static_cast<int>(pixel.y)) * kSide + static_cast<int>(pixel.x)) + 1];
+int channelAt(const Image& image, const Pixel& pixel, int channel) {
+    return image.rgb[3 * ((kSide - 1 - static_cast<int>(pixel.y)) * kSide + static_cast<int>(pixel.x)) + channel];
+}
+
+int greenAt(const Image& image, const Pixel& pixel) { return channelAt(image, pixel, 1); }
+
+int pixelsChanged(const Image& a, const Image& b) {
+    int changed = 0;
+    for (std::size_t i = 0; i < a.rgb.size(); i += 3) {
+        changed += std::abs(a.rgb[i] - b.rgb[i]) + std::abs(a.rgb[i + 1] - b.rgb[i + 1]) > 20 ? 1 : 0;
+    }
+    return changed;
+}
+
+Shape wedge() { return Shape::hullOf(std::vector<Vec3>{{0, 0, 0}, {1.5, 0, 0}, {0, 1.2, 0}, {0, 0, 1}, {0, 1.2, 1}}); }
+
+/// A roof of two triangles, which are wound opposite ways.
+Shape roof() {
+    return Shape::meshOf(std::vector<Vec3>{{0, -1, 0.5}, {0, 1, 0.5}, {-1.2, 0, 0}, {1.2, 0, 0}},
+                         std::vector<TriangleIndices>{{0, 1, 2}, {0, 1, 3}});
+}
+
+Shape mallet() {
+    return Shape::compoundOf(
+        std::vector<CompoundPart>{{Shape::cylinder(0.3, 1), {{0.8, 0, 0}, fromRotationVector({1, 0, 0})}},
+                                  {wedge(), {{-1, 0, 0}, fromRotationVector({0, 0.4, 0})}}});
 }
 
 }  // namespace
@@ -73,9 +101,83 @@ TEST_CASE_METHOD(Studio, "A sphere covers its true outline at every level of det
     CHECK(std::abs(drawn - shot.camera.focalLength() * std::tan(std::asin(radius / 5))) < 0.5);
 }
 
+TEST_CASE_METHOD(Studio, "Each shape is drawn where rays meet it") {
+    const Shape shape = GENERATE(Shape::cylinder(0.8, 1.2), wedge(), roof(), mallet());
+    add(shape, shape.isSolid() ? 1 : 0, {{0.1, 0, 0}, fromRotationVector({GENERATE(0.3, 3.0), 0.2, 0.1})});
+    Picture shot = picture();
+    shot.look.shadows = false;
+    const Image image = draw(shot);
+    const auto hits = [&](double x, double y) {
+        return pickBody(shot.camera.rayThrough({x + 0.5, y + 0.5}), *shot.model, shot.poses, false).has_value();
+    };
+    int inside = 0, wrong = 0;
+    for (int y = 0; y < kSide; y += 2) {
+        for (int x = 0; x < kSide; x += 2) {
+            // Pixels on the outline may count either way.
+            const bool hit = hits(x, y);
+            if (hit != hits(x - 2, y) || hit != hits(x + 2, y) || hit != hits(x, y - 2) || hit != hits(x, y + 2))
+                continue;
+            const Pixel pixel{1.0 * x, 1.0 * y};
+            inside += hit ? 1 : 0;
+            wrong += hit != (channelAt(image, pixel, 0) > channelAt(image, pixel, 2) + 40) ? 1 : 0;
+        }
+    }
+    CHECK(inside > 200);
+    CHECK(wrong == 0);
+}
+
+TEST_CASE_METHOD(Studio, "A cylinder looks different after any part of a turn") {
+    add(Shape::cylinder(1, 1), 1, {});
+    Picture shot = picture();
+    const Image before = draw(shot);
+    shot.poses[0].orientation = fromRotationVector({0, 0, GENERATE(kPi / 2, kPi)});
+    CHECK(pixelsChanged(before, draw(shot)) > 40);
+}
+
+TEST_CASE_METHOD(Studio, "A kinematic body has stripes, and a sleeping one is dim") {
+    BodySpec box{"", Shape::box({1.5, 1.5, 1.5}), 0, 0, {}, {}, {}};
+    add(box);
+    Picture shot = picture();
+    const Image plain = draw(shot);
+    shot.asleep = {true};
+    CHECK(channelAt(draw(shot), {80, 90}, 0) < 0.65 * channelAt(plain, {80, 90}, 0));
+    clear();
+    box.kinematic = true;
+    add(box);
+    const double share = 1.0 * pixelsChanged(plain, draw(picture())) / redPixels(plain);
+    CHECK(std::abs(share - 0.5) < 0.1);
+}
+
+TEST_CASE_METHOD(Studio, "Shared geometry is uploaded once, and freed with its scene") {
+    {
+        const Shape shared = wedge();
+        for (const double x : {-1.0, 0.0, 1.0}) add(shared, 1, {{x, 0, 0}, {}});
+    }
+    add(roof(), 0, {});
+    for (int again = 0; again < 2; ++again) draw(picture());
+    CHECK(renderer->meshesHeld() == 2);
+    clear();
+    draw(picture());
+    CHECK(renderer->meshesHeld() == 0);
+}
+
+TEST_CASE_METHOD(Studio, "A globe is clear, and shows even inside a larger body") {
+    add(Shape::sphere(GENERATE(0.3, 1.5)), 1, {});
+    Picture shot = picture();
+    const Image bare = draw(shot);
+    shot.globes = {{{}, 1, {0, 1, 0}}};
+    const Image image = draw(shot);
+    CHECK(redPixels(image) > 0.8 * redPixels(bare));
+    CHECK(pixelsChanged(bare, image) > 500);
+}
+
 TEST_CASE_METHOD(Studio, "A shadow falls where the sun puts it, on a tilted plane too") {
     add(Shape::plane(), 0, {{}, fromRotationVector({GENERATE(0.0, 0.3), 0, 0})});
-    add(Shape::box({0.6, 0.6, 0.6}), 1, {1.6 * sunAxes().column[2], {}});
+    const Shape sheet = Shape::meshOf(std::vector<Vec3>{{-0.4, -0.3, 0}, {0, 0.5, 0}, {0.4, -0.3, 0}},
+                                      std::vector<TriangleIndices>{{0, 1, 2}});
+    const int kind = GENERATE(0, 1, 2);
+    add(std::array{Shape::box({0.6, 0.6, 0.6}), Shape::cylinder(0.3, 0.6), sheet}[kind], 0,
+        {1.6 * sunAxes().column[2], {}});
     Picture shot = picture(GENERATE(Quality::Fast, Quality::Best));
     const Image shaded = draw(shot);
     shot.look.shadows = false;

@@ -2,6 +2,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "app/viewer/physics/snapshot.h"
+#include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/slider.h"
 
@@ -18,6 +19,23 @@ TEST_CASE("Quantities have three digits and an SI prefix") {
     CHECK(quantity(0, "m") == "0 m");
     CHECK(quantity(std::nan(""), "m") == "–");
     CHECK(fixed(-1e-9) == "0.0000");
+}
+
+TEST_CASE("A check's range and value have the digits that tell pass from fail") {
+    const Expectation narrow{"", 0, Quantity::Vx, Moment::End, 4.995, 5.005};
+    CHECK(rangeText(narrow) == "4.995 to 5.005 m/s");
+    CHECK(valueText(narrow, 4.9946) == "4.9946 m/s");
+    CHECK(rangeText({"", 0, Quantity::Z, Moment::End, 0.998, 1.002}) == "998 mm to 1.002 m");
+    CHECK(rangeText({"", 0, Quantity::Speed, Moment::End, 0, 2.5e-5}) == "at most 25 µm/s");
+    CHECK(rangeText({"", 0, Quantity::Z, Moment::End, 2 - 1e-9, 2 + 1e-9}) == "2 m ± 1 nm");
+    CHECK(rangeText({"", 0, Quantity::Z, Moment::Min, -2}) == "at least -2 m");
+}
+
+TEST_CASE("One end of a limit's slider is no limit") {
+    const Range lower{.min = -3, .max = 3, .endless = -HUGE_VAL};
+    CHECK(lower.valueAt(0) == -HUGE_VAL);
+    CHECK(lower.positionOf(-HUGE_VAL) == 0);
+    CHECK(lower.valueAt(1) == 3);
 }
 
 TEST_CASE("Every parameter's slider reaches both ends, rises, and can show its default") {

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "app/viewer/physics/physics_thread.h"
+#include "app/viewer/ui/checks_panel.h"
 #include "engine/solver/device_error.h"
 #include "engine/solver/sweep/device.h"
 
@@ -31,11 +32,11 @@ public:
     CrateFile(const CrateFile&) = delete;
     CrateFile& operator=(const CrateFile&) = delete;
 
-    void write(std::string_view crateFields) const {
+    void write(std::string_view crateFields, std::string_view sceneFields = "") const {
         std::ofstream(options.scene) << R"({"version": 1, "bodies": [
             {"name": "floor", "static": true, "shape": {"type": "plane"}},
             {"name": "crate", "position": [0, 0, 0.5], "shape": {"type": "box", "size": [1, 1, 1]}, )"
-                                     << crateFields << "}]}";
+                                     << crateFields << "}]" << sceneFields << "}";
     }
 
     ViewerOptions options;
@@ -246,4 +247,111 @@ TEST_CASE_METHOD(CrateFile, "The physics thread steps by itself and takes comman
     CHECK(std::abs(support - 2 * 9.81) < 0.02);  // The crate's weight, to the baseline's 0.1%.
     CHECK(early->steps == earlySteps);
     CHECK(early->worlds[0].solver == SolverKind::Optimizer);
+}
+
+TEST_CASE_METHOD(CrateFile,
+                 "A joint's edit reaches both solvers and outlasts a restart, and a refused one changes nothing") {
+    const auto* const hinge =
+        R"(, "joints": [{"type": "hinge", "bodies": ["world", "crate"], "anchor": [0, 0, 0.5], "axis": [0, 0, 1]}])";
+    write(R"("mass": 2)", hinge);
+    options.compare = true;
+    Sandbox sandbox(options);
+    JointDrive drive;
+    drive.motor.mode = MotorMode::Velocity;
+    drive.motor.target.x = 2;
+    sandbox.apply(EditWorld{1, SetJointDrive{0, drive}});
+
+    JointDrive crossed = drive;
+    crossed.limits = {1, -1};
+    sandbox.apply(EditWorld{1, SetJointDrive{0, crossed}});
+    CHECK_THAT(sandbox.snapshot().notice.value().text, ContainsSubstring("lower limit"));
+    CHECK(sandbox.settings().drives.at(0) == drive);
+    CHECK(sandbox.snapshot().worlds[0].model->joints[0].drive == drive);
+    sandbox.apply(EditWorld{1, SetJointDrive{0, drive}});
+    CHECK_FALSE(sandbox.snapshot().notice);
+
+    sandbox.apply(Restart{});
+    sandbox.runTo(0.2);
+    const Snapshot turning = sandbox.snapshot();
+    for (const WorldSnapshot& world : turning.worlds) CHECK(std::abs(world.velocities[kCrate].angular.z - 2) < 1e-2);
+    CHECK_FALSE(turning.scene->model->joints[0].drive.any());
+
+    write(R"("mass": 2)", R"(, "joints": [{"type": "fixed", "bodies": ["world", "crate"]}])");
+    sandbox.apply(Restart{});
+    CHECK(sandbox.snapshot().scene->run == 3);
+    CHECK(sandbox.settings().drives.empty());
+}
+
+TEST_CASE("The spheres of a joint can be changed while paused, and their trace goes on across a split") {
+    ViewerOptions options;
+    options.scene = "rolling";
+    Sandbox sandbox(options);
+    sandbox.runTo(0.5);
+    const std::size_t points = sandbox.snapshot().worlds[0].record.spheres.at(0).trace.points().size();
+    CHECK(points > 10);
+    sandbox.apply(SetSplit{true});
+    SpherePair spheres = sandbox.snapshot().scene->model->spheresOf(0);
+    spheres.radiusB += 0.1;
+    sandbox.apply(EditWorld{1, SetSpheres{0, spheres}});
+    const Snapshot snapshot = sandbox.snapshot();
+    for (const WorldSnapshot& world : snapshot.worlds) {
+        CHECK(world.record.spheres.at(0).trace.points().size() >= points);
+        CHECK(std::abs(world.record.spheres[0].report.contact.positionError + 0.1) < 1e-3);
+    }
+}
+
+TEST_CASE_METHOD(CrateFile, "Checks settle at the scene's duration, restart with it, and tell of interference") {
+    write(R"("mass": 2)",
+          R"(, "duration": 0.5, "expect": [{"body": "crate", "field": "moved", "at": "max", "high": 0.05}])");
+    options.compare = true;
+    Sandbox sandbox(options);
+    const auto all = [&](Verdict verdict) {
+        return std::ranges::all_of(sandbox.snapshot().worlds,
+                                   [&](const WorldSnapshot& world) { return world.record.checks.count(verdict) == 1; });
+    };
+    const auto doubt = [&] { return doubtAboutChecks(sandbox.snapshot()); };
+    sandbox.runTo(0.4);
+    CHECK(all(Verdict::Passing));
+    sandbox.runTo(0.5);
+    sandbox.apply(EditWorld{1, Grab{kCrate, {}, {0, 0, 3}}});
+    sandbox.runTo(1);
+    CHECK(all(Verdict::Passed));
+    CHECK(doubt().empty());
+
+    sandbox.apply(Restart{});
+    sandbox.apply(EditWorld{2, SetGravity{{0, 0, 9}}});
+    sandbox.runTo(0.3);
+    CHECK(all(Verdict::Failed));
+    CHECK_THAT(doubt(), ContainsSubstring("You changed the world at 0.00 s"));
+    sandbox.apply(Restart{});
+    CHECK(all(Verdict::Passing));
+    CHECK_THAT(doubt(), ContainsSubstring("World tab"));
+
+    sandbox.apply(LoadScene{options.scene});
+    CHECK(doubt().empty());
+    sandbox.apply(SetSolver{SolverKind::Optimizer});
+    sandbox.runTo(0.25);
+    sandbox.apply(SetSolver{SolverKind::Baseline});
+    CHECK_THAT(doubt(), ContainsSubstring("baseline took over at 250 ms"));
+}
+
+TEST_CASE_METHOD(CrateFile, "Each kind of projectile flies to where it is aimed") {
+    const Model model = loadScene(options.scene).model;
+    const Vec3 aim{0, 0, 0.5};
+    for (std::size_t kind = 0; kind < kProjectileNames.size(); ++kind) {
+        CAPTURE(kProjectileNames[kind]);
+        Sandbox sandbox(options);
+        sandbox.apply(
+            EditWorld{1, AddBody{projectileFor(static_cast<Projectile>(kind), model, 2, 1, 8, {0, -8, 3}, aim)}});
+        sandbox.runTo(0.8);
+        CHECK(sandbox.snapshot().worlds[0].poses[kCrate].position.y > 0.5);
+    }
+}
+
+TEST_CASE_METHOD(CrateFile, "A snapshot tells which bodies sleep") {
+    options.overrideParams = [](Params& params) { params.sleeping = true; };
+    Sandbox sandbox(options);
+    CHECK(sandbox.snapshot().worlds[0].asleep.empty());
+    sandbox.runTo(1);
+    CHECK(sandbox.snapshot().worlds[0].asleep == std::vector{false, true});
 }

@@ -6,15 +6,17 @@ namespace jostle::app {
 namespace {
 
 void applyEdit(const Edit& edit, Settings& settings) {
-    std::visit(Overloaded{[&](const SetGravity& set) { settings.gravity = set.gravity; },
-                          [&](const SetTimeStep& set) { settings.dt = set.dt; },
-                          [&](const SetMaterial& set) {
-                              Material& material = settings.materials.at(set.material);
-                              material.friction = set.friction;
-                              material.restitution = set.restitution;
-                          },
-                          [](const auto&) {}},
-               edit);
+    std::visit(
+        Overloaded{[&](const SetGravity& set) { settings.gravity = set.gravity; },
+                   [&](const SetTimeStep& set) { settings.dt = set.dt; },
+                   [&](const SetMaterial& set) {
+                       Material& material = settings.materials.at(set.material);
+                       material.friction = set.friction;
+                       material.restitution = set.restitution;
+                   },
+                   [&](const SetJointDrive& set) { settings.drives[set.joint] = set.drive; },
+                   [&](const SetSpheres& set) { settings.spheres[set.joint] = set.spheres; }, [](const auto&) {}},
+        edit);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,6 +23,10 @@ struct Settings {
     Vec3 gravity;
     double dt = 0;
     std::vector<Material> materials;
+
+    /// Of the joints that the user has changed, by their places in the model.
+    std::map<int, JointDrive> drives;
+    std::map<int, SpherePair> spheres;
 };
 
 /// A built-in scene's name or a file.

@@ -29,6 +29,53 @@ void carryWorld(const Settings& initial, const Settings& current, Settings& next
     }
 }
 
+bool operator==(const SpherePair& a, const SpherePair& b) {
+    return a.centerA == b.centerA && a.centerB == b.centerB && a.radiusA == b.radiusA && a.radiusB == b.radiusB &&
+           a.rolling == b.rolling;
+}
+
+/// The same for joints, each as a whole, if the file still has that joint in that place.
+void carryJoints(const Model& initial, const Settings& current, Model& model, Settings& next) {
+    const auto remains = [&](int i) {
+        if (i >= std::ssize(model.joints)) return false;
+        const Joint &was = initial.joints[i], &is = model.joints[i];
+        const bool fits = is.type != JointType::Distance || is.length > 0 || was.length == 0;
+        return was.type == is.type && was.a == is.a && was.b == is.b && initial.jointNames[i] == model.jointNames[i] &&
+               fits;
+    };
+    for (const auto& [joint, drive] : current.drives) {
+        if (remains(joint) && drive != initial.joints[joint].drive) model.setDrive(joint, next.drives[joint] = drive);
+    }
+    for (const auto& [joint, spheres] : current.spheres) {
+        if (remains(joint) && spheres != initial.spheresOf(joint))
+            model.setSpheres(joint, next.spheres[joint] = spheres);
+    }
+}
+
+/// What a run starts with that is not the scene's own; empty if nothing is.
+std::string keptChanges(const Settings& initial, const Settings& next) {
+    const auto sameSurface = [](const Material& a, const Material& b) {
+        return a.friction == b.friction && a.restitution == b.restitution;
+    };
+    if (next.gravity != initial.gravity || next.dt != initial.dt ||
+        !std::ranges::equal(next.materials, initial.materials, sameSurface)) {
+        return "Your changes in the World tab still hold";
+    }
+    if (!next.drives.empty() || !next.spheres.empty()) return "Your changes to the joints still hold";
+    Params params = next.params;
+    params.solver = initial.params.solver;
+    return params == initial.params ? "" : "Your changes to the solver's settings still hold";
+}
+
+/// What the user did, in words that follow "You".
+std::string_view deedOf(const Edit& edit) {
+    if (std::holds_alternative<AddBody>(edit)) return "threw a body in";
+    if (std::holds_alternative<Grab>(edit) || std::holds_alternative<Release>(edit)) return "grabbed a body";
+    if (std::holds_alternative<SetJointDrive>(edit) || std::holds_alternative<SetSpheres>(edit))
+        return "changed a joint";
+    return "changed the world";
+}
+
 /// The list goes round. A file counts as lying between its end and its start.
 std::string builtinAfter(const std::string& source, int places) {
     const auto scenes = builtinScenes();
@@ -51,6 +98,7 @@ Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
 void Sandbox::apply(const Command& command) {
     if (isStale(command, scene_->run)) return;
     if (const auto* change = std::get_if<EditWorld>(&command); change != nullptr && !tryEdit(change->edit)) return;
+    noteInterference(command);
     applyToSettings(command, settings_);
     std::visit(Overloaded{[&](const LoadScene& scene) { tryLoad(scene.source, false); },
                           [&](const ShiftScene& shift) { tryLoad(builtinAfter(scene_->source, shift.places), false); },
@@ -82,6 +130,7 @@ Snapshot Sandbox::snapshot() const {
     snapshot.time = time();
     snapshot.notice = notice_;
     snapshot.deviceFailure = deviceFailure_;
+    snapshot.interference = interference_;
     return snapshot;
 }
 
@@ -95,21 +144,31 @@ void Sandbox::load(const std::string& source, bool restarting) {
     initial.gravity = model.gravity;
     initial.dt = model.dt;
     initial.materials = model.materials;
+    initial.drives.clear();
+    initial.spheres.clear();
     Settings next = initial;
     next.paused = settings_.paused && !stopped_;
     if (scene_) carryParams(scene_->initial.params, settings_.params, next.params);
-    if (restarting) carryWorld(scene_->initial, settings_, next);
+    auto loaded = std::make_shared<const Model>(model);
+    if (restarting) {
+        carryWorld(scene_->initial, settings_, next);
+        carryJoints(*scene_->model, settings_, model, next);
+    }
     model.gravity = next.gravity;
     model.dt = next.dt;
     model.materials = next.materials;
 
     auto info = std::make_shared<SceneInfo>(SceneInfo{scene_ ? scene_->run + 1 : 1, source, scene.name,
-                                                      scene.description, scene.camera, model.bodies.size(), initial});
-    World world(Simulation(std::move(model)), next.params);
+                                                      scene.description, scene.camera, model.bodies.size(), initial,
+                                                      std::move(loaded), scene.duration, scene.baselinePasses});
+    Simulation simulation(std::move(model), next.params);
+    Record record(simulation, Checker(std::move(scene.expectations), simulation, scene.duration));
+    World world(std::move(simulation), std::move(record), next.params);
 
     worlds_.clear();
     worlds_.push_back(std::move(world));
     scene_ = std::move(info);
+    interference_ = keptChanges(initial, next);
     settings_ = std::move(next);
     histories_ = {};
     pauseAt_ = options_.seconds;
@@ -131,11 +190,21 @@ void Sandbox::tryLoad(const std::string& source, bool restarting) {
 bool Sandbox::tryEdit(const Edit& edit) {
     try {
         for (World& world : worlds_) world.apply(edit);
+        if (notice_ && notice_->id == refusal_) notice_.reset();
         return true;
     } catch (const std::invalid_argument& error) {
         notify({0, true, "That change was refused", error.what(), {}});
+        refusal_ = notices_;
         return false;
     }
+}
+
+void Sandbox::noteInterference(const Command& command) {
+    if (!interference_.empty() || worlds_.front().record().checks.finished()) return;
+    const auto* change = std::get_if<EditWorld>(&command);
+    if (change == nullptr && !std::holds_alternative<SetParam>(command)) return;
+    interference_ =
+        fmt::format("You {} at {:.2f} s", change != nullptr ? deedOf(change->edit) : "changed a setting", time());
 }
 
 void Sandbox::followSettings() {
@@ -156,10 +225,10 @@ void Sandbox::arrangeWorlds() {
     if (blownUp()) return;  // No other solver can go on from there; the choice holds for the next run.
     if (settings_.split && worlds_.size() == 1) {
         const SolverKind other = otherSolver(worlds_.front().solver());
-        World copy(worlds_.front().simulation(), paramsFor(other));
+        World copy(worlds_.front().simulation(), worlds_.front().record(), paramsFor(other));
         worlds_.insert(other == SolverKind::Baseline ? worlds_.begin() : worlds_.end(), std::move(copy));
     } else if (!settings_.split && worlds_.front().solver() != chosen) {
-        worlds_.front() = World(std::move(worlds_.front().simulation()), paramsFor(chosen));
+        worlds_.front() = World(std::move(worlds_.front().simulation()), worlds_.front().record(), paramsFor(chosen));
     }
 }
 

@@ -32,6 +32,7 @@ private:
     void load(const std::string& source, bool restarting);
     void tryLoad(const std::string& source, bool restarting);
     bool tryEdit(const Edit& edit);
+    void noteInterference(const Command& command);
 
     /// Makes the worlds, their parameters and their device what the settings say.
     void followSettings();
@@ -62,6 +63,8 @@ private:
     bool stopped_ = false;  ///< The pause was not the user's, so a new run ends it.
     std::optional<Notice> notice_;
     int notices_ = 0;
+    int refusal_ = 0;  ///< The notice of the last edit that was refused. The next edit that is taken closes it.
+    std::string interference_;
 };
 
 }  // namespace jostle::app

@@ -8,6 +8,7 @@
 
 #include "app/viewer/physics/commands.h"
 #include "app/viewer/physics/history.h"
+#include "app/viewer/physics/record.h"
 #include "engine/io/scene.h"
 
 namespace jostle::app {
@@ -28,6 +29,9 @@ struct SceneInfo {
     std::optional<SceneCamera> camera;
     std::size_t bodies = 0;  ///< Those after these were thrown in.
     Settings initial;        ///< What a reset goes back to.
+    std::shared_ptr<const Model> model;
+    double duration = 0;  ///< At which its checks are settled [s].
+    std::optional<bool> baselinePasses;
 };
 
 /// Of the latest steps [ms].
@@ -39,13 +43,17 @@ struct StepTimes {
 struct WorldSnapshot {
     SolverKind solver = SolverKind::Optimizer;
     std::shared_ptr<const Model> model;
-    std::vector<Pose> before, poses;  ///< At the two ends of that step.
+    std::vector<Pose> before, poses;  ///< Of the mass frames, at the two ends of that step.
     std::vector<Twist> velocities;
     std::vector<ContactRecord> contacts;  ///< Empty unless Settings::wantContacts.
     StepReport report;
     std::int64_t measuredSteps = 0;  ///< Since this solver took over, which is what the next two cover.
     RunMetrics run;
     StepTimes stepTimes;
+    double since = 0;  ///< When this solver took over [s].
+    std::vector<JointState> joints;
+    std::vector<bool> asleep;  ///< By body; empty if none is.
+    Record record;
 };
 
 /// The poses `phase` of the way through the last step.
@@ -80,6 +88,7 @@ struct Snapshot {
     double time = 0;
     std::optional<Notice> notice;
     std::string deviceFailure;  ///< Why the card was last given up; empty if it never was.
+    std::string interference;   ///< The first thing that the user did to the scene before its checks were settled.
 
     std::uint64_t commandsApplied = 0;
     Playhead playhead;

@@ -18,8 +18,10 @@ StepTimes summarize(const std::deque<double>& stepMs) {
 
 }  // namespace
 
-World::World(Simulation simulation, const Params& params)
+World::World(Simulation simulation, Record record, const Params& params)
     : simulation_(std::move(simulation)),
+      record_(std::move(record)),
+      since_(simulation_.time()),
       meter_(simulation_),
       before_(simulation_.poses().begin(), simulation_.poses().end()) {
     simulation_.setParams(params);
@@ -29,7 +31,11 @@ void World::step(History& history) {
     const double start = simulation_.time();
     before_.assign(simulation_.poses().begin(), simulation_.poses().end());
     report_ = simulation_.step();
-    if (report_.blownUp) return;
+    if (report_.blownUp) {
+        record_.checks.abandon();
+        return;
+    }
+    record_.observe(simulation_);
     history.add(start, simulation_.time(), meter_.measure(simulation_, report_), report_);
     ++measuredSteps_;
     stepMs_.push_back(report_.totalMs);
@@ -38,15 +44,24 @@ void World::step(History& history) {
 
 void World::apply(const Edit& edit) {
     simulation_.apply(edit);
+    if (!report_.blownUp) record_.refresh(simulation_);
     const auto added = simulation_.poses().subspan(before_.size());
     before_.insert(before_.end(), added.begin(), added.end());
 }
 
 WorldSnapshot World::snapshot(bool withContacts) const {
-    WorldSnapshot world{solver(),       simulation_.sharedModel(), before_,           before_, {}, {}, report_,
-                        measuredSteps_, meter_.summary(),          summarize(stepMs_)};
+    WorldSnapshot world{
+        solver(),         simulation_.sharedModel(), before_, before_, {}, {},     report_, measuredSteps_,
+        meter_.summary(), summarize(stepMs_),        since_,  {},      {}, record_};
+    world.joints.assign(simulation_.jointStates().begin(), simulation_.jointStates().end());
+    for (BodyIndex i = 0; report_.sleepingBodies > 0 && i < std::ssize(before_); ++i) {
+        world.asleep.push_back(simulation_.asleep(i));
+    }
     world.velocities.assign(simulation_.velocities().begin(), simulation_.velocities().end());
-    if (report_.blownUp) return world;
+    if (report_.blownUp) {
+        std::ranges::fill(world.joints, JointState{});
+        return world;
+    }
     std::ranges::copy(simulation_.poses(), world.poses.begin());
     if (withContacts && measuredSteps_ > 0) simulation_.contacts(world.contacts);
     if (withContacts && measuredSteps_ == 0) {

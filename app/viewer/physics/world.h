@@ -8,8 +8,8 @@ namespace jostle::app {
 /// A simulation under one solver, and the measurements of it since that solver took over.
 class World {
 public:
-    /// Goes on from `simulation`, with `params`.
-    World(Simulation simulation, const Params& params);
+    /// Goes on from `simulation` and its record, with `params`.
+    World(Simulation simulation, Record record, const Params& params);
 
     /// Throws DeviceError, with nothing changed, if the device fails.
     void step(History& history);
@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] Simulation& simulation() { return simulation_; }
     [[nodiscard]] const Simulation& simulation() const { return simulation_; }
+    [[nodiscard]] const Record& record() const { return record_; }
     [[nodiscard]] SolverKind solver() const { return simulation_.params().solver; }
     [[nodiscard]] std::optional<BodyIndex> blownUp() const { return report_.blownUp; }
 
@@ -27,6 +28,8 @@ public:
 
 private:
     Simulation simulation_;
+    Record record_;
+    double since_;
     Meter meter_;
     std::vector<Pose> before_;
     StepReport report_;

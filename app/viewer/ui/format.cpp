@@ -10,18 +10,21 @@
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 6> kPrefixedUnits{"m", "m/s", "rad/s", "s", "N", "J"};
+constexpr std::array<std::string_view, 10> kPrefixedUnits{"m", "m/s", "m/s²", "rad", "rad/s",
+                                                          "s", "N",   "N·m",  "N/m", "J"};
 constexpr std::array<std::string_view, 7> kPrefixes{"p", "n", "µ", "m", "", "k", "M"};
 constexpr int kUnprefixed = 4;
 
-/// The power of ten of the first digit, once rounded to three.
-int magnitude(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value) / 0.9995))); }
+/// The power of ten of the first digit, once rounded to `significant`.
+int magnitude(double value, int significant) {
+    return static_cast<int>(std::floor(std::log10(std::abs(value) / (1 - 0.5 * std::pow(10.0, -significant)))));
+}
 
-std::string digits(double value, bool trim) {
+std::string digits(double value, bool trim, int significant) {
     if (value == 0) return "0";
-    const int power = magnitude(value);
+    const int power = magnitude(value, significant);
     if (power < -4 || power > 5) return fmt::format("{:.2g}", value);
-    std::string text = fmt::format("{:.{}f}", value, std::clamp(2 - power, 0, 4));
+    std::string text = fmt::format("{:.{}f}", value, std::clamp(significant - 1 - power, 0, significant + 1));
     if (trim && text.find('.') != std::string::npos) {
         text.erase(text.find_last_not_of('0') + 1);
         if (text.back() == '.') text.pop_back();
@@ -31,19 +34,24 @@ std::string digits(double value, bool trim) {
 
 }  // namespace
 
-std::string quantity(double value, std::string_view unit, bool trim) {
+std::string quantity(double value, std::string_view unit, bool trim, int significant) {
     if (!std::isfinite(value)) return "–";
     int thousands = 0;
-    if (value != 0 && std::ranges::find(kPrefixedUnits, unit) != kPrefixedUnits.end()) {
-        thousands = std::clamp(static_cast<int>(std::floor(magnitude(value) / 3.0)), -kUnprefixed, 2);
+    const bool plainAngle = unit == "rad" && std::abs(value) >= 0.01;
+    if (value != 0 && !plainAngle && std::ranges::find(kPrefixedUnits, unit) != kPrefixedUnits.end()) {
+        thousands = std::clamp(static_cast<int>(std::floor(magnitude(value, significant) / 3.0)), -kUnprefixed, 2);
         value /= std::pow(1000.0, thousands);
         if (std::abs(value) < 0.1) return fmt::format("0 {}", unit);
     }
-    return fmt::format("{}{}{}{}", digits(value, trim), unit.empty() || unit == "×" ? "" : " ",
+    return fmt::format("{}{}{}{}", digits(value, trim, significant), unit.empty() || unit == "×" ? "" : " ",
                        kPrefixes[kUnprefixed + thousands], unit);
 }
 
 std::string fixed(double value) { return fmt::format("{:.4f}", std::abs(value) < 5e-5 ? 0.0 : value); }
+
+std::string metres(double value) {
+    return (std::abs(value) < 1000 ? fixed(value) : fmt::format("{:.2f}", value)) + " m";
+}
 
 std::string count(std::size_t value) { return fmt::format("{}", fmt::group_digits(value)); }
 
@@ -54,6 +62,12 @@ std::string counted(std::size_t value, std::string_view one, std::string_view ma
 std::string capitalized(std::string_view text) {
     std::string result(text);
     if (!result.empty()) result[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(result[0])));
+    return result;
+}
+
+std::string inCapitals(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::toupper(c); });
     return result;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/viewer/physics/snapshot.h"
+#include "app/viewer/ui/projectiles.h"
 #include "app/viewer/ui/widgets.h"
 #include "render/overlay.h"
 
@@ -26,7 +27,7 @@ inline const ContactRecord* findContact(std::span<const ContactRecord> contacts,
 
 using Selection = std::variant<std::monostate, BodyIndex, ContactKey>;
 
-enum class Tab : std::uint8_t { Scenes, Solver, World, View, Inspect };
+enum class Tab : std::uint8_t { Scenes, Solver, World, View, Joints, Checks, Inspect };
 
 /// What the user has chosen that physics need not know.
 struct UiState {
@@ -34,12 +35,18 @@ struct UiState {
     bool help = false;
     Tab tab = Tab::Solver;
     render::Overlays overlays;
+    bool joints = true;  ///< Their signs are drawn.
+    int joint = 0;       ///< The one in the Joints tab.
+    Projectile projectile = Projectile::Ball;
     render::Look look;
     bool autoQuality = true;  ///< A software renderer draws at its best only while all is still.
     Selection selection;
     int dismissedNotice = 0;
     std::string path;       ///< In the field for opening a file.
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
+    int unfoldedForRun = 0;
+    std::string search;                         ///< In the browser's field.
+    std::map<std::string_view, bool> unfolded;  ///< The browser's categories.
 
     /// What each plot shows: a row of seriesTable(), or kSeriesCount for the time in each stage.
     std::array<std::size_t, 8> plots{0, 4, 3, 1, 2, kSeriesCount, 5, 7};
@@ -48,6 +55,12 @@ struct UiState {
     void select(const Selection& chosen) {
         selection = chosen;
         if (!std::holds_alternative<std::monostate>(chosen)) tab = Tab::Inspect;
+    }
+
+    void showJoint(int chosen) {
+        joint = chosen;
+        tab = Tab::Joints;
+        panels = true;
     }
 };
 

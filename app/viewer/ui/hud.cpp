@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
 
@@ -31,7 +32,7 @@ void beginCard(const char* id, ImVec2 place, ImVec2 pivot, float width, float mo
                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav);
 }
 
-void drawTimeFlag(const Frame& frame, Rect row) {
+void drawTimeFlag(const Frame& frame, Rect& row) {
     const auto& slowedTo = frame.snapshot.slowedTo;
     if (!frame.settings.paused && !slowedTo) return;
     const std::string text =
@@ -41,17 +42,39 @@ void drawTimeFlag(const Frame& frame, Rect row) {
     drawText(flag, text, kStrong, frame.settings.paused ? kText : kWarning, 0.5F);
 }
 
+void drawProjectileChoice(const Frame& frame, Rect row) {
+    const std::string label = fmt::format("Throw: {}", kProjectileNames[static_cast<std::size_t>(frame.ui.projectile)]);
+    const float width = textWidth(label, kBody) + px(11) + row.height;
+    if (width > row.width) return;
+    Rect box = frame.anchor("throw", row.cutLeft(width));
+    if (clickable("throw", box)) ImGui::OpenPopup("projectiles");
+    tooltip("What Shift-click throws at the pointer.", "T takes the next");
+    ImGui::SetNextWindowPos({box.x, box.y - px(4)}, ImGuiCond_Always, {0, 1});
+    if (ImGui::BeginPopup("projectiles")) {
+        for (std::size_t i = 0; i < kProjectileNames.size(); ++i) {
+            const auto kind = static_cast<Projectile>(i);
+            if (ImGui::Selectable(capitalized(kProjectileNames[i]).c_str(), kind == frame.ui.projectile))
+                frame.ui.projectile = kind;
+        }
+        ImGui::EndPopup();
+    }
+    drawBox(box, ImGui::IsItemHovered() ? kHovered : kCard, px(6));
+    drawIcon(Icon::Chevron, box.cutRight(box.height), kFaintText);
+    drawText(box, label, kBody, kDimText, 1);
+}
+
 std::vector<LegendEntry> legendEntries(const render::Overlays& overlays, const Legend& legend) {
     std::vector<LegendEntry> entries;
-    if (overlays.contacts) {
+    if (overlays.contacts || legend.spheres) {
         entries.push_back({"normal", toColor(render::kNormalColor), px(14)});
         entries.push_back({"tangent 1", toColor(render::kTangent1Color), px(14)});
         entries.push_back({"tangent 2", toColor(render::kTangent2Color), px(14)});
     }
-    if (overlays.forces) {
+    if (overlays.forces || legend.spheres) {
         entries.push_back(
             {quantity(legend.force, "N", true), toColor(render::kForceColor), std::max(legend.forceLength, 1.0F)});
     }
+    if (legend.spheres) entries.push_back({"contact point's trace", toColor(render::kTraceColor), px(14)});
     if (overlays.clusters) entries.push_back({"a colour for each cluster"});
     if (legend.contactsLeftOut > 0) entries.push_back({count(legend.contactsLeftOut) + " far contacts left out"});
     return entries;
@@ -86,6 +109,19 @@ void drawPaneHeader(const WorldSnapshot& world, Rect header) {
     }
 }
 
+void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& area) {
+    Rect row{area.x + px(kMargin), area.y + px(kMargin), area.width - 2 * px(kMargin), px(26)};
+    drawChecksFlag(frame, world, row);
+    if (!frame.settings.params.sleeping) return;
+    const std::string text = fmt::format("{} of {} asleep", count(world.report.sleepingBodies),
+                                         count(std::ranges::count_if(world.model->bodies, &Body::moves)));
+    const float width = textWidth(text, {14, false}) + px(20);
+    if (width > row.width) row = {area.x + px(kMargin), row.bottom() + px(4), width, row.height};
+    const Rect flag = row.cutRight(width);
+    drawBox(flag, kCard, px(6));
+    drawText(flag, text, {14, false}, kDimText, 0.5F);
+}
+
 void drawViewControls(const Frame& frame, const Rect& view) {
     Rect row{view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight), view.width - 2 * px(kMargin),
              px(kChipHeight)};
@@ -106,6 +142,10 @@ void drawViewControls(const Frame& frame, const Rect& view) {
          "C");
     chip("Forces", overlays.forces, "The force at each contact, on the upper body.", "A");
     chip("Clusters", overlays.clusters, "Contacts that are solved together share a colour.", "K");
+    if (!frame.snapshot.scene->model->joints.empty()) {
+        chip("Joints", frame.ui.joints, "Each joint's axis, limits, spring and motor. Click one to control it.", "J");
+    }
+    drawProjectileChoice(frame, row);
 }
 
 void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {

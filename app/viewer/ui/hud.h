@@ -11,13 +11,17 @@ inline constexpr float kHeaderHeight = 52;
 /// Names the pane's solver and gives its headline figures.
 void drawPaneHeader(const WorldSnapshot& world, Rect header);
 
-/// The overlay switches, and a flag while time is paused or slowed.
+/// In the pane's top corners: how its checks stand, and how many of its bodies sleep.
+void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& area);
+
+/// The overlay switches, what to throw, and a flag while time is paused or slowed.
 void drawViewControls(const Frame& frame, const Rect& view);
 
 struct Legend {
     double force = 0;       ///< [N]
     float forceLength = 0;  ///< Of that force's arrow, in the window's coordinates.
     std::size_t contactsLeftOut = 0;
+    bool spheres = false;  ///< A sphere-on-sphere joint is drawn.
 };
 
 /// Explains the overlays that are on.

@@ -1,52 +1,18 @@
 #include <fmt/format.h>
 
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/table.h"
+#include "engine/model/convex_hull.h"
 
 namespace jostle::app {
 namespace {
 
-using WorldRef = const WorldSnapshot&;
 using ContactRef = const ContactRecord&;
 
 constexpr double kSlipSpeed = 1e-3;  ///< A contact that slides faster than this is said to slip [m/s].
 constexpr std::size_t kMostListed = 24;
-constexpr Font kCell{14, false};
-
-/// Rows with a label, and a column for each running solver.
-class Table {
-public:
-    explicit Table(const Snapshot& snapshot) : worlds_(snapshot.worlds) {}
-
-    void header() const {
-        Rect box = reserve(0, px(24));
-        box.cutLeft(labelWidth(box));
-        const float width = box.width / static_cast<float>(worlds_.size());
-        for (WorldRef world : worlds_) {
-            drawText(box.cutLeft(width), capitalized(name(world.solver)), {14, true}, solverColor(world.solver), 1);
-        }
-    }
-
-    /// Returns whether it was clicked.
-    bool row(std::string_view label, const std::function<std::string(WorldRef)>& cell, bool link = false) const {
-        Rect box = reserve(0, px(17));
-        const bool clicked = link && clickable("row", box);
-        if (link && ImGui::IsItemHovered()) drawBox(box, kHovered, px(3));
-        drawText(box.cutLeft(labelWidth(box)), label, kCell, link ? kText : kDimText);
-        const float width = box.width / static_cast<float>(worlds_.size());
-        for (WorldRef world : worlds_) drawText(box.cutLeft(width), cell(world), kCell, kText, 1);
-        return clicked;
-    }
-
-    void number(std::string_view label, std::string_view unit, const std::function<double(WorldRef)>& read) const {
-        row(label, [&](WorldRef world) { return quantity(read(world), unit, unit.empty()); });
-    }
-
-private:
-    [[nodiscard]] float labelWidth(const Rect& box) const { return box.width - px(worlds_.size() == 1 ? 130 : 2 * 84); }
-
-    std::span<const WorldSnapshot> worlds_;
-};
 
 void drawTitle(const Frame& frame, std::string_view title, std::string_view subtitle) {
     Rect row = reserve(0, px(34));
@@ -69,6 +35,9 @@ void drawRun(const Frame& frame) {
     table.number("Energy drift", "%/s", [](WorldRef w) { return 100 * w.run.energyDrift; });
     table.number("Jitter", "m/s", [](WorldRef w) { return shownJitter(w.run.jitter); });
     table.number("Joint error", "m", [](WorldRef w) { return w.run.jointErrorMax; });
+    if (!frame.snapshot.scene->model->joints.empty()) {
+        table.number("Joint angle error", "rad", [](WorldRef w) { return w.run.jointAngleErrorMax; });
+    }
     heading("Step time");
     table.number("Mean", "s", [](WorldRef w) { return w.stepTimes.mean / 1000; });
     table.number("Median", "s", [](WorldRef w) { return w.stepTimes.median / 1000; });
@@ -88,8 +57,14 @@ void drawRun(const Frame& frame) {
 std::string describeShape(const Shape& shape) {
     const Vec3 size = 2.0 * shape.halfExtents;
     switch (shape.type) {
-        default: break;
         case ShapeType::Plane: return "Plane";
+        case ShapeType::Mesh: return "Mesh of " + counted(shape.mesh().triangleCount, "triangle", "triangles");
+        case ShapeType::HeightField:
+            return fmt::format("Height field of {} × {} points", shape.heightField().columns, shape.heightField().rows);
+        case ShapeType::Compound: return "Compound of " + counted(shape.compound().partCount, "part", "parts");
+        case ShapeType::Hull:
+            return fmt::format("Hull of {} vertices and {} faces", shape.hull().vertexCount, shape.hull().faceCount);
+        case ShapeType::Cylinder: return fmt::format("Cylinder, radius {:.3g} m, length {:.3g} m", size.x / 2, size.z);
         case ShapeType::Box: return fmt::format("Box, {:.3g} × {:.3g} × {:.3g} m", size.x, size.y, size.z);
         case ShapeType::Capsule: return fmt::format("Capsule, radius {:.3g} m, length {:.3g} m", shape.radius, size.z);
         case ShapeType::Sphere: return fmt::format("Sphere, radius {:.3g} m", shape.radius);
@@ -151,26 +126,69 @@ void listContacts(const Frame& frame, BodyIndex body) {
     }
 }
 
+void listJoints(const Frame& frame, BodyIndex body) {
+    const Model& model = *frame.snapshot.worlds.front().model;
+    std::size_t listed = 0;
+    for (int i = 0; i < std::ssize(model.joints) && listed < kMostListed; ++i) {
+        if (model.joints[i].a != body && model.joints[i].b != body) continue;
+        if (listed++ == 0) heading("Joints");
+        ImGui::PushID(-1 - i);
+        const auto force = [&](WorldRef world) { return quantity(norm(world.joints[i].force), "N"); };
+        if (Table(frame.snapshot).row(jointName(model, i), force, true)) frame.ui.showJoint(i);
+        ImGui::PopID();
+    }
+}
+
+/// What no solver changes: the centre of mass and the inertia tensor about it, both in the body frame.
+void drawMassProperties(const Body& body) {
+    const auto row = [](std::string_view label, const Vec3& values, double negligible) {
+        Rect box = reserve(0, px(17));
+        for (int axis = 3; axis-- > 0;) {
+            const double value = std::abs(values[axis]) > negligible ? values[axis] : 0;
+            drawText(box.cutRight(px(62)), fmt::format("{:.3g}", value), kSmall, kText, 1);
+        }
+        drawText(box, label, {14, false}, kDimText);
+    };
+    heading("Mass, in the body frame");
+    row("Centre [m]", toBody(body.frame, {}), 1e-9 * boundingRadius(body.shape));
+    const Mat3 axes = toMatrix(body.frame.orientation);
+    for (int k = 0; k < 3; ++k) {
+        row(k == 0 ? "Inertia [kg·m²]" : "", axes.transposedTimes(scaled(body.inertia, axes.column[k])),
+            1e-9 * norm(body.inertia));
+    }
+}
+
+std::string describeMass(const Body& body) {
+    if (body.moves()) return quantity(body.mass, "kg", true);
+    return body.kinematic ? "kinematic" : "static";
+}
+
 void drawBody(const Frame& frame, BodyIndex index) {
     const Model& model = *frame.snapshot.worlds.front().model;
     const Body& body = model.bodies[index];
     const Material& material = model.materials[body.material];
     drawTitle(frame, model.info[index].name,
               fmt::format("{}, {}\n{}: friction {:.3g}, restitution {:.3g}", describeShape(body.shape),
-                          body.moves() ? quantity(body.mass, "kg", true) : "static", capitalized(material.name),
-                          material.friction, material.restitution));
+                          describeMass(body), capitalized(material.name), material.friction, material.restitution));
+    const auto origin = [&](WorldRef w) { return body.originPose(w.poses[index]).position; };
+    const auto velocity = [&](WorldRef w) { return body.originVelocity(w.poses[index], w.velocities[index]); };
     const Table table(frame.snapshot);
-    table.header();
-    for (int axis = 0; axis < 3; ++axis) {
-        table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](WorldRef w) { return fixed(w.poses[index].position[axis]) + " m"; });
+    table.header("ORIGIN");
+    table.position("Position", origin);
+    if (!body.isStatic()) {
+        const Vec3 start = body.originPose(model.info[index].initialPose).position;
+        table.vector("Velocity", "m/s", [&](WorldRef w) { return velocity(w).linear; });
+        table.number("Moved", "m", [&](WorldRef w) { return norm(origin(w) - start); });
+        table.number("Speed", "m/s", [&](WorldRef w) { return norm(velocity(w).linear); });
+        table.number("Spin", "rad/s", [&](WorldRef w) { return norm(velocity(w).angular); });
     }
-    const Vec3 start = model.info[index].initialPose.position;
-    table.number("Moved", "m", [&](WorldRef w) { return norm(w.poses[index].position - start); });
-    table.number("Speed", "m/s", [&](WorldRef w) { return norm(w.velocities[index].linear); });
-    table.number("Spin", "rad/s", [&](WorldRef w) { return norm(w.velocities[index].angular); });
     if (body.moves()) table.number("Weight", "N", [&](WorldRef w) { return body.mass * norm(w.model->gravity); });
     table.number("Net contact force", "N", [&](WorldRef w) { return norm(contactForceOn(w, index)); });
+    if (body.moves() && frame.settings.params.sleeping) {
+        table.row("State", [&](WorldRef w) { return !w.asleep.empty() && w.asleep[index] ? "asleep" : "awake"; });
+    }
+    if (body.moves()) drawMassProperties(body);
+    listJoints(frame, index);
     listContacts(frame, index);
 }
 
@@ -214,7 +232,7 @@ void drawContact(const Frame& frame, const ContactKey& key) {
     heading("In the world");
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),
-                  [&](WorldRef, ContactRef c) { return fixed(c.position[axis]) + " m"; });
+                  [&](WorldRef, ContactRef c) { return metres(c.position[axis]); });
     }
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Normal {}", "xyz"[axis]), [&](WorldRef, ContactRef c) { return fixed(c.normal[axis]); });

@@ -3,6 +3,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include "app/viewer/ui/hud.h"
+#include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/keys.h"
 #include "app/viewer/ui/panels.h"
 
@@ -37,6 +38,7 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     ImGui::NewFrame();
 
     follow(snapshot);
+    chooseTab(snapshot);
     anchors_.clear();
     const Frame frame{snapshot, settings_, state_, [this](Command command) { send(std::move(command)); }, anchors_};
     const Layout layout = arrange(size.x, size.y, scale, state_.panels);
@@ -81,6 +83,21 @@ void Interface::follow(const Snapshot& snapshot) {
     for (const Command& command : unanswered_) {
         if (!isStale(command, snapshot.scene->run)) applyToSettings(command, settings_);
     }
+}
+
+/// A scene opens at what it has to show, unless the sidebar is in use for choosing scenes.
+void Interface::chooseTab(const Snapshot& snapshot) {
+    const Model& model = *snapshot.scene->model;
+    const bool newScene = seenSource_ != snapshot.scene->source;
+    if (newScene || state_.joint >= std::ssize(model.joints)) state_.joint = mostTellingJoint(model);
+    if (!newScene) return;
+    seenSource_ = snapshot.scene->source;
+    if (state_.tab == Tab::Scenes) return;
+    const Record& record = snapshot.worlds.front().record;
+    const bool motorized = !model.joints.empty() && model.joints[state_.joint].drive.motor.mode != MotorMode::Off;
+    if (motorized) state_.tab = Tab::Joints;
+    if (!record.checks.results().empty()) state_.tab = Tab::Checks;
+    if (!record.spheres.empty()) state_.tab = Tab::Joints;
 }
 
 void Interface::drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const {

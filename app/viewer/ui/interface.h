@@ -32,6 +32,7 @@ public:
 
 private:
     void follow(const Snapshot& snapshot);
+    void chooseTab(const Snapshot& snapshot);
     void drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const;
 
     UiState state_;
@@ -42,6 +43,7 @@ private:
     std::deque<Command> unanswered_;  ///< Sent, and not yet in a snapshot.
     std::uint64_t answered_ = 0;
     Settings settings_;
+    std::optional<std::string> seenSource_;
     int seenNotice_ = 0;
     bool atRest_ = false;
 };

@@ -25,6 +25,11 @@ void escape(In frame, Viewport& /*viewport*/) {
     }
 }
 
+void nextProjectile(In frame, Viewport& /*viewport*/) {
+    Projectile& kind = frame.ui.projectile;
+    kind = static_cast<Projectile>((static_cast<std::size_t>(kind) + 1) % kProjectileNames.size());
+}
+
 constexpr std::array kBindings{
     Binding{ImGuiKey_Space, "Space", "Pause or run", [](In f, Viewport&) { f.send(SetPaused{!f.settings.paused}); }},
     Binding{'.', ".", "Take one step", [](In f, Viewport&) { f.send(StepOnce{}); }},
@@ -38,6 +43,8 @@ constexpr std::array kBindings{
     Binding{ImGuiKey_C, "C", "Show contacts", [](In f, Viewport&) { flip(f.ui.overlays.contacts); }},
     Binding{ImGuiKey_A, "A", "Show force arrows", [](In f, Viewport&) { flip(f.ui.overlays.forces); }},
     Binding{ImGuiKey_K, "K", "Show clusters", [](In f, Viewport&) { flip(f.ui.overlays.clusters); }},
+    Binding{ImGuiKey_J, "J", "Show joints", [](In f, Viewport&) { flip(f.ui.joints); }},
+    Binding{ImGuiKey_T, "T", "Throw another shape", nextProjectile},
     Binding{ImGuiKey_Tab, "Tab", "Hide or show the panels", [](In f, Viewport&) { flip(f.ui.panels); }},
     Binding{ImGuiKey_Escape, "Esc", "Close a message, or deselect", escape},
     Binding{ImGuiKey_F1, "F1", "This list", [](In f, Viewport&) { flip(f.ui.help); }},
@@ -48,9 +55,9 @@ constexpr std::array kGestures{
     Gesture{"Left-drag", "Orbit"},
     Gesture{"Right-drag", "Pan"},
     Gesture{"Wheel", "Zoom to the pointer"},
-    Gesture{"Click", "Inspect a body or contact"},
+    Gesture{"Click", "Select a body, contact or joint"},
     Gesture{"Ctrl-drag", "Grab a body"},
-    Gesture{"Shift-click", "Throw a ball"},
+    Gesture{"Shift-click", "Throw a body"},
     Gesture{"Right-click", "Type a slider's value"},
     Gesture{"Drop a file", "Open it"},
 };

@@ -1,50 +1,23 @@
 #include <fmt/format.h>
 
-#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/checks_panel.h"
+#include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
-#include "app/viewer/ui/slider.h"
+#include "app/viewer/ui/setting.h"
 #include "render/gl.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 5> kTabNames{"Scenes", "Solver", "World", "View", "Inspect"};
+constexpr std::array<std::string_view, 7> kTabNames{"Scenes", "Solver", "World", "View", "Joints", "Checks", "Inspect"};
 
-struct Setting {
-    std::string key;  ///< Unique in the sidebar.
-    std::string_view label, unit, help;
-    std::optional<Range> range;  ///< Empty for a switch, which is 0 or 1.
-    std::string note = {};       ///< Follows the help.
-};
+/// Sleeping is a property of the world more than of either solver, and so is in the World tab.
+bool isAboutSleep(const ParamInfo& param) { return param.key.starts_with("sleep"); }
 
-/// A label, a control and a reset. Returns the new value, if it changed.
-std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
-                                  ImU32 accent = kDimText) {
-    ImGui::PushID(setting.key.c_str());
-    Rect row = reserve(0, px(22));
-    const Rect label = row.cutLeft(px(142)), reset = frame.anchor("reset " + setting.key, row.cutRight(px(22)));
-    row.cutRight(px(3));
-    clickable("label", label);
-    tooltip(setting.help, setting.note);
-    drawText(label, setting.label, value == initial ? kBody : kStrong, value == initial ? kDimText : kText);
-
-    std::optional<double> changed;
-    const Rect control = frame.anchor(setting.key, row);
-    if (setting.range) {
-        changed = slider("value", control, value, *setting.range, setting.unit, accent);
-    } else if (toggle("value", control, value != 0, accent)) {
-        changed = 1 - value;
-    }
-    tooltip(setting.help, setting.note);
-    if (resetButton(reset, value, initial, setting.unit)) changed = initial;
-    ImGui::PopID();
-    return changed;
-}
-
-void drawParamGroup(const Frame& frame, ParamGroup group, std::string_view title, ImU32 accent) {
+void drawParamGroup(const Frame& frame, ParamGroup group, std::string_view title, ImU32 accent, bool sleep = false) {
     heading(title, accent);
     for (const ParamInfo& param : paramTable()) {
-        if (param.group != group) continue;
+        if (param.group != group || isAboutSleep(param) != sleep) continue;
         const double value = param.get(frame.settings.params);
         Setting setting{std::string(param.key), param.label, param.unit, param.help, {}};
         if (std::holds_alternative<bool Params::*>(param.field)) {
@@ -62,9 +35,15 @@ void drawParamGroup(const Frame& frame, ParamGroup group, std::string_view title
 }
 
 void drawSolverTab(const Frame& frame) {
+    // The rows close up before the tab has to scroll.
+    const auto rows = static_cast<float>(std::ranges::count_if(paramTable(), std::not_fn(isAboutSleep)));
+    const float spare = ImGui::GetContentRegionAvail().y - rows * px(kSettingHeight) - 3 * px(kHeadingHeight);
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing,
+                         std::clamp(std::floor(spare / (rows + 2)), 1.0F, std::max(px(4), 1.0F)));
     drawParamGroup(frame, ParamGroup::Both, "Both solvers", kDimText);
     drawParamGroup(frame, ParamGroup::Baseline, "Baseline", solverColor(SolverKind::Baseline));
     drawParamGroup(frame, ParamGroup::Optimizer, "Optimizer", solverColor(SolverKind::Optimizer));
+    ImGui::PopStyleVar();
 }
 
 void drawMaterial(const Frame& frame, int index) {
@@ -106,16 +85,14 @@ void drawWorldTab(const Frame& frame) {
         }
     }
 
+    drawParamGroup(frame, ParamGroup::Both, "Sleeping", kDimText, true);
+
     const Model& model = *frame.snapshot.worlds.front().model;
     std::vector<bool> used(model.materials.size());
     for (const Body& body : model.bodies) used[body.material] = true;
     for (int i = 0; i < std::ssize(used); ++i) {
         if (used[i]) drawMaterial(frame, i);
     }
-}
-
-void drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial) {
-    if (drawSetting(frame, {std::string(label), label, "", help, {}}, on ? 1 : 0, initial ? 1 : 0)) on = !on;
 }
 
 void drawQualityChoice(UiState& ui) {
@@ -145,16 +122,30 @@ void drawViewTab(const Frame& frame) {
     drawQualityChoice(frame.ui);
 }
 
-void drawTabs(const Frame& frame, const Rect& area, Tab first) {
+/// Those that have something to show for this scene, in this layout.
+std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
+    std::vector<Tab> tabs{Tab::Solver, Tab::World, Tab::View};
+    if (layout.scenes.empty()) tabs.insert(tabs.begin(), Tab::Scenes);
+    if (!snapshot.scene->model->joints.empty()) tabs.push_back(Tab::Joints);
+    if (!snapshot.worlds.front().record.checks.results().empty()) tabs.push_back(Tab::Checks);
+    tabs.push_back(Tab::Inspect);
+    return tabs;
+}
+
+std::string_view nameOf(Tab tab) { return kTabNames[static_cast<std::size_t>(tab)]; }
+
+void drawTabs(const Frame& frame, const Rect& area, std::span<const Tab> tabs) {
     beginPanel("tabs", area, {0, 0});
-    Rect row{area.x + px(8), area.y, area.width - 2 * px(8), area.height};
-    const float width = row.width / static_cast<float>(kTabNames.size() - static_cast<std::size_t>(first));
-    for (auto i = static_cast<std::size_t>(first); i < kTabNames.size(); ++i) {
-        Rect box = frame.anchor("tab " + std::string(kTabNames[i]), row.cutLeft(width));
-        if (clickable(kTabNames[i], box)) frame.ui.tab = static_cast<Tab>(i);
-        const bool chosen = frame.ui.tab == static_cast<Tab>(i);
-        drawText(box, kTabNames[i], chosen ? kStrong : kBody, chosen || ImGui::IsItemHovered() ? kText : kDimText,
-                 0.5F);
+    Rect row{area.x + px(6), area.y, area.width - 2 * px(6), area.height};
+    const float size = std::min(kBody.size, 20.0F - static_cast<float>(tabs.size()) - (tabs.size() > 6 ? 0.5F : 0));
+    float spare = row.width;
+    for (const Tab tab : tabs) spare -= textWidth(nameOf(tab), {size, true});
+    for (const Tab tab : tabs) {
+        const float width = textWidth(nameOf(tab), {size, true}) + std::floor(spare / static_cast<float>(tabs.size()));
+        Rect box = frame.anchor("tab " + std::string(nameOf(tab)), row.cutLeft(width));
+        if (clickable(nameOf(tab), box)) frame.ui.tab = tab;
+        const bool chosen = frame.ui.tab == tab;
+        drawText(box, nameOf(tab), {size, chosen}, chosen || ImGui::IsItemHovered() ? kText : kDimText, 0.5F);
         drawBox(box.cutBottom(chosen ? px(2) : 1), chosen ? kText : kRule, 0);
     }
     ImGui::End();
@@ -163,20 +154,22 @@ void drawTabs(const Frame& frame, const Rect& area, Tab first) {
 }  // namespace
 
 void drawSidebar(const Frame& frame, const Layout& layout) {
-    const Tab first = layout.scenes.empty() ? Tab::Scenes : Tab::Solver;
-    frame.ui.tab = std::max(frame.ui.tab, first);
+    const std::vector<Tab> tabs = tabsFor(frame.snapshot, layout);
+    if (std::ranges::find(tabs, frame.ui.tab) == tabs.end()) frame.ui.tab = Tab::Solver;
     Rect area = layout.sidebar;
-    drawTabs(frame, area.cutTop(layout.caption.height), first);
+    drawTabs(frame, area.cutTop(layout.caption.height), tabs);
 
     const Tab tab = frame.ui.tab;
     if (tab == Tab::Scenes) {
         drawSceneBrowser(frame, area);
         return;
     }
-    beginPanel(std::string(kTabNames[static_cast<std::size_t>(tab)]).c_str(), area, {px(14), px(4)}, true);
+    beginPanel(std::string(nameOf(tab)).c_str(), area, {px(14), px(4)}, true);
     if (tab == Tab::Solver) drawSolverTab(frame);
     if (tab == Tab::World) drawWorldTab(frame);
     if (tab == Tab::View) drawViewTab(frame);
+    if (tab == Tab::Joints) drawJointPanel(frame);
+    if (tab == Tab::Checks) drawChecksPanel(frame);
     if (tab == Tab::Inspect) drawInspector(frame);
     ImGui::End();
 }

@@ -28,16 +28,21 @@ std::optional<double> parseNumber(std::string text) {
     return value;
 }
 
+std::string shownValue(double value, std::string_view unit) {
+    return std::isinf(value) ? "none" : quantity(value, unit, true);
+}
+
 /// The body of the popup in which a value is typed. It stays open until the value is one that fits.
 std::optional<double> askForNumber(double value, const Range& range, std::string_view unit) {
-    paragraph(fmt::format("From {:g} to {:g} {}", range.min, range.max, unit), kSmall, kDimText);
-    std::string text = fmt::format("{:g}", value);
+    paragraph(range.open ? fmt::format("In {}", unit) : fmt::format("From {:g} to {:g} {}", range.min, range.max, unit),
+              kSmall, kDimText);
+    std::string text = std::isinf(value) ? "" : fmt::format("{:g}", value);
     if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(px(170));
     const bool entered =
         ImGui::InputText("##number", &text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     const auto typed = entered ? parseNumber(text) : std::nullopt;
-    const bool fits = typed && *typed >= range.min && *typed <= range.max;
+    const bool fits = typed && (range.open || (*typed >= range.min && *typed <= range.max));
     if (fits || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     return fits ? typed : std::nullopt;
 }
@@ -51,8 +56,8 @@ double Range::positionOf(double value) const {
 }
 
 double Range::valueAt(double position) const {
-    if (position <= 0) return min;
-    if (position >= 1) return max;
+    if (position <= 0) return endless < 0 ? endless : min;
+    if (position >= 1) return endless > 0 ? endless : max;
     const double value =
         logarithmic ? lowest(*this) * std::pow(max / lowest(*this), position) : std::lerp(min, max, position);
     const double decade = std::floor(std::log10(logarithmic ? value : (max - min) / 10)) - 1;
@@ -84,9 +89,9 @@ std::optional<double> slider(std::string_view id, const Rect& box, double value,
     drawBox(box, lit ? kHovered : kControl, px(5));
     ImGui::GetWindowDrawList()->PushClipRect({across(std::min(shown, 0.0)), box.y},
                                              {across(std::max(shown, 0.0)), box.bottom()}, true);
-    drawBox(box, withAlpha(accent, lit ? 105 : 72), px(5));
+    if (!std::isinf(shown)) drawBox(box, withAlpha(accent, lit ? 105 : 72), px(5));
     ImGui::GetWindowDrawList()->PopClipRect();
-    drawText(box, quantity(shown, unit, true), {14, false}, kText, 0.5F);
+    drawText(box, shownValue(shown, unit), {14, false}, std::isinf(shown) ? kDimText : kText, 0.5F);
     return changed != value ? changed : std::nullopt;
 }
 
@@ -96,7 +101,7 @@ bool resetButton(const Rect& box, double value, double initial, std::string_view
         return false;
     }
     const bool clicked = iconButton("reset", box, Icon::Restart, 0);
-    tooltip("Reset to " + quantity(initial, unit, true));
+    tooltip("Reset to " + shownValue(initial, unit));
     return clicked;
 }
 

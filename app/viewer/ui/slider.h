@@ -12,6 +12,8 @@ struct Range {
     double min = 0, max = 1;
     bool logarithmic = false;  ///< If min is 0, the slider spans six decades and ends in 0.
     bool whole = false;
+    bool open = false;   ///< A typed value may lie beyond the ends.
+    double endless = 0;  ///< If it is an infinity, that end of the slider stands for it: no limit.
 
     /// From 0 to 1.
     [[nodiscard]] double positionOf(double value) const;

@@ -26,7 +26,10 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
 
     beginPanel("view", area, {0, 0});
     // What floats over the view comes first, and so has the first claim on the mouse.
-    for (std::size_t i = 0; i < panes_.size(); ++i) drawPaneHeader(frame.snapshot.worlds[i], panes_[i].header);
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+        drawPaneHeader(frame.snapshot.worlds[i], panes_[i].header);
+        drawPaneFlags(frame, frame.snapshot.worlds[i], panes_[i].area);
+    }
     drawViewControls(frame, area);
     takeMouse(frame, area);
     camera_.frame(framed_);
@@ -37,7 +40,8 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
     pictures_.clear();
     for (std::size_t i = 0; i < panes_.size(); ++i) pictures_.push_back(makePicture(frame, i, quality));
     const auto forcePixels = static_cast<float>(overlayScale_.forceLength() / camera_.metresPerPixel()) / density();
-    drawLegend(frame, area, {overlayScale_.referenceForce, forcePixels, contactsLeftOut_});
+    const bool spheres = frame.ui.joints && !frame.snapshot.worlds.front().record.spheres.empty();
+    drawLegend(frame, area, {overlayScale_.referenceForce, forcePixels, contactsLeftOut_, spheres});
     ImGui::End();
 }
 
@@ -49,6 +53,7 @@ void Viewport::draw(GLuint framebuffer) {
         views_[i].target().copyTo(framebuffer, static_cast<int>(density() * area.x),
                                   static_cast<int>(density() * (height - area.bottom())));
     }
+    for (std::size_t i = panes_.size(); i < views_.size(); ++i) views_[i].forget();
     pictures_.clear();
 }
 
@@ -58,7 +63,10 @@ void Viewport::frameSubject(const Frame& frame) {
     for (const WorldSnapshot& world : frame.snapshot.worlds) {
         for (const BodyIndex index : selected) {
             const Body& body = world.model->bodies[index];
-            if (body.moves()) framed_.push_back({world.poses[index].position, 1.5 * boundingRadius(body.shape)});
+            // A contact's static body is mostly the ground.
+            if (body.shape.type == ShapeType::Plane || (body.isStatic() && selected.size() > 1)) continue;
+            const render::Ball ball = render::boundingBall(body, world.poses[index]);
+            framed_.push_back({ball.centre, (body.isStatic() ? 1 : 1.5) * ball.radius});
         }
     }
     if (!framed_.empty()) return;
@@ -89,8 +97,11 @@ void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_poin
     for (const WorldSnapshot& world : worlds) {
         Rect& part = panes_.empty() ? first : second;
         const Rect header = part.cutTop(px(kHeaderHeight));
-        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), {}});
+        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), {}, {}});
         pane.contacts = render::drawnContacts(world.contacts, *world.model, world.before, pane.poses);
+        for (std::size_t i = 0; frame.ui.joints && i < world.joints.size(); ++i) {
+            pane.joints.push_back(readJoint(world.model->joints[i], world.joints[i], pane.poses, world.velocities));
+        }
     }
     activePane_ = std::min(activePane_, panes_.size() - 1);
     camera_.width = std::max(1.0F, std::round(density() * first.width));
@@ -108,7 +119,7 @@ void Viewport::followScene(const Frame& frame) {
     scene_ = frame.snapshot.scene;
     typicalSize_ = render::typicalSize(model);
     gesture_ = Gesture::None;
-    ballsThrown_ = 0;
+    thrown_ = 0;
 
     std::vector<Pose> start(scene.bodies);
     std::ranges::transform(std::span(model.info).first(scene.bodies), start.begin(), &BodyInfo::initialPose);
@@ -132,9 +143,15 @@ void Viewport::followScene(const Frame& frame) {
 
 void Viewport::scaleOverlays(const Frame& frame) {
     overlayScale_.pixel = density() * ImGui::GetStyle().FontScaleMain;
-    overlayScale_.axisLength = std::min(0.42 * typicalSize_, 36 * overlayScale_.pixel * camera_.metresPerPixel());
-    if (!frame.settings.wantContacts) return;
+    double size = typicalSize_;
+    for (const SphereRecord& pair : frame.snapshot.worlds.front().record.spheres) {
+        size = std::max(size, scene_->model->joints[pair.joint].length);
+    }
+    overlayScale_.axisLength = std::min(0.42 * size, 36 * overlayScale_.pixel * camera_.metresPerPixel());
     std::vector<double> forces;
+    for (const WorldSnapshot& world : frame.snapshot.worlds) {
+        for (const SphereRecord& pair : world.record.spheres) forces.push_back(pair.usualForce);
+    }
     for (const Pane& pane : panes_) {
         for (const ContactRecord& contact : pane.contacts) forces.push_back(norm(contact.force));
     }
@@ -150,21 +167,32 @@ render::Quality Viewport::chooseQuality(const Frame& frame, Clock::time_point no
 
 render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, render::Quality quality) {
     const UiState& ui = frame.ui;
+    const WorldSnapshot& world = frame.snapshot.worlds[pane];
     const std::vector<ContactRecord>& contacts = panes_[pane].contacts;
     render::Picture picture{camera_,
                             ui.look,
-                            frame.snapshot.worlds[pane].model,
+                            world.model,
                             colors_,
                             panes_[pane].poses,
+                            world.asleep,
                             selectedBodies(ui.selection),
                             gridPoint_,
                             {},
                             kOverlayReach * typicalSize_,
+                            {},
                             {}};
     picture.look.quality = quality;
     picture.look.muted = ui.overlays.any();
 
-    render::addJointStrokes(picture, overlayScale_);
+    const bool jointInPanel = ui.panels && ui.tab == Tab::Joints;
+    render::addJointStrokes(picture, panes_[pane].joints, overlayScale_,
+                            jointInPanel ? std::optional(ui.joint) : std::nullopt);
+    for (const SphereRecord& pair : world.record.spheres) {
+        if (ui.joints)
+            render::addSpheres(picture, world.model->joints[pair.joint], pair.trace, pair.report.forceOnB,
+                               overlayScale_);
+    }
+    if (const auto* body = std::get_if<BodyIndex>(&ui.selection)) render::markFrames(picture, *body, overlayScale_);
     if (ui.overlays.any()) {
         const std::size_t most = quality == render::Quality::Best ? kMostContactsBest : kMostContactsFast;
         contactsLeftOut_ += render::addContactStrokes(picture, contacts, ui.overlays, overlayScale_, most);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/viewer/ui/frame.h"
+#include "render/joint_overlay.h"
 #include "render/picking.h"
 #include "render/renderer.h"
 
@@ -11,6 +12,7 @@ struct Pane {
     Rect header, area;
     std::vector<Pose> poses;
     std::vector<ContactRecord> contacts;
+    std::vector<JointReading> joints;  ///< Empty unless they are shown.
 };
 
 /// The 3D view: a pane for each running solver under one camera, and what the mouse does there.
@@ -49,7 +51,7 @@ private:
     void drag(const Frame& frame);
     void release(const Frame& frame);
     void pick(const Frame& frame) const;
-    void throwBall(const Frame& frame);
+    void throwBody(const Frame& frame);
     [[nodiscard]] render::Pixel pointer() const;
     [[nodiscard]] std::optional<render::BodyHit> bodyAtPointer(const Frame& frame) const;
 
@@ -71,7 +73,7 @@ private:
     std::size_t activePane_ = 0;  ///< Under the pointer, or where its drag began.
     Grab grab_;
     double grabDepth_ = 0;
-    int ballsThrown_ = 0;
+    int thrown_ = 0;
 
     std::vector<Pane> panes_;
     std::vector<render::Picture> pictures_;

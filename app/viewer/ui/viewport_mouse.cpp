@@ -8,26 +8,7 @@ namespace jostle::app {
 namespace {
 
 constexpr double kZoomPerNotch = 0.86;
-constexpr double kPickRadius = 9;  ///< In design units.
-
-/// A ball that matters to the scene and can be seen: dense, and about as wide as a typical body.
-BodySpec ballFor(const Model& model, std::size_t sceneBodies, double typicalSize, double viewDistance) {
-    double mass = 0, moving = 0;
-    int material = 0;
-    for (const Body& body : std::span(model.bodies).first(sceneBodies)) {
-        if (!body.moves()) continue;
-        mass += body.mass;
-        ++moving;
-        material = body.material;
-    }
-    BodySpec ball;
-    const double width = std::max(0.8 * typicalSize, 0.025 * viewDistance);
-    ball.shape = Shape::sphere(width / 2);
-    ball.mass = (moving > 0 ? 12 * mass / moving : 1) * std::pow(width / typicalSize, 3);
-    ball.material = material;
-    ball.color = colorFromHex(0xF4F6FA);
-    return ball;
-}
+constexpr double kPickRadius = 9, kJointPickRadius = 6;  ///< In design units.
 
 }  // namespace
 
@@ -56,7 +37,7 @@ void Viewport::press(const Frame& frame) {
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         gesture_ = Gesture::Pan;
     } else if (io.KeyShift) {
-        throwBall(frame);
+        throwBody(frame);
     } else if (!io.KeyCtrl) {
         gesture_ = Gesture::Click;
     } else if (const auto hit = bodyAtPointer(frame);
@@ -97,33 +78,33 @@ void Viewport::release(const Frame& frame) {
 
 void Viewport::pick(const Frame& frame) const {
     const auto hit = bodyAtPointer(frame);
+    const double clearDepth =
+        hit ? camera_.depthOf(camera_.rayThrough(pointer()).at(hit->distance)) + kOverlayReach * typicalSize_
+            : std::numeric_limits<double>::max();
     if (frame.ui.overlays.any()) {
-        const double clearDepth =
-            hit ? camera_.depthOf(camera_.rayThrough(pointer()).at(hit->distance)) + kOverlayReach * typicalSize_
-                : std::numeric_limits<double>::max();
         if (const ContactRecord* contact = render::pickContact(camera_, pointer(), panes_[activePane_].contacts,
                                                                kPickRadius * overlayScale_.pixel, clearDepth)) {
             frame.ui.select(keyOf(*contact));
             return;
         }
     }
+    if (const auto joint =
+            render::pickJoint(camera_, pointer(), frame.snapshot.worlds[activePane_].model->joints,
+                              panes_[activePane_].joints, kJointPickRadius * overlayScale_.pixel, clearDepth)) {
+        frame.ui.showJoint(*joint);
+        return;
+    }
     // The ground is everywhere, so a click on it counts as one on nothing.
     const bool onBody = hit && frame.snapshot.worlds.front().model->bodies[hit->body].shape.type != ShapeType::Plane;
     frame.ui.select(onBody ? Selection{hit->body} : Selection{});
 }
 
-void Viewport::throwBall(const Frame& frame) {
-    const Model& model = *frame.snapshot.worlds.front().model;
-    BodySpec ball = ballFor(model, scene_->bodies, typicalSize_, camera_.distance);
-    const Vec3 aim = pointAtPointer(frame), eye = camera_.eye();
-    ball.name = fmt::format("thrown ball {}", ++ballsThrown_);
-    ball.pose.position = eye + 0.25 * (aim - eye);
-
-    // In this time it falls about a tenth of its range at any scale, which it is aimed to make up.
-    const Vec3 flight = aim - ball.pose.position;
-    const double time = std::sqrt(0.2 * norm(flight) / std::max(norm(model.gravity), 1.0));
-    ball.velocity.linear = flight / time - 0.5 * time * model.gravity;
-    frame.edit(AddBody{std::move(ball)});
+void Viewport::throwBody(const Frame& frame) {
+    const Projectile kind = frame.ui.projectile;
+    BodySpec body = projectileFor(kind, *frame.snapshot.worlds.front().model, scene_->bodies, typicalSize_,
+                                  camera_.distance, camera_.eye(), pointAtPointer(frame));
+    body.name = fmt::format("thrown {} {}", kProjectileNames[static_cast<std::size_t>(kind)], ++thrown_);
+    frame.edit(AddBody{std::move(body)});
 }
 
 render::Pixel Viewport::pointer() const {

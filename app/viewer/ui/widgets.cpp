@@ -3,8 +3,9 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <cctype>
 #include <string>
+
+#include "app/viewer/ui/format.h"
 
 namespace jostle::app {
 namespace {
@@ -72,6 +73,14 @@ void drawIcon(Icon icon, const Rect& box, ImU32 color) {
             break;
         case Icon::Help: drawText(box, "?", kTitle, color, 0.5F); break;
         case Icon::Chevron: draw.AddTriangleFilled(at(-0.8F, -0.3F), at(0.8F, -0.3F), at(0, 0.6F), color); break;
+        case Icon::Left: draw.AddTriangleFilled(at(0.3F, -0.8F), at(0.3F, 0.8F), at(-0.6F, 0), color); break;
+        case Icon::Right: draw.AddTriangleFilled(at(-0.3F, -0.8F), at(0.6F, 0), at(-0.3F, 0.8F), color); break;
+        case Icon::Tick:
+            for (const ImVec2 point : {at(-1, 0.1F), at(-0.3F, 0.8F), at(1.1F, -0.8F)}) draw.PathLineTo(point);
+            draw.PathStroke(color, 0, 1.4F * line);
+            break;
+        case Icon::Dot: draw.AddCircleFilled(middle, 0.5F * size, color); [[fallthrough]];
+        case Icon::Ring: draw.AddCircle(middle, 1.1F * size, color, 0, line); break;
     }
 }
 
@@ -96,9 +105,8 @@ void paragraph(std::string_view text, Font font, ImU32 color) {
 }
 
 void heading(std::string_view text, ImU32 color) {
-    std::string capitals(text);
-    std::ranges::transform(capitals, capitals.begin(), [](unsigned char c) { return std::toupper(c); });
-    Rect row = reserve(0, px(26));
+    const std::string capitals = inCapitals(text);
+    Rect row = reserve(0, px(kHeadingHeight));
     row.cutTop(px(8));
     drawText(row.cutLeft(std::min(row.width, textWidth(capitals, kHeading) + px(8))), capitals, kHeading, color);
     drawBox({row.x, std::round(middleOf(row).y), row.width, 1}, kRule, 0);

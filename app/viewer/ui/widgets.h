@@ -8,7 +8,7 @@
 
 namespace jostle::app {
 
-enum class Icon : std::uint8_t { Play, Pause, Step, Restart, Close, Help, Chevron };
+enum class Icon : std::uint8_t { Play, Pause, Step, Restart, Close, Help, Chevron, Left, Right, Tick, Ring, Dot };
 
 /// Begins a fixed window without a background. Pair it with ImGui::End().
 void beginPanel(const char* id, const Rect& rect, ImVec2 padding, bool scrolls = false);
@@ -29,6 +29,9 @@ Rect reserve(float width, float height);
 bool clickable(std::string_view id, const Rect& box);
 
 void paragraph(std::string_view text, Font font, ImU32 color);
+
+/// In design units.
+inline constexpr float kHeadingHeight = 26;
 
 /// Small capitals that open a section.
 void heading(std::string_view text, ImU32 color = kDimText);

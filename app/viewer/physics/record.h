@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/io/expectation.h"
+#include "engine/model/sphere_on_sphere.h"
+#include "render/sphere_overlay.h"
+
+namespace jostle::app {
+
+/// One sphere-on-sphere joint, up to the last step.
+struct SphereRecord {
+    int joint = 0;
+    SphereContactReport report;
+    render::SphereTrace trace;
+    double usualForce = 0;  ///< Its mean over the last few seconds, to which the arrow is scaled [N].
+};
+
+/// What is followed through every step of a run, and handed on when another solver takes over.
+struct Record {
+    Checker checks;
+    std::vector<SphereRecord> spheres;
+
+    /// Starts from the simulation's present state.
+    Record(const Simulation& simulation, Checker checker);
+    Record() = default;
+
+    /// Call it after each step that did not blow up.
+    void observe(const Simulation& simulation);
+
+    /// Call it after each edit, so that a change shows while paused.
+    void refresh(const Simulation& simulation);
+};
+
+}  // namespace jostle::app

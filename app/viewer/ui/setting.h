@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/viewer/ui/frame.h"
+#include "app/viewer/ui/slider.h"
+
+namespace jostle::app {
+
+/// In design units.
+inline constexpr float kSettingHeight = 22;
+
+struct Setting {
+    std::string key;  ///< Unique in the sidebar.
+    std::string_view label, unit, help;
+    std::optional<Range> range;  ///< Empty for a switch, which is 0 or 1.
+    std::string note = {};       ///< Follows the help.
+};
+
+/// A label, a control and a reset. Returns the new value, if it changed.
+std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
+                                  ImU32 accent = kDimText);
+
+/// The same, changing `value` in place. Returns whether it did.
+bool editSetting(const Frame& frame, const Setting& setting, double& value, double initial, ImU32 accent);
+
+bool drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial);
+
+}  // namespace jostle::app

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "engine/model/joint_reading.h"
+#include "render/overlay.h"
+
+namespace jostle::render {
+
+inline const Vec3f kJointColor = colorFromHex(0xF1F4F9), kLimitColor = colorFromHex(0xFF8FB5),
+                   kSpringColor = colorFromHex(0xB6F25C), kMotorColor = colorFromHex(0xC9A2FF),
+                   kRopeColor = colorFromHex(0xE3C08A), kJointGapColor = colorFromHex(0xFF5A5A);
+
+/// Draws each joint by its type: its axis, its limits, its spring and its motor's target. One too small to read is a
+/// dot. `readings` has one for each joint, at the picture's poses. The `chosen` one is larger, and in front.
+void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
+                     std::optional<int> chosen);
+
+/// Where a joint is clicked.
+Vec3 jointHandle(const Joint& joint, const JointReading& reading);
+
+/// The joint whose handle is nearest to `pixel`, within `radius` pixels and `clearDepth` of the eye.
+std::optional<int> pickJoint(const Camera& camera, const Pixel& pixel, std::span<const Joint> joints,
+                             std::span<const JointReading> readings, double radius, double clearDepth);
+
+}  // namespace jostle::render
