@@ -15,12 +15,6 @@ double presentValue(const Expectation& expectation, const Simulation& simulation
                    body.originPose(pose).position, body.originVelocity(pose, simulation.velocities()[i]));
 }
 
-double combined(Moment at, double soFar, double present) {
-    if (std::isnan(soFar)) return soFar;
-    const bool keep = (at == Moment::Max && present <= soFar) || (at == Moment::Min && present >= soFar);
-    return keep ? soFar : present;
-}
-
 Verdict verdictOn(const Expectation& expectation, double value, bool finished) {
     if (value >= expectation.low && value <= expectation.high) return finished ? Verdict::Passed : Verdict::Passing;
     const bool tooFar = (expectation.at == Moment::Max && value > expectation.high) ||
@@ -37,6 +31,12 @@ double valueOf(Quantity quantity, const Vec3& start, const Vec3& position, const
     const std::array vectors{position, velocity.linear, velocity.angular};
     const int index = static_cast<int>(quantity);
     return vectors[index / 3][index % 3];
+}
+
+double combined(Moment at, double soFar, double present) {
+    if (std::isnan(soFar)) return soFar;
+    const bool keep = (at == Moment::Max && present <= soFar) || (at == Moment::Min && present >= soFar);
+    return keep ? soFar : present;
 }
 
 std::int64_t stepsIn(double seconds, double dt) { return seconds > 0 ? std::max(1LL, std::llround(seconds / dt)) : 0; }

@@ -82,6 +82,9 @@ private:
 /// A quantity of a body frame that started at `start`.
 double valueOf(Quantity quantity, const Vec3& start, const Vec3& position, const Twist& velocity);
 
+/// The value that counts after one more state. NaN stays.
+double combined(Moment at, double soFar, double present);
+
 /// The whole steps that come nearest to `seconds`; at least one if that is positive.
 std::int64_t stepsIn(double seconds, double dt);
 
