@@ -39,6 +39,7 @@ add_library(jostle_physics STATIC
   solver/impacts.cpp
   solver/integration.cpp
   solver/islands.cpp
+  solver/joints/articulation.cpp
   solver/joints/drive_rows.cpp
   solver/joints/friction_rows.cpp
   solver/joints/joint_rows.cpp
@@ -53,6 +54,7 @@ add_library(jostle_physics STATIC
   solver/newton_stage.cpp
   solver/packed_group.cpp
   solver/solver.cpp
+  solver/strike.cpp
   solver/sweep/cpu_device.cpp
   step.cpp)
 target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen Qhull::qhull_r)

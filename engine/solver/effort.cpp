@@ -172,11 +172,16 @@ bool IslandEffort::canPayFor(Remedy remedy) const {
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
     if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
+    const auto worthEarly = [&](Remedy remedy) {
+        const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
+        return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
+    };
+    // Joints alone are solved as cheaply as they are steadied.
+    if (!hasCones && worthEarly(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
-    if (!resting() || speed < kLeastSpeedPerError * error || !canPayFor(Remedy::Steady)) return Remedy::None;
-    const double scarcity = (debt + spent + priceOf(*this, Remedy::Steady)) / limit;
-    return error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare) ? Remedy::Steady : Remedy::None;
+    const bool steadies = hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(Remedy::Steady);
+    return steadies ? Remedy::Steady : Remedy::None;
 }
 
 bool IslandEffort::projectsByNewton(const Params& params, double error) const {

@@ -121,7 +121,7 @@ void GroupSolver::advance(const GroupTask& shared) {
     markFlyingBodies(context, layout_, task.params.bounceThreshold);
     for (int substep = 0; substep < substeps; ++substep) {
         resetTravel(context, layout_);
-        impactLoss_ += impacts_.resolve(context.bodies, layout_, context.tables, pass.h, task.params.bounceThreshold);
+        impactLoss_ += impacts_.resolve(context, layout_, packed_, pass, task.params.bounceThreshold);
         accelerate(context, layout_, pass.h);
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);

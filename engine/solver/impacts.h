@@ -1,11 +1,10 @@
 #pragma once
 
-#include <span>
+#include <tuple>
 #include <vector>
 
 #include "engine/base/buckets.h"
-#include "engine/solver/layout.h"
-#include "engine/solver/motion.h"
+#include "engine/solver/strike.h"
 
 namespace jostle {
 
@@ -13,21 +12,20 @@ namespace jostle {
 /// cannot do this: it would move a Newton's cradle as one body.
 class Impacts {
 public:
-    /// For a substep of `h` seconds. Changes velocities and travel, and returns the kinetic energy lost [J].
+    /// For one substep. Changes velocities and travel, and returns the kinetic energy lost [J].
     /// `closingSpeed` [m/s] is the least that bounces.
-    double resolve(const Bodies& bodies, const Layout& layout, const Layout::NodeTables& tables, double h,
+    double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
                    double closingSpeed);
 
 private:
-    struct Event {
-        double time;
-        int run;
-        int version;  ///< The event is stale once its run has a newer one.
-    };
+    /// A time, a run and its version. The event is stale once the run has a newer one.
+    using Event = std::tuple<double, int, int>;
 
     std::vector<int> bouncy_, versions_;
     std::vector<Event> queue_;
     Buckets runsByNode_;
+    Articulation articulation_;
+    Strike strike_;
 };
 
 }  // namespace jostle

@@ -16,6 +16,8 @@ constexpr int kNodesPerTask = 1024;
 /// For free rotation: as a forecast for the constraints, and as it is carried out.
 constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
 
+constexpr double kMostSpinCorrection = 0.01;  ///< As a share of the spin.
+
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
 Touch touchOf(const Problem& problem, const ContactRun& run, double nearGap, double slowSpeed) {
@@ -67,6 +69,19 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
     for (int i = 0; i < sizeOf(block.velocity); ++i) block.displacement[i] += pass.h * block.velocity[i];
 }
 
+/// The spin in a body's frame after it has turned to `orientation`, which constraints have put a little off its free
+/// path. It has the energy of the `free` spin, and is as near to the angular `momentum` as is safe: on a slender body,
+/// a little of that about the long axis is a great deal of spin.
+Vec3 spinAfterTurn(const Vec3& moments, const Vec3& free, const Vec3& momentum, const Quat& orientation) {
+    const auto energyOf = [&](const Vec3& spin) { return dot(spin, scaled(moments, spin)); };
+    const Vec3 toMomentum =
+        scaled({1 / moments.x, 1 / moments.y, 1 / moments.z}, rotate(conjugate(orientation), momentum)) - free;
+    const double energy = energyOf(free), apart = energyOf(toMomentum);
+    if (!(energy > 0 && apart > 0)) return free;
+    const Vec3 spin = free + std::min(1.0, kMostSpinCorrection * std::sqrt(energy / apart)) * toMomentum;
+    return std::sqrt(energy / energyOf(spin)) * spin;
+}
+
 /// The impulses act at the substep's start, and the body then turns freely. One that they act on follows the path that
 /// the constraints were solved for, which differs from that in the third order.
 void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass, BodyIndex body) {
@@ -86,9 +101,11 @@ void integrateBody(const SolveContext& context, const PackedGroup& packed, const
         Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
         if (!pass.isProjection()) {
             const FreeRotation free = coast(moments, spin_B, pass.h, kCoastTolerance);
-            spin_B = free.spin;
             if (change.angular == Vec3{} && !motion.bounced) {
                 next.orientation = normalized(pose.orientation * free.rotation);
+                spin_B = free.spin;
+            } else {
+                spin_B = spinAfterTurn(moments, free.spin, motion.rotation * scaled(moments, spin_B), next.orientation);
             }
         }
         velocity.angular = rotate(next.orientation, spin_B);

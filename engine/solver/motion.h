@@ -35,10 +35,14 @@ JOSTLE_INLINE Vec3 angularResponse(const Motion& motion, const Vec3& impulse_W) 
     return motion.rotation * scaled(scaled(root, root), motion.rotation.transposedTimes(impulse_W));
 }
 
-/// The change of velocity that an impulse at `arm_W` from the centre of mass causes.
-JOSTLE_INLINE Twist impulseResponse(const Motion& motion, const Vec3& arm_W, const Vec3& impulse_W) {
-    return {motion.rootInverseMass * motion.rootInverseMass * impulse_W,
-            angularResponse(motion, cross(arm_W, impulse_W))};
+/// A change of velocity, from the scaled one that the sweeps and Newton work on.
+JOSTLE_INLINE Twist unscaled(const Motion& motion, const Vec3& linear, const Vec3& angular) {
+    return {motion.rootInverseMass * linear, motion.rotation * scaled(motion.rootInverseMoments, angular)};
+}
+
+JOSTLE_INLINE void add(Twist& sum, double factor, const Twist& term) {
+    sum.linear += factor * term.linear;
+    sum.angular += factor * term.angular;
 }
 
 JOSTLE_INLINE Pose moved(const Pose& pose, const Vec3& shift, const Vec3& turn) {

@@ -125,7 +125,7 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
         system_.load(island.arrays, rows_);
         const double before = residual;
         if (remedy == Remedy::Solve) residual = solve(island, params, residual);
-        if (effort.resting()) steady(island, h, !(residual < before));
+        if (effort.resting() && effort.hasCones) steady(island, h, !(residual < before));
     }
     effort.residual = std::max(effort.residual, residual);
 }

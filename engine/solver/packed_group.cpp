@@ -220,10 +220,8 @@ double PackedGroup::bookLinks(const SolveContext& context, const Layout& layout,
 }
 
 Twist PackedGroup::changeOf(const SolveContext& context, BodyIndex body) const {
-    const Motion& motion = context.bodies.motions[body];
     const Six<float>& change = velocities_[context.tables.segment[body]].value;
-    return {motion.rootInverseMass * cast<double>(change.linear),
-            motion.rotation * scaled(motion.rootInverseMoments, cast<double>(change.angular))};
+    return unscaled(context.bodies.motions[body], cast<double>(change.linear), cast<double>(change.angular));
 }
 
 void PackedGroup::addChange(const SolveContext& context, int node, std::span<double> target) const {

@@ -8,7 +8,6 @@ jostle_test(engine_tests
     solver/block_test.cpp
     solver/cholesky_test.cpp
     solver/contact_physics_test.cpp
-    solver/joint_test.cpp
     solver/layout_test.cpp
     solver/optimizer_test.cpp
   LIBRARIES jostle_physics Eigen3::Eigen TBB::tbb)
@@ -23,3 +22,13 @@ jostle_test(world_tests
   LIBRARIES jostle_physics)
 
 add_subdirectory(collision)
+
+find_package(nlohmann_json REQUIRED)
+jostle_test(joint_tests
+  SOURCES
+    solver/free_rotation_test.cpp
+    solver/joint_drive_test.cpp
+    solver/joint_test.cpp
+    solver/joint_types_test.cpp
+    solver/sphere_on_sphere_test.cpp
+  LIBRARIES jostle_physics nlohmann_json::nlohmann_json)

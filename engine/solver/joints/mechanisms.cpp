@@ -11,6 +11,15 @@ namespace {
 /// A substep changes a mechanism's kinetic energy by at most this share. It matters only where there is next to none.
 constexpr double kMostRepaid = 0.5;
 
+/// Where h^2 K is a smaller share of a moment of inertia than this, the substep follows that vibration by itself.
+constexpr double kResolvedShare = 0.01;
+
+/// Fades out the added inertia that is not needed, and with it the drag.
+Vec3 unresolvedPart(Vec3 added, const Vec3& moments) {
+    for (int k = 0; k < 3; ++k) added[k] *= square(added[k]) / (square(added[k]) + square(kResolvedShare * moments[k]));
+    return added;
+}
+
 Vec3 leverPerForce(const Vec3& anchor_B) {
     const double length = norm(anchor_B);
     return length > 0 ? Vec3{length, length, length} - scaled(anchor_B, anchor_B) / length : Vec3{};
@@ -63,8 +72,9 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
             h * h * norm(problem.jointStates[lever.joint].guesses[0]) * lever.perForce;
     }
     for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchor, mechanism.mass, {}, {}, 0, 0, 0};
-    for (const Member& member : members_) {
-        const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
+    for (Member& member : members_) {
+ member.addedMoments = unresolvedPart(member.addedMoments, problem.inertias[member.body].moments);
+ const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
         mechanisms_[member.mechanism].spin += weight * problem.velocities[member.body].angular;
         mechanisms_[member.mechanism].addedInertia += weight;
     }

@@ -1,35 +1,13 @@
 #include <array>
-#include <catch2/catch_test_macros.hpp>
-#include <catch2/generators/catch_generators.hpp>
-#include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <cmath>
 #include <numbers>
 
-#include "tests/engine/worlds.h"
+#include "tests/engine/solver/mechanism.h"
 
 using namespace jostle;
 using namespace jostle::test;
-using Catch::Matchers::WithinAbs;
-using Catch::Matchers::WithinRel;
 
 namespace {
-
-double widestJointGap(const Simulation& simulation) {
-    const auto place = [&](BodyIndex body, const Vec3& anchor) {
-        return body == kWorld ? anchor : toWorld(simulation.poses()[body], anchor);
-    };
-    double widest = 0;
-    for (const Joint& joint : simulation.model().joints) {
-        widest = std::max(widest, norm(place(joint.a, joint.anchorA) - place(joint.b, joint.anchorB)));
-    }
-    return widest;
-}
-
-Model underGravity() {
-    Model model = emptySpace();
-    model.gravity = {0, 0, -kGravity};
-    return model;
-}
 
 /// The tip of two uniform rods of 1 m and equal mass, released level, from Lagrange's equations by Runge-Kutta.
 Vec3 doublePendulumTip(double seconds) {
@@ -107,7 +85,7 @@ TEST_CASE("Each joint of a hanging chain carries the weight below it") {
         CHECK_THAT(-simulation.jointStates()[i].force.x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
     }
     // The top joint gives way at 1e-3 g h, and closes at 4 / s.
-    CHECK_THAT(widestJointGap(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));
+    CHECK_THAT(worstJointError(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));
 }
 
 TEST_CASE("A swinging chain with a heavy weight stays closed and keeps its energy") {
@@ -118,7 +96,7 @@ TEST_CASE("A swinging chain with a heavy weight stays closed and keeps its energ
     const double fall = model.bodies[weight].mass * kGravity * model.info[weight].initialPose.position.x;
     for (int i = 0; i < 600; ++i) {
         simulation.step();
-        REQUIRE(widestJointGap(simulation) < 1e-4);
+        REQUIRE(worstJointError(simulation) < 1e-4);
         REQUIRE(std::abs(totalsOf(simulation).energy) < 0.02 * fall);
     }
 }
@@ -136,7 +114,7 @@ TEST_CASE("Jointed bodies that spin through space keep their momenta") {
     const Totals after = totalsOf(simulation);
     CHECK(norm(after.momentum - before.momentum) < 1e-3);
     CHECK_THAT(after.angularMomentum.z, WithinRel(before.angularMomentum.z, 0.02));
-    CHECK(widestJointGap(simulation) < 1e-4);
+    CHECK(worstJointError(simulation) < 1e-4);
 }
 
 TEST_CASE("A chain dropped on the floor comes to rest whole") {
@@ -147,7 +125,7 @@ TEST_CASE("A chain dropped on the floor comes to rest whole") {
     const double start = totalsOf(simulation).energy;
     run(simulation, 300);
     CHECK(totalsOf(simulation).energy < 0.1 * start);
-    CHECK(widestJointGap(simulation) < 1e-3);
+    CHECK(worstJointError(simulation) < 1e-3);
 }
 
 TEST_CASE("A bridge of hinged planks catches a heavy box, even when it is built taut") {
@@ -169,9 +147,9 @@ TEST_CASE("A bridge of hinged planks catches a heavy box, even when it is built 
     const double start = totalsOf(simulation).energy;
     for (int i = 0; i < 240; ++i) {
         simulation.step();
-        REQUIRE(widestJointGap(simulation) < 0.01);
+        REQUIRE(worstJointError(simulation) < 0.01);
         REQUIRE(totalsOf(simulation).energy < 1.01 * start);
     }
     CHECK(simulation.poses()[box].position.z > -sag);
-    CHECK(widestJointGap(simulation) < 1e-3);
+    CHECK(worstJointError(simulation) < 1e-3);
 }

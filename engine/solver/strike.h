@@ -1,0 +1,61 @@
+// One bounce. Within a substep of h seconds, a body's path is
+//     (travel - velocity) h + velocity t + acceleration t^2 / 2,
+// where `velocity` has every bounce so far in it and the first term makes up for their coming late.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "engine/solver/joints/articulation.h"
+#include "engine/solver/sweep/contact_law.h"
+
+namespace jostle {
+
+/// The first time from `now` on at which a contact closes faster than `least` [m/s]; infinite if it never does.
+double strikeTime(const Bodies& bodies, const Contact& contact, double h, double now, double least);
+
+/// The points that strike at one instant: between two moving bodies, or between one and all that has no mass.
+class Strike {
+public:
+    /// `moving[1]` is kWorld in the second case. `time` is within the substep.
+    void begin(const Bodies& bodies, Articulation& articulation, const std::array<BodyIndex, 2>& moving, double h,
+               double time);
+
+    /// Takes the contact in if it touches at that instant.
+    void offer(const Contact& contact);
+
+    /// Poisson's law: the impulse that would just stop the bodies, and then e times as much again. Changes velocities
+    /// and travel, and returns by how much the kinetic energy fell [J].
+    double resolve();
+
+    /// What resolve() did, and to which bodies.
+    [[nodiscard]] std::span<const Articulation::Change> changes() const { return changes_; }
+
+private:
+    struct Point {
+        const Contact* contact = nullptr;
+        ContactGeometry at{};
+        Mat3 frame;
+        sweep::Response<double> response{};
+        Vec3 speedBefore, impulse;  ///< In the contact frame.
+    };
+    using Pair = std::array<Twist, 2>;  ///< For the two moving bodies.
+
+    [[nodiscard]] Pair blowsOf(const Point& point, const Vec3& impulse) const;
+    [[nodiscard]] Pair effect(const Pair& blows) const;
+    [[nodiscard]] Vec3 speedsOf(const Point& point, const Pair& twists) const;
+    void push(Point& point, const Vec3& impulse);
+    void relax(bool normals);
+    double commit();
+
+    const Bodies* bodies_ = nullptr;
+    Articulation* articulation_ = nullptr;  ///< Null for free bodies.
+    std::array<BodyIndex, 2> moving_{};
+    double h_ = 0, time_ = 0;
+    std::vector<Point> points_;
+    Pair blows_, kick_;
+    std::vector<Articulation::Change> changes_;
+};
+
+}  // namespace jostle
