@@ -191,6 +191,12 @@ bool IslandEffort::projectsByNewton(const Params& params, double error) const {
     return params.newtonSteps > 0 && affordable && error > std::max(params.deadBand / 2, params.tolerance);
 }
 
+bool IslandEffort::hasWorkToSpare(const Params& params) const {
+    const double price = priceOf(*this, Remedy::Solve);
+    return params.solver == SolverKind::Optimizer && params.newtonSteps > 0 && price <= routinePrice &&
+           debt + spent + price <= limit / 4;
+}
+
 void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {
     spent += pattern.blockCount() + constraints();
     factorWork = pattern.products();

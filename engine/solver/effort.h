@@ -52,6 +52,9 @@ struct IslandEffort {
     /// income.
     [[nodiscard]] bool projectsByNewton(const Params& params, double error) const;
 
+    /// Whether it can pay for a solve that may well be in vain.
+    [[nodiscard]] bool hasWorkToSpare(const Params& params) const;
+
     /// Pays for ordering its matrix, and learns from it what a factorisation takes.
     void chargeAnalysis(const newton::FactorPattern& pattern);
     void chargeJoints(const newton::FactorPattern& pattern, int steps, int factorisations);

@@ -82,6 +82,12 @@ struct Bodies {
         return moved(problem.poses[body], elapsed * motion.travel.linear, elapsed * motion.travel.angular);
     }
 
+    /// While a substep of `h` seconds is being solved: the velocity that the body came with.
+    [[nodiscard]] Twist velocityBefore(BodyIndex body, double h) const {
+        const Twist& velocity = problem.velocities[body];
+        return problem.moves(body) ? Twist{velocity.linear - h * problem.gravity, velocity.angular} : velocity;
+    }
+
     [[nodiscard]] ContactGeometry locate(const Contact& contact) const {
         if (elapsed > 0 && (motions[contact.a].driven || motions[contact.b].driven)) {
             const Pose a = poseOf(contact.a), b = poseOf(contact.b);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/solver/slip_onset.h"
+
 namespace jostle {
 namespace {
 
@@ -66,6 +68,14 @@ void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, d
     island.effort.newtonSteps += outcome.steps;
 }
 
+/// Runs Newton and pays for it. Returns the residual afterwards.
+double NewtonStage::attempt(const SweptIsland& island, const newton::Goal& goal) {
+    const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
+    island.effort.chargeNewton(outcome.steps, outcome.factorisations);
+    island.effort.newtonSteps += outcome.steps;
+    return outcome.residual;
+}
+
 /// Returns the residual afterwards.
 double NewtonStage::solve(const SweptIsland& island, const Params& params, double residual) {
     newton::Goal goal{.steps = params.newtonSteps,
@@ -77,20 +87,41 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
         goal.worthKeeping = kProjectionGain * residual;
         goal.reach = kProjectionReach * rows_.segmentCount * residual;
     }
-    const auto attempt = [&](bool activeSet) {
-        goal.activeSet = activeSet;
-        const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
-        island.effort.chargeNewton(outcome.steps, outcome.factorisations);
-        island.effort.newtonSteps += outcome.steps;
-        return outcome.residual;
-    };
-    if (island.effort.hasCones) return attempt(false);
+    if (island.effort.hasCones) return attempt(island, goal);
 
     // Guessing which rows are at their bounds mostly takes one factorisation, but it can go round in circles.
-    goal.residual = attempt(true);
+    goal.activeSet = true;
+    goal.residual = attempt(island, goal);
     if (goal.residual <= params.newtonThreshold || !system_.hasBounds()) return goal.residual;
     goal.worthKeeping = std::min(goal.worthKeeping, goal.residual);
-    return attempt(false);
+    goal.activeSet = false;
+    return attempt(island, goal);
+}
+
+/// Rigid bodies leave open how a pinch is spread over its points. Coulomb's law then has several answers, and in the
+/// lopsided ones the body twists out of a grip that could hold it. The relaxed problem has the answer that holds, or
+/// else one near that which resists most. Returns the residual.
+double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, double residual) {
+    analyse(island, false);
+    system_.load(island.arrays, rows_);
+    if (!island.effort.hasWorkToSpare(params)) return residual;  // Now at its true price.
+    sweptImpulses_.clear();
+    for (const newton::Constraint& constraint : system_.constraints()) sweptImpulses_.push_back(constraint.impulse());
+    sweptVelocities_.assign(system_.velocities().begin(), system_.velocities().end());
+
+    newton::Goal goal{.steps = params.newtonSteps,
+                      .tolerance = kToleranceShare * params.tolerance,
+                      .residual = std::max(residual, params.newtonThreshold),
+                      .mass = island.effort.mass,
+                      .relaxed = true};
+    double reached = attempt(island, goal);
+    if (slips(island)) {
+        goal.relaxed = false;
+        reached = attempt(island, goal);
+    }
+    if (reached <= std::max(residual, params.newtonThreshold)) return reached;
+    system_.store(sweptImpulses_, sweptVelocities_);
+    return residual;
 }
 
 void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
@@ -119,13 +150,17 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
         analyse(island, false);
         remedy = effort.remedyFor(params, residual);  // Now at its true price.
     }
+    const double swept = residual;
     if (remedy == Remedy::Joints) {
         solveJoints(island, params, residual);
     } else if (remedy != Remedy::None) {
         system_.load(island.arrays, rows_);
-        const double before = residual;
         if (remedy == Remedy::Solve) residual = solve(island, params, residual);
-        if (effort.resting() && effort.hasCones) steady(island, h, !(residual < before));
+    }
+    if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h))
+        residual = seekGrip(island, params, residual);
+    if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones) {
+        steady(island, h, !(residual < swept));
     }
     effort.residual = std::max(effort.residual, residual);
 }

@@ -35,7 +35,9 @@ public:
 private:
     void analyse(const SweptIsland& island, bool jointsOnly);
     void solveJoints(const SweptIsland& island, const Params& params, double residual);
+    double attempt(const SweptIsland& island, const newton::Goal& goal);
     double solve(const SweptIsland& island, const Params& params, double residual);
+    double seekGrip(const SweptIsland& island, const Params& params, double residual);
     void steady(const SweptIsland& island, double h, bool stopMotion);
 
     newton::IslandRows rows_;
@@ -43,6 +45,8 @@ private:
     newton::InteriorPoint interiorPoint_;
     newton::Steadying steadying_;
     std::vector<newton::FreeMotion> freeMotions_;
+    std::vector<Vec3> sweptImpulses_;
+    std::vector<newton::Row8> sweptVelocities_;
 };
 
 }  // namespace jostle

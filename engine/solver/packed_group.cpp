@@ -52,7 +52,8 @@ int termCount(const Problem& problem, const LinkSource& source) {
 /// and not the tangent, or it would creep off a turntable. This is the difference, for b relative to a.
 Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
     const Vec3& spin = bodies.motions[bodies.motions[contact.a].driven ? contact.a : contact.b].travel.angular;
-    return h / 2 * cross(spin, cross(spin, bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position));
+    const Vec3 arm = bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position;
+    return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
 }
 
 /// Of b's point relative to a's, over the substep, if no lasting contact acts.

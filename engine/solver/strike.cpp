@@ -99,7 +99,8 @@ void Strike::offer(const Contact& contact) {
     Point point{&contact, at, contactFrame(at.normal), {}, {}, {}};
     point.speedBefore = point.frame.transposedTimes(velocity);
     Mat3 k;
-    for (int axis = 0; axis < 3; ++axis) k.column[axis] = speedsOf(point, effect(blowsOf(point, kIdentity.column[axis])));
+    for (int axis = 0; axis < 3; ++axis)
+        k.column[axis] = speedsOf(point, effect(blowsOf(point, kIdentity.column[axis])));
     point.response = sweep::makeResponse<double>(sweep::Friction::Cone, {k.column[0].x, k.column[1].y, k.column[2].z},
                                                  k.column[0].y, k.column[0].z, k.column[1].z);
     points_.push_back(point);
@@ -149,7 +150,8 @@ double Strike::commit() {
     if (articulation_ != nullptr) {
         std::ranges::copy(articulation_->changes(blows_), std::back_inserter(changes_));
     } else {
-        for (int side = 0; side < 2 && moving_[side] != kWorld; ++side) changes_.push_back({moving_[side], kick_[side]});
+        for (int side = 0; side < 2 && moving_[side] != kWorld; ++side)
+            changes_.push_back({moving_[side], kick_[side]});
     }
     for (const auto& [body, twist] : changes_) {
         bodies_->motions[body].bounced = true;

@@ -73,8 +73,8 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     }
     for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchor, mechanism.mass, {}, {}, 0, 0, 0};
     for (Member& member : members_) {
- member.addedMoments = unresolvedPart(member.addedMoments, problem.inertias[member.body].moments);
- const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
+        member.addedMoments = unresolvedPart(member.addedMoments, problem.inertias[member.body].moments);
+        const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
         mechanisms_[member.mechanism].spin += weight * problem.velocities[member.body].angular;
         mechanisms_[member.mechanism].addedInertia += weight;
     }

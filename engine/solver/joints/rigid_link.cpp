@@ -17,11 +17,9 @@ constexpr double kSoftest = 1e12;
 
 RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
     if (body == kWorld) return {};
-    const Problem& problem = context.problem();
-    if (pass.isProjection()) return {context.bodies.poseOf(body), {}, {}};
-    Twist before = problem.velocities[body];
-    if (problem.moves(body)) before.linear -= pass.h * problem.gravity;
-    return {context.bodies.poseOf(body), before, context.bodies.motions[body].travel};
+    const Bodies& bodies = context.bodies;
+    if (pass.isProjection()) return {bodies.poseOf(body), {}, {}};
+    return {bodies.poseOf(body), bodies.velocityBefore(body, pass.h), bodies.motions[body].travel};
 }
 
 JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& pass, const RigidEnd& a,

@@ -19,9 +19,9 @@ constexpr double kProgress = 0.7;
 /// Steps without progress after which the solve gives up.
 constexpr int kPatience = 6;
 
-Vec3 coneSpeeds(const Vec3& scale, const Vec3& speeds) {
+Vec3 coneSpeeds(const Vec3& scale, const Vec3& speeds, bool relaxed) {
     Vec3 z = scaled(scale, speeds);
-    z.x += offAxis(z);
+    if (!relaxed) z.x += offAxis(z);
     return z;
 }
 
@@ -33,6 +33,7 @@ void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
     weights_.resize(constraints.size());
     rows_.clear();
     epsilon_ = 1 / (kTikhonovMasses * goal.mass);
+    relaxed_ = goal.relaxed;
     barriers_ = 0;
     for (int i = 0; i < sizeOf(constraints); ++i) {
         const Constraint& c = constraints[i];
@@ -67,7 +68,7 @@ void InteriorPoint::enterInterior(const IslandSystem& system, const Goal& goal) 
             }
             continue;
         }
-        p.z = coneSpeeds(p.scale, speeds);
+        p.z = coneSpeeds(p.scale, speeds, relaxed_);
         p.z.x = std::max(p.z.x, offAxis(p.z)) + speedMargin;
         p.x.x = std::max(p.x.x, offAxis(p.x)) + impulseMargin * speedMargin / p.z.x;
         ++barriers_;
@@ -93,10 +94,11 @@ double InteriorPoint::measure(const IslandSystem& system) {
             for (int k = 0; k < 3 && barriers_ > 0; ++k) gap_ += rows_[p.firstRow + k].gap(p.x[k]) / barriers_;
             continue;
         }
-        p.mismatch = coneSpeeds(p.scale, speeds) - p.z;
+        p.mismatch = coneSpeeds(p.scale, speeds, relaxed_) - p.z;
         gap_ += dot(p.x, p.z) / barriers_;
+        const Vec3 dilation{relaxed_ ? c.friction * offAxis(speeds) : 0, 0, 0};
         const Vec3 step =
-            sweep::contactStep<sweep::Friction::Cone>(scaled(p.scale, p.x), speeds, c.response, c.friction);
+            sweep::contactStep<sweep::Friction::Cone>(scaled(p.scale, p.x), speeds - dilation, c.response, c.friction);
         error += squaredNorm(sweep::wrongSpeeds(step, c.response));
     }
     return std::sqrt(error / sizeOf(points_));

@@ -21,6 +21,10 @@ struct Goal {
 
     /// For an island without cones: keeps each bounded row on a bound or free of it, in place of the interior.
     bool activeSet = false;
+
+    /// Leaves out De Saxce's term. The problem is then convex, and its answer is the one in which nothing slips, if
+    /// there is such a one.  A contact that slips opens at mu times its slip.
+    bool relaxed = false;
 };
 
 struct Outcome {
@@ -70,6 +74,7 @@ private:
     std::vector<Vec3> bestImpulses_;
     std::vector<Row8> velocities_, bestVelocities_, step_;
     double epsilon_ = 0;
+    bool relaxed_ = false;
     double gap_ = 0;    ///< Mean of x . z over the cones and bounds.
     int barriers_ = 0;  ///< How many of those there are.
 };

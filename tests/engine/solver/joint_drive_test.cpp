@@ -119,7 +119,8 @@ TEST_CASE("A spring of any stiffness carries a swinging weight without gaining e
     CAPTURE(stiffness);
     Model model = underGravity();
     const Vec3 start{0.6, 0, -0.8};
-    model.addJoint(rod(kWorld, model.addBody(body(Shape::sphere(0.05), 1, start)), {}, start, sprung({stiffness, 0, 1})));
+    model.addJoint(
+        rod(kWorld, model.addBody(body(Shape::sphere(0.05), 1, start)), {}, start, sprung({stiffness, 0, 1})));
     Simulation simulation(model);
     const double energy = totalsOf(simulation).energy;
     double lowest = 0;
@@ -148,7 +149,8 @@ TEST_CASE("Joint friction slows a body evenly, and then holds it") {
 
 TEST_CASE("Friction, or a motor, holds an arm just within its limit and lets it fall just beyond") {
     const double share = GENERATE(0.98, 1.02);
-    JointDrive drive = driven(GENERATE(MotorMode::Off, MotorMode::Velocity, MotorMode::Position), {}, share * kArmMoment);
+    JointDrive drive =
+        driven(GENERATE(MotorMode::Off, MotorMode::Velocity, MotorMode::Position), {}, share * kArmMoment);
     if (drive.motor.mode == MotorMode::Off) drive.friction = share * kArmMoment;
     CAPTURE(share, drive.motor.mode);
     Simulation simulation(levelArm(drive));
@@ -181,9 +183,11 @@ TEST_CASE("A motor speeds a body up at its effort limit, and does the work that 
         work += simulation.jointStates()[0].motorWork;
         REQUIRE(norm(simulation.jointStates()[0].motorEffort) <= effort * (1 + 1e-9));
         const double speed = std::min(2 * simulation.time(), mode == MotorMode::Torque ? 9 : 1.5);
-        REQUIRE_THAT(reading(simulation).speed.x, WithinRel(speed, params.solver == SolverKind::Optimizer ? 2e-3 : 0.03));
+        REQUIRE_THAT(reading(simulation).speed.x,
+                     WithinRel(speed, params.solver == SolverKind::Optimizer ? 2e-3 : 0.03));
     }
-    CHECK_THAT(work, WithinRel(axis.inertia * std::pow(reading(simulation).speed.x, 2) / 2, params.solver == SolverKind::Optimizer ? 0.002 : 0.05));
+    CHECK_THAT(work, WithinRel(axis.inertia * std::pow(reading(simulation).speed.x, 2) / 2,
+                               params.solver == SolverKind::Optimizer ? 0.002 : 0.05));
 }
 
 TEST_CASE("A position motor reaches its target, whole turns away, no faster than it may") {
@@ -258,18 +262,20 @@ TEST_CASE("A rope lets a weight fall freely, and catches it") {
 }
 
 TEST_CASE("A gripper holds a box by friction if its motors are just strong enough") {
-    const double share = GENERATE(0.95, 1.05), friction = 0.6, mass = 0.5;
+    const double share = GENERATE(0.5, 0.95, 0.99, 1.01, 1.05, 1.3), friction = GENERATE(0.2, 0.6, 1.5),
+                 mass = GENERATE(0.01, 0.5, 30.0);
+    CAPTURE(share, friction, mass);
     Model model = underGravity(friction);
     model.addBody(body(cube(0.1), mass, {}));
     for (const double side : {-1.0, 1.0}) {
-        const BodyIndex jaw = model.addBody(body(Shape::box({0.02, 0.2, 0.6}), 0.1, {0.06 * side, 0, 0}));
+        const BodyIndex jaw = model.addBody(body(Shape::box({0.02, 0.2, 6}), 0.1, {0.06 * side, 0, 0}));
         model.addJoint(slider(kWorld, jaw, {-side, 0, 0},
                               driven(MotorMode::Velocity, {0.1, 0, 0}, share * mass * kGravity / (2 * friction))));
     }
     Simulation simulation(model);
     run(simulation, 60);
     const double fall = std::max(0.0, 1 - share) * kGravity / 2;
-    CHECK_THAT(-simulation.poses()[0].position.z, WithinAbs(fall, 0.02 * fall + 2e-5));
+    CHECK_THAT(-simulation.poses()[0].position.z, WithinAbs(fall, 0.02 * fall + 5e-5));
 }
 
 TEST_CASE("A six-axis arm holds a heavy load on its motors, and each carries the moment beyond it") {

@@ -44,8 +44,8 @@ Model modelOf(const Json& setup) {
         model.addBody(spec);
     }
     const Json &f = setup["F"], &b = setup["B"];
-    model.addJoint(
-        spheres(0, 1, {vector(f["sphere_center"]), vector(b["sphere_center"]), f["sphere_radius"], b["sphere_radius"]}));
+    model.addJoint(spheres(
+        0, 1, {vector(f["sphere_center"]), vector(b["sphere_center"]), f["sphere_radius"], b["sphere_radius"]}));
     return model;
 }
 
@@ -105,8 +105,8 @@ TEST_CASE("Sphere-on-sphere frames and errors agree with Simbody's") {
         const Mat3 theirFrame{{vector(simbody["frame_x"]), vector(simbody["frame_y"]), vector(simbody["frame_z"])}};
         const auto inTheirFrame = [&](const Vec3& ours) { return theirFrame.transposedTimes(contact.frame * ours); };
         if (state["kind"] != "axis_aligned") {  // There rounding chooses among equally good tangents.
-        CHECK(agrees(contact.frame.column[0], simbody["frame_x"]));
-        CHECK(agrees(contact.frame.column[1], simbody["frame_y"]));
+            CHECK(agrees(contact.frame.column[0], simbody["frame_x"]));
+            CHECK(agrees(contact.frame.column[1], simbody["frame_y"]));
         }
         CHECK(agrees(contact.frame.column[2], simbody["frame_z"]));
         CHECK_THAT(contact.positionError, WithinAbs(simbody["position_error"].get<double>(), 1e-10));
@@ -128,7 +128,8 @@ TEST_CASE("Rolling spheres converge on Simbody's trajectories") {
 
 TEST_CASE("A sphere-on-sphere contact's errors are the rates of each other") {
     Random random(GENERATE(1, 2, 3));
-    const Joint joint{0, 1, random.vector(0.3), random.vector(0.3), JointType::SphereOnSphere, {}, {}, {}, 0.9, 0.6, 0.3};
+    const Joint joint{0,   1,  random.vector(0.3), random.vector(0.3), JointType::SphereOnSphere, {}, {}, {}, 0.9,
+                      0.6, 0.3};
     std::array<BodyKinematics, 2> start;
     for (BodyKinematics& end : start) {
         end = {{random.vector(1), random.orientation()},
