@@ -43,6 +43,7 @@ StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     run.stepMs.push_back(wall.count());
     for (std::size_t i = 0; i < run.stageMs.size(); ++i) run.stageMs[i] += report.stageMs[i];
     run.solve.add(report.solve);
+    run.sleepingBodies = report.sleepingBodies;
     return report;
 }
 

@@ -33,6 +33,7 @@ struct MeasuredRun {
     std::array<double, kStageNames.size()> stageMs{};
     SolveTotals solve;
     RunMetrics metrics;
+    int sleepingBodies = 0;  ///< In the last step.
     Checker checker;
     std::uint64_t stateHash = 0;
     std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.

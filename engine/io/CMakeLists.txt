@@ -11,6 +11,7 @@ add_library(jostle_engine STATIC
   builtin/showcase.cpp
   builtin/yardstick.cpp
   expectation.cpp
+  isolated.cpp
   json_document.cpp
   json_field.cpp
   mesh_file.cpp

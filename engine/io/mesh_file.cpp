@@ -10,9 +10,12 @@
 #include <algorithm>
 #include <array>
 #include <assimp/Importer.hpp>
+#include <charconv>
 #include <cstring>
+#include <sstream>
 
 #include "engine/io/input_error.h"
+#include "engine/io/isolated.h"
 #include "engine/io/names.h"
 #include "engine/io/text_file.h"
 
@@ -62,6 +65,39 @@ std::string cleanStl(const std::filesystem::path& path, std::string bytes) {
     return text;
 }
 
+bool isNumber(std::string word) {
+    std::ranges::replace(word, ',', '.');
+    double value = 0;
+    const char* end = word.data() + word.size();
+    return std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value).ptr == end;
+}
+
+bool isBrokenVertex(const std::string& line) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    std::string word;
+    const bool continued = line.find('\\') != std::string::npos;
+    if (!(words >> word) || word != "v" || continued) return false;
+    int count = 0;
+    while (words >> word && isNumber(word)) ++count;
+    return words || (count != 3 && count != 4 && count != 6);
+}
+
+/// Assimp skips an indented line, and a vertex that it cannot read. That gives all later vertices the wrong numbers.
+std::string cleanObj(const std::filesystem::path& path, const std::string& text) {
+    const char lineEnd = text.find('\n') == std::string::npos ? '\r' : '\n';
+    std::istringstream lines(text);
+    std::string clean, line;
+    for (int number = 1; std::getline(lines, line, lineEnd); ++number) {
+        line.erase(0, line.find_first_not_of(" \t"));
+        if (isBrokenVertex(line)) {
+            fail(path, fmt::format("line {}: a vertex must be x y z, with a weight or r g b at most, not {}.", number,
+                                   inQuotes(line)));
+        }
+        clean += line + '\n';
+    }
+    return clean;
+}
+
 /// The file's bytes as Assimp reads them best: text is in UTF-8.
 std::string cleanContents(const std::filesystem::path& path, Format format) {
     std::error_code ignored;
@@ -72,7 +108,7 @@ std::string cleanContents(const std::filesystem::path& path, Format format) {
     if (format == Format::Stl) return cleanStl(path, std::move(bytes));
     const auto text = decodeText(bytes);
     if (!text || text->find('\0') != std::string::npos) fail(path, "the file is damaged, or is not text.");
-    return *text + '\n';
+    return format == Format::Obj ? cleanObj(path, *text) : *text;
 }
 
 /// Serves the mesh file from memory. Of the files that it names, only glTF's buffers matter to the geometry.
@@ -134,15 +170,7 @@ MeshData flatten(const std::filesystem::path& path, const aiScene& scene, const 
     return out;
 }
 
-}  // namespace
-
-void MeshData::scale(const Vec3& factors) {
-    for (Vec3& vertex : vertices) vertex = scaled(vertex, factors);
-    if (factors.x * factors.y * factors.z > 0) return;
-    for (TriangleIndices& triangle : triangles) std::swap(triangle.y, triangle.z);
-}
-
-MeshData readMeshFile(const std::filesystem::path& path, UpAxis up) {
+MeshData importMesh(const std::filesystem::path& path, UpAxis up) {
     const Format format = formatOf(path);
     Assimp::Importer importer;
     importer.SetIOHandler(
@@ -151,7 +179,9 @@ MeshData readMeshFile(const std::filesystem::path& path, UpAxis up) {
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, up != UpAxis::FromFile);
     const aiScene* scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
     if (scene == nullptr || scene->mRootNode == nullptr) {
-        fail(path, fmt::format("cannot read a mesh from it: {:?}.", std::string_view(importer.GetErrorString())));
+        const std::string_view cause = importer.GetErrorString();
+        if (cause.find("mNumMeshes is 0") != std::string_view::npos) fail(path, "the mesh is empty.");
+        fail(path, fmt::format("cannot read a mesh from it: {:?}.", cause));
     }
 
     // Assimp turns a DAE file's declared axis into y.
@@ -163,6 +193,43 @@ MeshData readMeshFile(const std::filesystem::path& path, UpAxis up) {
         if (!std::isfinite(squaredNorm(vertex))) fail(path, "a vertex is not finite.");
     }
     return mesh;
+}
+
+/// The number of vertices, then both arrays as they are in memory.
+std::string toBytes(const MeshData& mesh) {
+    const std::size_t count = mesh.vertices.size();
+    std::string bytes(reinterpret_cast<const char*>(&count), sizeof count);
+    for (const auto array : {std::as_bytes(std::span(mesh.vertices)), std::as_bytes(std::span(mesh.triangles))}) {
+        bytes.append(reinterpret_cast<const char*>(array.data()), array.size());
+    }
+    return bytes;
+}
+
+MeshData fromBytes(std::string_view bytes) {
+    const auto take = [&]<class T>(T* items, std::size_t count) {
+        bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(items), count * sizeof(T)));
+    };
+    std::size_t vertexCount = 0;
+    take(&vertexCount, 1);
+    MeshData mesh{std::vector<Vec3>(vertexCount), {}};
+    take(mesh.vertices.data(), vertexCount);
+    mesh.triangles.resize(bytes.size() / sizeof(TriangleIndices));
+    take(mesh.triangles.data(), mesh.triangles.size());
+    return mesh;
+}
+
+}  // namespace
+
+void MeshData::scale(const Vec3& factors) {
+    for (Vec3& vertex : vertices) vertex = scaled(vertex, factors);
+    if (factors.x * factors.y * factors.z > 0) return;
+    for (TriangleIndices& triangle : triangles) std::swap(triangle.y, triangle.z);
+}
+
+MeshData readMeshFile(const std::filesystem::path& path, UpAxis up) {
+    const auto bytes = runIsolated([&] { return toBytes(importMesh(path, up)); });
+    if (!bytes) fail(path, "the file is damaged: the mesh reader crashed on it, or did not finish.");
+    return fromBytes(*bytes);
 }
 
 }  // namespace jostle

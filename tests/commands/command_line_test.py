@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import pty
 import subprocess
@@ -56,13 +57,46 @@ class ProgramTest(unittest.TestCase):
 class Describing(ProgramTest):
     def test_scenes(self):
         names = [scene["name"] for scene in self.result("scenes")["scenes"]]
-        self.assertLessEqual({"tower", "spheres", "pyramid", "column", "chain"}, set(names))
+        self.assertLessEqual({"tower", "spheres", "pyramid", "rolling", "column", "chain"}, set(names))
         self.assertEqual(len(names), len(set(names)))
 
     def test_info(self):
         info = self.result("info chain")
         self.assertEqual([info[key] for key in ("bodies", "joints", "dof", "warnings")], [21, 21, 63, []])
         self.assertAlmostEqual(info["total_mass"], 24)
+
+    def test_pitfalls_say_whether_the_baseline_passes(self):
+        pitfalls = [scene for scene in self.result("scenes")["scenes"] if scene["category"] == "Known pitfalls"]
+        self.assertEqual(len(pitfalls), 17)
+        self.assertEqual({scene["baseline_passes"] for scene in pitfalls}, {False, True})
+
+    def test_degrees_of_freedom(self):
+        def joint(kind, a, b, **more):
+            return {"type": kind, "bodies": [a, b]} | more
+
+        corners = ([0, 0, 0], [0.1, 0, 1], [1.2, 0, 1.3], [1, 0, 0])
+        ends = (("world", "a"), ("a", "b"), ("b", "c"), ("c", "world"))
+        balls = [joint("ball", *pair, anchor=corner) for pair, corner in zip(ends, corners, strict=True)]
+        four_bar = [ball | {"type": "hinge", "axis": [0, 1, 0]} for ball in balls]
+        rod = joint("distance", "a", "b", anchors=corners[:2])
+        spheres = joint("sphere_on_sphere", "a", "b", centers=[[0, 0, 0], [0, 0, 1]], radii=[0.4, 0.6])
+        for joints, dof in (
+            ([], 18),
+            (four_bar[:3], 3),
+            (four_bar, 1),
+            ([*four_bar[:3], four_bar[3] | {"axis": [0, 1, 0.01]}], 0),
+            ([*four_bar[:3], joint("slider", "c", "world", axis=[1, 0, 0])], 1),
+            ([four_bar[0], *balls[1:3], four_bar[3]], 2),
+            (balls, 6),
+            ([joint("fixed", a, b) for a, b in ("ab", "bc", "ca")], 6),
+            ([rod, rod], 17),
+            ([rod | {"limits": [0, 2]}] * 2, 18),
+            ([spheres, spheres], 15),
+            ([spheres | {"rolling": False}], 17),
+        ):
+            with self.subTest(joints):
+                self.write_scene(bodies=[BALL | {"name": name} for name in "abc"], joints=joints)
+                self.assertEqual(self.result("info s.json")["dof"], dof)
 
     def test_warnings_go_to_the_result_and_to_standard_error(self):
         self.write_scene(bodies=[FLOOR, BALL], gravty=[0, 0, 0])
@@ -97,6 +131,20 @@ class Running(ProgramTest):
         self.assertEqual([(row["step"], row["body"]) for row in rows], [(s, 'a, "b"') for s in ("0", "4", "8", "10")])
         self.assertAlmostEqual(float(rows[-1]["time"]), 0.1, places=12)
         self.assertAlmostEqual(float(rows[-1]["vz"]), -0.981, places=5)
+
+    def test_trajectory_gives_the_origin_of_each_body_that_is_not_static(self):
+        lopsided = BALL | {
+            "center_of_mass": [1, 0, 0],
+            "velocity": [0, -math.pi, 0],
+            "angular_velocity": [0, 0, math.pi],
+        }
+        belt = FLOOR | {"name": "belt", "static": False, "kinematic": True, "velocity": [3, 0, 0]}
+        self.write_scene(gravity=[0, 0, 0], duration=1, bodies=[FLOOR, lopsided, belt])
+        self.jostle("run s.json --trajectory out.csv --every 60")
+        rows = self.rows("out.csv")
+        self.assertEqual([row["body"] for row in rows], ["ball", "belt"] * 2)
+        for row, field, value in ((0, "x", 0), (0, "vy", -math.pi), (2, "x", 2), (2, "vy", math.pi), (3, "x", 3)):
+            self.assertAlmostEqual(float(rows[row][field]), value, places=5)
 
     def test_nothing_to_do(self):
         self.write_scene(bodies=[])
@@ -157,6 +205,46 @@ class Running(ProgramTest):
         self.assertIn(b"step 1/60", os.read(screen, 4096))
 
 
+class Checking(ProgramTest):
+    def write_fall(self, **more):
+        falls = {"what": "It falls.", "body": "ball", "field": "vz", "at": "end", "low": -9.82, "high": -9.8}
+        hovers = {"what": "It hovers.", "body": "ball", "field": "z", "at": "min", "low": 0.9}
+        self.write_scene(**{"duration": 1, "bodies": [BALL], "expect": [falls, hovers]} | more)
+
+    def test_each_check_has_its_value_and_a_failure_says_why(self):
+        self.write_fall()
+        done = self.jostle("check s.json", status=1)
+        result = json.loads(done.stdout)
+        self.assertEqual((result["passed"], result["failed"]), (1, 1))
+        falls, hovers = result["checks"]
+        self.assertAlmostEqual(falls["value"], -9.81, places=4)
+        self.assertEqual((falls["passed"], hovers["passed"], hovers["high"]), (True, False, None))
+        self.assertRegex(done.stderr, r'^jostle: failed: z of "ball" .* It hovers.\n$')
+
+    def test_flags_count(self):
+        self.write_fall()
+        checks = self.result("check s.json --seconds 0.1 --threads 1", status=1)["checks"]
+        self.assertEqual([check["passed"] for check in checks], [False, True])
+        self.assertEqual(self.result("check heavy_landing")["failed"], 0)
+        self.assertGreater(self.result("check heavy_landing --solver baseline", status=1)["failed"], 0)
+
+    def test_expectations_never_change_the_simulation(self):
+        self.write_fall()
+        checked = self.result("check s.json", status=1)["state_hash"]
+        self.write_fall(expect=[])
+        self.assertEqual(self.result("run s.json")["state_hash"], checked)
+
+    def test_a_scene_without_expectations_passes_with_a_warning(self):
+        done = self.jostle("check bounce --seconds 1")
+        self.assertIn('no "expect"', done.stderr)
+        self.assertEqual([json.loads(done.stdout)[key] for key in ("passed", "failed", "checks")], [0, 0, []])
+
+    def test_a_blow_up_fails_every_check(self):
+        self.write_fall(dt=24, duration=240, gravity=[0, 0, 0], bodies=[BALL | {"velocity": [1e7, 0, 0]}])
+        result = self.result("check s.json", status=1)
+        self.assertEqual((result["blown_up"], result["passed"], result["failed"]), ("ball", 0, 2))
+
+
 class Repeating(ProgramTest):
     def test_the_thread_count_never_changes_a_trajectory(self):
         for scene, seconds in (("spheres", 1.2), ("pyramid_hit", 1.5), ("chain", 1)):
@@ -186,11 +274,12 @@ class Repeating(ProgramTest):
 
 class BadInput(ProgramTest):
     def test_scenes(self):
-        for command in ("run", "info", "compare", *(["view", "--screenshot out.png"] if HAS_VIEWER else [])):
+        for command in ("run", "info", "check", "compare", *(["view", "--screenshot out.png"] if HAS_VIEWER else [])):
             self.refused(f"{command} gone.json", "gone.json: no such file")
             for change, cause in (
                 ({"mass": -1}, "mass: must be positive"),
                 ({"mass": float("nan")}, "mass: NaN is not a finite number"),
+                ({"shape": {"type": "hull", "file": "gone.obj"}}, "gone.obj: no such file"),
                 ({"shape": {"type": "blob"}}, 'unknown shape "blob"'),
             ):
                 self.write_scene(bodies=[BALL | change])

@@ -1,49 +1,15 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 
 #include "engine/io/scene.h"
 #include "engine/io/text_file.h"
 #include "engine/io/trajectory_writer.h"
+#include "tests/io/folder.h"
 
 using namespace jostle;
 using Catch::Matchers::ContainsSubstring;
-
-namespace {
-
-class Folder {
-public:
-    Folder() : path_(std::filesystem::temp_directory_path() / "jostle-XXXXXX") { REQUIRE(mkdtemp(path_.data())); }
-    ~Folder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-    Folder(const Folder&) = delete;
-    Folder& operator=(const Folder&) = delete;
-
-    [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-
-    [[nodiscard]] std::string write(const std::string& name, const std::string& bytes) const {
-        std::ofstream(*this / name, std::ios::binary) << bytes;
-        return *this / name;
-    }
-
-private:
-    std::string path_;
-};
-
-/// Each character in `width` bytes.
-std::string encode(std::u16string_view text, int width, bool bigEndian) {
-    std::string bytes;
-    for (const std::uint32_t c : text) {
-        for (int i = 0; i < width; ++i) bytes += static_cast<char>(c >> (8 * (bigEndian ? width - 1 - i : i)));
-    }
-    return bytes;
-}
-
-}  // namespace
+using test::encode;
+using test::Folder;
 
 TEST_CASE("a scene loads alike in every encoding that editors save") {
     const std::u16string text =

@@ -2,14 +2,15 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <random>
 
 #include "engine/io/param_settings.h"
 #include "tests/io/same_model.h"
+#include "tests/io/slips.h"
 
 using namespace jostle;
 using Catch::Matchers::ContainsSubstring;
 using Catch::Matchers::StartsWith;
+using test::Slip;
 
 namespace {
 
@@ -31,14 +32,8 @@ const std::string kScene = R"({
 Scene read(const std::string& text) { return readSceneJson("s.json", text); }
 
 std::string replaced(const std::string& from, const std::string& to, std::string text = kScene) {
-    const std::size_t at = text.find(from);
-    REQUIRE(at != std::string::npos);
-    return text.replace(at, from.size(), to);
+    return test::replaced(std::move(text), from, to);
 }
-
-struct Slip {
-    std::string from, to, message;
-};
 
 }  // namespace
 
@@ -171,23 +166,7 @@ TEST_CASE("what is ignored or repaired gives one warning") {
     }
 }
 
-TEST_CASE("a scene damaged at random loads or is refused with a place") {
-    std::mt19937 random(1);
-    const std::string_view noise = "{}[],:\"\\-0e9. \nNa\xFF";
-    int refused = 0;
-    for (int trial = 0; trial < 3000; ++trial) {
-        std::string text = kScene;
-        const std::size_t at = random() % text.size(), removed = random() % 4, added = random() % 3;
-        text.replace(at, removed, added, noise[random() % noise.size()]);
-        try {
-            read(text);
-        } catch (const InputError& error) {
-            REQUIRE_THAT(error.what(), Catch::Matchers::Matches(R"(s\.json:\d+:\d+: .+)"));
-            ++refused;
-        }
-    }
-    CHECK(refused > 1000);
-}
+TEST_CASE("a scene damaged at random loads or is refused with a place") { test::checkRandomDamage(kScene); }
 
 TEST_CASE("every parameter can be set over its whole range, and not beyond") {
     for (const ParamInfo& info : paramTable()) {

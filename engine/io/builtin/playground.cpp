@@ -175,8 +175,8 @@ Scene mixer() {
     addRing(scene, 0.8, 0.55);
     const Shape blade = Shape::box({0.5, 0.03, 0.16});
     const std::array<CompoundPart, 3> rotor{{{Shape::cylinder(0.07, 0.6), {{0, 0, 0.3}, {}}},
-                                             {blade, {{0.3, 0, 0.065}, rotation(kAxisX, 0.8)}},
-                                             {blade, {{-0.3, 0, 0.065}, rotation(kAxisX, -0.8)}}}};
+                                             {blade, {{0.3, 0, 0.07}, rotation(kAxisX, 0.8)}},
+                                             {blade, {{-0.3, 0, 0.07}, rotation(kAxisX, -0.8)}}}};
     const BodyIndex paddle = scene.addKinematic("paddle", Shape::compoundOf(rotor), {}, {{}, kSpin * kAxisZ}, {});
     scene.expect({"No load slows a kinematic body.", paddle, Quantity::Wz, Moment::Min, kSpin - 1e-9, kSpin + 1e-9});
 

@@ -143,43 +143,32 @@ void readMotion(const JsonField& field, BodySpec& body) {
                      readVelocity(field, "angular_velocity", kSpin, body)};
 }
 
-/// One name may stand for a list of one.
-std::vector<JsonField> groupNames(const JsonField& field) {
-    return field.type() == Type::String ? std::vector{field} : field.elements();
-}
-
 /// A group exists by having a member. Each gets a bit.
 NameTable collectGroups(std::span<const JsonField> bodies) {
     NameTable groups("group");
     groups.add("default", 0);
     for (const JsonField& body : bodies) {
-        const auto list = body.find("groups");
-        if (!list) continue;
-        for (const JsonField& name : groupNames(*list)) {
-            if (groups.find(name.string())) continue;
-            if (groups.size() == kMostGroups) {
-                name.fail(fmt::format(R"(a scene may have {} groups, "default" among them.)", kMostGroups));
-            }
-            groups.add(name.string(), groups.size());
+        const auto name = body.find("group");
+        if (!name || groups.find(name->string())) continue;
+        if (groups.size() == kMostGroups) {
+            name->fail(fmt::format(R"(a scene may have {} groups, "default" among them.)", kMostGroups));
         }
+        groups.add(name->string(), groups.size());
     }
     return groups;
 }
 
 CollisionFilter readFilter(const JsonField& body, const NameTable& groups) {
-    const auto bitsOf = [&](const JsonField& list) {
+    const auto bitsOf = [&](std::span<const JsonField> names) {
         std::uint32_t bits = 0;
-        for (const JsonField& name : groupNames(list)) bits |= 1U << groups.resolve(name);
+        for (const JsonField& name : names) bits |= 1U << groups.resolve(name);
         return bits;
     };
     CollisionFilter filter;
-    if (const auto list = body.find("groups")) {
-        filter.groups = bitsOf(*list);
-        if (filter.groups == 0) list->fail(R"(must name a group. A body that hits nothing has "collides_with": [].)");
-    }
+    if (const auto name = body.find("group")) filter.groups = bitsOf({&*name, 1});
     refuseBoth(body, "collides_with", "passes_through");
-    if (const auto list = body.find("collides_with")) filter.mask = bitsOf(*list);
-    if (const auto list = body.find("passes_through")) filter.mask = ~bitsOf(*list);
+    if (const auto list = body.find("collides_with")) filter.mask = bitsOf(list->elements());
+    if (const auto list = body.find("passes_through")) filter.mask = ~bitsOf(list->elements());
     return filter;
 }
 
@@ -223,7 +212,7 @@ NameTable readBodies(const JsonField& root, const NameTable& materials, const st
     names.add("world", kWorld);
     for (const JsonField& field : fields) {
         field.expectKeys({"name", "shape", "static", "kinematic", "path", "mass", "density", "center_of_mass",
-                          "inertia", "material", "position", "orientation", "velocity", "angular_velocity", "groups",
+                          "inertia", "material", "position", "orientation", "velocity", "angular_velocity", "group",
                           "collides_with", "passes_through", "color"});
         BodySpec body;
         if (const auto name = field.find("name")) body.name = readName(*name, std::ssize(model.bodies), names);

@@ -376,7 +376,7 @@ def kinematic():
 
 
 def filters():
-    shelf = static("shelf", box(4, 4, 0.1), (0, 0, 0.95), groups=["shelves"])
+    shelf = static("shelf", box(4, 4, 0.1), (0, 0, 0.95), group="shelves")
     solid, ghost, excluded = side_by_side(dict.fromkeys(("solid", "ghost", "excluded"), cube(0.2)), 1.3)
     bodies = [FLOOR, shelf, solid, ghost | {"passes_through": ["shelves"]}, excluded]
     expect = [near("solid", "z", 1.1), near("ghost", "z", 0.1), near("excluded", "z", 0.1)]
