@@ -9,8 +9,21 @@ add_library(jostle_physics STATIC
   collision/broad_phase.cpp
   collision/contact_finder.cpp
   collision/convex_pair.cpp
+  collision/forecast.cpp
+  collision/foreseen_contacts.cpp
+  collision/ground_seams.cpp
+  collision/hold_back.cpp
   collision/overlap_finder.cpp
+  collision/pair_contacts.cpp
+  collision/piece.cpp
+  collision/reduction.cpp
+  collision/seams.cpp
   collision/shape_distance.cpp
+  collision/sides.cpp
+  collision/sweep.cpp
+  collision/touches.cpp
+  collision/track.cpp
+  collision/travellers.cpp
   control/edits.cpp
   control/grab.cpp
   control/paths.cpp

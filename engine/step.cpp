@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/collision/hold_back.h"
 #include "engine/control/grab.h"
 #include "engine/control/paths.h"
 #include "engine/control/resistance.h"
@@ -51,6 +52,10 @@ struct Stepper {
             report.blownUp = findBlownUp(state);
             if (report.blownUp) return;
             landOnPaths(model, state);
+            if (first) {
+                holdBackTunnellers(model, work.last.startPoses, work.last.startVelocities, state.poses,
+                                   state.velocities);
+            }
             collide(std::exchange(first, false) ? work.last.contacts : work.spareContacts);
             problem.contacts = state.contacts;
             problem.resistances = state.resistances;

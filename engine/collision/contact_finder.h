@@ -4,9 +4,8 @@
 #include <vector>
 
 #include "engine/base/stage_clock.h"
-#include "engine/collision/broad_phase.h"
-#include "engine/collision/travel.h"
-#include "engine/model/contact.h"
+#include "engine/collision/ground_seams.h"
+#include "engine/collision/travellers.h"
 
 namespace jostle {
 
@@ -21,28 +20,26 @@ public:
               std::span<const char> asleep = {});
 
 private:
-    [[nodiscard]] bool sleeps(const Model& model, BodyPair pair) const;
-    void collidePairs(const Model& model, std::span<const BodyPair> pairs, std::span<const Contact> previous,
-                      std::vector<Contact>& out);
-    double dropNearMisses(const Model& model, std::vector<Contact>& contacts);
-    bool kickStruckBodies(const Model& model, std::span<const Contact> contacts);
-    void followBlows(const Model& model, std::span<const Contact> previous, std::vector<Contact>& contacts,
-                     StageClock& clock);
+    void collidePairs(const Outset& outset, std::span<const BodyPair> pairs, std::vector<Contact>& out);
+    double dropNearMisses(const Outset& outset, std::vector<Contact>& contacts);
+    bool kickStruckBodies(const Outset& outset, std::span<const Contact> contacts);
+    void followBlows(const Outset& outset, std::vector<Contact>& contacts, StageClock& clock);
 
     BroadPhase broadPhase_;
+    std::span<const BodyPair> pairs_;
     Collector<Contact> collector_;
-    double restMargin_ = 0;  ///< For bodies that stand still [m].
-    std::span<const char> asleep_;
     std::vector<Collider> colliders_;
     std::vector<Travel> travel_;
     std::vector<double> reach_;
+    GroundSeams seams_;
 
+    std::vector<Outlook> outlooks_;  ///< By body; empty unless there are travellers.
     std::vector<int> nearMisses_;
     std::vector<char> striking_;  ///< By body.
 
     std::vector<Vec3> kicks_;  ///< By body: how far a blow may move it beyond its travel; mostly zero.
     std::vector<BodyPair> kickedPairs_;
-    std::vector<Contact> kickedContacts_, merged_;
+    std::vector<Contact> kickedContacts_;
 };
 
 }  // namespace jostle

@@ -1,31 +1,29 @@
 #include "engine/collision/shape_distance.h"
 
-#include <algorithm>
-
-#include "engine/collision/narrow_phase.h"
+#include "engine/collision/piece_pairs.h"
 
 namespace jostle {
 
 std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& b, double reach) {
     if (!a.shape.isSolid() && !b.shape.isSolid()) return std::nullopt;
-    const bool inOrder = inCollisionOrder(a.shape, b.shape);
-    const Collider &first = inOrder ? a : b, &second = inOrder ? b : a;
-    Manifold manifold;
-    collideShapes(first, second, reach, manifold);
-    if (manifold.count == 0) return std::nullopt;
+    std::optional<ShapeDistance> least;
+    Corridor corridor{{}, larger(reach, 0.0)};
+    const auto measure = [&](const Piece& ofA, const Piece& ofB) {
+        Touch touch;
+        if (!findNearest(ofA, ofB, corridor.room + kFlush, touch) || touch.gap >= (least ? least->gap : reach)) return;
+        least = {touch.gap, touch.normal, touch.onA() + touch.gap / 2 * touch.normal};
+        corridor.room = larger(touch.gap, 0.0);
+    };
+    forPiecePairs(a, b, corridor, measure);
 
-    const ManifoldPoint point =
-        std::ranges::min(std::span(manifold.points, manifold.count), {}, &ManifoldPoint::distance);
-    double gap = point.distance - first.shape.radius - second.shape.radius;
-    if (second.shape.type == ShapeType::Box && first.shape.type == ShapeType::Box) {
-        // A manifold favours faces, to be steady. The depth must not.
-        const collision::BoxAxes axes = collision::findAxes(
-            {first.shape.halfExtents, second.shape.halfExtents, relativePose(first, second)}, reach);
-        gap = axes.distance() < 0 ? axes.distance() : std::max(gap, axes.distance());
+    const bool fieldFirst = a.shape.type == ShapeType::HeightField;
+    const Collider &field = fieldFirst ? a : b, &solid = fieldFirst ? b : a;
+    for (int i = 0; field.shape.type == ShapeType::HeightField && i < partCount(solid.shape); ++i) {
+        const Piece part = pieceOf(solid, i);
+        Piece ground;
+        if (findGroundOver(field, part, ground)) measure(fieldFirst ? ground : part, fieldFirst ? part : ground);
     }
-    const Vec3 middle = point.onB - (second.shape.radius + gap / 2) * point.normal;
-    return ShapeDistance{gap, first.rotation * (inOrder ? point.normal : -point.normal),
-                         first.position + first.rotation * middle};
+    return least;
 }
 
 std::optional<ShapeDistance> distanceBetween(const ShapeView& a, const Pose& poseA, const ShapeView& b,

@@ -11,6 +11,7 @@ struct Travel {
     Vec3 turn;             ///< [rad]; without the part that leaves the core where it is.
     double distance = 0;   ///< The length of `shift`.
     double arm = 0;        ///< No point of the core is farther from the centre of mass [m].
+    double radius = 0;     ///< Nor of the surface; infinite unless the shape is a solid [m].
     double byTurning = 0;  ///< The most that `turn` moves a point of the core [m].
 
     [[nodiscard]] JOSTLE_INLINE double farthest() const { return distance + byTurning; }
@@ -25,7 +26,8 @@ JOSTLE_INLINE Travel travelOf(const Collider& collider, const Vec3& massCentre, 
     if (onAxis && (type == ShapeType::Capsule || type == ShapeType::Cylinder)) turn -= dot(turn, axis) * axis;
     const double arm = norm(absolute(collider.shape.center - massCentre) + collider.shape.halfExtents);
     const double chord = smaller(norm(turn), 2.0);  // None exceeds two radii.
-    return {shift, turn, norm(shift), arm, chord * arm};
+    return {shift,      turn, norm(shift), arm, collider.shape.isSolid() ? arm + collider.shape.radius : HUGE_VAL,
+            chord * arm};
 }
 
 /// By how much the gap between two bodies can shrink [m]. Either may be stopped within the step, so bodies that move
@@ -33,6 +35,9 @@ JOSTLE_INLINE Travel travelOf(const Collider& collider, const Vec3& massCentre, 
 JOSTLE_INLINE double mostClosing(const Travel& a, const Travel& b) {
     return larger(larger(a.distance, b.distance), norm(b.shift - a.shift)) + a.byTurning + b.byTurning;
 }
+
+/// Between shapes of many pieces, contacts are made only this far ahead [m]. A pair that goes farther is swept.
+JOSTLE_INLINE double lookAhead(const Travel& a, const Travel& b) { return 4 * smaller(a.radius, b.radius); }
 
 struct MovingPair {
     const Collider &a, &b;

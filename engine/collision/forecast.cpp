@@ -1,0 +1,226 @@
+#include "engine/collision/forecast.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "engine/collision/foreseen_contacts.h"
+#include "engine/collision/touches.h"
+
+namespace jostle {
+namespace {
+
+/// A body is followed through 24 bounces, or through 4 blows after which it does not bounce: those lead to rolling and
+/// sliding, which only a solver can tell.
+constexpr int kMostEffort = 24, kEffortOfDeadBlow = 6;
+
+/// A pair that overlaps by more than this share of its half width is left to its present contacts.
+constexpr double kDeepShare = 0.25;
+
+class Forecast {
+public:
+    Forecast(const Outset& outset, std::span<const BodyPair> pairs, std::span<Outlook> outlooks,
+             std::span<const Contact> contacts)
+        : outset_(outset), pairs_(pairs), outlooks_(outlooks), contacts_(contacts) {
+        pairsByBody_.fill(sizeOf(outlooks), [&](auto add) {
+            for (int i = 0; i < sizeOf(pairs); ++i) {
+                add(pairs[i].a, i);
+                add(pairs[i].b, i);
+            }
+        });
+    }
+
+    void followTravellers() {
+        for (BodyIndex body = 0; body < sizeOf(outlooks_); ++body) {
+            if (outlooks_[body].travels) watchPairsOf(body);
+        }
+        const std::vector<Watch*> all = watched();
+        forEach(sizeOf(all), 16, [&](int i) { all[i]->next = nextHit(*all[i], 0); });
+        for (const Watch* watch : all) {
+            if (watch->next < HUGE_VAL) coming_.emplace(watch->next, watch->index);
+        }
+        while (!coming_.empty()) strike(watches_.at(coming_.begin()->second));
+    }
+
+    void collect(std::vector<BodyPair>& pairs, std::vector<Contact>& fresh) {
+        const std::vector<Watch*> all = watched();
+        for (const Watch* watch : all) pairs.push_back(pairs_[watch->index]);
+        Collector<Contact>().collect(sizeOf(all), 16, fresh, [&](int begin, int end, std::vector<Contact>& out) {
+            for (int i = begin; i < end; ++i) settle(*all[i], out);
+        });
+    }
+
+private:
+    /// A pair with a traveller in it.
+    struct Watch {
+        int index;  ///< In `pairs_`.
+        TrackedPair pair;
+        std::span<const Contact> present;
+        double deepest;          ///< An overlap beyond this is not looked for [m].
+        double next = HUGE_VAL;  ///< The time of its next hit.
+        std::vector<Foreseen> foreseen{};
+    };
+
+    [[nodiscard]] bool mayTravel(BodyIndex body) const {
+        return outlooks_[body].travels || (!outlooks_[body].crowded() && outset_.model.bodies[body].moves());
+    }
+
+    std::vector<Watch*> watched() {
+        std::vector<Watch*> all;
+        for (auto& [index, watch] : watches_) all.push_back(&watch);
+        return all;
+    }
+
+    Track& trackOf(BodyIndex i) {
+        const auto [place, added] = tracks_.try_emplace(i);
+        if (!added) return place->second;
+        const Body& body = outset_.model.bodies[i];
+        const Outlook& outlook = outlooks_[i];
+        const bool falls = body.moves() && !outlook.held && (outset_.asleep.empty() || outset_.asleep[i] == 0);
+        const Leg leg{0, outset_.poses[i], outset_.velocities[i], falls ? outset_.model.gravity : Vec3{},
+                      body.moves() && outlook.jointed && !outlook.linked};
+        return place->second = {&body, {leg}, outset_.model.dt, body.moves() ? outlook.sunk : 0};
+    }
+
+    void watchPairsOf(BodyIndex traveller) {
+        for (const int index : pairsByBody_[traveller]) {
+            if (watches_.contains(index)) continue;
+            const GroundedPair sides(outset_.model, pairs_[index]);
+            const TrackedPair pair{outset_,
+                                   sides,
+                                   trackOf(sides.ground),
+                                   trackOf(sides.body),
+                                   outlooks_[sides.ground],
+                                   outlooks_[sides.body]};
+            const std::span<const Contact> present = contactsOf(contacts_, pairs_[index]);
+            const double deepest =
+                kDeepShare * (halfWidthOf(pair.ground.body->shape) + halfWidthOf(pair.body.body->shape));
+            if (std::ranges::any_of(present, [&](const Contact& contact) { return contact.gap < -deepest; })) continue;
+            watches_.emplace(index, Watch{index, pair, present, deepest});
+        }
+    }
+
+    static double nextHit(const Watch& watch, double now) {
+        const TrackedPair& pair = watch.pair;
+        const double depth = smaller(pair.sunk() + pair.graze(), 2 * watch.deepest);
+        const auto hit =
+            findFirstHit({pair.ground.mover(), pair.body.mover(), now, pair.horizon(), depth, pair.graze() / 4});
+        return hit ? hit->time : HUGE_VAL;
+    }
+
+    void reschedule(Watch& watch, double now) {
+        coming_.erase({watch.next, watch.index});
+        watch.next = nextHit(watch, now);
+        if (watch.next < HUGE_VAL) coming_.emplace(watch.next, watch.index);
+    }
+
+    /// Where the body stands on other ground than the pair's, at `time`.
+    [[nodiscard]] std::vector<Footing> footingsBeside(const TrackedPair& pair, double time) const {
+        std::vector<Footing> footings;
+        if (pair.ground.body->moves() || pair.ground.body->shape.type == ShapeType::Plane) return footings;
+        const Collider body = pair.body.mover().colliderAt(time);
+        std::vector<Touch> touches;
+        for (const int index : pairsByBody_[pair.sides.body]) {
+            const auto other = watches_.find(index);
+            if (other == watches_.end()) continue;
+            const Track& ground = other->second.pair.ground;
+            if (&ground == &pair.ground || ground.body->moves()) continue;
+            findTouches({ground.mover().colliderAt(time), body, outset_.restMargin, {{}, outset_.restMargin}}, touches);
+            for (const Touch& touch : touches) {
+                addFooting({touch.normal, touch.onA(), touch.gap}, pair.graze(), footings);
+            }
+        }
+        return footings;
+    }
+
+    /// Notes the pair's points at `time`, and returns those that touch.
+    std::vector<Touch> lookAt(Watch& watch, double time, double margin) const {
+        const TrackedPair& pair = watch.pair;
+        const Mover ground = pair.ground.mover(), body = pair.body.mover();
+        std::vector<Touch> touches;
+        findTouches({ground.colliderAt(time),
+                     body.colliderAt(time),
+                     margin,
+                     {{}, margin},
+                     outset_.leanOf(watch.present),
+                     footingsBeside(pair, time)},
+                    touches);
+        const bool blow = time == watch.next;
+        for (const Touch& touch : touches) {
+            watch.foreseen.push_back(
+                {touch, time, blow && touch.gap <= 0, ground.leg.poseAt(time), body.leg.poseAt(time)});
+        }
+        std::erase_if(touches, [](const Touch& touch) { return touch.gap > 0; });
+        return touches;
+    }
+
+    void strike(Watch& watch) {
+        const double time = watch.next;
+        const GroundedPair sides = watch.pair.sides;
+        const Travel &a = outset_.travel[sides.ground], &b = outset_.travel[sides.body];
+        const double rest = (1 - time / outset_.model.dt) * mostClosing(a, b);
+        const std::vector<Touch> touches =
+            lookAt(watch, time, outset_.restMargin + std::min({rest, a.radius, b.radius}));
+        Track &ground = trackOf(sides.ground), &body = trackOf(sides.body);
+        const Surface surface = outset_.model.surfaceOf(ground.body->material, body.body->material);
+        const double sunk = watch.pair.sunk() + watch.pair.graze();
+        dealBlow(ground, body, time, touches, surface);
+
+        for (const BodyIndex i : {sides.ground, sides.body}) {
+            Track& track = trackOf(i);
+            if (!track.body->moves()) continue;
+            track.sunk = sunk;
+            track.effort += surface.restitution > 0 && !outlooks_[i].held ? 1 : kEffortOfDeadBlow;
+            if (track.effort >= kMostEffort || outlooks_[i].jointed) track.horizon = time;
+            if (mayTravel(i) && !std::exchange(outlooks_[i].travels, true)) watchPairsOf(i);
+        }
+        for (Watch* other : watchesOf(sides)) reschedule(*other, time);
+    }
+
+    /// Those whose paths a blow between the two has changed.
+    std::vector<Watch*> watchesOf(GroundedPair sides) {
+        std::vector<Watch*> found;
+        for (const BodyIndex body : {sides.ground, sides.body}) {
+            if (!outset_.model.bodies[body].moves()) continue;
+            for (const int index : pairsByBody_[body]) {
+                if (const auto watch = watches_.find(index); watch != watches_.end()) found.push_back(&watch->second);
+            }
+        }
+        return found;
+    }
+
+    void settle(Watch& watch, std::vector<Contact>& out) const {
+        const TrackedPair& pair = watch.pair;
+        // Only a flight is foreseen exactly. Any other path gets contacts where it ends, in place of its ghosts.
+        if ((!pair.flies() || pair.struck()) && pair.horizon() == outset_.model.dt &&
+            std::ranges::any_of(watch.present, [&](const Contact& contact) { return pair.isGhost(contact); })) {
+            lookAt(watch, outset_.model.dt, outset_.restMargin);
+        }
+        pair.merge(watch.present, watch.foreseen, out);
+    }
+
+    const Outset& outset_;
+    std::span<const BodyPair> pairs_;
+    std::span<Outlook> outlooks_;
+    std::span<const Contact> contacts_;
+    Buckets pairsByBody_;
+    std::map<BodyIndex, Track> tracks_;
+    std::map<int, Watch> watches_;
+    std::set<std::pair<double, int>> coming_;  ///< Hits, by time.
+};
+
+}  // namespace
+
+void forecastContacts(const Outset& outset, std::span<const BodyPair> pairs, std::span<Outlook> outlooks,
+                      std::vector<Contact>& contacts) {
+    Forecast forecast(outset, pairs, outlooks, contacts);
+    forecast.followTravellers();
+    std::vector<BodyPair> changed;
+    std::vector<Contact> fresh;
+    forecast.collect(changed, fresh);
+    replaceContacts(changed, fresh, contacts);
+}
+
+}  // namespace jostle

@@ -1,0 +1,74 @@
+#include "engine/collision/ground_seams.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/collision/seams.h"
+
+namespace jostle {
+namespace {
+
+Footing footingOf(const Outset& outset, BodyIndex ground, const Contact& contact) {
+    const bool first = contact.a == ground;
+    const Vec3 normal = cast<double>(first ? contact.normal : -contact.normal);
+    const Vec3 core = toWorld(outset.poses[ground], first ? contact.anchorA : contact.anchorB);
+    return {normalized(normal), core + (first ? contact.radiusA : contact.radiusB) * normal, contact.gap};
+}
+
+}  // namespace
+
+void GroundSeams::mendUnder(const Outset& outset, std::span<const Stand> stands, std::vector<BodyPair>& pairs,
+                            std::vector<Contact>& fresh) {
+    thread_local std::vector<Footing> all, footings;
+    all.clear();
+    footings.clear();
+    for (const Stand& stand : stands) {
+        for (const Contact& contact : stand.contacts) all.push_back(footingOf(outset, stand.ground, contact));
+    }
+    std::ranges::stable_sort(all, {}, &Footing::gap);
+    const ShapeView& shape = outset.colliders[stands[0].body].shape;
+    const double graze = grazeOf(shape, shape);
+    for (const Footing& footing : all) addFooting(footing, graze, footings);
+
+    for (const Stand& stand : stands) {
+        const auto isHidden = [&](const Contact& contact) {
+            const Footing own = footingOf(outset, stand.ground, contact);
+            return std::ranges::any_of(footings, [&](const Footing& footing) { return footing.hides(own, graze); });
+        };
+        if (outset.colliders[stand.ground].shape.type == ShapeType::Plane) continue;
+        if (std::ranges::none_of(stand.contacts, isHidden)) continue;
+        const BodyPair pair = pairOf(stand.contacts[0]);
+        const std::size_t before = fresh.size();
+        if (outset.collidePiecewise(pair, footings, fresh)) {
+            pairs.push_back(pair);
+        } else {
+            fresh.resize(before);
+        }
+    }
+}
+
+void GroundSeams::mend(const Outset& outset, std::vector<Contact>& contacts) {
+    moves_.resize(outset.model.bodies.size());
+    std::ranges::transform(outset.model.bodies, moves_.begin(), &Body::moves);
+    if (std::ranges::count(moves_, 0) < 2) return;
+    stands_.clear();
+    forEachPair(contacts, [&](std::span<const Contact> run) {
+        const BodyPair pair = pairOf(run[0]);
+        if (moves_[pair.a] == moves_[pair.b] || outset.sleeps(pair)) return;
+        const GroundedPair sides(outset.model, pair);
+        stands_.push_back({sides.body, sides.ground, run});
+    });
+    std::ranges::sort(stands_, {}, [](const Stand& stand) { return std::pair(stand.body, stand.ground); });
+
+    pairs_.clear();
+    fresh_.clear();
+    for (std::size_t begin = 0, end = 0; begin < stands_.size(); begin = end) {
+        while (end < stands_.size() && stands_[end].body == stands_[begin].body) ++end;
+        if (end - begin > 1) mendUnder(outset, std::span(stands_).subspan(begin, end - begin), pairs_, fresh_);
+    }
+    std::ranges::sort(pairs_);
+    std::ranges::stable_sort(fresh_, {}, pairOf);
+    replaceContacts(pairs_, fresh_, contacts);
+}
+
+}  // namespace jostle
