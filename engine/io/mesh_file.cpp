@@ -138,7 +138,7 @@ private:
 
 using Transform = aiMatrix4x4t<double>;
 
-void appendMesh(const aiMesh& mesh, const Transform& transform, MeshData& out) {
+void appendMesh(const std::filesystem::path& path, const aiMesh& mesh, const Transform& transform, MeshData& out) {
     const int first = static_cast<int>(out.vertices.size());
     for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
         const aiVector3t<double> placed = transform * aiVector3t<double>(vertex.x, vertex.y, vertex.z);
@@ -147,6 +147,9 @@ void appendMesh(const aiMesh& mesh, const Transform& transform, MeshData& out) {
     const bool mirrored = transform.Determinant() < 0;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
         if (face.mNumIndices != 3) continue;
+        if (std::ranges::max(std::span(face.mIndices, 3)) >= mesh.mNumVertices) {
+            fail(path, "a triangle names a vertex that is not there.");
+        }
         const auto corner = [&](int i) { return first + static_cast<int>(face.mIndices[i]); };
         out.triangles.push_back({corner(0), corner(mirrored ? 2 : 1), corner(mirrored ? 1 : 2)});
     }
@@ -160,7 +163,8 @@ MeshData flatten(const std::filesystem::path& path, const aiScene& scene, const 
         pending.pop_back();
         const Transform transform = parent * static_cast<Transform>(node->mTransformation);
         for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
-            appendMesh(*scene.mMeshes[index], transform, out);
+            if (index >= scene.mNumMeshes) fail(path, "a node names a mesh that is not there.");
+            appendMesh(path, *scene.mMeshes[index], transform, out);
             if (out.vertices.size() + out.triangles.size() > kMostElements) {
                 fail(path, fmt::format("it has more than {} vertices and triangles.", kMostElements));
             }
@@ -177,11 +181,10 @@ MeshData importMesh(const std::filesystem::path& path, UpAxis up) {
         new MeshSource(path.string(), cleanContents(path, format), format == Format::Gltf || format == Format::Glb));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, up != UpAxis::FromFile);
-    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+    // Without Assimp's validation, which refuses files for their lights, cameras and textures too.
+    const aiScene* scene = importer.ReadFile(path.string(), aiProcess_Triangulate);
     if (scene == nullptr || scene->mRootNode == nullptr) {
-        const std::string_view cause = importer.GetErrorString();
-        if (cause.find("mNumMeshes is 0") != std::string_view::npos) fail(path, "the mesh is empty.");
-        fail(path, fmt::format("cannot read a mesh from it: {:?}.", cause));
+        fail(path, fmt::format("cannot read a mesh from it: {:?}.", std::string_view(importer.GetErrorString())));
     }
 
     // Assimp turns a DAE file's declared axis into y.

@@ -68,6 +68,7 @@ TEST_CASE("a mirrored mesh still faces outwards, and polygons become triangles")
     const Folder folder;
     const std::string square = "v 0 0 3\nv 1 0 3\nv 1 1 3\nv 0 1 3\nf 1 2 3 4\nl 1 3\n";
     checkSolid(readMeshFile(folder.write("square.obj", square)), 1, {0.375, 0.375, 2.25});
+    CHECK(readMeshFile(folder.write("cloud.obj", square.substr(0, square.find('f')))).vertices.size() == 4);
 }
 
 TEST_CASE("a mesh loads alike however an editor saved it") {
