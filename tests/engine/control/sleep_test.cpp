@@ -239,6 +239,41 @@ TEST_CASE("A hanging bob sleeps, and keeps its joint's force") {
     CHECK_THAT(simulation.jointStates()[0].force.z, WithinRel(kGravity, 1e-4));
 }
 
+TEST_CASE("In a heap that is pushed and struck, whatever sleeps would have stayed put anyway") {
+    Random random(GENERATE(1, 2, 3));
+    Model model = onFloor(random.between(0.2, 0.9), 0.3);
+    model.materials[0].rollingResistance = model.materials[0].spinningResistance = 0.005;
+    constexpr int kCount = 8;
+    for (int i = 1; i <= kCount; ++i) {
+        model.addBody({"",
+                       random.shape(),
+                       random.between(0.2, 5),
+                       0,
+                       {Vec3{0, 0, 0.5 * i} + random.vector(0.05), random.orientation()},
+                       {},
+                       {}});
+    }
+    const Pose back{{-1.5, 0, 0.1}, {}}, forth{{0, 0, 0.1}, {}};
+    model.addBody(kinematic(Shape::box({0.1, 2, 0.3}), back.position, {}, {{{5, back}, {7, forth}, {8, back}}}));
+    Simulation simulation(model, withSleep());
+    int sleepersSeen = 0;
+    for (int round = 0; round < 30; ++round) {
+        if (round == 19) simulation.apply(AddBody{body(cube(0.15), 3, {2, 0, 0.2}, {{-8, 0, 0}, {}})});
+        const Simulation before = simulation;
+        Simulation awake = simulation;
+        awake.setParams({});
+        run(simulation, 30);
+        run(awake, 30);
+        for (BodyIndex i = 1; i <= kCount; ++i) {
+            const Vec3& place = simulation.poses()[i].position;
+            if (!before.asleep(i) || place != before.poses()[i].position) continue;
+            ++sleepersSeen;
+            REQUIRE(norm(awake.poses()[i].position - place) < 0.1 * Params{}.sleepSpeed * 0.5);  // The headway allowed.
+        }
+    }
+    CHECK(sleepersSeen > 10 * kCount);
+}
+
 TEST_CASE("A copy with a new workspace goes on bit for bit, through sleep, paths and resistance") {
     Model model = onFloor(0.5, 0.2);
     model.materials[0].rollingResistance = model.materials[0].spinningResistance = 0.01;

@@ -50,9 +50,8 @@ TEST_CASE("Rounding neither turns a body's frame nor parts its equal moments") {
         const auto [a, b, c] = principalAxesOf(tensorOf({0.7, 0.7, 0.2}, random.orientation())).moments;
         REQUIRE((a == b || b == c || c == a));
     }
-    std::vector<Vec3> corners;
-    for (int i = 0; i < 8; ++i)
-        corners.push_back({i % 2 == 0 ? 0.1 : -0.1, i % 4 < 2 ? 0.3 : -0.3, i < 4 ? 0.7 : -0.7});
+    std::vector<Vec3> corners(8);
+    for (int i = 0; i < 8; ++i) corners[i] = {i % 2 == 0 ? 0.1 : -0.1, i % 4 < 2 ? 0.3 : -0.3, i < 4 ? 0.7 : -0.7};
     Model model;
     CHECK_FALSE(model.bodies[model.addBody(body(Shape::hullOf(corners), 1, {}))].framesDiffer);
 }

@@ -104,15 +104,15 @@ Model alone(const Shape& shape, const Pose& pose) {
 }
 
 std::vector<Pose> posesOf(const Model& model) {
-    std::vector<Pose> poses;
-    for (const BodyInfo& info : model.info) poses.push_back(info.initialPose);
+    std::vector<Pose> poses(model.info.size());
+    std::ranges::transform(model.info, poses.begin(), &BodyInfo::initialPose);
     return poses;
 }
 
 template <class Hit>
 std::vector<BodyIndex> bodiesIn(const std::vector<Hit>& hits) {
-    std::vector<BodyIndex> bodies;
-    for (const Hit& hit : hits) bodies.push_back(hit.body);
+    std::vector<BodyIndex> bodies(hits.size());
+    std::ranges::transform(hits, bodies.begin(), &Hit::body);
     return bodies;
 }
 
