@@ -191,6 +191,10 @@ bool IslandEffort::projectsByNewton(const Params& params, double error) const {
     return params.newtonSteps > 0 && affordable && error > std::max(params.deadBand / 2, params.tolerance);
 }
 
+bool IslandEffort::goesStraightToNewton(const Params& params) const {
+    return constraints() == 0 || (!hasCones && wasStiff && hasWorkToSpare(params));
+}
+
 bool IslandEffort::hasWorkToSpare(const Params& params) const {
     const double price = priceOf(*this, Remedy::Solve);
     return params.solver == SolverKind::Optimizer && params.newtonSteps > 0 && price <= routinePrice &&

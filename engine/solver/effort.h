@@ -52,6 +52,9 @@ struct IslandEffort {
     /// income.
     [[nodiscard]] bool projectsByNewton(const Params& params, double error) const;
 
+    /// Whether sweeps would be wasted on it: it is a stiff mechanism that touches nothing, and can pay for a solve.
+    [[nodiscard]] bool goesStraightToNewton(const Params& params) const;
+
     /// Whether it can pay for a solve that may well be in vain.
     [[nodiscard]] bool hasWorkToSpare(const Params& params) const;
 

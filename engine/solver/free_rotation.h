@@ -13,7 +13,15 @@ struct FreeRotation {
     Vec3 turn;  ///< The integral of the angular velocity, whole turns included [rad].
 };
 
-/// Euler's equations I w' = (I w) x w over `h` seconds, by the implicit midpoint rule, with the body turned by the
+/// Euler's equations are w' = gain * (wy wz, wz wx, wx wy), in the body's frame.
+JOSTLE_INLINE Vec3 gyroscopicGain(const Vec3& moments) {
+    const auto [x, y, z] = moments;
+    return Vec3{(y - z) * y * z, (z - x) * z * x, (x - y) * x * y} / (x * y * z);
+}
+
+JOSTLE_INLINE Vec3 spinRate(const Vec3& gain, const Vec3& w) { return scaled(gain, {w.y * w.z, w.z * w.x, w.x * w.y}); }
+
+/// Euler's equations over `h` seconds, by the implicit midpoint rule, with the body turned by the
 /// Cayley rotation of the mean spin. That pair keeps the energy and the angular momentum in the world exactly (Simo and
 /// Wong 1991), as far as it is iterated: to a relative `tolerance`.
 JOSTLE_PORTABLE FreeRotation coast(const Vec3& moments, const Vec3& spin_B, double h, double tolerance) {
@@ -23,8 +31,7 @@ JOSTLE_PORTABLE FreeRotation coast(const Vec3& moments, const Vec3& spin_B, doub
     if (!(wanted < kMostParts)) return {spin_B, fromRotationVector(h * spin_B), h * spin_B};
     const int parts = static_cast<int>(wanted) + 1;
     const double part = h / parts;
-    const Vec3 gain{(moments.y - moments.z) / moments.x, (moments.z - moments.x) / moments.y,
-                    (moments.x - moments.y) / moments.z};
+    const Vec3 gain = gyroscopicGain(moments);
     FreeRotation free{spin_B, {}, {}};
     for (int i = 0; i < parts; ++i) {
         // The time is stretched by tan(a / 2) / (a / 2), so that a steady spin turns by its exact angle a.
@@ -33,7 +40,7 @@ JOSTLE_PORTABLE FreeRotation coast(const Vec3& moments, const Vec3& spin_B, doub
         Vec3 middle = free.spin;
         for (int iteration = 0; iteration < kMostIterations; ++iteration) {
             const Vec3 last = middle;
-            middle = free.spin + half * scaled(gain, Vec3{last.y * last.z, last.z * last.x, last.x * last.y});
+            middle = free.spin + half * spinRate(gain, last);
             if (squaredNorm(middle - last) <= square(tolerance) * speed2) break;
         }
         free.turn += rotate(free.rotation, part * middle);

@@ -96,7 +96,12 @@ void GroupSolver::forSweptIslands(const GroupTask& task, const Visit& visit) {
 void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, int substep, int substeps) {
     packed_.pack(task.context, layout_, pass);
     clock_.lap(Stage::Setup);
-    sweeps_ += task.device.run(packed_.arrays(), velocitySettings(task.params, substeps));
+    sweep::Settings settings = velocitySettings(task.params, substeps);
+    if (std::ranges::all_of(members,
+                            [&](int island) { return task.efforts[island].goesStraightToNewton(task.params); })) {
+        settings.sweeps = 1;
+    }
+    sweeps_ += task.device.run(packed_.arrays(), settings);
     clock_.lap(Stage::Sweeps);
     forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishVelocities(island, task.params, pass.h); });
     clock_.lap(task.params.solver == SolverKind::Optimizer ? Stage::Newton : Stage::Sweeps);

@@ -16,6 +16,9 @@ constexpr int kNodesPerTask = 1024;
 /// For free rotation: as a forecast for the constraints, and as it is carried out.
 constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
 
+/// A body that turns less in a substep [rad] is forecast by one explicit step, and takes one too if it is held.
+constexpr double kSlightTurn = 2e-3;
+
 constexpr double kMostSpinCorrection = 0.01;  ///< As a share of the spin.
 
 enum class Touch : std::uint8_t { None, Near, Loaded };
@@ -69,15 +72,24 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
     for (int i = 0; i < sizeOf(block.velocity); ++i) block.displacement[i] += pass.h * block.velocity[i];
 }
 
-/// The spin in a body's frame after it has turned to `orientation`, which constraints have put a little off its free
-/// path. It has the energy of the `free` spin, and is as near to the angular `momentum` as is safe: on a slender body,
-/// a little of that about the long axis is a great deal of spin.
-Vec3 spinAfterTurn(const Vec3& moments, const Vec3& free, const Vec3& momentum, const Quat& orientation) {
+bool turnsSlightly(const Vec3& spin, double h) { return squaredNorm(spin) * h * h < kSlightTurn * kSlightTurn; }
+
+/// What free rotation adds to a body's mean spin over `h` seconds, in its frame.
+Vec3 forecastTurn(const Vec3& moments, const Vec3& spin_B, double h) {
+    if (turnsSlightly(spin_B, h)) return h / 2 * spinRate(gyroscopicGain(moments), spin_B);
+    return coast(moments, spin_B, h, kForecastTolerance).turn / h - spin_B;
+}
+
+/// A body's spin in its own frame after it has turned `from` one orientation `to` another that constraints have put a
+/// little off its free path. It has the same energy, and as nearly the same angular momentum as is safe: on a slender
+/// body, a little of that about the long axis is a great deal of spin.
+Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, const Quat& to, double h) {
+    if (turnsSlightly(spin_B, h)) return spin_B + h * spinRate(gyroscopicGain(moments), spin_B);
     const auto energyOf = [&](const Vec3& spin) { return dot(spin, scaled(moments, spin)); };
-    const Vec3 toMomentum =
-        scaled({1 / moments.x, 1 / moments.y, 1 / moments.z}, rotate(conjugate(orientation), momentum)) - free;
-    const double energy = energyOf(free), apart = energyOf(toMomentum);
-    if (!(energy > 0 && apart > 0)) return free;
+    const Vec3 free = coast(moments, spin_B, h, kForecastTolerance).spin;
+    const Vec3 momentum_B = rotate(conjugate(to), from * scaled(moments, spin_B));
+    const Vec3 toMomentum = scaled({1 / moments.x, 1 / moments.y, 1 / moments.z}, momentum_B) - free;
+    const double energy = energyOf(spin_B), apart = energyOf(toMomentum);
     const Vec3 spin = free + std::min(1.0, kMostSpinCorrection * std::sqrt(energy / apart)) * toMomentum;
     return std::sqrt(energy / energyOf(spin)) * spin;
 }
@@ -99,14 +111,12 @@ void integrateBody(const SolveContext& context, const PackedGroup& packed, const
     if (!isIsotropic(moments)) {
         // The spin is carried over in the body's frame, where it fixes the energy.
         Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
-        if (!pass.isProjection()) {
+        if (!pass.isProjection() && change.angular == Vec3{} && !motion.bounced) {
             const FreeRotation free = coast(moments, spin_B, pass.h, kCoastTolerance);
-            if (change.angular == Vec3{} && !motion.bounced) {
-                next.orientation = normalized(pose.orientation * free.rotation);
-                spin_B = free.spin;
-            } else {
-                spin_B = spinAfterTurn(moments, free.spin, motion.rotation * scaled(moments, spin_B), next.orientation);
-            }
+            next.orientation = normalized(pose.orientation * free.rotation);
+            spin_B = free.spin;
+        } else if (!pass.isProjection()) {
+            spin_B = spinAfterTurn(moments, spin_B, motion.rotation, next.orientation, pass.h);
         }
         velocity.angular = rotate(next.orientation, spin_B);
     }
@@ -142,8 +152,7 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
         velocity.linear += h * problem.gravity;
         if (const Vec3& moments = problem.inertias[node].moments; !isIsotropic(moments)) {
             const Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
-            motion.travel.angular +=
-                motion.rotation * (coast(moments, spin_B, h, kForecastTolerance).turn / h - spin_B);
+            motion.travel.angular += motion.rotation * forecastTurn(moments, spin_B, h);
         }
     });
 }

@@ -88,11 +88,13 @@ struct Bodies {
         return problem.moves(body) ? Twist{velocity.linear - h * problem.gravity, velocity.angular} : velocity;
     }
 
-    [[nodiscard]] ContactGeometry locate(const Contact& contact) const {
-        if (elapsed > 0 && (motions[contact.a].driven || motions[contact.b].driven)) {
-            const Pose a = poseOf(contact.a), b = poseOf(contact.b);
-            return jostle::locate(contact, a.position, toMatrix(a.orientation), b.position, toMatrix(b.orientation));
-        }
+    [[nodiscard, gnu::noinline]] ContactGeometry locateOnDriven(const Contact& contact) const {
+        const Pose a = poseOf(contact.a), b = poseOf(contact.b);
+        return jostle::locate(contact, a.position, toMatrix(a.orientation), b.position, toMatrix(b.orientation));
+    }
+
+    [[nodiscard, gnu::always_inline]] ContactGeometry locate(const Contact& contact) const {
+        if (elapsed > 0 && (motions[contact.a].driven || motions[contact.b].driven)) return locateOnDriven(contact);
         return jostle::locate(contact, problem.poses[contact.a].position, motions[contact.a].rotation,
                               problem.poses[contact.b].position, motions[contact.b].rotation);
     }

@@ -91,6 +91,7 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
 
     // Guessing which rows are at their bounds mostly takes one factorisation, but it can go round in circles.
     goal.activeSet = true;
+    goal.tolerance = params.tolerance;
     goal.residual = attempt(island, goal);
     if (goal.residual <= params.newtonThreshold || !system_.hasBounds()) return goal.residual;
     goal.worthKeeping = std::min(goal.worthKeeping, goal.residual);

@@ -50,7 +50,7 @@ int termCount(const Problem& problem, const LinkSource& source) {
 
 /// A body's centre moves in straight lines. To stay in its place on a driven body that turns, it must follow a chord
 /// and not the tangent, or it would creep off a turntable. This is the difference, for b relative to a.
-Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
+[[gnu::noinline]] Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
     const Vec3& spin = bodies.motions[bodies.motions[contact.a].driven ? contact.a : contact.b].travel.angular;
     const Vec3 arm = bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position;
     return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
