@@ -25,7 +25,8 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
     const Problem& problem = context.problem();
     bouncy_.clear();
     for (int i = 0; i < sizeOf(layout.runs); ++i) {
-        if (problem.contacts[layout.runs[i].first].restitution > 0) bouncy_.push_back(i);
+        const Contact& contact = problem.contacts[layout.runs[i].first];
+        if (contact.restitution > 0 || contact.timed) bouncy_.push_back(i);
     }
     if (bouncy_.empty()) return 0;
 

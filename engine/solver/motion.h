@@ -65,8 +65,9 @@ JOSTLE_INLINE ContactGeometry locate(const Contact& contact, const Vec3& positio
                                      const Vec3& positionB, const Mat3& rotationB) {
     const Vec3 normal = cast<double>(contact.normal);
     const Vec3 coreA = rotationA * contact.anchorA, coreB = rotationB * contact.anchorB;
-    return {normal, coreA + contact.radiusA * normal, coreB - contact.radiusB * normal,
-            dot(normal, (positionB - positionA) + (coreB - coreA)) - contact.radiusA - contact.radiusB};
+    return {
+        normal, coreA + contact.radiusA * normal, coreB - contact.radiusB * normal,
+        dot(normal, (positionB - positionA) + (coreB - coreA)) - contact.radiusA - contact.radiusB + contact.gapOffset};
 }
 
 /// The rigid bodies of a problem during a solve.
