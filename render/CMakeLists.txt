@@ -21,7 +21,8 @@ add_library(jostle_render STATIC
   renderer.cpp
   scenery.cpp
   shadow_map.cpp
-  sphere_overlay.cpp)
+  sphere_overlay.cpp
+  trail.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 

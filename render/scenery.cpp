@@ -10,7 +10,9 @@ namespace {
 const std::array kPalette{colorFromHex(0xE9DCC3), colorFromHex(0x62B5A5), colorFromHex(0xE0806C),
                           colorFromHex(0xB4C98C), colorFromHex(0x9A93CE)};
 const Vec3f kStaticColor = colorFromHex(0x8A94A3), kHeavyColor = colorFromHex(0x8C3F55);
-const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromHex(0x76877C);
+const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromHex(0x76877C),
+            kMeshColor = colorFromHex(0xA69E92);
+const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
 
@@ -77,6 +79,7 @@ void addTerrain(const Model& model, std::span<const Pose> poses, std::vector<Bal
 
 Vec3f unmovedColor(const Body& body) {
     if (body.kinematic) return kKinematicColor;
+    if (body.shape.type == ShapeType::Mesh) return kMeshColor;
     return body.shape.type == ShapeType::HeightField ? kTerrainColor : kStaticColor;
 }
 
@@ -122,6 +125,13 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
         Vec3f color = kPalette[static_cast<std::size_t>(turn * kPalette.size())];
         if (body.mass > heavy) color = kHeavyColor;
         colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body)));
+    }
+    // The pale lines on a joint's sphere need a dark body behind them.
+    for (const Joint& joint : model.joints) {
+        for (const BodyIndex end : {joint.a, joint.b}) {
+            if (joint.type != JointType::SphereOnSphere || end == kWorld) continue;
+            colors[end] = model.info[end].color.value_or(kUnderSphereColor);
+        }
     }
     return colors;
 }

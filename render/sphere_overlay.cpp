@@ -8,8 +8,9 @@
 namespace jostle::render {
 namespace {
 
-constexpr double kTraceStep = 0.045;  ///< Between two points of a trace, in radii.
-constexpr double kFramePixels = 54;   ///< Length of the normal, unless the spheres are small.
+constexpr double kTraceStep = 0.045;     ///< Between two points of a trace, in radii.
+constexpr double kLongestOnSphere = 13;  ///< In its radii. More would wrap a small sphere like a ball of wool.
+constexpr double kFramePixels = 54;      ///< Length of the normal, unless the spheres are small.
 
 Pose poseOf(std::span<const Pose> poses, BodyIndex body) { return body == kWorld ? Pose{} : poses[body]; }
 
@@ -23,7 +24,7 @@ SphereTrace::Point pointAt(const Joint& joint, std::span<const Pose> poses) {
 
 /// A line that thins with age, and is dim where it runs behind `globe`. It is drawn over the bodies, and so stays
 /// whole where a body is as large as its sphere.
-void addTrail(Picture& picture, std::span<const Vec3> points, const Ball& globe, const Vec3f& color, float width) {
+void addFadingLine(Picture& picture, std::span<const Vec3> points, const Ball& globe, const Vec3f& color, float width) {
     const Vec3 eye = picture.camera.eye();
     for (std::size_t i = 1; i < points.size(); ++i) {
         const float youth = static_cast<float>(i) / static_cast<float>(points.size());
@@ -32,6 +33,13 @@ void addTrail(Picture& picture, std::span<const Vec3> points, const Ball& globe,
         const Vec3f ink = strength * color + (1 - strength) * Vec3f{0.2F, 0.23F, 0.28F};
         picture.marks.push_back({points[i - 1], points[i], ink, width * (0.4F + 0.6F * youth), 0, true});
     }
+}
+
+/// The end of a line, `length` long or the whole of it.
+std::span<const Vec3> lastStretch(std::span<const Vec3> points, double length) {
+    std::size_t first = points.size();
+    for (; first > 1 && length > 0; --first) length -= norm(points[first - 1] - points[first - 2]);
+    return points.subspan(first > 0 ? first - 1 : 0);
 }
 
 }  // namespace
@@ -67,11 +75,12 @@ void addSpheres(Picture& picture, const Joint& joint, const SphereTrace& trace, 
         std::ranges::transform(path, points.begin(), [&](const SphereTrace::Point& point) {
             return globe.pose.position + globe.radius * rotate(poses[side].orientation, point.onSphere[side]);
         });
-        addTrail(picture, points, {globe.pose.position, globe.radius}, globe.color, 2.4F * scale.pixel);
+        addFadingLine(picture, lastStretch(points, kLongestOnSphere * globe.radius),
+                      {globe.pose.position, globe.radius}, globe.color, 2.4F * scale.pixel);
     }
     // On a sphere that stands still, this trace covers the sphere's own.
     std::ranges::transform(path, points.begin(), &SphereTrace::Point::world);
-    addTrail(picture, points, {globes[0].pose.position, globes[0].radius}, kTraceColor, 2.4F * scale.pixel);
+    addFadingLine(picture, points, {globes[0].pose.position, globes[0].radius}, kTraceColor, 2.4F * scale.pixel);
 
     const SphereContact contact = sphereContact(joint, picture.poses);
     const double metresPerPixel = picture.camera.depthOf(contact.point) / picture.camera.focalLength();

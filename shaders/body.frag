@@ -103,10 +103,10 @@ void main() {
     vec3 facet = uSurface ? normalize(cross(dFdx(vPosition), dFdy(vPosition))) : normal;
     vec2 lines = facetLines();
     float contour = contours() * float(uTerrain && normal.z > 0.05);
-    albedo *= 1.0 - max(0.4 * lines.x, uTerrain ? 0.26 * contour : 0.13 * lines.y);
+    albedo *= 1.0 - max(0.4 * lines.x, uTerrain ? 0.26 * contour : 0.22 * lines.y);
     // Paler with height, and slopes lit as if steeper, so that gentle relief can be read.
-    albedo *= uSurface ? 0.8 + (uTerrain ? 0.34 : 0.16) * max(vHeight, -1.0) : 1.0;
-    normal = normalize(normal * (uTerrain ? vec3(1.5, 1.5, 1) : vec3(1)));
+    albedo *= uSurface ? 0.8 + (uTerrain ? 0.34 : 0.22) * max(vHeight, -1.0) : 1.0;
+    normal = normalize(normal * (uSurface ? vec3(1.5, 1.5, 1) : vec3(1)));
     float outline = max(lines.x, 0.35 * lines.y);
     float gloss = uTerrain ? 0.0 : 0.08;
 #else
@@ -129,7 +129,7 @@ void main() {
 #endif
 
 #ifdef GLASS
-    fragment = vec4(0.72, 0.82, 0.95, 0.045 + 0.16 * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
+    fragment = vec4(0.72, 0.82, 0.95, 0.06 + 0.2 * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
 #else
     albedo *= 1.0 - 0.45 * stripes(local, pixel);
     vec3 color = shade(albedo, position, normal, facet, toEye, gloss);

@@ -59,7 +59,6 @@ Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const P
             {"joints", describeJoints(world, viewport, pane)},
             {"passed", world.record.checks.count(Verdict::Passed)},
             {"failed", world.record.checks.count(Verdict::Failed)},
-            {"asleep", world.report.sleepingBodies},
             {"sweeps", world.report.solve.sweeps},
             {"gravity", toJson(world.model->gravity)},
             {"width", pane.area.width}};

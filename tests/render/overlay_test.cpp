@@ -2,6 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "render/trail.h"
+
 using namespace jostle;
 using namespace jostle::render;
 
@@ -63,4 +65,16 @@ TEST_CASE("The force scale is a round number that holds still under small change
     CHECK(referenceForce({600}, 500) == 500);
     CHECK(referenceForce({1900}, 500) == 2000);
     CHECK(referenceForce({}, 500) == 500);
+}
+
+TEST_CASE("A trail keeps its start and its shape in bounded memory, and does not grow at rest") {
+    Trail trail({}, 0.01);
+    for (int i = 0; i < 50; ++i) trail.follow({0, 0.001 * (i % 2), 0});
+    CHECK(trail.points().size() == 1);
+    for (int i = 1; i <= 20000; ++i) trail.follow({0.05 * i, 0, 0});
+    const auto points = trail.points();
+    CHECK(points.size() <= 400);
+    CHECK(points.front() == Vec3{});
+    CHECK(points.back().x > 990);
+    for (std::size_t i = 1; i < points.size(); ++i) CHECK(points[i].x - points[i - 1].x < 20);
 }

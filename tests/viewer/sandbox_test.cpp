@@ -351,7 +351,7 @@ TEST_CASE_METHOD(CrateFile, "Each kind of projectile flies to where it is aimed"
 TEST_CASE_METHOD(CrateFile, "A snapshot tells which bodies sleep") {
     options.overrideParams = [](Params& params) { params.sleeping = true; };
     Sandbox sandbox(options);
-    CHECK(sandbox.snapshot().worlds[0].asleep.empty());
+    CHECK(sandbox.snapshot().worlds[0].asleep == std::vector{false, false});
     sandbox.runTo(1);
     CHECK(sandbox.snapshot().worlds[0].asleep == std::vector{false, true});
 }

@@ -19,11 +19,11 @@ PATIENCE = 60  # Seconds; only a failure takes this long.
 GRAVITY = 9.81
 
 
-def scene(**crate):
+def scene(extra=None, **crate):
     box = {"type": "box", "size": [1, 1, 1]}
     floor = {"name": "floor", "static": True, "shape": {"type": "plane"}}
     bodies = [floor, {"name": "crate", "mass": 2, "position": [0, 0, 0.5], "shape": box, **crate}]
-    return json.dumps({"version": 1, "bodies": bodies})
+    return json.dumps({"version": 1, "bodies": bodies, **(extra or {})})
 
 
 def solvers(state):
@@ -32,6 +32,10 @@ def solvers(state):
 
 def crates(state):
     return [world["bodies"]["crate"] for world in state["worlds"]]
+
+
+def joint(state):
+    return state["worlds"][0]["joints"][state["joint"]]
 
 
 def stop(process):
@@ -98,7 +102,7 @@ class WindowTest(unittest.TestCase):
 
     def type_in(self, text):
         self.until("a field takes keys", lambda s: s["typing"])
-        self.xdo("type", text)
+        self.xdo("type", "--", text)
         self.press("Return", "the field lets go", lambda s: not s["typing"])
 
     def test_switches_solver_moves_a_slider_pauses_and_picks_a_contact(self):
@@ -199,6 +203,76 @@ class WindowTest(unittest.TestCase):
         self.assertEqual((state["run"], state["paused"], solvers(state)), (1, False, ["optimizer"]))
         self.click(self.place("scene pyramid"))
         self.until("a good scene loads", lambda s: s["scene"] == "pyramid" and not s["notice"])
+
+    def load(self, text):
+        self.scene.write_text(text)
+        return self.press("r", "it loads", lambda s: s["run"] == 2)
+
+    def type_value(self, control, value):
+        self.click(self.place(control), button=3)
+        self.type_in(str(value))
+
+    def test_a_joint_is_picked_and_driven_and_a_bad_limit_is_refused(self):
+        hinges = [
+            {"type": "hinge", "bodies": ["world", "crate"], "anchor": [0, 0, z], "axis": [0, 0, 1]} for z in (2, 1.5)
+        ]
+        state = self.load(scene({"joints": hinges}, position=[0, 0, 1]))
+        self.click(state["worlds"][0]["joints"][1]["pixel"])
+        self.until("the joint is chosen", lambda s: s["joint"] == 1)
+        self.click(self.place("previous joint"))
+        self.until("the other is chosen", lambda s: s["joint"] == 0)
+
+        self.click(self.place("motor Velocity"))
+        self.type_value("target", -1.5)
+        self.until("the motor turns it", lambda s: abs(joint(s)["speed"] + 1.5) < 0.01)
+        self.type_value("upper limit", 0.5)
+        self.type_value("lower limit", 0.75)
+        state = self.until("it objects", lambda s: "lower limit" in s["notice"])
+        self.assertEqual(joint(state)["limits"], [None, 0.5])
+
+        self.drag(self.place("target", 0.4), self.place("target", 0.7))
+        self.until("it rests on its limit", lambda s: abs(joint(s)["position"] - 0.5) < 0.001 and not s["notice"])
+        self.drag(self.place("upper limit"), self.place("upper limit", 1.1))
+        self.until("it has no limit", lambda s: joint(s)["position"] > 4)
+
+    def test_rolling_is_found_by_search_and_opens_at_its_controls(self):
+        self.click(self.place("search"))
+        self.type_in("rolling")
+        start = joint(self.until("it loads", lambda s: s["scene"] == "rolling"))
+        self.drag(self.place("radius a"), self.place("radius a", 0.9))
+        self.until("the sphere grows", lambda s: joint(s)["radii"][0] > start["radii"][0] + 0.1)
+        self.until("they touch again", lambda s: abs(joint(s)["apart"] - sum(joint(s)["radii"])) < 0.001)
+        self.click(self.place("centre b z", 0.7))
+        self.until("the centre moves", lambda s: joint(s)["anchor_b"] != start["anchor_b"])
+        self.click(self.place("Rolling", 0.1))
+        state = self.until("they slide", lambda s: not joint(s)["rolling"])
+        self.assertIn("changed a joint", state["doubt"])
+        self.click(self.place("reset radius a"))
+        self.until("it is reset", lambda s: joint(s)["radii"] == start["radii"])
+
+    def test_a_pitfall_opens_at_its_checks(self):
+        self.click(self.place("category Showcase"))
+        self.until("it folds", lambda s: "scene pyramid" not in s["anchors"])
+        self.click(self.place("category Known pitfalls"))
+        self.click(self.place("scene diagonal_slide"))
+        self.until("it passes", lambda s: s["worlds"][0]["passed"] == 3 and not s["doubt"])
+        self.press("v", "the baseline has yet to be judged", lambda s: "took over" in s["doubt"])
+        self.click(self.place("run again"))
+        self.until("only the baseline fails", lambda s: [w["failed"] > 0 for w in s["worlds"]] == [True, False])
+
+    def test_a_mesh_is_picked_and_a_rock_is_thrown(self):
+        corners = [[-2, -2, 1], [2, -2, 1], [2, 2, 1], [-2, 2, 1], [0, 0, 0]]
+        bowl = {"type": "mesh", "vertices": corners, "triangles": [[i, (i + 1) % 4, 4] for i in range(4)]}
+        self.scene.write_text(json.dumps({"version": 1, "bodies": [{"name": "bowl", "static": True, "shape": bowl}]}))
+        self.press("r", "it loads", lambda s: s["run"] == 2)
+        x, y = self.press("f", "it is framed", lambda s: s["camera"]["distance"] > 6)["worlds"][0]["bodies"]["bowl"][
+            "pixel"
+        ]
+        self.click((x, y - 10))
+        self.until("the bowl is selected", lambda s: s["selection"] == 0)
+        self.xdo("type", "--delay", 100, "tttt")
+        self.xdo("keydown", "shift", "click", 1, "keyup", "shift")
+        self.until("a rock flies", lambda s: "thrown rock 1" in s["worlds"][0]["bodies"])
 
     def test_a_blow_up_pauses_and_names_the_body(self):
         self.scene.write_text(scene(velocity=[0, 0, 9e8]))

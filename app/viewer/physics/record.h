@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "engine/io/expectation.h"
 #include "engine/model/sphere_on_sphere.h"
 #include "render/sphere_overlay.h"
+#include "render/trail.h"
 
 namespace jostle::app {
 
@@ -19,6 +21,7 @@ struct SphereRecord {
 /// What is followed through every step of a run, and handed on when another solver takes over.
 struct Record {
     Checker checks;
+    std::map<BodyIndex, render::Trail> trails;  ///< Of the origins of the first bodies checked, until that is settled.
     std::vector<SphereRecord> spheres;
 
     /// Starts from the simulation's present state.

@@ -39,9 +39,7 @@ void carryJoints(const Model& initial, const Settings& current, Model& model, Se
     const auto remains = [&](int i) {
         if (i >= std::ssize(model.joints)) return false;
         const Joint &was = initial.joints[i], &is = model.joints[i];
-        const bool fits = is.type != JointType::Distance || is.length > 0 || was.length == 0;
-        return was.type == is.type && was.a == is.a && was.b == is.b && initial.jointNames[i] == model.jointNames[i] &&
-               fits;
+        return was.type == is.type && was.a == is.a && was.b == is.b && initial.jointNames[i] == model.jointNames[i];
     };
     for (const auto& [joint, drive] : current.drives) {
         if (remains(joint) && drive != initial.joints[joint].drive) model.setDrive(joint, next.drives[joint] = drive);
@@ -193,7 +191,7 @@ bool Sandbox::tryEdit(const Edit& edit) {
         if (notice_ && notice_->id == refusal_) notice_.reset();
         return true;
     } catch (const std::invalid_argument& error) {
-        notify({0, true, "That change was refused", error.what(), {}});
+        notify({0, true, "That change was refused", fmt::format("Cause: {}.", error.what()), {}});
         refusal_ = notices_;
         return false;
     }

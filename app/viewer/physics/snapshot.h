@@ -52,7 +52,7 @@ struct WorldSnapshot {
     StepTimes stepTimes;
     double since = 0;  ///< When this solver took over [s].
     std::vector<JointState> joints;
-    std::vector<bool> asleep;  ///< By body; empty if none is.
+    std::vector<bool> asleep;  ///< By body; empty while sleeping is off.
     Record record;
 };
 

@@ -54,7 +54,7 @@ WorldSnapshot World::snapshot(bool withContacts) const {
         solver(),         simulation_.sharedModel(), before_, before_, {}, {},     report_, measuredSteps_,
         meter_.summary(), summarize(stepMs_),        since_,  {},      {}, record_};
     world.joints.assign(simulation_.jointStates().begin(), simulation_.jointStates().end());
-    for (BodyIndex i = 0; report_.sleepingBodies > 0 && i < std::ssize(before_); ++i) {
+    for (BodyIndex i = 0; simulation_.params().sleeping && i < std::ssize(before_); ++i) {
         world.asleep.push_back(simulation_.asleep(i));
     }
     world.velocities.assign(simulation_.velocities().begin(), simulation_.velocities().end());

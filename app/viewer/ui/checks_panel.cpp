@@ -110,7 +110,7 @@ void drawProgress(const Frame& frame) {
     row.cutTop(px(8));
     if (choice("Run again", frame.anchor("run again", row.cutRight(px(84))), true)) frame.send(Restart{});
     tooltip("Restart the scene, and its checks with it.", "R");
-    const std::string end = quantity(std::min(scene.duration, finished ? snapshot.time : HUGE_VAL), "s", true);
+    const std::string end = quantity(std::min(scene.duration, finished ? snapshot.time : HUGE_VAL), "s", true, 4);
     drawText(row, (finished ? "Settled at " : "Settles at ") + end, kTitle, kText);
 
     Rect bar = reserve(0, px(9)).cutBottom(px(3));

@@ -92,6 +92,7 @@ private:
         if (mode != MotorMode::Position || mode == initial_.motor.mode) return;
         const WorldSnapshot& world = frame_.snapshot.worlds.back();
         motor.target = readJoint(joint_, world.joints[index_], world.poses, world.velocities).position;
+        for (int axis = 0; axis < 3; ++axis) motor.target[axis] = std::round(1e4 * motor.target[axis]) / 1e4;
     }
 
     void drawModes() {

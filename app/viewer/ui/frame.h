@@ -37,6 +37,7 @@ struct UiState {
     render::Overlays overlays;
     bool joints = true;  ///< Their signs are drawn.
     int joint = 0;       ///< The one in the Joints tab.
+    bool trails = true;  ///< Of the checked bodies, while the Checks tab is open.
     Projectile projectile = Projectile::Ball;
     render::Look look;
     bool autoQuality = true;  ///< A software renderer draws at its best only while all is still.

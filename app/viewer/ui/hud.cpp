@@ -113,7 +113,7 @@ void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& a
     Rect row{area.x + px(kMargin), area.y + px(kMargin), area.width - 2 * px(kMargin), px(26)};
     drawChecksFlag(frame, world, row);
     if (!frame.settings.params.sleeping) return;
-    const std::string text = fmt::format("{} of {} asleep", count(world.report.sleepingBodies),
+    const std::string text = fmt::format("{} of {} asleep", count(std::ranges::count(world.asleep, true)),
                                          count(std::ranges::count_if(world.model->bodies, &Body::moves)));
     const float width = textWidth(text, {14, false}) + px(20);
     if (width > row.width) row = {area.x + px(kMargin), row.bottom() + px(4), width, row.height};

@@ -118,6 +118,8 @@ void drawViewTab(const Frame& frame) {
     drawSwitch(frame, "Shadows", "Turning them off speeds up a software renderer.", look.shadows, true);
     drawSwitch(frame, "Grid", "Its spacing follows the zoom, and is in the status bar.", look.grid, true);
     drawSwitch(frame, "Glass walls", "See and click through steep, thin static boxes.", look.glassWalls, true);
+    drawSwitch(frame, "Trails", "While the Checks tab is open, the way that each checked body has come.",
+               frame.ui.trails, true);
     heading("Quality");
     drawQualityChoice(frame.ui);
 }

@@ -18,6 +18,13 @@ std::vector<BodyIndex> selectedBodies(const Selection& selection) {
     return {};
 }
 
+void addTrails(render::Picture& picture, const Record& record, float pixel) {
+    for (const auto& [body, trail] : record.trails) {
+        const Vec3 origin = picture.model->bodies[body].originPose(picture.poses[body]).position;
+        render::addTrail(picture, trail, record.checks.finished() ? nullptr : &origin, (*picture.colors)[body], pixel);
+    }
+}
+
 }  // namespace
 
 void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now) {
@@ -184,6 +191,7 @@ render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, rend
     picture.look.quality = quality;
     picture.look.muted = ui.overlays.any();
 
+    if (ui.trails && ui.tab == Tab::Checks) addTrails(picture, world.record, overlayScale_.pixel);
     const bool jointInPanel = ui.panels && ui.tab == Tab::Joints;
     render::addJointStrokes(picture, panes_[pane].joints, overlayScale_,
                             jointInPanel ? std::optional(ui.joint) : std::nullopt);
