@@ -9,7 +9,7 @@ namespace jostle::render {
 namespace {
 
 // A joint's sign is as large as its smaller body, within these sizes [px].
-constexpr double kSmallestSign = 8, kLargestSign = 24, kChosenSign = 44;
+constexpr double kSmallestSign = 14, kLargestSign = 24, kChosenSign = 44;
 
 const Vec3f kGuideColor = colorFromHex(0xA7B0BE);
 
@@ -204,7 +204,7 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
     const double metresPerPixel = pixel * picture.camera.depthOf(b) / picture.camera.focalLength();
     const bool pivot = joint.a == kWorld || joint.b == kWorld;
     double pixels = std::min(smallerBodyRadius(*picture.model, joint) / metresPerPixel, kLargestSign);
-    if (pivot || joint.type == JointType::Distance) pixels = std::max(pixels, 2 * kSmallestSign);
+    if (pivot || joint.type == JointType::Distance) pixels = std::max(pixels, 1.2 * kSmallestSign);
     if (chosen) pixels = kChosenSign;
 
     const Pen pen(chosen ? picture.marks : picture.strokes, (chosen ? 1.2F : 1.0F) * pixel);
