@@ -1,9 +1,11 @@
 // Scenes with known right answers. The optimizer must pass each on its defaults, however the scene is told.
 #include <algorithm>
+#include <catch2/catch_get_random_seed.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <set>
 #include <sstream>
 
@@ -18,7 +20,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::vector<Variant> variants() {
+std::vector<Variant> standardVariants() {
     const Quat askew = fromRotationVector({0.7, -1.9, 1.1}), quarterTurn = fromRotationVector({0, 0, kPi / 2});
     const double root = std::sqrt(10.0);
     return {
@@ -37,6 +39,19 @@ std::vector<Variant> variants() {
         {.name = "heavy", .mass = 1e3},
         {"all_at_once", true, 0.3, 1.7, 40, conjugate(askew) * quarterTurn, {12.3, -45.6, 7.8}, true},
     };
+}
+
+std::vector<Variant> randomVariants(int count) {
+    std::mt19937 random(Catch::getSeed());
+    const auto spread = [&] { return 2.0 * static_cast<double>(random()) / std::mt19937::max() - 1; };
+    const auto vector = [&](double size) { return size * Vec3{spread(), spread(), spread()}; };
+    std::vector<Variant> variants;
+    for (int i = 0; i < count; ++i) {
+        const double length = std::pow(20, spread()), time = std::sqrt(length) * std::pow(3, spread());
+        variants.push_back({"random" + std::to_string(i), spread() > 0, length, time, std::pow(1e5, spread()),
+                            fromRotationVector(vector(kPi)), vector(1e4), spread() > 0});
+    }
+    return variants;
 }
 
 BodyIndex bodyNamed(const Model& model, const std::string& name) {
@@ -81,13 +96,13 @@ std::string misses(const Scene& scene, std::span<const double> values) {
     return out.str();
 }
 
-void checkEveryVariant(const fs::path& file) {
+void checkEveryVariant(const fs::path& file, const std::vector<Variant>& variants) {
     const std::string text = readTextFile(file);
     const Scene original = readSceneJson(file, text);
     REQUIRE_FALSE(original.expectations.empty());
     CHECK(original.warnings == std::vector<std::string>{});
     CHECK(original.params == Params{});
-    for (const Variant& variant : variants()) {
+    for (const Variant& variant : variants) {
         const std::string name = file.stem().string() + "." + variant.name, changed = variant.apply(text);
         const std::string missed = misses(original, measure(original, readSceneJson(name, changed), variant));
         INFO(name << missed);
@@ -99,11 +114,11 @@ void checkEveryVariant(const fs::path& file) {
 }
 
 /// Each file is a section, so `case_tests -c NAME` runs one alone.
-void checkFolder(const fs::path& folder) {
+void checkFolder(const fs::path& folder, const std::vector<Variant>& variants = standardVariants()) {
     const std::set<fs::path> files(fs::directory_iterator(folder), fs::directory_iterator{});
     REQUIRE_FALSE(files.empty());
     for (const fs::path& file : files) {
-        DYNAMIC_SECTION(file.stem().string()) { checkEveryVariant(file); }
+        DYNAMIC_SECTION(file.stem().string()) { checkEveryVariant(file, variants); }
     }
 }
 
@@ -130,6 +145,12 @@ TEST_CASE("known answers: spin") { checkKindred("spin"); }
 TEST_CASE("known answers: seams") { checkKindred("seams"); }
 TEST_CASE("known answers: joints") { checkKindred("joints"); }
 TEST_CASE("known answers: drives and kinematic bodies") { checkKindred("drives"); }
+
+// A search for faults, which CTest leaves out: `case_tests [random]`.
+TEST_CASE("known answers in random variants", "[.random]") {
+    checkFolder(JOSTLE_PITFALLS, randomVariants(100));
+    for (const fs::path& topic : fs::directory_iterator(JOSTLE_KINDRED_SCENES)) checkFolder(topic, randomVariants(10));
+}
 
 TEST_CASE("every built-in scene meets its expectations") {
     for (const BuiltinScene& builtin : builtinScenes()) {

@@ -148,7 +148,7 @@ Scene terrain() {
         scene.expect({fmt::format("The {} ends at rest.", kinds[i].name), body, Quantity::Speed, Moment::End, 0, 0.01});
         scene.expect({"It never sinks through the ground.", body, Quantity::Z, Moment::Min, 0.05, start.z});
     }
-    return scene.seenFrom({3.2, -6.2, 7}, {0, 0, 0.9});
+    return scene.seenFrom({4, -7.8, 8.5}, {0, 0, 0.9});
 }
 
 Scene car() {

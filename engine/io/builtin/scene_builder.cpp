@@ -56,7 +56,7 @@ void SceneBuilder::addStatic(const std::string& name, const Shape& shape, const 
 
 BodyIndex SceneBuilder::addKinematic(const std::string& name, const Shape& shape, const Pose& pose,
                                      const Twist& velocity, const Path& path) {
-    BodySpec body{name, shape, 0, kMaterial, pose, velocity, heavyColor()};
+    BodySpec body{name, shape, 0, kMaterial, pose, velocity, std::nullopt};
     body.kinematic = true;
     body.path = path;
     return model().addBody(body);

@@ -3,9 +3,12 @@
 from math import cos, pi, radians, sin, sqrt
 
 from parts import (
+    ALONG_X,
+    ALONG_Y,
     DT,
     FLOOR,
     NO_GRAVITY,
+    G,
     X,
     Y,
     Z,
@@ -27,6 +30,7 @@ from parts import (
     side_by_side,
     sphere,
     static,
+    stays,
     turn,
 )
 
@@ -206,6 +210,74 @@ def fast_paddle():
     return weightless(why, 0.1, [paddle, ball], near("ball", "vx", 150), restitution=0.5)
 
 
+def crossed_wires(shape):
+    a = body("a", shape, (0, 0, 2.3), orientation=ALONG_X, velocity=(0, 0, -100))
+    b = body("b", shape, orientation=ALONG_Y, velocity=(0, 0, 60))
+    return weightless(
+        "Two thin rods that meet crosswise go on together.", 0.1, [a, b], near("a", "vz", -20), near("b", "vz", -20)
+    )
+
+
+def arrow():
+    shaft = body("arrow", capsule(0.004, 0.7), (0, 0, 4), mass=0.03, velocity=(0, 0, -90))
+    expect = [near("arrow", "min z", 0.354, 1e-3), below("arrow", "speed", 0.05)]
+    return weightless("An arrow stops when its point arrives.", 0.2, [SHEETS["box"], shaft], expect)
+
+
+def standing_target():
+    target = body("target", box(0.02, 0.4, 0.4), (4, 0, 0.2), mass=0.95)
+    shot = body("shot", sphere(0.01), (0, 0, 0.2), mass=0.05, velocity=(400, 0, 0))
+    why = "A shot takes a thin standing target along."
+    return scene(why, 2 * DT, [FLOOR, target, shot], near("target", "vx", 20), near("shot", "vx", 20, 1), friction=0)
+
+
+def skimming():
+    tiles = [static(f"tile{i}", box(1, 6, 0.2), (i, 0, -0.1)) for i in range(8)]
+    shots = side_by_side(SHOTS, 0.0205, velocity=(50, 0, 0))
+    return weightless(
+        "A shot half a millimetre over tiles touches none.",
+        0.15,
+        [*tiles, *shots],
+        *(undisturbed(name, (50, 0, 0)) for name in SHOTS),
+    )
+
+
+def falling_past_a_ledge():
+    ledge = static("ledge", box(1, 6, 0.1), (-0.521, 0, -10))
+    expect = [undisturbed(name, (0, 0, -2 * G)) for name in SHOTS]
+    return scene("A body falls past a ledge that it clears by 1 mm.", 2, [ledge, *side_by_side(SHOTS, 0)], *expect)
+
+
+def spinning_near_miss():
+    bar = body("bar", box(2, 0.02, 0.1), angular_velocity=(0, 0, 50))
+    post = static("post", cylinder(0.05, 1), (0, 1.053, 0))
+    return weightless(
+        "A bar whose tips clear a post by 3 mm spins on.", 1, [bar, post], near("bar", "wz", 50, 0.05), stays("bar")
+    )
+
+
+def three_at_once():
+    bodies = [body(f"b{x + 1}", sphere(0.05), (2.3 * x, 0, 0), velocity=(-120 * x, 0, 0)) for x in (-1, 0, 1)]
+    expect = [[below(f"b{x + 1}", "speed", 0.1), near(f"b{x + 1}", "x", 0.1 * x, 2e-3)] for x in (-1, 0, 1)]
+    return weightless("Two shots hit a ball from both sides, and all three stop.", 0.1, bodies, *expect)
+
+
+def chase():
+    bodies = [
+        body("ahead", cube(0.1), (0.5, 0, 0), velocity=(200, 0, 0)),
+        body("behind", cube(0.1), velocity=(210, 0, 0)),
+    ]
+    why = "Only the relative velocity matters, however fast both go."
+    return weightless(why, 0.1, bodies, near("ahead", "vx", 210, 0.1), near("behind", "vx", 200, 0.1), restitution=1)
+
+
+def sheltered():
+    walls = [static("near", box(0.01, 2, 2), (1, 0, 0))]
+    bodies = [body("shot", sphere(0.02), velocity=(200, 0, 0)), body("behind", sphere(0.1), (1.5, 0, 0))]
+    why = "A body behind a wall feels nothing of a shot that the wall stops."
+    return weightless(why, 0.1, [*walls, *bodies], stays("behind"), near("shot", "max x", 0.975, 1e-3), restitution=0)
+
+
 def cases():
     for name, sheet in SHEETS.items():
         yield f"square_hit_on_{name}", square_hit(sheet)
@@ -239,3 +311,14 @@ def cases():
     yield "spinning_kinematic_bar", spinning_bar(True)
     yield "slammed_door", slammed_door()
     yield "fast_paddle", fast_paddle()
+    yield "crossed_capsules", crossed_wires(capsule(0.003, 1))
+    yield "crossed_cylinders", crossed_wires(cylinder(0.003, 1))
+    yield "crossed_laths", crossed_wires(box(0.005, 0.005, 1))
+    yield "arrow", arrow()
+    yield "standing_target", standing_target()
+    yield "skimming", skimming()
+    yield "falling_past_a_ledge", falling_past_a_ledge()
+    yield "spinning_near_miss", spinning_near_miss()
+    yield "three_at_once", three_at_once()
+    yield "chase", chase()
+    yield "sheltered", sheltered()

@@ -1,6 +1,6 @@
 """Sticking, sliding, gripping and rolling."""
 
-from math import atan, cos, radians, sin
+from math import atan, cos, radians, sin, tan
 
 from parts import (
     ALONG_X,
@@ -170,8 +170,9 @@ def wedge(share):
         )
         for side in (-1, 1)
     ]
-    pin = body("pin", cylinder(0.1, 0.6), orientation=ALONG_X)
-    expect = stays("pin") if share < 1 else [near("pin", "vx", G * (sin(angle) - mu * cos(angle) / sin(lean)))]
+    # At rest, friction across the groove could wedge it. So it starts to slide.
+    pin = body("pin", cylinder(0.1, 0.6), orientation=ALONG_X, velocity=(0.5, 0, 0))
+    expect = near("pin", "vx", 0.5 + G * (sin(angle) - mu * cos(angle) / sin(lean)))
     why = "A V-groove multiplies friction by 1 / sin of its half angle."
     return scene(why, 1, [*walls, pin], expect, friction=mu, gravity=leaning_gravity(angle))
 
@@ -202,6 +203,107 @@ def pair_override():
     return scene(why, 1, bodies, near("block", "vx", 3 - 0.2 * G), material_pairs=pairs)
 
 
+def pinch(gripped, share):
+    """Gravity presses a jaw sideways, so the scene needs no motor."""
+    jaw_mass, mass, seconds = 1.5, 0.05, 5 if share > 1 else 0.5
+    mu = share * mass / (2 * jaw_mass + mass)
+    pad = static("pad", box(0.02, 0.2, 1), (-0.03, 0, 0))
+    jaw = body("jaw", box(0.02, 0.2, 1), (0.03, 0, 0), mass=jaw_mass)
+    expect = stays("object", 1e-4) if share > 1 else near("object", "vz", -G * (1 - share) * seconds, 0.01)
+    why = "A pinched object holds or slips as its weight compares with the friction of both sides."
+    more = {"friction": mu, "gravity": (-G, 0, -G), "joints": [slider("world", "jaw", X)]}
+    return scene(why, seconds, [pad, jaw, gripped | {"mass": mass}], expect, **more)
+
+
+def real_ramp(share):
+    angle = atan(share * 0.6)
+    tilt, normal = turn(Y, angle), (sin(angle), 0, cos(angle))
+    bodies = [
+        b | {"position": (0.15 * normal[0], b["position"][1], 0.15 * normal[2])}
+        for b in side_by_side(FLAT_SOLIDS, 0, orientation=tilt)
+    ]
+    speed = 3 * G * (sin(angle) - 0.6 * cos(angle))
+    expect = [stays(name, 1e-4) if share < 1 else near(name, "speed", speed) for name in FLAT_SOLIDS]
+    ramp = static("ramp", box(8, 4, 0.2), orientation=tilt)
+    return scene("The friction angle holds on a tilted box too.", 3, [ramp, *bodies], *expect, friction=0.6)
+
+
+def stack_on_slope():
+    bodies = [body(f"b{i}", box(0.6, 0.6, 0.1), (0, 0, 0.05 + 0.1 * i), mass=5**i) for i in range(4)]
+    why = "A stack holds on a slope just under the friction angle, whatever its masses."
+    return scene(why, 3, [FLOOR, *bodies], stays("b3", 1e-4), gravity=leaning_gravity(atan(0.49), 0.3))
+
+
+def up_and_back():
+    angle, mu, speed = radians(35), 0.3, 5
+    up, down = G * (sin(angle) + mu * cos(angle)), G * (sin(angle) - mu * cos(angle))
+    block = body("block", box(0.4, 0.4, 0.1), (0, 0, 0.05), velocity=(-speed, 0, 0))
+    expect = [near("block", "min x", -(speed**2) / (2 * up), speed * DT), near("block", "vx", down * (2 - speed / up))]
+    return scene(
+        "Friction turns round with the slide.", 2, [FLOOR, block], expect, friction=mu, gravity=leaning_gravity(angle)
+    )
+
+
+def smooth_wedge():
+    angle, mass = radians(30), 2
+    points = [(x, y, z) for x, z in ((-2, 0), (2, 0), (-2, 4 * tan(angle))) for y in (-0.5, 0.5)]
+    place = (-1 + 0.05 * sin(angle), 0, 3 * tan(angle) + 0.05 * cos(angle))
+    bodies = [
+        FLOOR,
+        body("wedge", {"type": "hull", "points": points}, mass=mass),
+        body("block", box(0.3, 0.3, 0.1), place, orientation=turn(Y, angle)),
+    ]
+    recoil = 0.75 * G * sin(angle) * cos(angle) / (mass + sin(angle) ** 2)
+    why = "A smooth wedge recoils at m g sin a cos a / (M + m sin^2 a) from a block that slides down it."
+    return scene(why, 0.75, bodies, near("wedge", "vx", -recoil), near("block", "vx", mass * recoil), friction=0)
+
+
+def plank_on_rollers(mass):
+    logs = [
+        body(
+            f"log{i}",
+            cylinder(0.1, 0.6),
+            (0.8 * i - 0.4, 0, 0.1),
+            orientation=ALONG_Y,
+            velocity=(0.5, 0, 0),
+            angular_velocity=(0, 5, 0),
+        )
+        for i in range(3)
+    ]
+    plank = body("plank", box(4, 0.5, 0.1), (0, 0, 0.25), mass=mass, velocity=(1, 0, 0))
+    expect = [
+        near("plank", "x", 2),
+        near("log0", "x", 0.6),
+        near("plank", "min z", 0.25, 5e-4),
+        near("plank", "max z", 0.25, 5e-4),
+    ]
+    return scene(
+        "A plank on rollers goes twice as fast as they do, and loses nothing.", 2, [FLOOR, plank, *logs], expect
+    )
+
+
+def ball_on_rails():
+    angle, lever = radians(10), 0.1 * 0.8
+    rails = [
+        static(f"rail{y}", cylinder(0.02, 6), (2, y * 0.12 * 0.6, -0.12 * 0.8), orientation=ALONG_X) for y in (-1, 1)
+    ]
+    speed = 2 * G * sin(angle) / (1 + 0.4 * 0.1**2 / lever**2)
+    expect = [near("ball", "vx", speed), near("ball", "wy", speed / lever)]
+    why = "A ball on two rails rolls on a smaller radius than its own."
+    return scene(why, 2, [*rails, body("ball", sphere(0.1))], expect, gravity=leaning_gravity(angle))
+
+
+def falling_pole():
+    pole = body("pole", capsule(0.02, 1), (0, 0, 0.02 + 0.5 * cos(0.2)), orientation=turn(Y, 0.2))
+    expect = [
+        near("pole", "max x", 0, 1e-3),
+        near("pole", "min x", 0, 1e-3),
+        near("pole", "min z", 0.02, 1e-3),
+        below("pole", "speed", 1e-3),
+    ]
+    return scene("On a smooth floor a pole's centre falls straight down.", 2, [FLOOR, pole], expect, friction=0)
+
+
 def cases():
     for name, ground in GROUNDS.items():
         yield f"slope_holds_on_{name}", slope(ground, 0.99)
@@ -230,8 +332,20 @@ def cases():
     for name, shape, heading in (("box", box(0.2, 0.2, 0.6), 0), ("cylinder", cylinder(0.1, 0.6), 0.7)):
         yield f"{name}_stands_on_slope", tipping(shape, 0.97, heading)
         yield f"{name}_topples_on_slope", tipping(shape, 1.03, heading)
-    yield "groove_holds", wedge(0.97)
-    yield "groove_slides", wedge(1.1)
+    yield "groove_slows", wedge(0.97)
+    yield "groove_speeds_up", wedge(1.1)
     yield "resistance", resistance()
     yield "no_resistance", no_resistance()
     yield "pair_override", pair_override()
+    for name in ("capsule", "box", "sphere"):
+        yield f"pinch_holds_{name}", pinch(GRIPPED[name], 1.05)
+        yield f"pinch_too_weak_for_{name}", pinch(GRIPPED[name], 0.9)
+    yield "ramp_holds", real_ramp(0.995)
+    yield "ramp_slides", real_ramp(1.01)
+    yield "stack_on_slope", stack_on_slope()
+    yield "up_and_back", up_and_back()
+    yield "smooth_wedge", smooth_wedge()
+    yield "plank_on_rollers", plank_on_rollers(2)
+    yield "heavy_plank_on_rollers", plank_on_rollers(1000)
+    yield "ball_on_rails", ball_on_rails()
+    yield "falling_pole", falling_pole()

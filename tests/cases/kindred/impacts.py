@@ -10,6 +10,7 @@ from parts import (
     GROUNDS,
     NO_GRAVITY,
     G,
+    Z,
     below,
     body,
     box,
@@ -19,12 +20,14 @@ from parts import (
     hinge,
     hull_box,
     joint,
+    leaning_gravity,
     near,
     scene,
     side_by_side,
     sphere,
     static,
     stays,
+    turn,
 )
 
 
@@ -184,6 +187,106 @@ def throw():
     return scene("Nothing damps a body in flight.", 2, [ball], expect)
 
 
+def flat_until_rest(ground, e, mu):
+    bodies = side_by_side(FLAT_SOLIDS | {"slab": box(0.5, 0.1, 0.1)}, 1.05, orientation=turn(Z, 0.4))
+    expect = [
+        [below(b["name"], "max spin", 0.05), near(b["name"], "moved", 1, 1e-3), near(b["name"], "x", 0, 2e-3)]
+        for b in bodies
+    ]
+    seconds = 0.5 + sqrt(2 / G) * (1 + e) / (1 - e)
+    return scene(
+        "A body that lands flat stays flat through all its bounces.",
+        seconds,
+        [ground, *bodies],
+        *expect,
+        restitution=e,
+        friction=mu,
+    )
+
+
+def skipping_box():
+    crate = body("crate", box(0.4, 0.3, 0.2), (0, 0, 1.1), velocity=(2, 1, 0))
+    expect = [near("crate", "vx", 2), near("crate", "vy", 1), below("crate", "max spin", 0.05)]
+    return scene("A box skips flat along a smooth floor.", 3, [FLOOR, crate], expect, restitution=0.7, friction=0)
+
+
+def bounce_on_resting_box(mass):
+    """Only the ball is bouncy."""
+    bodies = [
+        FLOOR | {"material": "ice"},
+        body("anvil", cube(0.4), (0, 0, 0.2), mass=mass, material="ice"),
+        body("ball", sphere(0.1), (0, 0, 1.5)),
+    ]
+    expect = [near("ball", "z", 0.5 + 0.64, 0.04), stays("anvil", 1e-3)]
+    why = "A box that rests on the floor cannot give way, so a ball bounces on it as on the floor."
+    return scene(why, 1.8 * sqrt(2 / G), bodies, *expect, restitution=0.8)
+
+
+def pendulum_against_wall():
+    bob = body("bob", sphere(0.05), (-sin(1), 0, 1 - cos(1)))
+    wall = static("wall", box(0.2, 1, 1), (0.15, 0, 0))
+    expect = [near("bob", "z", 1 - cos(1), 0.02), near("bob", "max z", 1 - cos(1), 0.02), below("bob", "max x", 1e-3)]
+    why = "A pendulum that bounces off a wall comes back to its height, each half period."
+    return scene(
+        why, 3 * 1.0701, [wall, bob], expect, restitution=1, friction=0, joints=[hinge("world", "bob", (0, 0, 1))]
+    )
+
+
+def dead_row():
+    bodies = [body(f"b{i}", cube(0.2), (0.25 * i, 0, 0.1), velocity=(0 if i else 6, 0, 0)) for i in range(6)]
+    expect = [near(f"b{i}", "vx", 1) for i in range(6)]
+    return scene("Without restitution a row of boxes ends with one velocity.", 1, [FLOOR, *bodies], expect, friction=0)
+
+
+def billiards():
+    """Balls of 57 mm that roll on the cloth but are smooth to each other."""
+    radius, speed = 0.0285, 0.5
+    cue = body(
+        "cue",
+        sphere(radius),
+        (-0.2, 0, radius),
+        mass=0.17,
+        velocity=(speed, 0, 0),
+        angular_velocity=(0, speed / radius, 0),
+    )
+    red = body("red", sphere(radius), (0, 0, radius), mass=0.17)
+    pairs = [
+        {"materials": ["stuff", "stuff"], "friction": 0, "restitution": 1},
+        {"materials": ["stuff", "ice"], "friction": 0.2, "restitution": 0},
+    ]
+    expect = [near("red", "vx", 5 / 7 * speed), near("cue", "vx", 2 / 7 * speed)]
+    why = "A rolling cue ball gives up its speed but keeps its spin, so it follows at 2/7."
+    return scene(why, 1.5, [FLOOR | {"material": "ice"}, cue, red], expect, material_pairs=pairs)
+
+
+def bouncing_downhill():
+    angle = radians(20)
+    top = 0.1 + G * cos(angle) / 8
+    expect = [near("ball", "vx", 4 * G * sin(angle)), near("ball", "z", top, 0.03)]
+    why = "On a smooth slope the bounces keep their height and their period."
+    return scene(
+        why,
+        4,
+        [FLOOR, body("ball", sphere(0.1), (0, 0, top))],
+        expect,
+        restitution=1,
+        friction=0,
+        gravity=leaning_gravity(angle),
+    )
+
+
+def tiny_bounces():
+    top = 0.01 + G * 0.19**2 / 8
+    expect = [near("ball", "max z", top, 0.002), near("ball", "z", top, 0.004)]
+    return scene(
+        "Elastic bounces of 4 cm last too.",
+        20 * 0.19,
+        [FLOOR, body("ball", sphere(0.01), (0, 0, top))],
+        expect,
+        restitution=1,
+    )
+
+
 def cases():
     for name, ground in GROUNDS.items():
         yield f"flat_bounce_on_{name}", flat_bounce(ground, 0.8)
@@ -223,3 +326,15 @@ def cases():
     yield "bounce_that_skids", oblique_bounce(0.1)
     yield "ballistic_pendulum", ballistic_pendulum()
     yield "throw", throw()
+    for name in ("plane", "box", "mesh"):
+        yield f"flat_until_rest_on_{name}", flat_until_rest(GROUNDS[name], 0.6, 0.5)
+    yield "flat_until_rest_after_many_bounces", flat_until_rest(FLOOR, 0.85, 0.5)
+    yield "flat_until_rest_on_ice", flat_until_rest(FLOOR, 0.8, 0)
+    yield "skipping_box", skipping_box()
+    yield "bounce_on_heavy_resting_box", bounce_on_resting_box(1000)
+    yield "bounce_on_light_resting_box", bounce_on_resting_box(1)
+    yield "pendulum_against_wall", pendulum_against_wall()
+    yield "dead_row", dead_row()
+    yield "billiards", billiards()
+    yield "bouncing_downhill", bouncing_downhill()
+    yield "tiny_bounces", tiny_bounces()

@@ -17,6 +17,7 @@ from parts import (
     below,
     body,
     box,
+    capsule,
     cube,
     cylinder,
     hinge,
@@ -239,6 +240,78 @@ def cart(chassis_mass):
     return scene(why, 3, [FLOOR, chassis, *wheels], expect, joints=joints, gravity=leaning_gravity(angle))
 
 
+def free_wheel(axis, rate):
+    wheel = body("wheel", box(0.5, 0.2, 0.1), angular_velocity=[rate * a for a in axis])
+    expect = [near("wheel", "spin", rate), stays("wheel")]
+    return scene(
+        "A body on a hinge through its centre keeps its spin, about any axis.",
+        5,
+        [wheel],
+        *expect,
+        joints=[hinge("world", "wheel", ORIGIN, axis)],
+    )
+
+
+def tripod():
+    feet = [(cos(2 * pi * i / 3), sin(2 * pi * i / 3), 0) for i in range(3)]
+    joints = [joint("distance", "world", "load", anchors=[foot, (0, 0, 0.1)]) for foot in feet]
+    return scene(
+        "Three nearly level rods carry a tonne.",
+        2,
+        [body("load", sphere(0.05), (0, 0, 0.1), mass=1000)],
+        stays("load"),
+        joints=joints,
+    )
+
+
+def heavy_on_slider():
+    bodies = [
+        body("carriage", cube(0.1), mass=0.1, velocity=(1, 0, 0)),
+        body("load", cube(0.3), (0, 1, 0), mass=100, velocity=(1, 0, 0)),
+    ]
+    joints = [slider("world", "carriage", X), joint("fixed", "carriage", "load")]
+    expect = [near("load", "x", 2), near("load", "min z", 0, 2e-3)]
+    return scene("A light carriage takes a heavy load along, a metre to its side.", 2, bodies, expect, joints=joints)
+
+
+def jerked_chain():
+    bodies, places = links(8, (0, 0, -1), 100)
+    bodies[-1]["velocity"] = (0, 0, -10)
+    joints = [joint("ball", a, b, anchor=anchor) for a, b, anchor in places]
+    return scene("A taut chain stops a jerk at once.", 1, bodies, stays("weight", 2e-3), joints=joints)
+
+
+def swinging_needle():
+    angle = radians(70)
+    rod = body("rod", capsule(0.001, 1), (sin(angle) / 2, 0, -cos(angle) / 2), orientation=turn(Y, -angle))
+    drop = (1 - cos(angle)) / 2
+    expect = [near("rod", "z", drop - 0.5, drop / 20), near("rod", "max spin", sqrt(6 * G * drop), 0.08)]
+    why = "A needle on a ball joint swings as a pendulum of two thirds its length."
+    return scene(
+        why, 3 * pendulum_period(2 / 3, angle), [rod], expect, joints=[joint("ball", "world", "rod", anchor=ORIGIN)]
+    )
+
+
+def pendulum_on_cart():
+    bodies = [body("cart", cube(0.2), mass=3), body("bob", sphere(0.05), (1, 0, 0))]
+    joints = [slider("world", "cart", X), hinge("cart", "bob", ORIGIN)]
+    expect = [near("cart", "max x", 0.5), near("cart", "min x", 0, 5e-3), near("bob", "min z", -1, 2e-3)]
+    return scene("A pendulum on a free cart leaves their centre of mass in place.", 6, bodies, expect, joints=joints)
+
+
+def lasting_pendulum():
+    bob = body("bob", sphere(0.05), (sin(0.5), 0, -cos(0.5)))
+    drop = 1 - cos(0.5)
+    expect = [near("bob", "z", drop - 1, drop / 10), near("bob", "max z", drop - 1, drop / 20)]
+    return scene(
+        "Thirty swings later it has the same energy.",
+        30 * pendulum_period(1.001, 0.5),
+        [bob],
+        expect,
+        joints=[hinge("world", "bob", ORIGIN)],
+    )
+
+
 def cases():
     for kind in ("hinge", "ball", "rod", "spheres", "rolling_spheres"):
         yield f"pendulum_on_{kind}", pendulum(kind, 90)
@@ -264,3 +337,11 @@ def cases():
     yield "bead_on_spoke", bead_on_spoke()
     yield "cart", cart(10)
     yield "heavy_cart", cart(1000)
+    yield "free_wheel", free_wheel(Y, 200)
+    yield "free_wheel_askew", free_wheel((0.6, 0, 0.8), 20)
+    yield "tripod", tripod()
+    yield "heavy_on_slider", heavy_on_slider()
+    yield "jerked_chain", jerked_chain()
+    yield "swinging_needle", swinging_needle()
+    yield "pendulum_on_cart", pendulum_on_cart()
+    yield "lasting_pendulum", lasting_pendulum()

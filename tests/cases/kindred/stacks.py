@@ -3,6 +3,7 @@
 from math import cos, pi, sin, sqrt
 
 from parts import (
+    ALONG_X,
     ALONG_Y,
     DT,
     FLAT_SOLIDS,
@@ -17,6 +18,8 @@ from parts import (
     cube,
     cylinder,
     hull_box,
+    joint,
+    mesh,
     near,
     prism,
     scene,
@@ -106,7 +109,7 @@ def loaded_box(offset):
 
 
 def sunk(ground):
-    bodies = side_by_side(FLAT_SOLIDS | {"sphere": sphere(0.05)}, 0.015)
+    bodies = side_by_side(FLAT_SOLIDS | {"sphere": sphere(0.05)}, 0.03)
     expect = [
         [near(b["name"], "z", 0.05, 5e-4), below(b["name"], "max z", 0.052), below(b["name"], "max speed", 0.02)]
         for b in bodies
@@ -151,6 +154,95 @@ def too_tight():
     return scene(why, 2, [*walls, body("crate", cube(0.2))], expect, gravity=NO_GRAVITY)
 
 
+def log_cabin(shape):
+    bodies = [
+        body(
+            f"log{level}_{side}",
+            shape,
+            (0.3 * side * (level % 2), 0.3 * side * (1 - level % 2), 0.05 + 0.1 * level),
+            orientation=ALONG_Y if level % 2 else ALONG_X,
+        )
+        for level in range(5)
+        for side in (-1, 1)
+    ]
+    return scene("Logs laid crosswise stand.", 2, [FLOOR, *bodies], stays("log4_1"))
+
+
+def arch():
+    """A half circle whose thickness is a quarter of its radius. A ninth would do."""
+    count = 9
+    stones = [
+        body(
+            f"stone{i}",
+            {
+                "type": "hull",
+                "points": [
+                    (r * cos(a * pi / count), y, r * sin(a * pi / count))
+                    for r in (0.875, 1.125)
+                    for a in (i, i + 1)
+                    for y in (-0.2, 0.2)
+                ],
+            },
+            density=2000,
+        )
+        for i in range(count)
+    ]
+    return scene("An arch of loose stones stands.", 3, [FLOOR, *stones], stays("stone4"), friction=0.7)
+
+
+def on_a_giant(giant):
+    bodies = side_by_side({"box": cube(0.04), "cylinder": cylinder(0.02, 0.04), "hull": prism(5, 0.03, 0.04)}, 0.12)
+    expect = [[near(b["name"], "z", 0.02, 1e-3), below(b["name"], "speed", 1e-3)] for b in bodies]
+    return scene("A small body comes to rest on one a hundred thousand times its size.", 1.5, [giant, *bodies], *expect)
+
+
+def balance():
+    plank = body("plank", box(3, 0.4, 0.05), mass=0.5)
+    loads = [
+        body("heavy", cube(0.2), (-0.125, 0, 0.125), mass=100),
+        body("light", cube(0.2), (1.25, 0, 0.125), mass=10),
+    ]
+    pivot = static("pivot", box(0.02, 0.5, 0.2), (0, 0, -0.125))
+    return scene("A plank balances 100 kg against 10 kg on a narrow pivot.", 3, [pivot, plank, *loads], stays("light"))
+
+
+def dominoes():
+    bodies = [body(f"d{i}", box(0.008, 0.024, 0.048), (0.028 * i, 0, 0.024), mass=0.01) for i in range(10)]
+    bodies[0] |= {"velocity": (0.24, 0, 0.04), "angular_velocity": (0, 10, 0)}
+    return scene(
+        "Dominoes of real size all fall, and lie still.",
+        2.5,
+        [FLOOR, *bodies],
+        below("d9", "z", 0.01),
+        below("d5", "speed", 1e-3),
+        friction=0.3,
+    )
+
+
+def parting_while_moving():
+    bodies = [body("a", sphere(0.1), velocity=(-0.3, 1, 0)), body("b", sphere(0.1), (0.05, 0, 0), velocity=(0.3, 1, 0))]
+    expect = [near("b", "vx", 0.3), near("b", "vy", 1), near("a", "vx", -0.3)]
+    return scene(
+        "Bodies that leave an overlap keep their velocities.", 1, bodies, expect, gravity=NO_GRAVITY, restitution=0.8
+    )
+
+
+def heap_in_overlap():
+    bodies = [
+        body(f"b{i}", cube(0.2), (0.05 * sin(3 * i), 0.05 * cos(2 * i), 0.02 * i), orientation=turn((1, i, 2), i))
+        for i in range(6)
+    ]
+    expect = [[below(b["name"], "max speed", 0.005), below(b["name"], "moved", 0.6)] for b in bodies]
+    return scene("Six boxes put in one place part without flying off.", 2, bodies, *expect, gravity=NO_GRAVITY)
+
+
+def jointed_in_overlap():
+    bodies = [body("a", cube(0.2), (0, 0, 0.03)), body("b", cube(0.2), (0.4, 0, 0.03), mass=20)]
+    expect = [near("b", "z", 0.1, 1e-3), below("b", "max z", 0.105), below("b", "max speed", 0.05)]
+    why = "Welded bodies that start in the floor gain no speed either."
+    return scene(why, 2, [FLOOR, *bodies], expect, joints=[joint("fixed", "a", "b")])
+
+
 def cases():
     yield "centimetre_cubes", column(cube(0.01), 0.01, [0.001] * 10)
     yield "millimetre_cubes", column(cube(0.002), 0.002, [1e-5] * 5)
@@ -193,3 +285,16 @@ def cases():
     yield "buried", buried()
     yield "squashed_column", squashed_column()
     yield "too_tight", too_tight()
+    yield "cabin_of_cylinders", log_cabin(cylinder(0.05, 0.8))
+    yield "cabin_of_capsules", log_cabin(capsule(0.05, 0.8))
+    yield "arch", arch()
+    yield "column_of_many_sided_hulls", column(prism(64, 0.2, 0.2), 0.2, [1] * 4)
+    yield "on_a_giant_box", on_a_giant(static("giant", cube(4000), (700, -300, -2000)))
+    yield "on_a_giant_sphere", on_a_giant(static("giant", sphere(2000), (0, 0, -2000)))
+    yield "on_a_giant_cylinder", on_a_giant(static("giant", cylinder(2000, 4000), (0, 0, -2000), orientation=ALONG_Y))
+    yield "on_giant_triangles", on_a_giant(static("giant", mesh(4000, 1)))
+    yield "balance", balance()
+    yield "dominoes", dominoes()
+    yield "parting_while_moving", parting_while_moving()
+    yield "heap_in_overlap", heap_in_overlap()
+    yield "jointed_in_overlap", jointed_in_overlap()
