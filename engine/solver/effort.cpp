@@ -44,6 +44,9 @@ constexpr double kPriceKept = 0.995;
 /// if the contacts on one side of it gave way. A taller or more heavily loaded stack needs more.
 constexpr double kLoadPerSubstep = 0.02;
 
+/// The tolerances are for bodies of at least this size [m]. They halve with each halving of it, as far as floats allow.
+constexpr double kFullSize = 0.03, kLeastScale = 1.0 / 32;
+
 constexpr int kMostJointSubsteps = 128;
 constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
 
@@ -110,6 +113,8 @@ double priceOf(const IslandEffort& effort, Remedy remedy) {
 IslandEffort describe(const Problem& problem, const Islands& islands, int island, std::span<const NodeMemory> memory) {
     IslandEffort effort;
     effort.mass = islands.massOf(island);
+    const double size = islands.bodySizeOf(island);
+    while (size > 0 && size < effort.scale * kFullSize && effort.scale > kLeastScale) effort.scale /= 2;
     for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
@@ -162,11 +167,11 @@ double speedSpread(const Problem& problem, const Islands& islands, int island) {
 
 }  // namespace
 
-bool IslandEffort::resting() const { return speed < kRestingSpeed; }
+bool IslandEffort::resting() const { return speed < scale * kRestingSpeed; }
 
 bool IslandEffort::canPayFor(Remedy remedy) const {
     const double price = priceOf(*this, remedy);
-    const bool lasts = speed < (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
+    const bool lasts = speed < scale * (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
     return (lasts || lopsided || price <= routinePrice) && debt + spent + price <= limit;
 }
 
@@ -227,6 +232,13 @@ void IslandEffort::rememberWork(std::span<const int> nodes, std::span<NodeMemory
         memory[node].debt += static_cast<float>(spent / sizeOf(nodes));
         memory[node].factorWork = static_cast<float>(factorWork / sizeOf(nodes));
     }
+}
+
+Params scaledBy(double scale, Params params) {
+    params.tolerance *= scale;
+    params.newtonThreshold *= scale;
+    params.deadBand *= scale;
+    return params;
 }
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,

@@ -28,6 +28,7 @@ struct IslandEffort {
     bool lopsided = false;  ///< A body touches far more mass than its own. Sweeps cannot carry that.
     double speed = 0;       ///< Root mean square, about the mean of its bodies [m/s].
     double mass = 0;        ///< [kg]
+    double scale = 1;       ///< Of the speeds and lengths that count as small; under 1 for an island of small bodies.
     int lastSubsteps = 1, substeps = 1;
 
     double limit = 0;         ///< The most work that it may owe.
@@ -68,6 +69,9 @@ struct IslandEffort {
     /// Adds only what it has spent: for the projection, whose account is a preview of the next step's.
     void rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const;
 };
+
+/// The parameters that hold for islands of this IslandEffort::scale.
+Params scaledBy(double scale, Params params);
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,
                 std::span<const NodeMemory> memory, std::vector<IslandEffort>& efforts);

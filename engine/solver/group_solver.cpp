@@ -26,7 +26,7 @@ constexpr double kLimitSlack = 1e-3;
 /// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
-Pass velocityPass(const Params& params, double h) {
+Pass velocityPass(const Params& params, double h, double scale) {
     Pass pass;
     pass.h = h;
     pass.warmStart = params.warmStart;
@@ -39,7 +39,7 @@ Pass velocityPass(const Params& params, double h) {
         pass.law = {.deadBand = params.deadBand,
                     .pushShare = std::min(kMostClosingShare, h * kClosingRate),
                     .deepest = 0,
-                    .heldGap = kHeldGap};
+                    .heldGap = scale * kHeldGap};
         pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
         pass.followArcs = true;
         pass.jointGive = kJointGive;
@@ -117,16 +117,19 @@ void GroupSolver::advance(const GroupTask& shared) {
     sweeps_ = 0;
     impactLoss_ = resistanceLoss_ = 0;
     SolveContext context = shared.context;  // With its own time.
-    const GroupTask task{context, shared.params, shared.device, shared.efforts};
+    const double scale = shared.efforts[members[0]].scale;
+    const Params params = scaledBy(scale, shared.params);
+    const GroupTask task{context, params, shared.device, shared.efforts};
     const bool optimizer = task.params.solver == SolverKind::Optimizer;
     const int substeps = task.efforts[members[0]].substeps;
-    const Pass pass = velocityPass(task.params, context.problem().dt / substeps);
+    const Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
 
     clearLoads(context.problem(), layout_);
-    markFlyingBodies(context, layout_, task.params.bounceThreshold);
+    const BounceThreshold threshold{params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
+    markFlyingBodies(context, layout_, threshold);
     for (int substep = 0; substep < substeps; ++substep) {
         resetTravel(context, layout_);
-        impactLoss_ += impacts_.resolve(context, layout_, packed_, pass, task.params.bounceThreshold);
+        impactLoss_ += impacts_.resolve(context, layout_, packed_, pass, threshold);
         accelerate(context, layout_, pass.h);
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
@@ -153,7 +156,9 @@ bool GroupSolver::needsProjection(const SolveContext& context, const Pass& pass,
     return std::ranges::any_of(layout_.runs, overlaps) || std::ranges::any_of(layout_.links, linkIsOut);
 }
 
-void GroupSolver::project(const GroupTask& task) {
+void GroupSolver::project(const GroupTask& shared) {
+    const Params params = scaledBy(shared.efforts[members[0]].scale, shared.params);
+    const GroupTask task{shared.context, params, shared.device, shared.efforts};
     const Pass pass = projectionPass(task.params);
     if (!needsProjection(task.context, pass, task.params.deadBand)) return;
     packed_.pack(task.context, layout_, pass);

@@ -20,8 +20,8 @@ struct GroupTask {
     std::span<IslandEffort> efforts;  ///< For all islands.
 };
 
-/// Solves a group of islands: one large island, or small ones with the same substeps, which fill the SIMD lanes
-/// together. Groups share nothing that moves, so each is a task of its own.
+/// Solves a group of islands: one large island, or small ones with the same substeps and scale, which fill the SIMD
+/// lanes together. Groups share nothing that moves, so each is a task of its own.
 class GroupSolver {
 public:
     std::vector<int> members;  ///< Its islands.
@@ -32,7 +32,7 @@ public:
     void advance(const GroupTask& shared);
 
     /// Moves the bodies out of what overlap is left. The contacts' gaps must be up to date.
-    void project(const GroupTask& task);
+    void project(const GroupTask& shared);
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
 

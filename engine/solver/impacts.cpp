@@ -21,7 +21,7 @@ std::array<BodyIndex, 2> movingOf(const Problem& problem, const ContactRun& run)
 }  // namespace
 
 double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
-                        double closingSpeed) {
+                        const BounceThreshold& threshold) {
     const Problem& problem = context.problem();
     bouncy_.clear();
     for (int i = 0; i < sizeOf(layout.runs); ++i) {
@@ -36,7 +36,7 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
     const auto schedule = [&](int run, double now) {
         double time = HUGE_VAL;
         for (const Contact& contact : contactsOf(run)) {
-            time = std::min(time, strikeTime(context.bodies, contact, pass.h, now, closingSpeed));
+            time = std::min(time, strikeTime(context.bodies, contact, pass.h, now, threshold.of(contact)));
         }
         ++versions_[run];
         if (!(time < pass.h)) return;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/base/buckets.h"
+#include "engine/solver/bounce_threshold.h"
 #include "engine/solver/strike.h"
 
 namespace jostle {
@@ -13,9 +14,9 @@ namespace jostle {
 class Impacts {
 public:
     /// For one substep. Changes velocities and travel, and returns the kinetic energy lost [J].
-    /// `closingSpeed` [m/s] is the least that bounces.
+
     double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
-                   double closingSpeed);
+                   const BounceThreshold& threshold);
 
 private:
     /// A time, a run and its version. The event is stale once the run has a newer one.

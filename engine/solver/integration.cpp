@@ -23,18 +23,18 @@ constexpr double kMostSpinCorrection = 0.01;  ///< As a share of the spin.
 
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
-Touch touchOf(const Problem& problem, const ContactRun& run, double nearGap, double slowSpeed) {
+Touch touchOf(const Problem& problem, const ContactRun& run, double nearGap, const BounceThreshold& threshold) {
     Touch touch = Touch::None;
     for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
         if (contact.force != Vec3f{}) return Touch::Loaded;
         if (contact.gap >= nearGap) continue;
         const Vec3 velocity = problem.velocities[run.b].linear - problem.velocities[run.a].linear;
-        if (std::abs(dot(cast<double>(contact.normal), velocity)) < slowSpeed) touch = Touch::Near;
+        if (std::abs(dot(cast<double>(contact.normal), velocity)) < threshold.of(contact)) touch = Touch::Near;
     }
     return touch;
 }
 
-void markIsland(const SolveContext& context, const Layout& layout, int member, double slowSpeed) {
+void markIsland(const SolveContext& context, const Layout& layout, int member, const BounceThreshold& threshold) {
     const Problem& problem = context.problem();
     const std::span<Motion> motions = context.bodies.motions;
     const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
@@ -52,7 +52,7 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, d
 
     const std::span<const ContactRun> runs = std::span(layout.runs).subspan(begin.run, end.run - begin.run);
     const double oneStepFall = norm(problem.gravity) * problem.dt * problem.dt;
-    const auto touch = [&](const ContactRun& run) { return touchOf(problem, run, oneStepFall, slowSpeed); };
+    const auto touch = [&](const ContactRun& run) { return touchOf(problem, run, oneStepFall, threshold); };
     const auto supports = [&](const ContactRun& run) {
         return touch(run) >= (problem.moves(run.a) && problem.moves(run.b) ? Touch::Loaded : Touch::Near);
     };
@@ -125,8 +125,8 @@ void integrateBody(const SolveContext& context, const PackedGroup& packed, const
 
 }  // namespace
 
-void markFlyingBodies(const SolveContext& context, const Layout& layout, double slowSpeed) {
-    for (int member = 0; member + 1 < sizeOf(layout.starts); ++member) markIsland(context, layout, member, slowSpeed);
+void markFlyingBodies(const SolveContext& context, const Layout& layout, const BounceThreshold& threshold) {
+    for (int member = 0; member + 1 < sizeOf(layout.starts); ++member) markIsland(context, layout, member, threshold);
 }
 
 void resetTravel(const SolveContext& context, const Layout& layout) {

@@ -1,13 +1,14 @@
 // How a group's bodies and blocks move before and after a solve.
 #pragma once
 
+#include "engine/solver/bounce_threshold.h"
 #include "engine/solver/context.h"
 #include "engine/solver/packed_group.h"
 
 namespace jostle {
 
-/// Sets Motion::flying. A body that touches at less than `slowSpeed` [m/s] is about to be held, and counts as held.
-void markFlyingBodies(const SolveContext& context, const Layout& layout, double slowSpeed);
+/// Sets Motion::flying. A body that touches too slowly to bounce is about to be held, and counts as held.
+void markFlyingBodies(const SolveContext& context, const Layout& layout, const BounceThreshold& threshold);
 
 /// Starts a substep: each body travels at its velocity.
 void resetTravel(const SolveContext& context, const Layout& layout);

@@ -62,17 +62,34 @@ void Islands::weigh(const Problem& problem) {
         massAround_[run.b] += problem.inertias[run.a].mass;
     }
     masses_.assign(count_, 0);
+    bodySizes_.assign(count_, 0);
     for (BodyIndex body = 0; body < sizeOf(problem.inertias); ++body) {
-        if (islandOf_[body] >= 0) masses_[islandOf_[body]] += problem.inertias[body].mass;
+        const int island = islandOf_[body];
+        if (island < 0) continue;
+        masses_[island] += problem.inertias[body].mass;
+        bodySizes_[island] += reachFrom(problem, body, {}) / sizeOf(nodesOf(island));
     }
+}
+
+void Islands::describeLinks(const Problem& problem) {
+    if (links_.empty()) return;
+    const int ground = problem.nodeCount();
+    const auto setOf = [&](int node) { return sets_.rootOf(problem.moves(node) ? node : ground); };
+    sets_.reset(ground + 1);
     for (int island = 0; island < count_; ++island) {
         double reach = 0;
-        for (const int link : linksOf(island)) {
-            if (links_[link].isJoint() && links_[link].part == 0) reach += 2 * links_[link].lever;
+        bool hasLoop = false;
+        for (const int index : linksOf(island)) {
+            const LinkSource& link = links_[index];
+            if (!link.isJoint() || link.part != 0) continue;
+            reach += 2 * link.lever;
+            hasLoop |= setOf(link.a) == setOf(link.b);
+            sets_.join(setOf(link.a), setOf(link.b));
         }
-        for (const int link : linksOf(island)) {
-            links_[link].islandMass = masses_[island];
-            links_[link].islandReach = reach;
+        for (const int index : linksOf(island)) {
+            links_[index].islandMass = masses_[island];
+            links_[index].islandReach = reach;
+            links_[index].islandHasLoop = hasLoop;
         }
     }
 }
@@ -109,6 +126,7 @@ void Islands::find(const Problem& problem) {
     sortByIsland(runs_, runsByIsland_);
     sortByIsland(links_, linksByIsland_);
     weigh(problem);
+    describeLinks(problem);
 }
 
 }  // namespace jostle

@@ -29,6 +29,8 @@ struct LinkSource {
     double islandMass = 0;
     double islandReach = 0;  ///< A bound on the size of what its island's joints connect [m].
 
+    bool islandHasLoop = false;  ///< Its joints close a loop, counting all that has no mass as one body.
+
     [[nodiscard]] bool isJoint() const { return kind == Kind::Joint; }
 };
 
@@ -45,6 +47,9 @@ public:
     /// Of its rigid bodies [kg].
     [[nodiscard]] double massOf(int island) const { return masses_[island]; }
 
+    /// The mean of its rigid bodies' radii of gyration [m]: half a cube's edge.
+    [[nodiscard]] double bodySizeOf(int island) const { return bodySizes_[island]; }
+
     /// The mass of all that a rigid body touches [kg].
     [[nodiscard]] double massAround(BodyIndex body) const { return massAround_[body]; }
 
@@ -55,12 +60,13 @@ private:
     void listRuns(const Problem& problem);
     void listLinks(const Problem& problem);
     void weigh(const Problem& problem);
+    void describeLinks(const Problem& problem);
 
     std::vector<ContactRun> runs_;
     std::vector<LinkSource> links_;
     DisjointSets sets_;
     std::vector<int> islandOf_;
-    std::vector<double> masses_, massAround_;
+    std::vector<double> masses_, massAround_, bodySizes_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

@@ -23,6 +23,17 @@ constexpr double kProjectionReach = 10;
 /// The first solves the joints as straight lines. The others follow their arcs, and find which rows are at a bound.
 constexpr int kJointSteps = 6;
 
+/// A better grip may spread the normal impulses anew, but raise their sum only by this factor. A body in a groove could
+/// always be held by wedging it tighter than anything presses it.
+constexpr double kMostAddedLoad = 1.02;
+
+double normalLoad(const newton::IslandSystem& system) {
+    double load = 0;
+    for (const newton::Constraint& constraint : system.constraints())
+        load += constraint.isCone() ? constraint.impulse().x : 0;
+    return load;
+}
+
 }  // namespace
 
 double SweptIsland::residual() const {
@@ -115,12 +126,14 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
                       .residual = std::max(residual, params.newtonThreshold),
                       .mass = island.effort.mass,
                       .relaxed = true};
+    const double sweptLoad = normalLoad(system_);
     double reached = attempt(island, goal);
     if (slips(island)) {
         goal.relaxed = false;
         reached = attempt(island, goal);
     }
-    if (reached <= std::max(residual, params.newtonThreshold)) return reached;
+    const bool wedges = normalLoad(system_) > kMostAddedLoad * sweptLoad && residual <= params.newtonThreshold;
+    if (!wedges && reached <= std::max(residual, params.newtonThreshold)) return reached;
     system_.store(sweptImpulses_, sweptVelocities_);
     return residual;
 }

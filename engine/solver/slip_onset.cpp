@@ -8,13 +8,12 @@ namespace jostle {
 namespace {
 
 /// A slip has begun above the first speed, and is under way above the second [m/s].
-constexpr float kLeastSlip = 2e-5F;
-constexpr double kSlipUnderWay = 1e-3;
+constexpr double kLeastSlip = 2e-5, kSlipUnderWay = 1e-3;
 
 /// Friction is at its limit from this share of it.
 constexpr float kAtLimit = 0.999F;
 
-bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster) {
+bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double scale) {
     const sweep::ScalarLanes access{cluster.lane};
     const sweep::Batch& batch = arrays.batches[cluster.batch];
     for (int s = batch.firstSlot; s < batch.firstSlot + cluster.size; ++s) {
@@ -26,7 +25,7 @@ bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster) {
                                       access.gather(arrays.velocities, slot.other), access.load(batch.hubScale),
                                       access.load(slot.otherScale)};
         const Vec3f speeds = sweep::contactSpeeds<3>(access, slot, ends);
-        if (square(speeds.y) + square(speeds.z) > square(kLeastSlip)) return true;
+        if (square(speeds.y) + square(speeds.z) > square(scale * kLeastSlip)) return true;
     }
     return false;
 }
@@ -47,8 +46,9 @@ bool wasSlipping(const Bodies& bodies, const ContactRun& run, double h) {
 bool slips(const SweptIsland& island) {
     const int begin = island.layout.starts[island.member].cluster,
               end = island.layout.starts[island.member + 1].cluster;
-    return std::ranges::any_of(std::span(island.layout.clusters).subspan(begin, end - begin),
-                               [&](const Layout::Cluster& cluster) { return slips(island.arrays, cluster); });
+    return std::ranges::any_of(
+        std::span(island.layout.clusters).subspan(begin, end - begin),
+        [&](const Layout::Cluster& cluster) { return slips(island.arrays, cluster, island.effort.scale); });
 }
 
 bool wasSlipping(const SweptIsland& island, double h) {

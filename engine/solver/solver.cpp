@@ -138,7 +138,7 @@ private:
             return efforts_[island].constraints() + sizeOf(islands_.nodesOf(island));
         };
         const auto kind = [&](int island) {
-            return std::tuple(weight(island) < kGroupSize / 2, efforts_[island].substeps);
+            return std::tuple(weight(island) < kGroupSize / 2, efforts_[island].substeps, efforts_[island].scale);
         };
         order_.resize(islands_.count());
         std::iota(order_.begin(), order_.end(), 0);

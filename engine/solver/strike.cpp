@@ -115,13 +115,13 @@ void Strike::push(Point& point, const Vec3& impulse) {
     }
 }
 
-/// Sweeps over the points: for friction alone, or for the normal impulses too.
-void Strike::relax(bool normals) {
+void Strike::relax(Aim aim) {
     for (int sweep = 0; sweep < kImpactSweeps; ++sweep) {
         double error = 0;
         for (Point& point : points_) {
             Vec3 speed = point.speedBefore + speedsOf(point, kick_);
-            if (!normals) speed.x = 0;
+            if (aim == Aim::FrictionOnly) speed.x = 0;
+            if (aim == Aim::Rebound) speed.x += point.contact->restitution * std::min(point.speedBefore.x, 0.0);
             const Vec3 step = sweep::contactStep<sweep::Friction::Cone, double>(point.impulse, speed, point.response,
                                                                                 point.contact->friction);
             push(point, step);
@@ -162,9 +162,13 @@ double Strike::commit() {
 }
 
 double Strike::resolve() {
-    relax(true);
-    for (Point& point : points_) push(point, {point.contact->restitution * point.impulse.x, 0, 0});
-    relax(false);
+    if (points_.size() == 1) {
+        relax(Aim::Stop);
+        push(points_[0], {points_[0].contact->restitution * points_[0].impulse.x, 0, 0});
+        relax(Aim::FrictionOnly);
+    } else {
+        relax(Aim::Rebound);
+    }
     return commit();
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -25,8 +26,9 @@ public:
     /// Takes the contact in if it touches at that instant.
     void offer(const Contact& contact);
 
-    /// Poisson's law: the impulse that would just stop the bodies, and then e times as much again. Changes velocities
-    /// and travel, and returns by how much the kinetic energy fell [J].
+    /// One point follows Poisson's law: the impulse that would just stop it, and then e times as much again. Several
+    /// follow Newton's, and each leaves at e times the speed that it came with; under Poisson's, a box that lands flat
+    /// would tilt more with every bounce. Changes velocities and travel, and returns the fall in kinetic energy [J].
     double resolve();
 
     /// What resolve() did, and to which bodies.
@@ -40,13 +42,14 @@ private:
         sweep::Response<double> response{};
         Vec3 speedBefore, impulse;  ///< In the contact frame.
     };
+    enum class Aim : std::uint8_t { Stop, Rebound, FrictionOnly };
     using Pair = std::array<Twist, 2>;  ///< For the two moving bodies.
 
     [[nodiscard]] Pair blowsOf(const Point& point, const Vec3& impulse) const;
     [[nodiscard]] Pair effect(const Pair& blows) const;
     [[nodiscard]] Vec3 speedsOf(const Point& point, const Pair& twists) const;
     void push(Point& point, const Vec3& impulse);
-    void relax(bool normals);
+    void relax(Aim aim);
     double commit();
 
     const Bodies* bodies_ = nullptr;

@@ -125,7 +125,8 @@ RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, 
     double allowance = view.pass.limitLaw.allowance(gap * row.lever, lastEffort != 0) / row.lever;
     if (row.linear == Vec3{}) allowance = std::max(allowance, -kMostTurnUndone);
     row.offset = side * allowance / view.pass.h;
-    row.compliance = giveOf(view, row);
+    if (view.joint.type == JointType::Distance)
+        row.compliance = view.linearGive;  // Ropes can be taut against each other.
     (side > 0 ? row.low : row.high) = 0;
     row.role = RowRole::Brakes;
     return row;

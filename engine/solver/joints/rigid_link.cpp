@@ -12,8 +12,18 @@
 namespace jostle {
 namespace {
 
-/// A row that gives way this many times as easily as its bodies do has no effect that a float could hold.
-constexpr double kSoftest = 1e12;
+/// Joints that form a tree can always be met, and need next to no give. Give takes energy from a load that turns.
+constexpr double kTreeGiveShare = 0.01;
+
+/// A row's compliance, if it has any, stays within this factor of its bodies' response. A softer row has no effect that
+/// a float could hold, and a stiffer one would spoil Newton's factor.
+constexpr double kComplianceRange = 1e11;
+
+float complianceOf(const RigidRow& row, double response) {
+    if (row.compliance == 0) return 0;
+    return static_cast<float>(
+        std::clamp(row.compliance * square(row.lever), response / kComplianceRange, response * kComplianceRange));
+}
 
 RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
     if (body == kWorld) return {};
@@ -24,7 +34,7 @@ RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
 
 JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& pass, const RigidEnd& a,
                  const RigidEnd& b) {
-    const double give = pass.jointGive / source.islandMass;
+    const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
     JointView view{problem.joints[source.index],     problem.jointStates[source.index], pass, a, b, source.lever, give,
                    give / square(source.islandReach)};
     view.place();
@@ -72,8 +82,7 @@ void writeLaw(const RigidRows& rigid, double h, std::span<const sweep::Term> ter
         const RigidRow& row = rigid.rows[k];
         const bool used = row.lever > 0;
         double& diagonal = response.column[k][k];
-        link.compliance[k] =
-            used ? static_cast<float>(std::min(row.compliance * square(row.lever), kSoftest * diagonal)) : 1;
+        link.compliance[k] = used ? complianceOf(row, diagonal) : 1;
         diagonal += link.compliance[k];
         link.low[k] = used ? static_cast<float>(row.low * h / row.lever) : 0;
         link.high[k] = used ? static_cast<float>(row.high * h / row.lever) : 0;
