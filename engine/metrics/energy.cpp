@@ -1,6 +1,7 @@
 #include "engine/metrics/energy.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "engine/model/sphere_on_sphere.h"
 
@@ -10,8 +11,8 @@ namespace jostle {
 // One contact's share may well be positive, when its bodies are struck again later in the step, so the sign alone
 // does not tell a false gain. Two things do: pushing out of an overlap, and all contacts together giving energy.
 double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
-                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after,
-                   double dt) {
+                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after, double dt,
+                   double correction) {
     double loss = 0;
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const ContactRecord& contact = contacts[i];
@@ -22,7 +23,46 @@ double contactLoss(std::span<const ContactRecord> contacts, std::span<const doub
         const double pushOut0 = std::clamp(dot(u0, contact.normal), 0.0, pushOut1);
         loss -= dot(contact.force, u0 + u1 - (pushOut0 + pushOut1) * contact.normal);
     }
-    return std::max(0.0, loss * dt / 2);
+    return std::max(0.0, loss * dt / 2 + correction);
+}
+
+// A body's bounces are the change in its momentum that gravity and the contacts leave unexplained. Valued at the mean
+// velocity, as the contacts are, they differ from the reported loss by just the correction. No order of the impulses
+// can make that more than half of the contacts' impulse times the bounces' change of velocity.
+double bounceCorrection(const Model& model, std::span<const ContactRecord> contacts, std::span<const Pose> poses,
+                        std::span<const Twist> before, std::span<const Twist> after, double reported) {
+    struct Load {
+        Vec3 force, torque;
+        bool jointed = false;
+    };
+    std::vector<Load> loads(poses.size());
+    for (const ContactRecord& contact : contacts) {
+        for (const BodyIndex i : {contact.a, contact.b}) {
+            const Vec3 force = i == contact.b ? contact.force : -contact.force;
+            loads[i].force += force;
+            loads[i].torque += cross(contact.position - poses[i].position, force);
+        }
+    }
+    for (const Joint& joint : model.joints) {
+        for (const BodyIndex i : {joint.a, joint.b}) {
+            if (i != kWorld) loads[i].jointed = true;
+        }
+    }
+    double atMean = 0, most = 0;
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+        const Body& body = model.bodies[i];
+        if (!body.moves() || loads[i].jointed) continue;
+        const Quat toAxes = conjugate(poses[i].orientation);
+        const Vec3 push = model.dt * loads[i].force, twist = model.dt * rotate(toAxes, loads[i].torque);
+        const Vec3 spin0 = rotate(toAxes, before[i].angular), spin1 = rotate(toAxes, after[i].angular);
+        const Vec3 kick = after[i].linear - before[i].linear - model.dt * model.gravity - push / body.mass;
+        Vec3 spinKick = spin1 - spin0;
+        for (int k = 0; k < 3; ++k) spinKick[k] -= twist[k] / body.inertia[k];
+        atMean -= body.mass * dot(kick, before[i].linear + after[i].linear) / 2 +
+                  dot(scaled(body.inertia, spinKick), spin0 + spin1) / 2;
+        most += std::abs(dot(push, kick) + dot(twist, spinKick)) / 2;
+    }
+    return std::clamp(atMean - reported, -most, most);
 }
 
 double timingLoss(const Vec3& weight, const Vec3& moved, const Vec3& before, const Vec3& after, double dt) {

@@ -180,10 +180,13 @@ void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport
         if (carriesLoad) loaded[contact.a] = loaded[contact.b] = true;
         contactOverlaps.push_back(carriesLoad ? overlapOf(contact) : 0);
     }
-    double losses = contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt) -
+    const double reported = report.solve.impactLoss + report.solve.resistanceLoss;
+    const double correction = report.solve.impactLoss == 0
+                                  ? 0
+                                  : bounceCorrection(model, contacts, poses, velocities, velocitiesNow, reported);
+    double losses = contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt, correction) -
                     kinematicWork(model.bodies, contacts, poses, velocities, velocitiesNow, model.dt) +
-                    jointBalance(simulation, step) + report.solve.impactLoss + report.solve.resistanceLoss +
-                    report.sleepLoss;
+                    jointBalance(simulation, step) + reported + report.sleepLoss;
     double kineticBefore = 0, potentialGain = 0, mass = 0;
     for (std::size_t i = 0; i < now.size(); ++i) {
         const Body& body = model.bodies[i];
