@@ -92,8 +92,7 @@ TEST_CASE("A crate keeps its place on a turntable, unless that is too fast for f
         return norm(toBody(simulation.poses()[0], simulation.poses()[1].position) - Vec3{0.5, 0, 0.12});
     };
     const double limit = std::sqrt(0.5 * kGravity / 0.5);
-    // A step follows the arc to second order, and so may be out by r (w dt)^3 / 6.
-    CHECK(slipAt(0.85 * limit) < 1.1 * 240 * 0.5 * std::pow(0.85 * limit / 60, 3) / 6);
+    CHECK(slipAt(0.85 * limit) < 1e-5);
     CHECK(slipAt(1.1 * limit) > 1);
 }
 
