@@ -27,8 +27,8 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      spheres},
     {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
     fromFile("rolling", "Showcase"),
-    {"terrain", "Showcase", "Every kind of solid tumbles down a height field. All should come to rest in the valley.",
-     terrain},
+    {"terrain", "Showcase",
+     "Every kind of solid tumbles down a height field. All should come to rest, and none should sink in.", terrain},
 
     fromFile("machines", "Machines"),
     {"car", "Machines", "Four motors drive a sprung car in circles over rough ground, on wheels that are truly round.",

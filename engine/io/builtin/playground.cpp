@@ -56,17 +56,19 @@ std::array<NamedShape, 6> solids(double radius) {
 }
 
 /// The i-th of a jumble of solids, in its kind's colour.
-BodyIndex addSolid(SceneBuilder& scene, std::span<const NamedShape> kinds, int i, const Vec3& position, double mass) {
+BodyIndex addSolid(SceneBuilder& scene, std::span<const NamedShape> kinds, int i, const Vec3& position, double mass,
+                   const Vec3& velocity = {}) {
     const int count = static_cast<int>(kinds.size()), kind = i % count;
     return scene.add(fmt::format("{}{}", kinds[kind].name, i / count), kinds[kind].shape,
-                     {position, rotation(onCircle(1, i, 0.5), 0.7 * i)}, mass, gradient(kind / (count - 1.0)));
+                     {position, rotation(onCircle(1, i, 0.5), 0.7 * i)}, mass, gradient(kind / (count - 1.0)),
+                     velocity);
 }
 
 double valleyHeight(double x, double y) {
     const double squared = x * x + y * y;
-    return 2.6 * squared / (squared + 9) +
-           0.012 * squared / (1 + 0.05 * squared) * (2 + std::sin(2.1 * x) * std::cos(1.7 * y)) +
-           0.05 * (1 + std::sin(3 * x + 1) * std::sin(2.6 * y));
+    const double hills = 0.2 * std::sin(1.3 * x) * std::cos(1.1 * y),
+                 bumps = 0.04 * std::sin(3 * x + 1) * std::sin(2.6 * y);
+    return 0.04 + bumps + (2.6 + hills) * squared / (squared + 16);
 }
 
 double trackHeight(double x, double y) {
@@ -136,19 +138,19 @@ void addLift(SceneBuilder& scene, const Vec3& foot) {
 
 Scene terrain() {
     constexpr int kCount = 60;
-    SceneBuilder scene(12, 0.45, 0.2);
-    scene.material().rollingResistance = scene.material().spinningResistance = 0.004;
+    SceneBuilder scene(15, 0.4, 0.2);
+    scene.material().rollingResistance = scene.material().spinningResistance = 0.003;
     addGround(scene, 10, 41, valleyHeight);
     const auto kinds = solids(0.22);
     for (int i = 0; i < kCount; ++i) {
-        Vec3 start = onCircle(1.7 + 0.03 * i, i * kGoldenAngle, 0);
-        start.z = valleyHeight(start.x, start.y) + 0.8 + 0.02 * i;
-        const BodyIndex body = addSolid(scene, kinds, i, start, 5);
+        Vec3 start = onCircle(4 - 0.02 * i, i * kGoldenAngle, 0);
+        start.z = valleyHeight(start.x, start.y) + 0.5 + 0.03 * i;
+        const BodyIndex body = addSolid(scene, kinds, i, start, 5, onCircle(3.5, i * kGoldenAngle + 2.1, 0));
         if (i >= std::ssize(kinds)) continue;
         scene.expect({fmt::format("The {} ends at rest.", kinds[i].name), body, Quantity::Speed, Moment::End, 0, 0.01});
         scene.expect({"It never sinks through the ground.", body, Quantity::Z, Moment::Min, 0.05, start.z});
     }
-    return scene.seenFrom({4, -7.8, 8.5}, {0, 0, 0.9});
+    return scene.seenFrom({3.6, -8.4, 6.6}, {0, -0.3, 0.9});
 }
 
 Scene car() {
@@ -168,7 +170,7 @@ Scene car() {
 }
 
 Scene mixer() {
-    constexpr int kPerLayer = 30, kLayers = 4;
+    constexpr int kPerLayer = 22, kLayers = 6;
     constexpr double kSpin = 1.2;
     SceneBuilder scene(10, 0.4);
     scene.addFloor();
@@ -180,11 +182,11 @@ Scene mixer() {
     const BodyIndex paddle = scene.addKinematic("paddle", Shape::compoundOf(rotor), {}, {{}, kSpin * kAxisZ}, {});
     scene.expect({"No load slows a kinematic body.", paddle, Quantity::Wz, Moment::Min, kSpin - 1e-9, kSpin + 1e-9});
 
-    const auto kinds = solids(0.07);
+    const auto kinds = solids(0.085);
     for (int i = 0; i < kPerLayer * kLayers; ++i) {
         const int layer = i / kPerLayer, place = i % kPerLayer;
         addSolid(scene, std::span(kinds).first(5), i,
-                 onCircle(0.12 * std::sqrt(place + 2.5), place * kGoldenAngle + layer, 0.3 + 0.18 * layer), 0.5);
+                 onCircle(0.13 * std::sqrt(place + 2.5), place * kGoldenAngle + layer, 0.3 + 0.21 * layer), 0.5);
     }
     addLift(scene, {1.5, 0.2, 0});
     return scene.seenFrom({1.7, -3.4, 2.6}, {0.55, 0, 0.55});
