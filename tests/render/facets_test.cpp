@@ -58,6 +58,7 @@ TEST_CASE("A gentle fold is shaded smoothly and a sharp one is a crease, however
 
 TEST_CASE("A hull's mesh encloses its volume, and has lines on its edges but not across its faces") {
     std::vector<Vec3> prism;
+    prism.reserve(10);
     for (int i = 0; i < 10; ++i)
         prism.push_back({1e4 + std::cos(0.4 * kPi * i), std::sin(0.4 * kPi * i), i < 5 ? 0.0 : 2.0});
     const Shape shape = Shape::hullOf(prism);
