@@ -23,7 +23,7 @@ void addTrail(Picture& picture, const Trail& trail, const Vec3* present, const V
     if (points.size() < 2) return;
     if (present != nullptr) points.back() = *present;
     const Pen pen(picture.strokes, pixel);
-    pen.curve(points, 0.5F * color + Vec3f{0.4F, 0.4F, 0.4F}, 1.4F);
+    pen.curve(points, 0.45F * color + Vec3f{0.55F, 0.55F, 0.55F}, 1.6F);
     pen.dot(points.front(), color, 5);
     pen.dot(points.back(), color, 5);
 }

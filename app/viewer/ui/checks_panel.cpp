@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "app/viewer/ui/format.h"
 
 namespace jostle::app {
@@ -84,12 +86,28 @@ void drawResult(const Frame& frame, const WorldSnapshot& world, std::size_t inde
     drawGauge(row, expectation, result.value, badge.color);
 }
 
+/// Breaks lines at spaces only. ImGui would also break one after a decimal point.
+void drawSentence(const std::string& sentence) {
+    constexpr Font kSentence{13.5F, false};
+    const float width = ImGui::GetContentRegionAvail().x - 2;
+    std::string lines, line;
+    std::istringstream words(sentence);
+    for (std::string word; words >> word; line += word) {
+        if (line.empty()) continue;
+        line += ' ';
+        if (textWidth(line + word, kSentence) <= width) continue;
+        line.back() = '\n';
+        lines += std::exchange(line, {});
+    }
+    paragraph(lines + line, kSentence, kText);
+}
+
 void drawCheck(const Frame& frame, std::size_t index) {
     const WorldSnapshot& first = frame.snapshot.worlds.front();
     const Expectation& expectation = first.record.checks.expectations()[index];
     const Rect gap = reserve(0, px(9));
     if (index > 0) drawBox({gap.x, gap.y + px(4), gap.width, 1}, kRule, 0);
-    if (!expectation.what.empty()) paragraph(expectation.what, {13.5F, false}, kText);
+    if (!expectation.what.empty()) drawSentence(expectation.what);
 
     const std::string subject = subjectText(*first.model, expectation), range = rangeText(expectation);
     Rect row = reserve(0, px(16));
