@@ -100,7 +100,7 @@ void checkEveryVariant(const fs::path& file, const std::vector<Variant>& variant
     const std::string text = readTextFile(file);
     const Scene original = readSceneJson(file, text);
     REQUIRE_FALSE(original.expectations.empty());
-    CHECK(original.warnings == std::vector<std::string>{});
+    CHECK(original.warnings.empty());
     CHECK(original.params == Params{});
     for (const Variant& variant : variants) {
         const std::string name = file.stem().string() + "." + variant.name, changed = variant.apply(text);

@@ -50,7 +50,7 @@ Scene read(const std::string& from = "", const std::string& to = "") {
 TEST_CASE("shapes, masses and paths reach the model") {
     const Scene scene = read();
     const Model& model = scene.model;
-    CHECK(scene.warnings == std::vector<std::string>{});
+    CHECK(scene.warnings.empty());
     const Body &hill = model.bodies[0], &sail = model.bodies[1], &lift = model.bodies[2], &rock = model.bodies[3],
                &mallet = model.bodies[4];
     CHECK(hill.shape.heightField().surface.vertices[2] == Vec3{2, -1, 7});

@@ -321,6 +321,7 @@ def cases():
         yield f"grip_too_weak_for_{name}", grip(gripped, 0.95)
     yield "light_jaws_hold", grip(GRIPPED["box"], 1.03, jaw_mass=0.002)
     yield "heavy_jaws_too_weak", grip(GRIPPED["box"], 0.95, jaw_mass=200)
+    yield "grip_too_weak_in_short_steps", grip(GRIPPED["capsule"], 0.967, jaw_mass=4.7) | {"dt": 1 / 240}
     yield "crushing_grip", grip(GRIPPED["capsule"], 500)
     yield "grip_and_lift", grip_and_lift()
     yield "skid_downhill", roll_downhill(FLOOR, 0.05)

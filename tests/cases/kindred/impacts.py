@@ -312,6 +312,7 @@ def cases():
         yield f"{name}_meet_and_part", head_on(shape, 3, 0.5, 80)
     yield "heavy_meets_light", head_on(sphere(0.1), 1000, 1, 5)
     yield "slow_elastic_meeting", head_on(sphere(0.1), 1, 1, 0.05)
+    yield "slow_glancing_blow", glancing(1.534)
     yield "glancing_blow", glancing(3)
     yield "fast_glancing_blow", glancing(40)
     yield "cradle_two_balls", cradle(sphere(0.1), 2)
