@@ -30,6 +30,12 @@ JOSTLE_PORTABLE bool nearestOfSolids(const SolidPair& pair, double margin, Manif
     return out.distance < reach;
 }
 
+JOSTLE_PORTABLE bool measureSolids(const SolidPair& pair, double margin, ManifoldPoint& out) {
+    if (!nearestOfSolids(pair, margin, out)) return false;
+    if (pair.a.isCylinder() || pair.b.isCylinder()) moveOntoFlat(pair, out);
+    return true;
+}
+
 JOSTLE_PORTABLE void collideSolids(const SolidPair& pair, double margin, const Vec3& lean, Manifold& out) {
     out.count = 0;
     ManifoldPoint witness;
@@ -55,7 +61,7 @@ JOSTLE_OUT_OF_LINE void collideConvex(const Collider& a, const Collider& b, doub
 
 JOSTLE_OUT_OF_LINE bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
     BoxHull box;
-    return nearestOfSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin, out);
+    return measureSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin, out);
 }
 
 /// False if the sphere's centre is on the triangle, where the way to it gives no normal.
@@ -100,7 +106,7 @@ JOSTLE_OUT_OF_LINE bool nearestToTriangle(const Triangle& triangle, const ShapeV
     }
     const TriangleHull hull(triangle);
     BoxHull box;
-    return nearestOfSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, out);
+    return measureSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, out);
 }
 
 }  // namespace jostle

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "engine/base/require.h"
+#include "engine/model/mass_properties.h"
 
 namespace jostle {
 namespace {
@@ -114,14 +115,38 @@ Spread spreadOf(std::span<const Vec3> points) {
     return {length, thickness};
 }
 
+/// Twice the area times the normal.
+Vec3 areaOf(std::span<const Vec3> points, const std::vector<int>& polygon) {
+    const Vec3& origin = points[polygon[0]];
+    Vec3 area;
+    for (std::size_t i = 2; i < polygon.size(); ++i) {
+        area += cross(points[polygon[i - 1]] - origin, points[polygon[i]] - origin);
+    }
+    return area;
+}
+
+/// How far the corners of any one polygon are from lying in a plane.
+double warpOf(std::span<const Vec3> points, const Polygons& polygons) {
+    double warp = 0;
+    for (const std::vector<int>& polygon : polygons) {
+        if (polygon.size() == 3) continue;
+        const Vec3 normal = normalized(areaOf(points, polygon));
+        const auto height = [&](int i) { return dot(points[i], normal); };
+        const auto [low, high] = std::ranges::minmax(polygon, {}, height);
+        warp = std::max(warp, height(high) - height(low));
+    }
+    return warp;
+}
+
 /// The faces of the points' hull. Facets that are coplanar to within `tolerance` [m] are merged.
 Polygons facesOf(std::span<const Vec3> points, double length, double tolerance) {
     std::vector<Vec3> nearOrigin;
     for (const Vec3& p : points) nearOrigin.push_back((p - points[0]) / length);
-    // Qhull can fail to merge a cluster of points at one tolerance and succeed at another.
-    for (const double share : {tolerance / length, tolerance / length / 16, 0.0, 1e-13, 1e-11}) {
+    // Where points cluster, Qhull can merge far more than it was asked to, or fail. Another tolerance then succeeds.
+    const double asked = tolerance / length;
+    for (const double share : {asked, asked / 4, asked / 16, 0.0, 1e-13, 1e-11}) {
         Polygons faces = QhullRun(nearOrigin, share).faces();
-        if (!faces.empty()) return faces;
+        if (!faces.empty() && warpOf(nearOrigin, faces) <= 2 * asked + kLeastThickness) return faces;
     }
     throw std::invalid_argument("the hull's points are too nearly flat, or too nearly repeated, to find its faces");
 }
@@ -163,11 +188,7 @@ std::vector<Vec3> keepUsed(std::span<const Vec3> points, Polygons& polygons) {
 void storeFaces(const Polygons& polygons, StoredHull& out) {
     Polygons around(out.vertices.size());
     for (const std::vector<int>& polygon : polygons) {
-        const Vec3& origin = out.vertices[polygon[0]];
-        Vec3 area;
-        for (std::size_t i = 2; i < polygon.size(); ++i) {
-            area += cross(out.vertices[polygon[i - 1]] - origin, out.vertices[polygon[i]] - origin);
-        }
+        const Vec3 area = areaOf(out.vertices, polygon);
         if (area == Vec3{}) continue;
         ConvexHull::Face face{normalized(area), -HUGE_VAL, static_cast<int>(out.corners.size()),
                               static_cast<int>(polygon.size())};
@@ -223,7 +244,9 @@ Shape Shape::hullOf(std::span<const Vec3> points) {
         low[axis] = least[axis];
         high[axis] = most[axis];
     }
-    return {{ShapeType::Hull, 0.5 * (high - low), 0, 0.5 * (high + low), &stored->hull}, stored};
+    const ShapeView view{ShapeType::Hull, 0.5 * (high - low), 0, 0.5 * (high + low), &stored->hull};
+    stored->hull.centroid = massPropertiesOf(view).centerOfMass;
+    return {view, stored};
 }
 
 }  // namespace jostle

@@ -30,6 +30,7 @@ struct ConvexHull {
     const Face* faces = nullptr;
     const int* corners = nullptr;  ///< Each face's vertices, counter-clockwise as seen from outside.
     Lists facesAround{};
+    Vec3 centroid{};  ///< Of its volume.
 
     // Only with more than kFewVertices.
     Lists neighbors{};              ///< Along the edges that the hull has before any facets are merged.

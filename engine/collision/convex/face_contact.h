@@ -3,6 +3,7 @@
 
 #include "engine/collision/convex/flat.h"
 #include "engine/collision/convex/patch.h"
+#include "engine/collision/convex/settling.h"
 
 namespace jostle::collision {
 
@@ -10,9 +11,12 @@ class FaceContact {
 public:
     /// Finds the points of `solid` whose heights over `base` are within `heights`. See collideShapes() for `lean`.
     JOSTLE_PORTABLE FaceContact(const Flat& base, const Solid& solid, const Interval& heights, const Vec3& lean)
-        : base_(base), solid_(solid), heights_(heights), patch_(base.normal) {
+        : base_(base), solid_(solid), heights_(heights), down_(-base.normal), patch_(base.normal) {
         const Vec3 sideways = across(lean, base.normal);
-        if (squaredNorm(sideways) > square(kLeastLean) * squaredNorm(lean)) taste_.lean = normalized(sideways);
+        if (squaredNorm(sideways) > square(kLeastLean) * squaredNorm(lean)) {
+            down_ = -signOf(dot(lean, base.normal)) * normalized(lean);
+            taste_.lean = signOf(dot(down_, lean)) * normalized(sideways);
+        }
         if (!flatToward(solid, -base.normal, -1, top_)) {
             addSide();
             return;
@@ -25,15 +29,15 @@ public:
         if (top_.isPolygon()) addEdgesOfTop();
         if (base.isPolygon() && cosine_ > kSteep) addOutlineOfBase();
         addRims();
-        if (top_.isPolygon()) addNeighbors();
     }
 
     /// Replaces `out` with up to four of the points. The base belongs to shape B if `baseIsB`.
     JOSTLE_PORTABLE void write(bool baseIsB, Manifold& out) const {
-        int chosen[kMaxPairContacts];
-        out.count = patch_.choose(taste_, chosen);
+        Patch::Choice choice = patch_.choose(taste_);
+        if (top_.isPolygon()) Settling(base_, top_, down_, heights_.high).revise(choice);
+        out.count = choice.count;
         for (int i = 0; i < out.count; ++i) {
-            const auto& [foot, height, onBase, onSolid] = patch_[chosen[i]];
+            const auto& [foot, height, onBase, onSolid] = choice.places[i];
             out.points[i] = baseIsB ? ManifoldPoint{foot, -base_.normal, height, pairFeature(onSolid, onBase)}
                                     : ManifoldPoint{foot + height * base_.normal, base_.normal, height,
                                                     pairFeature(onBase, onSolid)};
@@ -105,13 +109,17 @@ private:
         if (!ofTop && !(base_.isDisc() && cosine_ > kSteep)) return;
         const Flat& disc = ofTop ? top_ : base_;
         Vec3 direction = taste_.lean == Vec3{} ? disc.solid->pose.rotation.column[0] : taste_.lean;
-        if (disc.radius * norm(downhill_) > kAxisPreference / 2) direction = downhill_;
+        const bool tilted = disc.radius * norm(downhill_) > kAxisPreference / 2;
+        if (tilted) direction = downhill_;
         const Vec3 u = disc.radius * normalized(across(direction, disc.normal)), v = cross(disc.normal, u);
         for (int k = 0; k < 4; ++k) {
             const Vec3 arm = (k % 2 == 0 ? 1.0 : -1.0) * (k < 2 ? u : v);
             addSpoke(ofTop, arm, vertexFeature(2 * k + disc.index));
         }
-        if (base_.isDisc() && top_.isDisc()) addLens();
+        if (!base_.isDisc() || !top_.isDisc()) return;
+        if (tilted && !ofTop)
+            addSpoke(true, top_.radius * normalized(across(downhill_, top_.normal)), vertexFeature(top_.index));
+        addLens();
     }
 
     /// Adds a rim's point at `arm` from its middle. One that just misses another cap is drawn in to that cap's rim.
@@ -145,36 +153,10 @@ private:
         taste_.middle = base_.middle + (apart + r - top_.radius) / 2 * u;
     }
 
-    /// A side that is nearly flat but has many facets would rock from one to the next, each time with nothing to stop
-    /// it. So the vertices that lie less than kGentle uphill, on the way to the hull's middle, come in too.
-    JOSTLE_PORTABLE void addNeighbors() {
-        constexpr double kGentle = 0.1;  // [rad]
-        int lowCount = 0;
-        Vec3 support;
-        for (int i = 0; i < patch_.count(); ++i) {
-            if (!patch_.isLow(i)) continue;
-            support += patch_[i].foot;
-            ++lowCount;
-        }
-        const ConvexHull& hull = solid_.shape.hull();
-        if (lowCount == 0 || hull.faceCount <= 6) return;
-        const Vec3 tipping = across(solid_.middle() - support / lowCount, base_.normal);
-        if (norm(tipping) < 1e-3 * top_.radius) return;
-        const Vec3 u = normalized(tipping), v = cross(base_.normal, u);
-        for (int k = -1; k <= 1; ++k) {
-            const int vertex =
-                hull.vertexToward(solid_.ownDirection(kGentle * (k == 0 ? u : 0.4 * u + 0.9 * k * v) - base_.normal));
-            bool known = false;
-            for (int i = 0; i < top_.face().count; ++i) known = known || top_.corners()[i] == vertex;
-            if (known || !base_.covers(solid_.vertex(vertex))) continue;
-            add(solid_.vertex(vertex), base_.feature(), vertexFeature(vertex));
-            if (lowCount < kMaxPairContacts) taste_.lowFavour = 1000;
-        }
-    }
-
     const Flat& base_;
     const Solid& solid_;
     Interval heights_;
+    Vec3 down_;          ///< Along the load, into the base.
     Flat top_;           ///< The solid's flat that faces the base, if it has one.
     double cosine_ = 1;  ///< Between the two flats.
     Vec3 downhill_;      ///< Along the base, where the top is lower; as long as the sine between them.

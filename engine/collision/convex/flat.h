@@ -105,11 +105,20 @@ JOSTLE_PORTABLE bool flatToward(const Solid& solid, const Vec3& direction, doubl
     const ConvexHull& hull = solid.shape.hull();
     const Vec3 own = solid.ownDirection(direction);
     const int top = hull.vertexToward(own);
+    constexpr double kLanded = 1 - 1e-8;
     int best = -1;
+    double most = -HUGE_VAL;
     for (int i = hull.facesAround.starts[top]; i < hull.facesAround.starts[top + 1]; ++i) {
-        const double cosine = dot(hull.faces[hull.facesAround.items[i]].normal, own);
-        if (cosine > leastCosine) best = hull.facesAround.items[i];
-        leastCosine = larger(cosine, leastCosine);
+        const int face = hull.facesAround.items[i];
+        const double cosine = dot(hull.faces[face].normal, own);
+        if (cosine <= leastCosine) continue;
+        // If a whole edge is farthest, only its two faces can land, and rounding decides which end is `top`.
+        const CornerInFace corner = cornerInFace(hull, face, top);
+        const bool level =
+            smaller(squaredSlope(hull, top, corner.before, own), squaredSlope(hull, top, corner.after, own)) < 1e-16;
+        const double worth = cosine + (level || cosine > kLanded ? 2 : 0);
+        if (worth > most) best = face;
+        most = larger(worth, most);
     }
     if (best >= 0) out = polygonOf(solid, best);
     return best >= 0;

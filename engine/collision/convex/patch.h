@@ -21,11 +21,13 @@ public:
         double lowFavour = 2;  ///< How many times its worth a place has if it is as low as the lowest.
     };
 
-    JOSTLE_INLINE explicit Patch(const Vec3& normal) : normal_(normal) {}
+    struct Choice {
+        int count = 0;
+        Place places[kMaxPairContacts];
+        double low = 0;  ///< The height up to which a place is as good as the lowest.
+    };
 
-    [[nodiscard]] JOSTLE_INLINE int count() const { return count_; }
-    [[nodiscard]] JOSTLE_INLINE const Place& operator[](int i) const { return places_[i]; }
-    [[nodiscard]] JOSTLE_INLINE bool isLow(int i) const { return places_[i].height <= lowest_ + kAxisPreference / 2; }
+    JOSTLE_INLINE explicit Patch(const Vec3& normal) : normal_(normal) {}
 
     JOSTLE_PORTABLE void add(const Place& place) {
         if (count_ == kRoom) thinOut();
@@ -33,9 +35,24 @@ public:
         lowest_ = smaller(lowest_, place.height);
     }
 
+    [[nodiscard]] JOSTLE_PORTABLE Choice choose(const Taste& taste) const {
+        int chosen[kMaxPairContacts];
+        Choice choice{pickFour(taste, chosen), {}, low()};
+        for (int i = 0; i < choice.count; ++i) choice.places[i] = places_[chosen[i]];
+        return choice;
+    }
+
+private:
+    static constexpr int kRoom = 48;
+
+    /// Places that are nearer than this [m] to each other, or to the line through two others, add nothing.
+    static constexpr double kDistinct = 4 * kFlush;
+
+    [[nodiscard]] JOSTLE_INLINE double low() const { return lowest_ + kAxisPreference / 2; }
+    [[nodiscard]] JOSTLE_INLINE bool isLow(int i) const { return places_[i].height <= low(); }
+
     /// Picks a lowest place, the one farthest from it, and the two that then add most area. Returns how many.
-    JOSTLE_PORTABLE int choose(const Taste& taste, int (&chosen)[kMaxPairContacts]) const {
-        if (count_ == 0) return 0;
+    JOSTLE_PORTABLE int pickFour(const Taste& taste, int (&chosen)[kMaxPairContacts]) const {
         const auto pick = [&](int k, const auto& worth) {
             chosen[k] = best([&](int i) {
                 const double length = worth(places_[i].foot);
@@ -61,12 +78,6 @@ public:
         };
         return pick(3, outside) ? 4 : 3;
     }
-
-private:
-    static constexpr int kRoom = 48;
-
-    /// Places that are nearer than this [m] to each other, or to the line through two others, add nothing.
-    static constexpr double kDistinct = 4 * kFlush;
 
     /// The place that is worth most, or -1 if all are worth less than 0. Ties go to the first, whatever the rounding.
     template <class Worth>

@@ -30,6 +30,24 @@ struct Edge : Segment {
     int from, to;  ///< The vertices at -half and at +half.
 };
 
+/// The vertices on either side of one corner.
+struct CornerInFace {
+    int before, after;
+};
+
+JOSTLE_INLINE CornerInFace cornerInFace(const ConvexHull& hull, int face, int vertex) {
+    const int *ring = hull.corners + hull.faces[face].first, count = hull.faces[face].count;
+    int place = 0;
+    while (ring[place] != vertex) ++place;
+    return {ring[place == 0 ? count - 1 : place - 1], ring[place + 1 == count ? 0 : place + 1]};
+}
+
+/// The squared sine of the angle at which an edge rises along the unit vector `up`.
+JOSTLE_INLINE double squaredSlope(const ConvexHull& hull, int from, int to, const Vec3& up) {
+    const Vec3 along = hull.vertices[to] - hull.vertices[from];
+    return square(dot(along, up)) / squaredNorm(along);
+}
+
 struct Solid {
     /// A hull, a cylinder, or the segment or point of a capsule or a sphere.
     ShapeView shape;
@@ -67,13 +85,8 @@ struct Solid {
         int best = top;
         double least = HUGE_VAL;
         for (int i = hull.facesAround.starts[top]; i < hull.facesAround.starts[top + 1]; ++i) {
-            const ConvexHull::Face& face = hull.faces[hull.facesAround.items[i]];
-            const int* corners = hull.corners + face.first;
-            int place = 0;
-            while (corners[place] != top) ++place;
-            const int next = corners[place + 1 == face.count ? 0 : place + 1];
-            const Vec3 along = hull.vertices[next] - hull.vertices[top];
-            const double slope2 = square(dot(along, own)) / squaredNorm(along);
+            const int next = cornerInFace(hull, hull.facesAround.items[i], top).after;
+            const double slope2 = squaredSlope(hull, top, next, own);
             if (slope2 < least) best = next;
             least = smaller(slope2, least);
         }
@@ -87,7 +100,7 @@ struct Solid {
     [[nodiscard]] JOSTLE_INLINE static Feature featureOn(const Edge& edge, const Vec3& point) {
         const double t = dot(point - edge.middle, edge.axis);
         if (std::fabs(t) < edge.half - 4 * kFlush) return edgeFeature(edge.from, edge.to);
-        return vertexFeature(t < 0 ? edge.from : edge.to);
+        return vertexFeature(t < 0 || edge.half == 0 ? edge.from : edge.to);
     }
 };
 
@@ -180,6 +193,20 @@ struct SolidPair {
     /// Between the cores' shadows on a unit vector from A to B. The largest such gap is their signed distance.
     [[nodiscard]] JOSTLE_INLINE double gapAlong(const Vec3& normal) const {
         return dot(lowestAlong(normal).at, normal);
+    }
+};
+
+// As shares of a pair's scale.
+inline constexpr double kConverged = 1e-10, kRounding = 1e-14;
+
+/// The best normal so far. Its `distance` is the gap along it, which is never more than the signed distance.
+struct Witness : ManifoldPoint {
+    double atMost = HUGE_VAL;  ///< Nor is that more than this.
+
+    JOSTLE_INLINE void consider(const Vec3& direction, double gap, double preference = 0) {
+        if (!(gap > distance - preference)) return;
+        normal = direction;
+        distance = gap;
     }
 };
 

@@ -29,9 +29,15 @@ public:
     /// Every length is drawn on its own, so a wide range gives needles and sheets.
     Shape shape(ShapeType type, double least, double most);
 
+    /// Of points on an ellipsoid, or on the rims of an elliptic cylinder. It is off its origin, and may lie askew.
+    Shape hull(const Vec3& size, int pointCount);
+
 private:
     std::mt19937 engine_;
 };
+
+/// A hull of no thickness, for the functions here and not for the engine.
+Shape triangleShape(const Vec3& a, const Vec3& b, const Vec3& c);
 
 /// From the surface; negative inside.
 double signedDistance(const Placed& body, const Vec3& point);
