@@ -1,5 +1,6 @@
 // The formulas that a whole step on the card will need, each in a kernel, so that a change which makes one of them
 // host-only fails the build.
+#include "engine/collision/convex_pair.cpp"
 #include "engine/collision/narrow_phase.h"
 #include "engine/solver/free_rotation.h"
 #include "engine/solver/motion.h"
@@ -9,6 +10,16 @@ namespace jostle::gpu {
 
 __global__ void collideKernel(const Shape* shapes, const Pose* poses, double margin, Manifold* out) {
     collideShapes(makeCollider(shapes[0], poses[0]), makeCollider(shapes[1], poses[1]), margin, *out);
+}
+
+__global__ void nearestKernel(const Collider* colliders, double margin, ManifoldPoint* out) {
+    nearestPoint(colliders[0], colliders[1], margin, *out);
+}
+
+__global__ void triangleKernel(const Triangle* triangle, const Shape* shape, const RelativePose* pose, double margin,
+                               Manifold* out) {
+    collideTriangle(*triangle, *shape, *pose, margin, out[0]);
+    collideTriangleFace(*triangle, *shape, *pose, margin, out[1]);
 }
 
 __global__ void moveKernel(const Inertia* inertia, double h, Pose* pose, Motion* motion) {

@@ -6,7 +6,7 @@
 namespace jostle::collision {
 
 /// Two points can lie between the same features. The later one then gets the next name that is free.
-JOSTLE_INLINE void makeFeaturesUnique(Manifold& out) {
+JOSTLE_PORTABLE void makeFeaturesUnique(Manifold& out) {
     constexpr std::uint32_t kStride = 0x1001, kMask = (1U << kFeatureBits) - 1;
     for (int i = 1; i < out.count; ++i) {
         std::uint32_t& feature = out.points[i].feature;
@@ -18,23 +18,28 @@ JOSTLE_INLINE void makeFeaturesUnique(Manifold& out) {
     }
 }
 
-/// The face, edge or corner of a box that `p` is on, in 6 bits. Which box was clipped to which makes no difference.
-JOSTLE_INLINE std::uint32_t boxFeature(const Vec3& half, const Vec3& p) {
+/// The face, edge or corner of a box that `p` is on, in 6 bits. `inner` is a little less than the box's half extents.
+JOSTLE_INLINE std::uint32_t boxFeature(const Vec3& inner, const Vec3& p) {
     const auto sides = [](double x, double limit) {
-        const double inner = limit - 4 * kFlush;
-        return static_cast<std::uint32_t>(x > inner) + 2 * static_cast<std::uint32_t>(-x > inner);
+        return static_cast<std::uint32_t>(x > limit) + 2 * static_cast<std::uint32_t>(x < -limit);
     };
-    return sides(p.x, half.x) + 4 * sides(p.y, half.y) + 16 * sides(p.z, half.z);
+    return sides(p.x, inner.x) + 4 * sides(p.y, inner.y) + 16 * sides(p.z, inner.z);
 }
 
-/// For cores that are boxes, some with sides of no length, and for a plane.
+/// For cores that are boxes, some with sides of no length. The names come from where the points are, so which box was
+/// clipped to which makes no difference.
 JOSTLE_INLINE void nameBoxFeatures(const Vec3& halfA, const Vec3& halfB, const RelativePose& b, Manifold& out) {
+    const Vec3 rim{4 * kFlush, 4 * kFlush, 4 * kFlush}, innerA = halfA - rim, innerB = halfB - rim;
+    std::uint64_t seen = 0, repeats = 0;  // A filter, since comparing each pair of names costs as much as making them.
     for (int i = 0; i < out.count; ++i) {
         ManifoldPoint& p = out.points[i];
-        p.feature = 64 * boxFeature(halfA, p.onB - p.distance * p.normal) +
-                    boxFeature(halfB, b.rotation.transposedTimes(p.onB - b.position));
+        const std::uint32_t onA = boxFeature(innerA, p.onB - p.distance * p.normal);
+        p.feature = 64 * onA + boxFeature(innerB, b.rotation.transposedTimes(p.onB - b.position));
+        const std::uint64_t bit = std::uint64_t{1} << (p.feature % 61);
+        repeats |= seen & bit;
+        seen |= bit;
     }
-    makeFeaturesUnique(out);
+    if (repeats != 0) makeFeaturesUnique(out);
 }
 
 }  // namespace jostle::collision

@@ -10,20 +10,34 @@
 namespace jostle {
 namespace collision {
 
+/// For the corners of faceToward() straight down. A name has a bit for each axis along which the corner is positive.
+JOSTLE_INLINE void nameLowestCorners(const RelativePose& box, std::uint32_t (&names)[4]) {
+    const Vec3 up = box.rotation.transposedTimes({0, 0, 1});
+    const int k = largestAxis(absolute(up));
+    const std::uint32_t face = static_cast<std::uint32_t>(component(up, k) < 0) << k, u = 1U << (k + 1) % 3,
+                        v = 1U << (k + 2) % 3;
+    names[0] = face + u + v;
+    names[1] = face + v;
+    names[2] = face;
+    names[3] = face + u;
+}
+
 JOSTLE_PORTABLE void planeShape(const ShapeView& shape, const RelativePose& b, double reach, Manifold& out) {
     const Vec3 up{0, 0, 1};
     Vec3 corners[4] = {b.position};
     int count = 1;
+    std::uint32_t names[4] = {0, 1};
     if (shape.type == ShapeType::Box) {
         const Rectangle face = faceToward(shape.halfExtents, b, -up);
         for (int i = 0; i < 4; ++i) corners[i] = face.corner(i);
+        nameLowestCorners(b, names);
         count = 4;
     } else if (shape.halfExtents.z > 0) {
         corners[0] = b.position - shape.halfExtents.z * b.rotation.column[2];
         corners[1] = b.position + shape.halfExtents.z * b.rotation.column[2];
         count = 2;
     }
-    for (int i = 0; i < count; ++i) out.addWithin(reach, {corners[i], up, corners[i].z});
+    for (int i = 0; i < count; ++i) out.addWithin(reach, {corners[i], up, corners[i].z, names[i]});
 }
 
 /// Planes, boxes, capsules and spheres have formulas for each pair.
@@ -42,14 +56,16 @@ JOSTLE_INLINE void collideCores(const Collider& a, const Collider& b, double rea
     const Segment segment{pose.position, pose.rotation.column[2], halfB.z};
     if (a.shape.type == ShapeType::Plane) {
         planeShape(b.shape, pose, reach, out);
-    } else if (b.shape.type == ShapeType::Box) {
+        return;
+    }
+    if (b.shape.type == ShapeType::Box) {
         boxBox({halfA, halfB, pose}, reach, out);
     } else if (a.shape.type == ShapeType::Box) {
         boxSegment(halfA, segment, reach, out);
     } else {
         segmentSegment(halfA.z, segment, reach, out);
     }
-    nameBoxFeatures(a.shape.type == ShapeType::Plane ? Vec3{HUGE_VAL, HUGE_VAL, HUGE_VAL} : halfA, halfB, pose, out);
+    nameBoxFeatures(halfA, halfB, pose, out);
 }
 
 }  // namespace collision

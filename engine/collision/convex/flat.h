@@ -49,17 +49,53 @@ struct Flat {
     [[nodiscard]] JOSTLE_INLINE bool covers(const Vec3& point) const { return !clip(point, {}).empty(); }
 
 private:
+    /// Edges of a polygon, each named by the corner at which it starts.
+    struct Arc {
+        int first, count;
+    };
+
+    /// The edge that is in the direction `v` from `centre`.
+    [[nodiscard]] JOSTLE_PORTABLE int edgeFacing(const Vec3& centre, const Vec3& v) const {
+        const auto spoke = [&](int i) { return solid->shape.hull().vertices[corners()[i]] - centre; };
+        const Vec3 leftOfFirst = cross(face().normal, spoke(0)), leftOfV = cross(face().normal, v);
+        const bool inSecondHalf = dot(v, leftOfFirst) < 0;
+        int low = 0, high = face().count;
+        while (high - low > 1) {
+            const int i = (low + high) / 2;
+            const bool sameHalf = (dot(spoke(i), leftOfFirst) < 0) == inSecondHalf;
+            const bool before = sameHalf ? dot(spoke(i), leftOfV) <= 0 : inSecondHalf;
+            (before ? low : high) = i;
+        }
+        return low;
+    }
+
+    /// The edges that can cut a line. Of many, those are the ones that it passes as seen from the middle.
+    [[nodiscard]] JOSTLE_PORTABLE Arc edgesPassed(const Vec3& start, const Vec3& along) const {
+        constexpr int kFewCorners = 16;
+        const int count = face().count;
+        if (count <= kFewCorners) return {count - 1, count};
+        const Vec3 centre = solid->ownPoint(middle), from = start - centre;
+        const int atStart = edgeFacing(centre, from),
+                  atEnd = along == Vec3{} ? atStart : edgeFacing(centre, from + along);
+        const bool forward = dot(cross(from, along), face().normal) >= 0;
+        const int first = forward ? atStart : atEnd, last = forward ? atEnd : atStart;
+        return {(first + count - 1) % count, smaller((last - first + count) % count + 3, count)};
+    }
+
     JOSTLE_PORTABLE void clipToPolygon(const Vec3& start, const Vec3& along, Span& span) const {
         const Vec3* vertices = solid->shape.hull().vertices;
-        const int* ring = corners();
-        for (int i = 0, count = face().count, from = ring[count - 1]; i < count && !span.empty(); from = ring[i++]) {
-            const Vec3 edge = vertices[ring[i]] - vertices[from], outward = cross(edge, face().normal);
+        const Arc arc = edgesPassed(start, along);
+        for (int k = 0, i = arc.first; k < arc.count && !span.empty(); ++k) {
+            const int from = corners()[i];
+            i = i + 1 == face().count ? 0 : i + 1;
+            const int to = corners()[i];
+            const Vec3 edge = vertices[to] - vertices[from], outward = cross(edge, face().normal);
             const double first = dot(start - vertices[from], outward) - slack * largestOf(absolute(edge));
             const double last = first + dot(along, outward);
             if (first > 0) {
-                span.enter(last > 0 ? HUGE_VAL : first / (first - last), edgeFeature(from, ring[i]));
+                span.enter(last > 0 ? HUGE_VAL : first / (first - last), edgeFeature(from, to));
             } else if (last > 0) {
-                span.leave(first / (first - last), edgeFeature(from, ring[i]));
+                span.leave(first / (first - last), edgeFeature(from, to));
             }
         }
     }

@@ -1,6 +1,7 @@
 #include "tests/engine/collision/manifold_checks.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <sstream>
 
@@ -62,7 +63,9 @@ Shape gridShape(Dice& dice, ShapeType type) {
     const Vec3 half{onGrid(dice, 1, 3), onGrid(dice, 1, 3), onGrid(dice, 0, 3)}, size = 2.0 * half + Vec3{0, 0, 0.5};
     if (type == Box) return Shape::box(size);
     if (type == Cylinder) return Shape::cylinder(half.x, size.z);
-    if (type == Hull) return dice.below(2) == 0 ? hullOfBox(size) : prism(3 + dice.below(6), half.x, size.z);
+    if (type == Hull)
+        return dice.below(2) == 0 ? hullOfBox(size)
+                                  : prism(std::array{3, 4, 5, 6, 8, 20}[dice.below(6)], half.x, size.z);
     if (type == Mesh) return triangleShape({-half.x, -half.y, 0}, {half.x, -half.y, 0}, {half.z, half.y, 0});
     return Shape{type, {0, 0, type == Capsule ? half.z : 0}, type == Plane ? 0 : half.x};
 }
