@@ -75,7 +75,7 @@ JOSTLE_INLINE bool inCollisionOrder(const ShapeView& a, const ShapeView& b) { re
 
 /// Replaces `out` with the points at which the surfaces are less than `margin` apart. A is a plane or a convex solid,
 /// and B a convex solid. `lean_W` lies along the force that the pair is expected to bear, either way and of any length:
-/// four points cannot span a cylinder's cap, so they are turned to where that force would tip it.
+/// four points cannot span a cylinder's cap or a hull's side of many facets, so they go where that force would tip it.
 JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double margin, Manifold& out,
                                    const Vec3& lean_W = {}) {
     out.count = 0;

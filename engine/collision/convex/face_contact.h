@@ -13,7 +13,7 @@ public:
     JOSTLE_PORTABLE FaceContact(const Flat& base, const Solid& solid, const Interval& heights, const Vec3& lean)
         : base_(base), solid_(solid), heights_(heights), down_(-base.normal), patch_(base.normal) {
         const Vec3 sideways = across(lean, base.normal);
-        if (squaredNorm(sideways) > square(kLeastLean) * squaredNorm(lean)) {
+        if (squaredNorm(sideways) > kLeastLean * kLeastLean * squaredNorm(lean)) {
             down_ = -signOf(dot(lean, base.normal)) * normalized(lean);
             taste_.lean = signOf(dot(down_, lean)) * normalized(sideways);
         }

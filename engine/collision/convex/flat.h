@@ -123,7 +123,7 @@ JOSTLE_PORTABLE Flat polygonOf(const Solid& solid, int index) {
         area += dot(cross(corner(before) - middle, corner(i) - middle), face.normal) / 2;
     }
     // Slack at its sides would make a sliver much longer.
-    const double radius = std::sqrt(radius2), slack = smaller(kFlush, 1e-4 * area / radius);
+    const double radius = std::sqrt(radius2), slack = smaller(double{kFlush}, 1e-4 * area / radius);
     return {&solid, index, solid.pose.rotation * face.normal, solid.placed(middle), radius, slack};
 }
 

@@ -61,11 +61,13 @@ JOSTLE_PORTABLE void sharpenNormal(const SolidPair& pair, Witness& out) {
 }
 
 /// Where the other solid lies near a cylinder's axis, every way out through the side is about as long, and EPA runs
-/// out of room. This goes round the side, and climbs each peak of the gap.
-JOSTLE_PORTABLE void searchRoundSide(const SolidPair& pair, const Solid& cylinder, Witness& out) {
+/// out of room. This tries the caps, then goes round the side and climbs each peak of the gap.
+JOSTLE_PORTABLE void searchRoundCylinder(const SolidPair& pair, const Solid& cylinder, Witness& out) {
     constexpr int kSamples = 32;
     constexpr double kTangent = 0.198912367379658;  // Of the angle between two samples.
     const auto turned = [&](const Vec3& n, double by) { return normalized(n + by * cross(cylinder.axis(), n)); };
+    out.consider(cylinder.axis(), pair.gapAlong(cylinder.axis()));
+    out.consider(-cylinder.axis(), pair.gapAlong(-cylinder.axis()));
     Vec3 here = cylinder.pose.rotation.column[0];
     double before = pair.gapAlong(turned(here, -kTangent)), gap = pair.gapAlong(here);
     for (int i = 0; i < kSamples; ++i) {
@@ -97,7 +99,7 @@ JOSTLE_PORTABLE Segment farEnd(const Solid& solid, const Vec3& outward, double t
 
 /// Moves the point to where the solids' far ends meet, unless they miss each other by `error` or more, as on a face.
 JOSTLE_PORTABLE void sharpenPoint(const SolidPair& pair, double error, Witness& out) {
-    const double level = larger(kConverged * pair.scale(), smaller(error, kFlush));
+    const double level = larger(kConverged * pair.scale(), smaller(error, double{kFlush}));
     Segment a = farEnd(pair.a, out.normal, level);
     const Segment b = farEnd(pair.b, -out.normal, level);
     a.middle += out.distance * out.normal;
@@ -124,8 +126,8 @@ JOSTLE_PORTABLE void sharpen(const SolidPair& pair, Witness& out) {
     const Witness rough = out;
     const double doubt = std::fabs(out.atMost - out.distance), tolerance = kConverged * pair.scale();
     const bool unfinished = doubt > 16 * tolerance;
-    if (unfinished && pair.a.isCylinder()) searchRoundSide(pair, pair.a, out);
-    if (unfinished && pair.b.isCylinder()) searchRoundSide(pair, pair.b, out);
+    if (unfinished && pair.a.isCylinder()) searchRoundCylinder(pair, pair.a, out);
+    if (unfinished && pair.b.isCylinder()) searchRoundCylinder(pair, pair.b, out);
     sharpenNormal(pair, out);
     sharpenPoint(pair, std::fabs(out.distance) * norm(out.normal - rough.normal) + doubt + tolerance, out);
 }

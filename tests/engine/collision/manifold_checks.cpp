@@ -108,9 +108,12 @@ double mismatch(const std::vector<Touch>& these, const std::vector<Touch>& those
 std::string faultOf(const Placed& a, const Placed& b, double margin) {
     Faults faults;
     const bool general = isGeneral(a) || isGeneral(b), boxes = a.shape.type == Box && b.shape.type == Box;
-    const double truth = signedDistance(a, b), tolerance = kExact + (general || boxes ? kAxisPreference : 0);
-    const double onSurface = general ? kAxisPreference : 2 * kFlush;
     const Touch nearest = nearestTouch(a, b);
+    // The reference can miss a narrow peak round a cylinder. A gap along any axis is a proof that it did.
+    const double truth =
+        std::max(signedDistance(a, b), a.shape.type == Plane ? -HUGE_VAL : gapAlong(a, b, nearest.normal));
+    const double tolerance = kExact + (general || boxes ? kAxisPreference : 0);
+    const double onSurface = general ? kAxisPreference : 2 * kFlush;
     const double nearestTolerance = boxes && truth > 0 ? tolerance : kExact;
     faults.atMost("nearest point too far", nearest.gap - truth, nearestTolerance);
     faults.atMost("nearest point too deep", truth - nearest.gap, nearestTolerance);
