@@ -26,6 +26,8 @@ if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
   # portable_check.cu is never called: it is there so that nvcc compiles the rest of the shared formulas.
   add_library(jostle_gpu STATIC cuda_device.cu portable_check.cu)
   set_target_properties(jostle_gpu PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
+  # Unoptimised, since inlining the whole narrow phase takes minutes.
+  set_source_files_properties(portable_check.cu PROPERTIES COMPILE_OPTIONS -G)
   # No fused multiply-adds, as on the CPU.
   target_compile_options(jostle_gpu PRIVATE --fmad=false "$<$<BOOL:${JOSTLE_WERROR}>:-Werror=all-warnings>")
   # Linked statically, so that the program starts on a machine with no toolkit and no driver.

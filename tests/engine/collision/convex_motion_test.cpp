@@ -3,6 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "engine/collision/manifold.h"
+#include "engine/model/convex_hull.h"
 #include "tests/engine/collision/manifold_checks.h"
 #include "tests/engine/worlds.h"
 
@@ -131,7 +132,11 @@ TEST_CASE("stacks of hulls and cylinders stand still", "[convex]") {
             model.addBody(layer % 2 == 0 ? body(log, 1, {0, side, z}, {}, kAlongX)
                                          : body(log, 1, {side, 0, z}, {}, kAlongY));
         }
-        checkStaysPut(model);
+        // Each layer is free to roll, so only the heights are fixed.
+        Simulation simulation(model, {});
+        run(simulation, 300);
+        CHECK(std::abs(simulation.poses().back().position.z - 0.35) < 1e-5);
+        CHECK(deepestOverlap(simulation) < 5e-6);
     }
     SECTION("a log between two edges") {
         for (const double y : {-0.13, 0.13}) model.addBody(body(Shape::box({0.4, 0.2, 0.2}), 0, {0, y, 0.1}));

@@ -98,7 +98,7 @@ TEST_CASE("the overlap finder measures a pair exactly, in either order", "[colli
     const auto measure = [&](const Placed& first, const Placed& second) {
         Model model;
         for (const Placed& body : {first, second}) add(model, body, body.shape.type == Plane ? 0 : 1);
-        const auto found = finder.find(model, std::vector{first.pose, second.pose}, 100);
+        const auto found = finder.find(model, std::vector{model.info[0].initialPose, model.info[1].initialPose}, 100);
         REQUIRE(found.size() == 1);
         return found[0];
     };
