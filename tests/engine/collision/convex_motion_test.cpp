@@ -37,7 +37,9 @@ void checkStaysPut(const Model& model) {
 TEST_CASE("a wheel rolls at speed without hopping, sinking or steering", "[convex]") {
     constexpr double kRadius = 0.25, kSpeed = 20;
     const Shape road =
-        GENERATE(Shape::plane(), Shape::box({200, 2, 1}), hullOfBox({200, 2, 1}), Shape::cylinder(100, 1));
+        GENERATE(Shape::plane(), Shape::box({200, 2, 1}), hullOfBox({200, 2, 1}), Shape::cylinder(100, 1),
+                 Shape::meshOf(std::vector<Vec3>{{-1, -9, 0}, {200, 0, 0}, {-1, 9, 0}},
+                               std::vector<TriangleIndices>{{0, 1, 2}}));
     Params params;
     params.substeps = GENERATE(1, 4);
     CAPTURE(road.type, params.substeps);

@@ -67,7 +67,7 @@ Shape gridShape(Dice& dice, ShapeType type) {
         return dice.below(2) == 0 ? hullOfBox(size)
                                   : prism(std::array{3, 4, 5, 6, 8, 20}[dice.below(6)], half.x, size.z);
     if (type == Mesh) return triangleShape({-half.x, -half.y, 0}, {half.x, -half.y, 0}, {half.z, half.y, 0});
-    return Shape{type, {0, 0, type == Capsule ? half.z : 0}, type == Plane ? 0 : half.x};
+    return Shape{{type, {0, 0, type == Capsule ? half.z : 0}, type == Plane ? 0 : half.x}};
 }
 
 }  // namespace
