@@ -114,7 +114,7 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     IslandEffort effort;
     effort.mass = islands.massOf(island);
     const double size = islands.bodySizeOf(island);
-    while (size > 0 && size < effort.scale * kFullSize && effort.scale > kLeastScale) effort.scale /= 2;
+    while (size < effort.scale * kFullSize && effort.scale > kLeastScale) effort.scale /= 2;
     for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
@@ -181,8 +181,8 @@ Remedy IslandEffort::remedyFor(const Params& params, double error) const {
         const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
         return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
     };
-    // Joints alone are solved as cheaply as they are steadied.
-    if (!hasCones && worthEarly(Remedy::Solve)) return Remedy::Solve;
+    // Joints alone are solved as cheaply as they are steadied. In a heavy gripper, a small speed is a large force.
+    if ((!hasCones || (joints > 0 && lopsided)) && worthEarly(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
     const bool steadies = hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(Remedy::Steady);

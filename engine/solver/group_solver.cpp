@@ -42,7 +42,7 @@ Pass velocityPass(const Params& params, double h, double scale) {
                     .heldGap = scale * kHeldGap};
         pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
         pass.followArcs = true;
-        pass.jointGive = kJointGive;
+        pass.jointGive = scale * kJointGive;
     }
     pass.jointShare = pass.law.pushShare;
     return pass;

@@ -12,6 +12,10 @@ namespace {
 /// Bounds the events of a substep. What is left then is solved as inelastic contact.
 constexpr int kEventsPerRun = 32;
 
+bool isBouncy(const Problem& problem, const ContactRun& run) {
+    return problem.contacts[run.first].restitution > 0 || problem.contacts[run.first].timed;
+}
+
 /// The run's moving bodies; the second is kWorld if there is only one.
 std::array<BodyIndex, 2> movingOf(const Problem& problem, const ContactRun& run) {
     if (problem.moves(run.a) && problem.moves(run.b)) return {run.a, run.b};
@@ -20,13 +24,33 @@ std::array<BodyIndex, 2> movingOf(const Problem& problem, const ContactRun& run)
 
 }  // namespace
 
+/// A blow passes from one bouncy pair to the next as a series of events. What has no mass, and what a body rests on
+/// with no restitution, takes part at once: a ball bounces on a crate as on the floor beneath.
+void Impacts::gather(const SolveContext& context, const Layout& layout, const ContactRun& struck) {
+    const Problem& problem = context.problem();
+    for (int place = 0; place < strike_.size(); ++place) {
+        const BodyIndex body = strike_.body(place);
+        for (const int index : runsByNode_[context.tables.place[body]]) {
+            const ContactRun& run = layout.runs[index];
+            const BodyIndex other = run.a == body ? run.b : run.a;
+            const int otherPlace = strike_.placeOf(other);
+            if (otherPlace >= 0 && otherPlace < place) continue;  // It was offered from there.
+            const bool atOnce = !problem.moves(other) || (run.a == struck.a && run.b == struck.b);
+            const std::span<const Contact> contacts = problem.contacts.subspan(run.first, run.count);
+            const bool supports = problem.contacts[struck.first].restitution > 0 && !isBouncy(problem, run) &&
+                                  std::ranges::any_of(contacts, [](const Contact& c) { return c.force != Vec3f{}; });
+            if (!atOnce && !supports) continue;
+            for (const Contact& contact : contacts) strike_.offer(contact);
+        }
+    }
+}
+
 double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
                         const BounceThreshold& threshold) {
     const Problem& problem = context.problem();
     bouncy_.clear();
     for (int i = 0; i < sizeOf(layout.runs); ++i) {
-        const Contact& contact = problem.contacts[layout.runs[i].first];
-        if (contact.restitution > 0 || contact.timed) bouncy_.push_back(i);
+        if (isBouncy(problem, layout.runs[i])) bouncy_.push_back(i);
     }
     if (bouncy_.empty()) return 0;
 
@@ -50,7 +74,7 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
 
     const std::vector<int>& places = context.tables.place;
     runsByNode_.fill(sizeOf(layout.nodes), [&](auto add) {
-        for (const int run : bouncy_) {
+        for (int run = 0; run < sizeOf(layout.runs); ++run) {
             for (const BodyIndex body : movingOf(problem, layout.runs[run])) {
                 if (body != kWorld) add(places[body], run);
             }
@@ -64,15 +88,13 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
         queue_.pop_back();
         if (version != versions_[struck]) continue;
         --left;
-        const std::array moving = movingOf(problem, layout.runs[struck]);
-        strike_.begin(context.bodies, articulation_, moving, pass.h, time);
-        for (const int run : runsByNode_[places[moving[0]]]) {
-            if (movingOf(problem, layout.runs[run]) != moving) continue;
-            for (const Contact& contact : contactsOf(run)) strike_.offer(contact);
-        }
+        strike_.begin(context.bodies, articulation_, movingOf(problem, layout.runs[struck]), pass.h, time);
+        gather(context, layout, layout.runs[struck]);
         loss += strike_.resolve();
         for (const Articulation::Change& change : strike_.changes()) {
-            for (const int run : runsByNode_[places[change.body]]) schedule(run, time);
+            for (const int run : runsByNode_[places[change.body]]) {
+                if (isBouncy(problem, layout.runs[run])) schedule(run, time);
+            }
         }
     }
     return loss;

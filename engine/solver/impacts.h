@@ -19,6 +19,8 @@ public:
                    const BounceThreshold& threshold);
 
 private:
+    void gather(const SolveContext& context, const Layout& layout, const ContactRun& struck);
+
     /// A time, a run and its version. The event is stale once the run has a newer one.
     using Event = std::tuple<double, int, int>;
 

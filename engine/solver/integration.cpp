@@ -150,6 +150,7 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
         Twist& velocity = problem.velocities[node];
         motion.travel.linear += (motion.flying ? h / 2 : h) * problem.gravity;
         velocity.linear += h * problem.gravity;
+        motion.swings = !turnsSlightly(velocity.angular, h) && h * h * squaredNorm(velocity.angular) < 1;
         if (const Vec3& moments = problem.inertias[node].moments; !isIsotropic(moments)) {
             const Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);
             motion.travel.angular += motion.rotation * forecastTurn(moments, spin_B, h);

@@ -62,12 +62,12 @@ void Islands::weigh(const Problem& problem) {
         massAround_[run.b] += problem.inertias[run.a].mass;
     }
     masses_.assign(count_, 0);
-    bodySizes_.assign(count_, 0);
+    inverseSizes_.assign(count_, 0);
     for (BodyIndex body = 0; body < sizeOf(problem.inertias); ++body) {
         const int island = islandOf_[body];
         if (island < 0) continue;
         masses_[island] += problem.inertias[body].mass;
-        bodySizes_[island] += reachFrom(problem, body, {}) / sizeOf(nodesOf(island));
+        inverseSizes_[island] += 1 / (reachFrom(problem, body, {}) * sizeOf(nodesOf(island)));
     }
 }
 

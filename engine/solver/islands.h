@@ -47,8 +47,8 @@ public:
     /// Of its rigid bodies [kg].
     [[nodiscard]] double massOf(int island) const { return masses_[island]; }
 
-    /// The mean of its rigid bodies' radii of gyration [m]: half a cube's edge.
-    [[nodiscard]] double bodySizeOf(int island) const { return bodySizes_[island]; }
+    /// The harmonic mean of its rigid bodies' radii of gyration [m]: half a cube's edge.
+    [[nodiscard]] double bodySizeOf(int island) const { return 1 / inverseSizes_[island]; }
 
     /// The mass of all that a rigid body touches [kg].
     [[nodiscard]] double massAround(BodyIndex body) const { return massAround_[body]; }
@@ -66,7 +66,7 @@ private:
     std::vector<LinkSource> links_;
     DisjointSets sets_;
     std::vector<int> islandOf_;
-    std::vector<double> masses_, massAround_, bodySizes_;
+    std::vector<double> masses_, massAround_, inverseSizes_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

@@ -20,6 +20,7 @@ struct Motion {
     /// velocity-level solve needs.
     bool flying = false;
     bool bounced = false;  ///< In this substep.
+    bool swings = false;   ///< It turns enough in this substep for its points' arcs to matter, and less than a radian.
 
     /// It has a velocity and no mass. Groups with different substeps share it, so it is moved only after them all.
     bool driven = false;

@@ -117,6 +117,8 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
     analyse(island, false);
     system_.load(island.arrays, rows_);
     if (!island.effort.hasWorkToSpare(params)) return residual;  // Now at its true price.
+    if (residual > params.tolerance) residual = solve(island, params, residual);
+    if (!slips(island)) return residual;
     sweptImpulses_.clear();
     for (const newton::Constraint& constraint : system_.constraints()) sweptImpulses_.push_back(constraint.impulse());
     sweptVelocities_.assign(system_.velocities().begin(), system_.velocities().end());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "engine/math/contact_frame.h"
 
@@ -12,6 +11,12 @@ namespace {
 /// Points that are this near [m] when one of them strikes, strike with it: a box that lands flat must not spin.
 constexpr double kTogether = 1e-5;
 constexpr int kImpactSweeps = 200;
+
+/// Sweeps end when the error is this share of the fastest closing speed. It is larger where supports take part.
+constexpr double kPairTolerance = 1e-9, kSupportTolerance = 1e-4;
+
+/// Supports beyond this many bodies are left to the solve that follows, and so absorb their part of the blow.
+constexpr int kMostBodies = 12;
 
 /// A contact's gap at time t of the substep: start + speed t + acceleration t^2 / 2.
 struct Approach {
@@ -56,51 +61,72 @@ void Strike::begin(const Bodies& bodies, Articulation& articulation, const std::
                    double time) {
     bodies_ = &bodies;
     articulation_ = articulation.engage(moving) ? &articulation : nullptr;
-    moving_ = moving;
     h_ = h;
     time_ = time;
     points_.clear();
-    blows_ = kick_ = {};
+    changes_.clear();
+    for (const BodyIndex body : moving) {
+        if (body != kWorld) changes_.push_back({body, {}});
+    }
 }
 
-/// Of an impulse on the contact's b, in the contact frame.
-Strike::Pair Strike::blowsOf(const Point& point, const Vec3& impulse) const {
+int Strike::placeOf(BodyIndex body) const {
+    const auto found = std::ranges::find(changes_, body, &Articulation::Change::body);
+    return found != changes_.end() ? static_cast<int>(found - changes_.begin()) : -1;
+}
+
+/// On the first two bodies, from an impulse on the contact's b in the contact frame.
+std::array<Blow, 2> Strike::jointedBlows(const Point& point, const Vec3& impulse) const {
     const Vec3 onB = point.frame * impulse;
-    Pair blows{};
-    for (int side = 0; side < 2; ++side) {
-        if (moving_[side] == point.contact->a) blows[side] = {-onB, cross(point.at.armA, -onB)};
-        if (moving_[side] == point.contact->b) blows[side] = {onB, cross(point.at.armB, onB)};
-    }
+    std::array<Blow, 2> blows{};
+    if (point.places[0] >= 0) blows[point.places[0]] = {-onB, cross(point.at.armA, -onB)};
+    if (point.places[1] >= 0) blows[point.places[1]] = {onB, cross(point.at.armB, onB)};
     return blows;
 }
 
-Strike::Pair Strike::effect(const Pair& blows) const {
-    if (articulation_ != nullptr) return articulation_->effect(blows);
-    Pair twists{};
-    for (int side = 0; side < 2 && moving_[side] != kWorld; ++side) {
-        const Motion& motion = bodies_->motions[moving_[side]];
-        twists[side] = {square(motion.rootInverseMass) * blows[side].linear,
-                        angularResponse(motion, blows[side].angular)};
+/// Calls visit(place, change of velocity) for the bodies that such an impulse moves.
+template <class Visit>
+void Strike::forEachEffect(const Point& point, const Vec3& impulse, const Visit& visit) const {
+    if (articulation_ != nullptr) {
+        const std::array<Twist, 2> twists = articulation_->effect(jointedBlows(point, impulse));
+        for (int place = 0; place < size(); ++place) visit(place, twists[place]);
+        return;
     }
-    return twists;
+    for (int side = 0; side < 2; ++side) {
+        if (point.places[side] < 0) continue;
+        const Motion& motion = bodies_->motions[body(point.places[side])];
+        const Vec3 blow = (2.0 * side - 1) * (point.frame * impulse), &arm = side == 0 ? point.at.armA : point.at.armB;
+        visit(point.places[side],
+              Twist{square(motion.rootInverseMass) * blow, angularResponse(motion, cross(arm, blow))});
+    }
 }
 
-Vec3 Strike::speedsOf(const Point& point, const Pair& twists) const {
-    const auto of = [&](BodyIndex body) {
-        return body == moving_[0] ? twists[0] : body == moving_[1] ? twists[1] : Twist{};
-    };
-    return point.frame.transposedTimes(relative(point.at, of(point.contact->a), of(point.contact->b)));
+Vec3 Strike::speedChange(const Point& point) const {
+    const auto at = [&](int place) { return place >= 0 ? changes_[place].twist : Twist{}; };
+    return point.frame.transposedTimes(relative(point.at, at(point.places[0]), at(point.places[1])));
 }
 
 void Strike::offer(const Contact& contact) {
     const ContactGeometry at = bodies_->locate(contact);
     if (approachOf(*bodies_, contact, at, h_).gapAt(time_) > kTogether) return;
+    for (const BodyIndex end : {contact.a, contact.b}) {
+        if (!bodies_->problem.moves(end) || placeOf(end) >= 0) continue;
+        if (articulation_ != nullptr || size() == kMostBodies) return;
+        changes_.push_back({end, {}});
+    }
     const Vec3 velocity = relativeVelocity(*bodies_, contact, at) + time_ * relativeAcceleration(*bodies_, contact);
-    Point point{&contact, at, contactFrame(at.normal), {}, {}, {}};
+    Point point{&contact, {placeOf(contact.a), placeOf(contact.b)}, at, contactFrame(at.normal), {}, {}, {}};
     point.speedBefore = point.frame.transposedTimes(velocity);
     Mat3 k;
-    for (int axis = 0; axis < 3; ++axis)
-        k.column[axis] = speedsOf(point, effect(blowsOf(point, kIdentity.column[axis])));
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<Twist, 2> ends{};
+        forEachEffect(point, kIdentity.column[axis], [&](int place, const Twist& change) {
+            for (int side = 0; side < 2; ++side) {
+                if (point.places[side] == place) ends[side] = change;
+            }
+        });
+        k.column[axis] = point.frame.transposedTimes(relative(at, ends[0], ends[1]));
+    }
     point.response = sweep::makeResponse<double>(sweep::Friction::Cone, {k.column[0].x, k.column[1].y, k.column[2].z},
                                                  k.column[0].y, k.column[0].z, k.column[1].z);
     points_.push_back(point);
@@ -108,18 +134,18 @@ void Strike::offer(const Contact& contact) {
 
 void Strike::push(Point& point, const Vec3& impulse) {
     point.impulse += impulse;
-    const Pair blows = blowsOf(point, impulse), change = effect(blows);
-    for (int side = 0; side < 2; ++side) {
-        add(blows_[side], 1, blows[side]);
-        add(kick_[side], 1, change[side]);
-    }
+    forEachEffect(point, impulse, [&](int place, const Twist& change) { add(changes_[place].twist, 1, change); });
 }
 
 void Strike::relax(Aim aim) {
+    double tolerance = 0;
+    for (const Point& point : points_) {
+        tolerance = std::max(tolerance, -point.speedBefore.x * (size() > 2 ? kSupportTolerance : kPairTolerance));
+    }
     for (int sweep = 0; sweep < kImpactSweeps; ++sweep) {
         double error = 0;
         for (Point& point : points_) {
-            Vec3 speed = point.speedBefore + speedsOf(point, kick_);
+            Vec3 speed = point.speedBefore + speedChange(point);
             if (aim == Aim::FrictionOnly) speed.x = 0;
             if (aim == Aim::Rebound) speed.x += point.contact->restitution * std::min(point.speedBefore.x, 0.0);
             const Vec3 step = sweep::contactStep<sweep::Friction::Cone, double>(point.impulse, speed, point.response,
@@ -127,7 +153,7 @@ void Strike::relax(Aim aim) {
             push(point, step);
             error += squaredNorm(sweep::wrongSpeeds(step, point.response));
         }
-        if (error < 1e-16) return;
+        if (error <= square(tolerance)) return;
     }
 }
 
@@ -140,18 +166,20 @@ double Strike::commit() {
     double drivenWork = 0;             // ...less what driven bodies put in.
     for (const Point& point : points_) {
         linear += dot(point.impulse, point.speedBefore);
-        quadratic += dot(point.impulse, speedsOf(point, kick_)) / 2;
+        quadratic += dot(point.impulse, speedChange(point)) / 2;
         drivenWork -=
             dot(point.frame * point.impulse, relative(point.at, driven(point.contact->a), driven(point.contact->b)));
     }
     const double share = linear + quadratic > 0 ? std::max(0.0, -linear / quadratic) : 1;
 
-    changes_.clear();
     if (articulation_ != nullptr) {
-        std::ranges::copy(articulation_->changes(blows_), std::back_inserter(changes_));
-    } else {
-        for (int side = 0; side < 2 && moving_[side] != kWorld; ++side)
-            changes_.push_back({moving_[side], kick_[side]});
+        std::array<Blow, 2> blows{};
+        for (const Point& point : points_) {
+            const std::array<Blow, 2> its = jointedBlows(point, point.impulse);
+            for (int side = 0; side < 2; ++side) add(blows[side], 1, its[side]);
+        }
+        const std::span<const Articulation::Change> all = articulation_->changes(blows);
+        changes_.assign(all.begin(), all.end());
     }
     for (const auto& [body, twist] : changes_) {
         bodies_->motions[body].bounced = true;

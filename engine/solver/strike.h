@@ -16,14 +16,21 @@ namespace jostle {
 /// The first time from `now` on at which a contact closes faster than `least` [m/s]; infinite if it never does.
 double strikeTime(const Bodies& bodies, const Contact& contact, double h, double now, double least);
 
-/// The points that strike at one instant: between two moving bodies, or between one and all that has no mass.
+/// The points that strike at one instant, with those that hold the struck bodies in place.
 class Strike {
 public:
-    /// `moving[1]` is kWorld in the second case. `time` is within the substep.
+    /// Starts with the bodies that meet; the second is kWorld if it has no mass. `time` is within the substep.
     void begin(const Bodies& bodies, Articulation& articulation, const std::array<BodyIndex, 2>& moving, double h,
                double time);
 
-    /// Takes the contact in if it touches at that instant.
+    /// The moving bodies so far.
+    [[nodiscard]] int size() const { return static_cast<int>(changes_.size()); }
+    [[nodiscard]] BodyIndex body(int place) const { return changes_[place].body; }
+
+    /// -1 if the body takes no part.
+    [[nodiscard]] int placeOf(BodyIndex body) const;
+
+    /// Takes the contact in if it touches at that instant, and with it a further moving body, if there is room.
     void offer(const Contact& contact);
 
     /// One point follows Poisson's law: the impulse that would just stop it, and then e times as much again. Several
@@ -37,27 +44,28 @@ public:
 private:
     struct Point {
         const Contact* contact = nullptr;
+        std::array<int, 2> places{};  ///< Of its a and b; -1 for one without mass.
         ContactGeometry at{};
         Mat3 frame;
         sweep::Response<double> response{};
         Vec3 speedBefore, impulse;  ///< In the contact frame.
     };
     enum class Aim : std::uint8_t { Stop, Rebound, FrictionOnly };
-    using Pair = std::array<Twist, 2>;  ///< For the two moving bodies.
 
-    [[nodiscard]] Pair blowsOf(const Point& point, const Vec3& impulse) const;
-    [[nodiscard]] Pair effect(const Pair& blows) const;
-    [[nodiscard]] Vec3 speedsOf(const Point& point, const Pair& twists) const;
+    template <class Visit>
+    void forEachEffect(const Point& point, const Vec3& impulse, const Visit& visit) const;
+    [[nodiscard]] std::array<Blow, 2> jointedBlows(const Point& point, const Vec3& impulse) const;
+    [[nodiscard]] Vec3 speedChange(const Point& point) const;
     void push(Point& point, const Vec3& impulse);
     void relax(Aim aim);
     double commit();
 
     const Bodies* bodies_ = nullptr;
     Articulation* articulation_ = nullptr;  ///< Null for free bodies.
-    std::array<BodyIndex, 2> moving_{};
+
     double h_ = 0, time_ = 0;
     std::vector<Point> points_;
-    Pair blows_, kick_;
+
     std::vector<Articulation::Change> changes_;
 };
 
