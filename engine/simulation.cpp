@@ -90,13 +90,27 @@ SphereContactReport Simulation::sphereContact(int joint) const {
     require(joint >= 0 && joint < sizeOf(model_->joints), "the joint does not exist");
     const Joint& pair = model_->joints[joint];
     require(pair.type == JointType::SphereOnSphere, "the joint is not a sphere-on-sphere joint");
-    const auto end = [&](BodyIndex body) {
-        if (body == kWorld) return BodyKinematics{};
-        const std::vector<Twist>& means = work_->last.accelerations;
-        return BodyKinematics{poses()[body], velocities()[body], body < sizeOf(means) ? means[body] : Twist{}};
+    // A step's velocities are those of half a substep ago, and its mean accelerations are half a step older still.
+    const auto substepsOf = [&](BodyIndex body) { return body == kWorld ? 1 : state_->memory[body].substeps; };
+    const double lag = model_->dt / (2 * std::max(substepsOf(pair.a), substepsOf(pair.b)));
+    const auto contactAt = [&](double time) {
+        const auto end = [&](BodyIndex body) {
+            if (body == kWorld) return BodyKinematics{};
+            const std::vector<Twist>& means = work_->last.accelerations;
+            if (body >= sizeOf(means)) return BodyKinematics{poses()[body], velocities()[body]};
+            Twist mean = velocities()[body], then = mean;
+            add(mean, lag + time / 2, means[body]);
+            add(then, lag + time, means[body]);
+            return BodyKinematics{moved(poses()[body], time * mean.linear, time * mean.angular), then, means[body]};
+        };
+        return jostle::sphereContact(pair, end(pair.a), end(pair.b));
     };
+    SphereContact contact = contactAt(0);
+    const SphereContact earlier = contactAt(-lag - model_->dt / 2);
+    contact.accelerationError = earlier.accelerationError;
+    contact.slipAcceleration = earlier.slipAcceleration;
     const Vec3& force = state_->joints[joint].force;
-    return {jostle::sphereContact(pair, end(pair.a), end(pair.b)), -force, force};
+    return {contact, -force, force};
 }
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {

@@ -35,7 +35,7 @@ SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const B
 /// For bodies that do not accelerate. `poses` and `velocities` are those of all bodies; the latter may be empty.
 SphereContact sphereContact(const Joint& joint, std::span<const Pose> poses, std::span<const Twist> velocities = {});
 
-/// A sphere-on-sphere joint after a step. The acceleration error comes from the bodies' mean accelerations over it.
+/// A sphere-on-sphere joint after a step. The acceleration error is that of the step's middle.
 struct SphereContactReport {
     SphereContact contact;
     Vec3 forceOnA, forceOnB;  ///< At the contact point, as the mean over the step [N].

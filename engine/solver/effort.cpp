@@ -47,6 +47,9 @@ constexpr double kLoadPerSubstep = 0.02;
 /// The tolerances are for bodies of at least this size [m]. They halve with each halving of it, as far as floats allow.
 constexpr double kFullSize = 0.03, kLeastScale = 1.0 / 32;
 
+/// And for steps of at least this length [s]. Shorter ones would add up more errors, and never converge.
+constexpr double kFullStep = 1.0 / 60, kLeastStepScale = 1e-3;
+
 constexpr int kMostJointSubsteps = 128;
 constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
 
@@ -181,8 +184,8 @@ Remedy IslandEffort::remedyFor(const Params& params, double error) const {
         const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
         return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
     };
-    // Joints alone are solved as cheaply as they are steadied. In a heavy gripper, a small speed is a large force.
-    if ((!hasCones || (joints > 0 && lopsided)) && worthEarly(Remedy::Solve)) return Remedy::Solve;
+    // Joints alone are solved as cheaply as they are steadied.
+    if (!hasCones && worthEarly(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
     const bool steadies = hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(Remedy::Steady);
@@ -234,9 +237,10 @@ void IslandEffort::rememberWork(std::span<const int> nodes, std::span<NodeMemory
     }
 }
 
-Params scaledBy(double scale, Params params) {
-    params.tolerance *= scale;
-    params.newtonThreshold *= scale;
+Params scaledBy(double scale, double dt, Params params) {
+    const double speedScale = std::min(scale, std::max(dt / kFullStep, kLeastStepScale));
+    params.tolerance *= speedScale;
+    params.newtonThreshold *= speedScale;
     params.deadBand *= scale;
     return params;
 }

@@ -70,8 +70,8 @@ struct IslandEffort {
     void rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const;
 };
 
-/// The parameters that hold for islands of this IslandEffort::scale.
-Params scaledBy(double scale, Params params);
+/// The parameters that hold for islands of this IslandEffort::scale, in steps of `dt` seconds.
+Params scaledBy(double scale, double dt, Params params);
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,
                 std::span<const NodeMemory> memory, std::vector<IslandEffort>& efforts);

@@ -118,7 +118,7 @@ void GroupSolver::advance(const GroupTask& shared) {
     impactLoss_ = resistanceLoss_ = 0;
     SolveContext context = shared.context;  // With its own time.
     const double scale = shared.efforts[members[0]].scale;
-    const Params params = scaledBy(scale, shared.params);
+    const Params params = scaledBy(scale, context.problem().dt, shared.params);
     const GroupTask task{context, params, shared.device, shared.efforts};
     const bool optimizer = task.params.solver == SolverKind::Optimizer;
     const int substeps = task.efforts[members[0]].substeps;
@@ -157,7 +157,7 @@ bool GroupSolver::needsProjection(const SolveContext& context, const Pass& pass,
 }
 
 void GroupSolver::project(const GroupTask& shared) {
-    const Params params = scaledBy(shared.efforts[members[0]].scale, shared.params);
+    const Params params = scaledBy(shared.efforts[members[0]].scale, shared.context.problem().dt, shared.params);
     const GroupTask task{shared.context, params, shared.device, shared.efforts};
     const Pass pass = projectionPass(task.params);
     if (!needsProjection(task.context, pass, task.params.deadBand)) return;

@@ -16,22 +16,27 @@ constexpr int kNodesPerTask = 1024;
 /// For free rotation: as a forecast for the constraints, and as it is carried out.
 constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
 
-/// A body that turns less in a substep [rad] is forecast by one explicit step, and takes one too if it is held.
+/// A body that turns less in a substep [rad] needs no iteration, but for its exact free flight.
 constexpr double kSlightTurn = 2e-3;
 
 constexpr double kMostSpinCorrection = 0.01;  ///< As a share of the spin.
 
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
-Touch touchOf(const Problem& problem, const ContactRun& run, double nearGap, const BounceThreshold& threshold) {
-    Touch touch = Touch::None;
-    for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
-        if (contact.force != Vec3f{}) return Touch::Loaded;
+Touch touchOf(const Bodies& bodies, const ContactRun& run, double nearGap, const BounceThreshold& threshold) {
+    const Problem& problem = bodies.problem;
+
+    const std::span<const Contact> contacts = problem.contacts.subspan(run.first, run.count);
+    if (std::ranges::any_of(contacts, [](const Contact& contact) { return contact.force != Vec3f{}; }))
+        return Touch::Loaded;
+    for (const Contact& contact : contacts) {
         if (contact.gap >= nearGap) continue;
-        const Vec3 velocity = problem.velocities[run.b].linear - problem.velocities[run.a].linear;
-        if (std::abs(dot(cast<double>(contact.normal), velocity)) < threshold.of(contact)) touch = Touch::Near;
+        const ContactGeometry at = bodies.locate(contact);
+        const Vec3 velocity =
+            pointVelocity(problem.velocities[run.b], at.armB) - pointVelocity(problem.velocities[run.a], at.armA);
+        if (std::abs(dot(at.normal, velocity)) < threshold.of(contact)) return Touch::Near;
     }
-    return touch;
+    return Touch::None;
 }
 
 void markIsland(const SolveContext& context, const Layout& layout, int member, const BounceThreshold& threshold) {
@@ -52,7 +57,7 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, c
 
     const std::span<const ContactRun> runs = std::span(layout.runs).subspan(begin.run, end.run - begin.run);
     const double oneStepFall = norm(problem.gravity) * problem.dt * problem.dt;
-    const auto touch = [&](const ContactRun& run) { return touchOf(problem, run, oneStepFall, threshold); };
+    const auto touch = [&](const ContactRun& run) { return touchOf(context.bodies, run, oneStepFall, threshold); };
     const auto supports = [&](const ContactRun& run) {
         return touch(run) >= (problem.moves(run.a) && problem.moves(run.b) ? Touch::Loaded : Touch::Near);
     };
@@ -84,7 +89,10 @@ Vec3 forecastTurn(const Vec3& moments, const Vec3& spin_B, double h) {
 /// little off its free path. It has the same energy, and as nearly the same angular momentum as is safe: on a slender
 /// body, a little of that about the long axis is a great deal of spin.
 Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, const Quat& to, double h) {
-    if (turnsSlightly(spin_B, h)) return spin_B + h * spinRate(gyroscopicGain(moments), spin_B);
+    if (turnsSlightly(spin_B, h)) {
+        const Vec3 gain = gyroscopicGain(moments);
+        return spin_B + h * spinRate(gain, spin_B + h / 2 * spinRate(gain, spin_B));
+    }
     const auto energyOf = [&](const Vec3& spin) { return dot(spin, scaled(moments, spin)); };
     const Vec3 free = coast(moments, spin_B, h, kForecastTolerance).spin;
     const Vec3 momentum_B = rotate(conjugate(to), from * scaled(moments, spin_B));

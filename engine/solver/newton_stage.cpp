@@ -27,6 +27,9 @@ constexpr int kJointSteps = 6;
 /// always be held by wedging it tighter than anything presses it.
 constexpr double kMostAddedLoad = 1.02;
 
+/// That sum is trusted if the residual is under this share of the threshold.
+constexpr double kWellSolvedShare = 0.1;
+
 double normalLoad(const newton::IslandSystem& system) {
     double load = 0;
     for (const newton::Constraint& constraint : system.constraints())
@@ -134,7 +137,8 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
         goal.relaxed = false;
         reached = attempt(island, goal);
     }
-    const bool wedges = normalLoad(system_) > kMostAddedLoad * sweptLoad && residual <= params.newtonThreshold;
+    const bool wedges =
+        normalLoad(system_) > kMostAddedLoad * sweptLoad && residual <= kWellSolvedShare * params.newtonThreshold;
     if (!wedges && reached <= std::max(residual, params.newtonThreshold)) return reached;
     system_.store(sweptImpulses_, sweptVelocities_);
     return residual;

@@ -84,8 +84,7 @@ TEST_CASE("Each joint of a hanging chain carries the weight below it") {
     for (int i = 0; i <= 10; ++i) {
         CHECK_THAT(-simulation.jointStates()[i].force.x, WithinRel(0.2 * (1010 - i) * kGravity, 1e-4));
     }
-    // The top joint gives way at 1e-3 g h, and closes at 4 / s.
-    CHECK_THAT(worstJointError(simulation), WithinRel(1e-3 * kGravity / 240 / 4, 0.05));
+    CHECK(worstJointError(simulation) < 2e-7);  // The top joint gives way at 1e-5 g h, and closes at 4 / s.
 }
 
 TEST_CASE("A swinging chain with a heavy weight stays closed and keeps its energy") {

@@ -100,7 +100,7 @@ TEST_CASE("A cantilever of welded bars does not sag, and its root carries the we
     }
     Simulation simulation(model);
     run(simulation, 180);
-    CHECK(drift(simulation) < kBars * 1.2e-5);             // Each joint gives 10 um.
+    CHECK(drift(simulation) < 2e-5);
     const JointState& root = simulation.jointStates()[0];  // It is anchored at the first bar's middle.
     CHECK_THAT(root.force.z, WithinRel((kBars - 1 + load) * kGravity, 1e-3));
     CHECK_THAT(-root.torque.y, WithinRel(0.1 * (18 * 19 / 2.0 + 19 * load) * kGravity, 1e-3));

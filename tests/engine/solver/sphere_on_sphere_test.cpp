@@ -160,7 +160,11 @@ TEST_CASE("A ball swings under another as a pendulum, with a seventh less speed 
         simulation.step();
         fastest = std::max(fastest, norm(simulation.velocities()[0].linear));
         pull = std::max(pull, simulation.sphereContact(0).forceOnB.z);
-        REQUIRE(std::abs(simulation.sphereContact(0).contact.positionError) < 1e-4);
+        const SphereContact contact = simulation.sphereContact(0).contact;
+        REQUIRE(std::abs(contact.positionError) < 1e-4);
+        // Of speeds up to 4.4 m/s, and accelerations up to 20 m/s^2.
+        REQUIRE((rolling ? norm(contact.velocityError) : std::abs(contact.velocityError.z)) < 0.005);
+        REQUIRE((rolling ? norm(contact.accelerationError) : std::abs(contact.accelerationError.z)) < 0.05);
         REQUIRE(std::abs(totalsOf(simulation).energy) < 0.01 * kGravity);
     }
     const double speed2 = 2 * kGravity / (rolling ? 1.4 : 1);
