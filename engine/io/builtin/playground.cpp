@@ -166,7 +166,7 @@ Scene car() {
     scene.expect({"The wheels and springs keep it off the ground.", chassis, Quantity::Z, Moment::Min, 0.15, 0.4});
     scene.expect({"The motors hold its speed, uphill and down.", chassis, Quantity::Speed, Moment::End,
                   0.85 * kCarSpeed, 1.15 * kCarSpeed});
-    return scene.seenFrom({4.2, -7.2, 4}, {0, -0.5, 0});
+    return scene.seenFrom({5, -8.5, 4.8}, {0, -0.5, 0});
 }
 
 Scene mixer() {
@@ -189,7 +189,7 @@ Scene mixer() {
                  onCircle(0.13 * std::sqrt(place + 2.5), place * kGoldenAngle + layer, 0.3 + 0.21 * layer), 0.5);
     }
     addLift(scene, {1.5, 0.2, 0});
-    return scene.seenFrom({1.7, -3.4, 2.6}, {0.55, 0, 0.55});
+    return scene.seenFrom({1.9, -4.1, 3}, {0.55, 0, 0.55});
 }
 
 }  // namespace jostle::builtin
