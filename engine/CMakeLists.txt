@@ -66,7 +66,7 @@ add_library(jostle_physics STATIC
   solver/newton/steadying.cpp
   solver/newton_stage.cpp
   solver/packed_group.cpp
-  solver/slip_onset.cpp
+  solver/slip.cpp
   solver/solver.cpp
   solver/strike.cpp
   solver/sweep/cpu_device.cpp

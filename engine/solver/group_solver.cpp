@@ -4,6 +4,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/solver/integration.h"
+#include "engine/solver/slip.h"
 
 namespace jostle {
 namespace {
@@ -94,6 +95,9 @@ void GroupSolver::forSweptIslands(const GroupTask& task, const Visit& visit) {
 }
 
 void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, int substep, int substeps) {
+    if (task.params.solver == SolverKind::Optimizer) {
+        forSweptIslands(task, [&](const SweptIsland& island) { evenOutSlidingLoads(island, pass.h); });
+    }
     packed_.pack(task.context, layout_, pass);
     clock_.lap(Stage::Setup);
     sweep::Settings settings = velocitySettings(task.params, substeps);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/solver/slip_onset.h"
+#include "engine/solver/slip.h"
 
 namespace jostle {
 namespace {
@@ -113,9 +113,8 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
     return attempt(island, goal);
 }
 
-/// Rigid bodies leave open how a pinch is spread over its points. Coulomb's law then has several answers, and in the
-/// lopsided ones the body twists out of a grip that could hold it. The relaxed problem has the answer that holds, or
-/// else one near that which resists most. Returns the residual.
+/// Looks for an evenly spread grip (see slip.h). The relaxed problem has the answer that holds, or else one near that
+/// which resists most. Returns the residual.
 double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, double residual) {
     analyse(island, false);
     system_.load(island.arrays, rows_);

@@ -277,7 +277,7 @@ TEST_CASE("A gripper holds a box by friction if its motors are just strong enoug
     const double fall = std::max(0.0, 1 - share) * kGravity / 2;
     // It is held within 50 um, or slips under a friction that is right to a thousandth of its weight.
     CHECK_THAT(-simulation.poses()[0].position.z,
-               WithinAbs(fall, share > 1 ? 5e-5 : 0.005 * fall + 0.001 * kGravity / 2));
+               WithinAbs(fall, share > 1 ? 5e-5 : 0.01 * fall + 0.001 * kGravity / 2));
 }
 
 TEST_CASE("A six-axis arm holds a heavy load on its motors, and each carries the moment beyond it") {

@@ -1,4 +1,4 @@
-#include "engine/solver/slip_onset.h"
+#include "engine/solver/slip.h"
 
 #include <algorithm>
 
@@ -12,6 +12,11 @@ constexpr double kLeastSlip = 2e-5, kSlipUnderWay = 1e-3;
 
 /// Friction is at its limit from this share of it.
 constexpr float kAtLimit = 0.999F;
+
+/// In a larger island, disturbing the first guess costs more than a lopsided grip does.
+constexpr int kMostContactsEvened = 64;
+constexpr float kEveningShare = 0.2F;
+constexpr float kTouching = 1e-5F;  ///< [m]
 
 bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double scale) {
     const sweep::ScalarLanes access{cluster.lane};
@@ -30,15 +35,19 @@ bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double s
     return false;
 }
 
-bool wasSlipping(const Bodies& bodies, const ContactRun& run, double h) {
-    const Problem& problem = bodies.problem;
-    return std::ranges::any_of(problem.contacts.subspan(run.first, run.count), [&](const Contact& contact) {
+bool wasSlipping(const Bodies& bodies, const ContactRun& run, double h, double speed) {
+    return std::ranges::any_of(bodies.problem.contacts.subspan(run.first, run.count), [&](const Contact& contact) {
         if (contact.force == Vec3f{} || contact.friction == 0) return false;
         const ContactGeometry at = bodies.locate(contact);
         const Vec3 velocity = pointVelocity(bodies.velocityBefore(run.b, h), at.armB) -
                               pointVelocity(bodies.velocityBefore(run.a, h), at.armA);
-        return squaredNorm(cross(at.normal, velocity)) > square(kSlipUnderWay);
+        return squaredNorm(cross(at.normal, velocity)) > square(speed);
     });
+}
+
+std::span<const ContactRun> runsOf(const SweptIsland& island) {
+    const int begin = island.layout.starts[island.member].run, end = island.layout.starts[island.member + 1].run;
+    return std::span(island.layout.runs).subspan(begin, end - begin);
 }
 
 }  // namespace
@@ -52,9 +61,26 @@ bool slips(const SweptIsland& island) {
 }
 
 bool wasSlipping(const SweptIsland& island, double h) {
-    const int begin = island.layout.starts[island.member].run, end = island.layout.starts[island.member + 1].run;
-    return std::ranges::any_of(std::span(island.layout.runs).subspan(begin, end - begin),
-                               [&](const ContactRun& run) { return wasSlipping(island.context.bodies, run, h); });
+    return std::ranges::any_of(runsOf(island), [&](const ContactRun& run) {
+        return wasSlipping(island.context.bodies, run, h, kSlipUnderWay);
+    });
+}
+
+void evenOutSlidingLoads(const SweptIsland& island, double h) {
+    // One pair of bodies cannot pinch.
+    if (island.effort.contacts > kMostContactsEvened || runsOf(island).size() < 2) return;
+    const Bodies& bodies = island.context.bodies;
+    for (const ContactRun& run : runsOf(island)) {
+        if (run.count < 2 || !wasSlipping(bodies, run, h, island.effort.scale * kSlipUnderWay)) continue;
+        const std::span<Contact> contacts = bodies.problem.contacts.subspan(run.first, run.count);
+        const auto touches = [](const Contact& contact) { return contact.force != Vec3f{} || contact.gap < kTouching; };
+        Vec3f sum;
+        for (const Contact& contact : contacts) sum += contact.force;
+        const Vec3f mean = sum / static_cast<float>(std::ranges::count_if(contacts, touches));
+        for (Contact& contact : contacts) {
+            if (touches(contact)) contact.force += kEveningShare * (mean - contact.force);
+        }
+    }
 }
 
 }  // namespace jostle
