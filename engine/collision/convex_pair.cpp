@@ -1,6 +1,6 @@
 #include "engine/collision/convex_pair.h"
 
-#include "engine/collision/convex/solid_manifold.h"
+#include "engine/collision/convex/giant.h"
 
 namespace jostle {
 namespace collision {
@@ -49,6 +49,7 @@ JOSTLE_PORTABLE void collideSolids(const SolidPair& pair, double margin, const V
     } else {
         SolidManifold(pair, witness, reach, out).build(lean);
     }
+    if (pair.b.shape.type == ShapeType::Sphere) out.points[0].feature = 0;
     finishManifold(pair, out);
 }
 
@@ -57,6 +58,17 @@ JOSTLE_OUT_OF_LINE void collideConvex(const Collider& a, const Collider& b, doub
     BoxHull box;
     collideSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin,
                   a.rotation.transposedTimes(lean_W), out);
+}
+
+JOSTLE_OUT_OF_LINE void spreadOverGiant(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
+                                        Manifold& out) {
+    int deepest = 0;
+    for (int i = 1; i < out.count; ++i) deepest = out.points[i].gap() < out.points[deepest].gap() ? i : deepest;
+    BoxHull box;  // The giant is no box.
+    const Solid ofA = atOrigin(box.viewOf(a.shape)), ofB{box.viewOf(b.shape), relativePose(a, b)};
+    const SolidPair pair{ofA, ofB};
+    const GiantContact contact(pair, dwarfs(a.shape, b.shape), out.points[deepest]);
+    if (contact.applies()) contact.write(margin, a.rotation.transposedTimes(lean_W), out);
 }
 
 JOSTLE_OUT_OF_LINE bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
@@ -95,6 +107,7 @@ JOSTLE_OUT_OF_LINE void collideTriangleFace(const Triangle& triangle, const Shap
     const Solid a = atOrigin(hull.view()), b{box.viewOf(shape), pose};
     const Flat front = polygonOf(a, 0);
     FaceContact(front, b, {-HUGE_VAL, margin + shape.radius}, lean).write(false, out);
+    if (shape.type == ShapeType::Sphere) out.points[0].feature = 0;
     finishManifold({a, b}, out);
 }
 

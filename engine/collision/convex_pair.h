@@ -39,5 +39,15 @@ JOSTLE_OUT_OF_LINE void collideConvex(const Collider& a, const Collider& b, doub
                                       Manifold& out);
 JOSTLE_OUT_OF_LINE bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out);
 
+/// Whether the one is round, and so much larger that a face or a side of the other finds it almost flat.
+JOSTLE_INLINE bool dwarfs(const ShapeView& giant, const ShapeView& other) {
+    const double radius = giant.type == ShapeType::Cylinder ? giant.halfExtents.x : giant.radius;
+    return radius > 30 * (largestOf(other.halfExtents) + other.radius) && other.halfExtents.z > 0;
+}
+
+/// Revises the manifold, which is not empty, of two shapes of which one dwarfs the other.
+JOSTLE_OUT_OF_LINE void spreadOverGiant(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
+                                        Manifold& out);
+
 }  // namespace collision
 }  // namespace jostle

@@ -68,6 +68,15 @@ JOSTLE_INLINE void collideCores(const Collider& a, const Collider& b, double rea
     nameBoxFeatures(halfA, halfB, pose, out);
 }
 
+JOSTLE_INLINE void collideByFormulas(const Collider& a, const Collider& b, double margin, Manifold& out) {
+    out.count = 0;
+    collideCores(a, b, margin + a.shape.radius + b.shape.radius, out);
+    for (int i = 0; i < out.count; ++i) {
+        out.points[i].radiusA = a.shape.radius;
+        out.points[i].radiusB = b.shape.radius;
+    }
+}
+
 }  // namespace collision
 
 /// Whether collideShapes() takes the two in this order.
@@ -78,16 +87,14 @@ JOSTLE_INLINE bool inCollisionOrder(const ShapeView& a, const ShapeView& b) { re
 /// four points cannot span a cylinder's cap or a hull's side of many facets, so they go where that force would tip it.
 JOSTLE_PORTABLE void collideShapes(const Collider& a, const Collider& b, double margin, Manifold& out,
                                    const Vec3& lean_W = {}) {
-    out.count = 0;
-    if (!collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape)) {
-        collision::collideConvex(a, b, margin, lean_W, out);
-        return;
+    using namespace collision;
+    if (hasFormulas(a.shape) && hasFormulas(b.shape)) {
+        collideByFormulas(a, b, margin, out);
+    } else {
+        collideConvex(a, b, margin, lean_W, out);
     }
-    collision::collideCores(a, b, margin + a.shape.radius + b.shape.radius, out);
-    for (int i = 0; i < out.count; ++i) {
-        out.points[i].radiusA = a.shape.radius;
-        out.points[i].radiusB = b.shape.radius;
-    }
+    if ((dwarfs(a.shape, b.shape) || dwarfs(b.shape, a.shape)) && out.count > 0)
+        spreadOverGiant(a, b, margin, lean_W, out);
 }
 
 /// As collideShapes(), for shapes in either order. The points are in A's frame all the same.
@@ -105,7 +112,7 @@ namespace collision {
 JOSTLE_PORTABLE bool nearestInOrder(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
     if (!hasFormulas(a.shape) || !hasFormulas(b.shape)) return nearestConvex(a, b, margin, out);
     Manifold manifold;
-    collideShapes(a, b, margin, manifold);
+    collideByFormulas(a, b, margin, manifold);
     if (manifold.count == 0) return false;
     out = manifold.points[0];
     for (int i = 1; i < manifold.count; ++i) {

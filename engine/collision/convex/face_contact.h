@@ -44,6 +44,9 @@ public:
         }
     }
 
+    /// The way that the load goes into the base.
+    [[nodiscard]] JOSTLE_INLINE const Vec3& down() const { return down_; }
+
 private:
     static constexpr double kLeastLean = 0.01;  ///< [rad]
     static constexpr double kSteep = 1e-3;      ///< The cosine below which a face has no height to speak of.
@@ -156,7 +159,7 @@ private:
     const Flat& base_;
     const Solid& solid_;
     Interval heights_;
-    Vec3 down_;          ///< Along the load, into the base.
+    Vec3 down_;
     Flat top_;           ///< The solid's flat that faces the base, if it has one.
     double cosine_ = 1;  ///< Between the two flats.
     Vec3 downhill_;      ///< Along the base, where the top is lower; as long as the sine between them.

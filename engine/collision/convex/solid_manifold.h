@@ -7,6 +7,15 @@
 
 namespace jostle::collision {
 
+/// The point that is nearest to a place on B.
+JOSTLE_PORTABLE int nearestIn(const Manifold& manifold, const Vec3& onB) {
+    int nearest = 0;
+    for (int i = 1; i < manifold.count; ++i) {
+        if (squaredNorm(manifold.points[i].onB - onB) < squaredNorm(manifold.points[nearest].onB - onB)) nearest = i;
+    }
+    return nearest;
+}
+
 class SolidManifold {
 public:
     /// The witness is less than `reach` apart. The points go to `out`, and are on the cores.
@@ -85,20 +94,12 @@ private:
         return point;
     }
 
-    [[nodiscard]] JOSTLE_PORTABLE int twinOf(const ManifoldPoint& point) const {
-        int twin = 0;
-        for (int i = 1; i < out_.count; ++i) {
-            if (squaredNorm(out_.points[i].onB - point.onB) < squaredNorm(out_.points[twin].onB - point.onB)) twin = i;
-        }
-        return twin;
-    }
-
     [[nodiscard]] JOSTLE_PORTABLE bool isDistinct(const ManifoldPoint& point) const {
         const auto length = [](const Solid& solid) {
             return solid.isPolytope() ? largestOf(solid.shape.halfExtents) : solid.shape.halfExtents.z;
         };
         if (out_.count == 0) return true;
-        const double apart = norm(across(out_.points[twinOf(point)].onB - point.onB, point.normal));
+        const double apart = norm(across(out_.points[nearestIn(out_, point.onB)].onB - point.onB, point.normal));
         return pair_.b.shape.halfExtents.z + pair_.b.girth() > 0 &&
                apart > kRepeatShare * smaller(length(pair_.a), length(pair_.b));
     }
@@ -109,7 +110,7 @@ private:
             out_.points[out_.count++] = point;
             return;
         }
-        ManifoldPoint& twin = out_.points[twinOf(point)];
+        ManifoldPoint& twin = out_.points[nearestIn(out_, point.onB)];
         if (must || point.distance < twin.distance) twin = point;
     }
 
@@ -141,7 +142,6 @@ JOSTLE_PORTABLE void finishManifold(const SolidPair& pair, Manifold& out) {
         p.distance += rollA + rollB;
         p.radiusA = pair.a.shape.radius + rollA;
         p.radiusB = pair.b.shape.radius + rollB;
-        if (pair.b.shape.type == ShapeType::Sphere) p.feature = 0;
     }
     makeFeaturesUnique(out);
 }

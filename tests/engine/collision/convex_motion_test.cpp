@@ -195,6 +195,23 @@ TEST_CASE("a cube whose sides are not quite flat rests on both halves of one", "
     CHECK(topSpeed(simulation) < 1e-5);
 }
 
+TEST_CASE("small bodies come to rest on a ball or a drum that dwarfs them", "[convex]") {
+    const double radius = GENERATE(2.0, 30.0, 2000.0);
+    const Shape giant = GENERATE_COPY(Shape::sphere(radius), Shape::cylinder(radius, 1), Shape::capsule(radius, 1));
+    const Shape dwarf = GENERATE(cube(0.04), Shape::cylinder(0.02, 0.04), prism(5, 0.02, 0.04));
+    CAPTURE(radius, giant.type, dwarf.type);
+    Model model = emptySpace();
+    model.gravity = {0, 0, -kGravity};
+    model.addBody(body(giant, 0, {0, 0, -radius}, {}, kAlongY));
+    model.addBody(body(dwarf, 1, {0.003, 0.002, 0.03}, {}, fromRotationVector({0.1, 0.05, 0.4})));
+    Simulation simulation(model, {});
+    run(simulation, 240);
+    const Twist& velocity = simulation.velocities()[1];
+    CHECK(norm(velocity.linear) + 0.02 * norm(velocity.angular) < 1e-5);
+    CHECK(deepestOverlap(simulation) < kAxisPreference);
+    CHECK(drift(simulation) < 0.015);
+}
+
 TEST_CASE("a mixed pile comes to rest in a bin", "[convex]") {
     using enum ShapeType;
     Model model = onFloor();

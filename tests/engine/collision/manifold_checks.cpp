@@ -43,8 +43,11 @@ private:
     std::ostringstream text_;
 };
 
-double offSurface(const Placed& body, const Vec3& point, const Vec3& outward) {
-    return std::abs(signedDistance(body, point - body.shape.radius * outward) + body.shape.radius);
+/// Points are anchored on the cores, but for those on a giant, which share one normal.
+double offSurface(const Placed& body, const Placed& other, const Vec3& point, const Vec3& outward) {
+    const double asGiant =
+        collision::dwarfs(body.shape, other.shape) ? std::abs(signedDistance(body, point)) : HUGE_VAL;
+    return std::min(asGiant, std::abs(signedDistance(body, point - body.shape.radius * outward) + body.shape.radius));
 }
 
 bool isGeneral(const Placed& body) { return body.shape.type == Hull || body.shape.type == Cylinder; }
@@ -107,7 +110,8 @@ double mismatch(const std::vector<Touch>& these, const std::vector<Touch>& those
 
 std::string faultOf(const Placed& a, const Placed& b, double margin) {
     Faults faults;
-    const bool general = isGeneral(a) || isGeneral(b), boxes = a.shape.type == Box && b.shape.type == Box;
+    const bool giant = collision::dwarfs(a.shape, b.shape) || collision::dwarfs(b.shape, a.shape);
+    const bool general = isGeneral(a) || isGeneral(b) || giant, boxes = a.shape.type == Box && b.shape.type == Box;
     const Touch nearest = nearestTouch(a, b);
     // The reference can miss a narrow peak round a cylinder. A gap along any axis is a proof that it did.
     const double truth =
@@ -118,8 +122,8 @@ std::string faultOf(const Placed& a, const Placed& b, double margin) {
     faults.atMost("nearest point too far", nearest.gap - truth, nearestTolerance);
     faults.atMost("nearest point too deep", truth - nearest.gap, nearestTolerance);
     if (general) {
-        faults.atMost("nearest point off A", offSurface(a, nearest.onA, nearest.normal), onSurface);
-        faults.atMost("nearest point off B", offSurface(b, nearest.onB, -nearest.normal), onSurface);
+        faults.atMost("nearest point off A", offSurface(a, b, nearest.onA, nearest.normal), onSurface);
+        faults.atMost("nearest point off B", offSurface(b, a, nearest.onB, -nearest.normal), onSurface);
     }
 
     const std::vector<Touch> points = touches(a, b, margin);
@@ -134,8 +138,8 @@ std::string faultOf(const Placed& a, const Placed& b, double margin) {
         faults.atMost("normal's length", std::abs(norm(p.normal) - 1), 1e-9);
         faults.atMost("point beyond the margin", p.gap - margin, kExact);
         faults.atMost("point too deep", truth - p.gap, tolerance);
-        faults.atMost("point off A", offSurface(a, p.onA, p.normal), onSurface);
-        faults.atMost("point off B", offSurface(b, p.onB, -p.normal), onSurface);
+        faults.atMost("point off A", offSurface(a, b, p.onA, p.normal), onSurface);
+        faults.atMost("point off B", offSurface(b, a, p.onB, -p.normal), onSurface);
         faults.atMost("points of one name", static_cast<double>(std::ranges::count(points, p.feature, &Touch::feature)),
                       1);
         faults.atMost("name too long", p.feature >> kFeatureBits, 0);
