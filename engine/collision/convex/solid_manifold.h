@@ -124,7 +124,7 @@ private:
 /// ball holds the whole ring through the point, so a contact that is anchored at its centre stays put as the cylinder
 /// rolls. 0 on a cap, and on a rim that lies so flat that the ball would be huge.
 JOSTLE_PORTABLE double rollingRadius(const Solid& solid, const Vec3& point, const Vec3& outward) {
-    constexpr double kLeastCosine = 0.25, kMostSlant = 0.05;
+    constexpr double kLeastCosine = 0.05, kMostSlant = 0.05;
     if (!solid.isCylinder()) return 0;
     const Vec3 spoke = across(point - solid.pose.position, solid.axis()) / solid.girth();
     const double cosine = dot(spoke, outward), slant = dot(cross(solid.axis(), spoke), outward);

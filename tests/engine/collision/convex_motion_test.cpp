@@ -63,31 +63,29 @@ TEST_CASE("a leaning coin rolls round its circle", "[convex]") {
     // A thin disc that leans by t from upright, and whose centre circles at radius c, turns about the vertical at
     //     w^2 = 4 g tan t / (6 c + r sin t).
     constexpr double kRadius = 0.1, kCircle = 0.5;
-    const double lean = GENERATE(0.2, 0.6), sine = std::sin(lean), cosine = std::cos(lean);
+    const double lean = GENERATE(0.2, 0.6, 1.2, 1.4), sine = std::sin(lean), cosine = std::cos(lean);
     const double turning = std::sqrt(4 * kGravity * sine / cosine / (6 * kCircle + kRadius * sine));
     const Vec3 axis{cosine, 0, sine}, start{kCircle, 0, kRadius * cosine + 5e-5 * sine};
     const Vec3 spin = Vec3{0, 0, turning} - turning * (kCircle / kRadius + sine) * axis;
-    Model model = onFloor(1);
+    Model model = onFloor(5);
     model.addBody(body(Shape::cylinder(kRadius, 1e-4), 1, start, {{0, turning * kCircle, 0}, spin},
                        fromRotationVector({0, kQuarterTurn - lean, 0})));
     model.dt = 1.0 / 240;
-    const auto offCircle = [&](int substeps) {
-        Params params;
-        params.substeps = substeps;
-        Simulation simulation(model, params);
-        double most = 0;
-        for (int i = 0; i < 720; ++i) {
-            simulation.step();
-            const Vec3& p = simulation.poses()[1].position;
-            most = std::max(most, std::hypot(std::hypot(p.x, p.y) - kCircle, p.z - start.z));
-        }
-        return most;
-    };
-    // What error there is comes from the first-order step. Facets, or anchors that turn away, would leave more.
-    const double coarse = offCircle(4), fine = offCircle(16);
-    CAPTURE(lean, coarse);
-    CHECK(fine < 0.025 * kCircle);
-    CHECK(fine < coarse / 3);
+    Params params;
+    params.substeps = 4;
+    Simulation simulation(model, params);
+    const double energy = totalsOf(simulation).energy;
+    double offCircle = 0, offHeight = 0;
+    for (int i = 0; i < 720; ++i) {
+        simulation.step();
+        const Vec3& p = simulation.poses()[1].position;
+        offCircle = std::max(offCircle, std::abs(std::hypot(p.x, p.y) - kCircle));
+        offHeight = std::max(offHeight, std::abs(p.z - start.z));
+    }
+    CAPTURE(lean);
+    CHECK(offCircle < 0.02 * kCircle);  // The formula is for a disc of no thickness.
+    CHECK(offHeight < 0.002 * kRadius);
+    CHECK(std::abs(totalsOf(simulation).energy / energy - 1) < 1e-3);
 }
 
 TEST_CASE("a spun coin wobbles down flat and never gains energy", "[convex]") {
@@ -226,11 +224,14 @@ TEST_CASE("a mixed pile comes to rest in a bin", "[convex]") {
                            {0.3 * (i % 2) - 0.15, 0.3 * row - 0.15, 0.2 + 0.3 * layer}, {}, dice.orientation()));
     }
     Simulation simulation(model, {});
-    run(simulation, 600);
-    // Nothing damps a cylinder that is free to roll.
-    int moving = 0;
-    for (const Twist& velocity : simulation.velocities()) moving += static_cast<int>(norm(velocity.linear) > 1e-3);
-    CHECK(moving <= 2);
+    // A pile can slip late, and nothing damps a cylinder that is free to roll. So this waits for two quiet seconds.
+    int quietSteps = 0;
+    for (int i = 0; i < 1800 && quietSteps < 120; ++i) {
+        simulation.step();
+        const auto moves = [](const Twist& velocity) { return norm(velocity.linear) > 1e-3; };
+        quietSteps = std::ranges::count_if(simulation.velocities(), moves) <= 2 ? quietSteps + 1 : 0;
+    }
+    CHECK(quietSteps == 120);
     CHECK(deepestOverlap(simulation) < 2e-5);
 }
 
