@@ -50,7 +50,7 @@ void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Cont
                        std::vector<Contact>& out) {
     const bool swapped = !inCollisionOrder(outset.colliders[pair.a].shape, outset.colliders[pair.b].shape);
     const Collider &a = outset.colliders[swapped ? pair.b : pair.a], &b = outset.colliders[swapped ? pair.a : pair.b];
-    const bool leans = a.shape.type == ShapeType::Cylinder || b.shape.type == ShapeType::Cylinder;
+    const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
     collideShapes(a, b, outset.restMargin + mostClosing(outset.travel[pair.a], outset.travel[pair.b]), manifold,
                   leans ? outset.leanOf(old) : Vec3{});
     if (manifold.count == 0) return;
@@ -155,7 +155,7 @@ void ContactFinder::followBlows(const Outset& outset, std::vector<Contact>& cont
         collidePairs(outset, kickedPairs_, kickedContacts_);
         replaceContacts(kickedPairs_, kickedContacts_, contacts);
     }
-    if (round > 0) seams_.mend(outset, contacts);
+    if (round > 0) seams_.mend(outset, pairs_, contacts);
 }
 
 void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
@@ -177,7 +177,7 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
 
     const Outset outset{model, poses, velocities, colliders_, travel_, asleep, previous, restMargin};
     collidePairs(outset, pairs_, out);
-    seams_.mend(outset, out);
+    seams_.mend(outset, pairs_, out);
     if (!findTravellers(outset, pairs_, out, outlooks_)) outlooks_.clear();
     if (dropNearMisses(outset, out) > kKickFactor * restMargin) followBlows(outset, out, clock);
     if (!outlooks_.empty()) forecastContacts(outset, pairs_, outlooks_, out);

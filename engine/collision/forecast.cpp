@@ -19,6 +19,9 @@ constexpr int kMostEffort = 24, kEffortOfDeadBlow = 6;
 /// A pair that overlaps by more than this share of its half width is left to its present contacts.
 constexpr double kDeepShare = 0.25;
 
+/// Points this many grazes apart are at one corner.
+constexpr double kOneCorner = 30;
+
 class Forecast {
 public:
     Forecast(const Outset& outset, std::span<const BodyPair> pairs, std::span<Outlook> outlooks,
@@ -64,7 +67,7 @@ private:
     };
 
     [[nodiscard]] bool mayTravel(BodyIndex body) const {
-        return outlooks_[body].travels || (!outlooks_[body].crowded() && outset_.model.bodies[body].moves());
+        return outlooks_[body].travels || (!outlooks_[body].crowded && outset_.model.bodies[body].moves());
     }
 
     std::vector<Watch*> watched() {
@@ -105,8 +108,8 @@ private:
     static double nextHit(const Watch& watch, double now) {
         const TrackedPair& pair = watch.pair;
         const double depth = smaller(pair.sunk() + pair.graze(), 2 * watch.deepest);
-        const auto hit =
-            findFirstHit({pair.ground.mover(), pair.body.mover(), now, pair.horizon(), depth, pair.graze() / 4});
+        const auto hit = findFirstHit({pair.ground.mover(), pair.body.mover(), now, pair.horizon(), depth,
+                                       pair.graze() / 4, pair.sunk() < pair.graze() / 2});
         return hit ? hit->time : HUGE_VAL;
     }
 
@@ -147,13 +150,21 @@ private:
                      outset_.leanOf(watch.present),
                      footingsBeside(pair, time)},
                     touches);
-        const bool blow = time == watch.next;
+        const double least = touches.empty() ? 0 : std::ranges::min(touches, {}, &Touch::gap).gap;
+        const double striking = clamped(least + pair.graze() / 16, 0.0, pair.graze());
+        const auto apart = [&](const Touch& touch) { return time != watch.next || touch.gap > striking; };
+        std::vector<Touch> touching;
+        std::ranges::remove_copy_if(touches, std::back_inserter(touching), apart);
         for (const Touch& touch : touches) {
-            watch.foreseen.push_back(
-                {touch, time, blow && touch.gap <= 0, ground.leg.poseAt(time), body.leg.poseAt(time)});
+            // A corner that strikes is also near the other faces that meet there, which must not share the blow.
+            const auto shadows = [&](const Touch& other) {
+                return norm(other.onA() - touch.onA()) < kOneCorner * pair.graze() &&
+                       norm(other.normal - touch.normal) > kFlush;
+            };
+            if (apart(touch) && std::ranges::any_of(touching, shadows)) continue;
+            watch.foreseen.push_back({touch, time, !apart(touch), ground.leg.poseAt(time), body.leg.poseAt(time)});
         }
-        std::erase_if(touches, [](const Touch& touch) { return touch.gap > 0; });
-        return touches;
+        return touching;
     }
 
     void strike(Watch& watch) {
@@ -165,7 +176,8 @@ private:
             lookAt(watch, time, outset_.restMargin + std::min({rest, a.radius, b.radius}));
         Track &ground = trackOf(sides.ground), &body = trackOf(sides.body);
         const Surface surface = outset_.model.surfaceOf(ground.body->material, body.body->material);
-        const double sunk = watch.pair.sunk() + watch.pair.graze();
+        const bool apart = !touches.empty() && std::ranges::min(touches, {}, &Touch::gap).gap > 0;
+        const double sunk = watch.pair.sunk() + (apart ? 0 : watch.pair.graze());
         dealBlow(ground, body, time, touches, surface);
 
         for (const BodyIndex i : {sides.ground, sides.body}) {

@@ -9,6 +9,12 @@ namespace {
 /// share of the body's radius.
 constexpr double kSameAngle = 1e-3, kSamePlace = 0.01;
 
+/// Where a blow has no contact of its own, those within this angle [rad] of its normal take it.
+constexpr double kRoughAngle = 0.05;
+
+/// A slide of this share of the smaller body's radius in a step is far.
+constexpr double kFarShare = 0.15;
+
 /// Tells a foreseen contact's feature from that of a present one.
 constexpr std::uint32_t kForeseenBit = 1U << 31U;
 
@@ -30,16 +36,19 @@ bool TrackedPair::isCrossed(const Contact& contact, double until, double toleran
            std::ranges::any_of(body.legs, crossedAtStartOf);
 }
 
+/// Whether the bodies could slide off each other before the contact had stopped them, or turn away from it.
 bool TrackedPair::slidesFar(const Contact& contact) const {
-    const Vec3 shift = outset.travel[contact.b].shift - outset.travel[contact.a].shift;
-    return ground.body->shape.type != ShapeType::Plane &&
-           norm(cross(shift, cast<double>(contact.normal))) > outset.restMargin;
+    const Travel &a = outset.travel[sides.ground], &b = outset.travel[sides.body];
+    const bool endless = ground.body->shape.type == ShapeType::Plane;
+    const double slide = endless ? 0 : norm(cross(b.shift - a.shift, cast<double>(contact.normal)));
+    return slide + a.byTurning + b.byTurning > kFarShare * smaller(a.radius, b.radius);
 }
 
 bool TrackedPair::isGhost(const Contact& contact) const {
     if (contact.gap < kFlush || (contact.gap < graze() && outset.bearsLoad(contact))) return false;
     // A near contact would take a body that only skims past off its parabola.
-    if (flies() && !struck() && contact.gap < outset.restMargin && slidesFar(contact)) return true;
+    const double fall = norm(outset.model.gravity) * square(outset.model.dt);
+    if (flies() && !struck() && contact.gap < fall && ground.body->shape.type != ShapeType::Plane) return true;
     return isCrossed(contact, horizon(), struck() ? sunk() + 2 * graze() : kFlush);
 }
 
@@ -79,51 +88,65 @@ Contact TrackedPair::withPointsOfImpact(const Foreseen& point) const {
 bool TrackedPair::fit(const Foreseen& point, Contact& contact) const {
     const bool jointed = bodyOutlook.jointed || (groundOutlook.jointed && ground.body->moves());
     contact = jointed ? withPointsOfImpact(point) : withArmsOfImpact(point);
-    const double tolerance = struck() ? sunk() + 2 * graze() : sunk() + kFlush;
+    const double tolerance = sunk() + 2 * graze();
     if (jointed && point.strikes ? contact.gap < -tolerance
                                  : isCrossed(contact, point.strikes ? point.time : horizon(), tolerance)) {
         return false;
     }
-    // An overlap is only for a present contact to show.
-    contact.gapOffset -= smaller(contact.gap, 0.0F);
-    contact.gap = larger(contact.gap, 0.0F);
     contact.feature ^= kForeseenBit;
     return true;
+}
+
+/// Whether a contact that takes no part in a blow would be struck instead, or soon after. However slightly a fast body
+/// crosses such a plane, it gets the whole blow from it.
+bool TrackedPair::misleads(const Contact& contact, std::span<const Foreseen> foreseen) const {
+    bool forestalls = false, sameWay = false;
+    for (const Foreseen& point : foreseen) {
+        if (!point.strikes) continue;
+        const Vec3 normal = sides.ground == contact.a ? point.touch.normal : -point.touch.normal;
+        sameWay |= norm(normal - cast<double>(contact.normal)) < kSameAngle;
+        forestalls |= contact.gap + openingBy(contact, point.time) < 0;
+    }
+    if (sameWay || contact.gap < graze() || !struck()) return false;
+    return forestalls || (flies() && slidesFar(contact) && isCrossed(contact, horizon(), kFlush));
 }
 
 void TrackedPair::merge(std::span<const Contact> present, std::span<const Foreseen> foreseen,
                         std::vector<Contact>& out) const {
     const std::size_t first = out.size();
     const auto kept = [&] { return std::span(out).subspan(first); };
-    const auto standIn = [&](std::span<const Contact> among, const Contact& contact) -> const Contact* {
-        const auto found = std::ranges::find_if(among, [&](const Contact& other) { return standsFor(other, contact); });
-        return found == among.end() ? nullptr : &*found;
-    };
-    const auto addPresent = [&](const Contact& contact) {
+    const auto keep = [&](const Contact& contact) {
         if (std::ranges::count(kept(), contact.feature, &Contact::feature) == 0) out.push_back(contact);
     };
-
-    // The points of a blow come first, since a solver takes them four at a time.
+    for (const Contact& contact : present) {
+        if (!isGhost(contact) && !misleads(contact, foreseen)) keep(contact);
+    }
     bool timed = false;
-    Contact contact;
     for (const Foreseen& point : foreseen) {
-        if (!point.strikes || !fit(point, contact)) continue;
-        const Contact* same = standIn(present, contact);
-        timed |= flies() && (same == nullptr || slidesFar(contact));
-        if (same != nullptr) {
-            addPresent(*same);
-        } else if (standIn(kept(), contact) == nullptr) {
+        Contact contact;
+        const bool fits = fit(point, contact);
+        const auto isSame = [&](const Contact& other) { return standsFor(other, contact); };
+        const auto same = std::ranges::find_if(present, isSame);
+        timed |= point.strikes && fits && flies() && slidesFar(contact);
+        if (!fits || contact.gap <= kFlush) {
+            // The surface is there, but a plane from later in the step cannot show it. The present ones must.
+            if (!point.strikes && point.time < horizon()) continue;
+            for (const Contact& other : present) {
+                if (norm(other.normal - contact.normal) < (point.strikes ? kRoughAngle : kSameAngle)) keep(other);
+            }
+        } else if (point.strikes && same != present.end()) {
+            keep(*same);
+        } else if (std::ranges::none_of(kept(), isSame) && (point.strikes || !misleads(contact, foreseen))) {
             out.push_back(contact);
         }
     }
-    for (const Contact& one : present) {
-        if (!isGhost(one)) addPresent(one);
-    }
-    for (const Foreseen& point : foreseen) {
-        if (!point.strikes && fit(point, contact) && standIn(kept(), contact) == nullptr) out.push_back(contact);
-    }
     makeFeaturesUnique(kept());
-    for (Contact& one : kept()) one.timed = timed;
+    for (const Contact& contact : present) {
+        if (contact.gap >= outset.restMargin || std::ranges::count(kept(), contact.feature, &Contact::feature) > 0)
+            continue;
+        inheritForces(outset.model, {&contact, 1}, kept());
+    }
+    for (Contact& contact : kept()) contact.timed = timed;
 }
 
 }  // namespace jostle

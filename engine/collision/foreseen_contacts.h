@@ -39,6 +39,7 @@ private:
     [[nodiscard]] double openingBy(const Contact& contact, double time) const;
     [[nodiscard]] bool isCrossed(const Contact& contact, double until, double tolerance) const;
     [[nodiscard]] bool standsFor(const Contact& one, const Contact& other) const;
+    [[nodiscard]] bool misleads(const Contact& contact, std::span<const Foreseen> foreseen) const;
     [[nodiscard]] bool slidesFar(const Contact& contact) const;
     [[nodiscard]] Contact withArmsOfImpact(const Foreseen& point) const;
     [[nodiscard]] Contact withPointsOfImpact(const Foreseen& point) const;

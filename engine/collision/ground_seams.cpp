@@ -47,16 +47,22 @@ void GroundSeams::mendUnder(const Outset& outset, std::span<const Stand> stands,
     }
 }
 
-void GroundSeams::mend(const Outset& outset, std::vector<Contact>& contacts) {
+void GroundSeams::mend(const Outset& outset, std::span<const BodyPair> pairs, std::vector<Contact>& contacts) {
     moves_.resize(outset.model.bodies.size());
     std::ranges::transform(outset.model.bodies, moves_.begin(), &Body::moves);
     if (std::ranges::count(moves_, 0) < 2) return;
+    const auto forGroundPairs = [&](const auto& visit) {
+        for (const BodyPair& pair : pairs) {
+            if (moves_[pair.a] != moves_[pair.b]) visit(pair, moves_[pair.a] != 0 ? pair.a : pair.b);
+        }
+    };
+    groundCounts_.assign(moves_.size(), 0);
+    forGroundPairs([&](BodyPair /*pair*/, BodyIndex body) { ++groundCounts_[body]; });
     stands_.clear();
-    forEachPair(contacts, [&](std::span<const Contact> run) {
-        const BodyPair pair = pairOf(run[0]);
-        if (moves_[pair.a] == moves_[pair.b] || outset.sleeps(pair)) return;
-        const GroundedPair sides(outset.model, pair);
-        stands_.push_back({sides.body, sides.ground, run});
+    forGroundPairs([&](BodyPair pair, BodyIndex body) {
+        if (groundCounts_[body] < 2 || outset.sleeps(pair)) return;
+        const std::span<const Contact> run = contactsOf(contacts, pair);
+        if (!run.empty()) stands_.push_back({body, pair.a + pair.b - body, run});
     });
     std::ranges::sort(stands_, {}, [](const Stand& stand) { return std::pair(stand.body, stand.ground); });
 

@@ -9,7 +9,7 @@ namespace jostle {
 /// Makes the static and kinematic bodies that a body touches act as one piece of ground, without seams.
 class GroundSeams {
 public:
-    void mend(const Outset& outset, std::vector<Contact>& contacts);
+    void mend(const Outset& outset, std::span<const BodyPair> pairs, std::vector<Contact>& contacts);
 
 private:
     /// The contacts of a body with one part of the ground.
@@ -22,6 +22,7 @@ private:
                           std::vector<Contact>& fresh);
 
     std::vector<char> moves_;  ///< By body.
+    std::vector<int> groundCounts_;
     std::vector<Stand> stands_;
     std::vector<BodyPair> pairs_;
     std::vector<Contact> fresh_;

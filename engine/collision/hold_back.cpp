@@ -15,8 +15,12 @@
 namespace jostle {
 namespace {
 
-/// A body is held where it overlaps by this share of the thinner one's half width.
-constexpr double kHeldDepth = 0.25;
+// As shares of the thinner body's half width: a pair passes through if it overlaps by this much, and by a little more
+// than it did before, and it is held at the last.
+constexpr double kThrough = 0.8, kDeeper = 0.05, kHeld = 0.25;
+
+/// A free body whose spin changes by this much [rad] in a step does not turn as it was foreseen to.
+constexpr double kTumble = 0.05;
 
 /// Of the rotation vectors that lead from one orientation to another, the nearest to `guess`.
 Vec3 turnBetween(const Quat& from, const Quat& to, const Vec3& guess) {
@@ -40,6 +44,17 @@ bool mayCollide(const Model& model, BodyIndex a, BodyIndex b) {
            std::ranges::none_of(model.excludedPairs, [&](const auto& pair) { return joins(pair.first, pair.second); });
 }
 
+struct ClosePair {
+    BodyIndex a, b;
+    double thinner, both;  ///< Their least half width, and the sum of the two [m].
+    double before;         ///< Their overlap as the step began [m].
+
+    [[nodiscard]] std::optional<Hit> sweep(Mover ofA, Mover ofB, double from, double until, double share) const {
+        const double depth = larger(share * thinner, before + kDeeper * thinner);
+        return findFirstHit({ofA, ofB, from, until, depth, kDeeper / 2 * thinner});
+    }
+};
+
 /// The step that has just been taken.
 struct TakenStep {
     const Model& model;
@@ -47,6 +62,7 @@ struct TakenStep {
     std::span<const Twist> startVelocities;
     std::span<Pose> poses;
     std::span<const Twist> velocities;
+    std::span<const char> free;  ///< By body: forces move it, and it has no joints.
 
     [[nodiscard]] double armOf(BodyIndex i) const {
         const Body& body = model.bodies[i];
@@ -61,18 +77,16 @@ struct TakenStep {
         return spin2 == 0 ? 0 : smaller(std::sqrt(spin2) * model.dt, 2.0) * armOf(i);
     }
 
-    [[nodiscard]] bool isJointed(BodyIndex i) const {
-        return std::ranges::any_of(model.joints, [&](const Joint& joint) { return joint.a == i || joint.b == i; });
-    }
-
-    /// Whether a blow changed its path, and it went far enough to pass through something.
+    /// Whether a blow or a tumble made its path hard to foresee, and it went far enough to pass through something.
     [[nodiscard]] bool isSuspect(BodyIndex i) const {
         const Body& body = model.bodies[i];
-        if (!body.moves()) return false;
+        if (free[i] == 0) return false;
         const double way = norm(shiftOf(i)) + turningOf(i);
         if (way < kAxisPreference || way < halfWidthOf(body.shape)) return false;
         const Vec3 kick = velocities[i].linear - startVelocities[i].linear - model.dt * model.gravity;
-        return norm(kick) * model.dt > kFlush;
+        const Vec3 tumble = velocities[i].angular - startVelocities[i].angular;
+        return norm(kick) * model.dt > kFlush || norm(tumble) * model.dt > kTumble ||
+               norm(velocities[i].angular) * model.dt > kPi;
     }
 
     [[nodiscard]] Bounds sweptBounds(BodyIndex i) const {
@@ -95,69 +109,92 @@ struct TakenStep {
         return {first, legBetween(first.poseAt(time), time, poses[i], model.dt, velocities[i].angular)};
     }
 
-    [[nodiscard]] bool isBentPathClear(BodyIndex a, BodyIndex b, double depth) const {
+    [[nodiscard]] bool isBentPathClear(const ClosePair& pair) const {
+        const BodyIndex a = pair.a, b = pair.b;
         const auto [firstA, lastA] = bentLegs(a);
         const auto [firstB, lastB] = bentLegs(b);
         const double times[] = {0, smaller(lastA.start, lastB.start), larger(lastA.start, lastB.start), model.dt};
         for (int k = 0; k < 3; ++k) {
             const Mover ofA{model.bodies[a], times[k] < lastA.start ? firstA : lastA};
             const Mover ofB{model.bodies[b], times[k] < lastB.start ? firstB : lastB};
-            if (findFirstHit({ofA, ofB, times[k], times[k + 1], depth, depth / 8})) return false;
+            if (pair.sweep(ofA, ofB, times[k], times[k + 1], kThrough)) return false;
         }
         return true;
     }
 
-    /// When the solid `b` went into `a`, if it did not stay on the side that it came from.
-    [[nodiscard]] std::optional<double> timeOfPassing(BodyIndex a, BodyIndex b) const {
+    [[nodiscard]] std::optional<ShapeDistance> overlapAt(std::span<const Pose> at, BodyIndex a, BodyIndex b) const {
         const Body &bodyA = model.bodies[a], &bodyB = model.bodies[b];
-        const double halfA = halfWidthOf(bodyA.shape), halfB = halfWidthOf(bodyB.shape);
+        return distanceBetween(bodyA.shape, bodyA.originPose(at[a]), bodyB.shape, bodyB.originPose(at[b]), 0);
+    }
+
+    /// Empty unless the two moved far enough against each other to pass through. `b` is a solid.
+    [[nodiscard]] std::optional<ClosePair> closePair(BodyIndex a, BodyIndex b) const {
+        const double halfA = halfWidthOf(model.bodies[a].shape), halfB = halfWidthOf(model.bodies[b].shape);
         if (norm(shiftOf(b) - shiftOf(a)) + turningOf(a) + turningOf(b) < halfA + halfB) return std::nullopt;
-        const auto overlapAt = [&](std::span<const Pose> at) {
-            return distanceBetween(bodyA.shape, bodyA.originPose(at[a]), bodyB.shape, bodyB.originPose(at[b]), 0);
-        };
-        const auto before = overlapAt(startPoses);
-        const double depth = kHeldDepth * (halfA > 0 ? smaller(halfA, halfB) : halfB) - (before ? before->gap : 0);
+        const auto before = overlapAt(startPoses, a, b);
+        return ClosePair{a, b, halfA > 0 ? smaller(halfA, halfB) : halfB, halfA + halfB, before ? -before->gap : 0};
+    }
+
+    /// When they went into each other, unless they were stopped soon after.
+    [[nodiscard]] std::optional<double> timeOfPassing(const ClosePair& pair) const {
+        const BodyIndex a = pair.a, b = pair.b;
         const Leg legA = straightLeg(a), legB = straightLeg(b);
-        const auto hit = findFirstHit({{bodyA, legA}, {bodyB, legB}, 0, model.dt, depth, depth / 8});
+        const Mover ofA{model.bodies[a], legA}, ofB{model.bodies[b], legB};
+        const auto hit = pair.sweep(ofA, ofB, 0, model.dt, kThrough);
         if (!hit) return std::nullopt;
-        const auto after = overlapAt(poses);
-        if ((after && dot(after->normal, hit->normal) > 0.5) || isBentPathClear(a, b, depth)) return std::nullopt;
-        return hit->time;
+        const auto after = overlapAt(poses, a, b);
+        if (after && after->gap > -kThrough * pair.both && dot(after->normal, hit->normal) > 0.5) return std::nullopt;
+        return pair.sweep(ofA, ofB, 0, hit->time, kHeld).value_or(*hit).time;
     }
 };
 
-struct Passing {
-    double time = HUGE_VAL;
-    BodyIndex through = kWorld;
-};
-
-/// By free body: the first thing that it went through.
-std::map<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const int> suspects) {
-    const Model& model = step.model;
-    std::vector<Bounds> bounds(model.bodies.size());
+std::vector<ClosePair> findClosePairs(const TakenStep& step, std::span<const int> suspects) {
+    std::vector<Bounds> bounds(step.poses.size());
     for (BodyIndex i = 0; i < sizeOf(bounds); ++i) bounds[i] = step.sweptBounds(i);
     BoundsTree tree;
     tree.build(bounds, suspects);
 
-    std::map<BodyIndex, Passing> passings;
-    const auto note = [&](BodyIndex body, BodyIndex through, double time) {
-        if (!model.bodies[body].moves() || step.isJointed(body)) return;
-        if (time < passings[body].time) passings[body] = {time, through};
-    };
+    std::vector<ClosePair> pairs;
     std::vector<int> near;
     for (BodyIndex a = 0; a < sizeOf(bounds); ++a) {
-        if (model.bodies[a].shape.type == ShapeType::Plane) continue;
+        if (step.model.bodies[a].shape.type == ShapeType::Plane) continue;
         near.clear();
         tree.query(bounds[a], near);
         std::ranges::sort(near);
         for (const BodyIndex b : near) {
             if (b <= a && std::ranges::binary_search(suspects, a)) continue;
-            const std::optional<double> time = step.timeOfPassing(a, b);
-            if (!time || !mayCollide(model, a, b)) continue;
-            note(a, b, *time);
-            note(b, a, *time);
+            if (const auto pair = step.closePair(a, b)) pairs.push_back(*pair);
         }
     }
+    return pairs;
+}
+
+struct Passing {
+    double time = HUGE_VAL;
+    BodyIndex through = kWorld;
+    bool blocked = false;  ///< Nor could it have got round by a ricochet.
+};
+
+/// By free body: the first thing that it went through.
+std::map<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const ClosePair> pairs) {
+    std::map<BodyIndex, Passing> passings;
+    const auto note = [&](BodyIndex body, BodyIndex through, double time) {
+        if (step.free[body] != 0 && time < passings[body].time) passings[body] = {time, through};
+    };
+    for (const ClosePair& pair : pairs) {
+        const std::optional<double> time = step.timeOfPassing(pair);
+        if (!time || !mayCollide(step.model, pair.a, pair.b)) continue;
+        note(pair.a, pair.b, *time);
+        note(pair.b, pair.a, *time);
+    }
+    for (const ClosePair& pair : pairs) {
+        for (const BodyIndex body : {pair.a, pair.b}) {
+            const auto found = passings.find(body);
+            if (found == passings.end() || found->second.blocked) continue;
+            found->second.blocked = mayCollide(step.model, pair.a, pair.b) && !step.isBentPathClear(pair);
+        }
+    }
+    std::erase_if(passings, [](const auto& entry) { return !entry.second.blocked; });
     return passings;
 }
 
@@ -165,14 +202,21 @@ std::map<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const
 
 void holdBackTunnellers(const Model& model, std::span<const Pose> startPoses, std::span<const Twist> startVelocities,
                         std::span<Pose> poses, std::span<const Twist> velocities) {
-    const TakenStep step{model, startPoses, startVelocities, poses, velocities};
+    std::vector<char> free(poses.size());
+    std::ranges::transform(model.bodies, free.begin(), &Body::moves);
+    for (const Joint& joint : model.joints) {
+        for (const BodyIndex body : {joint.a, joint.b}) {
+            if (body != kWorld) free[body] = 0;
+        }
+    }
+    const TakenStep step{model, startPoses, startVelocities, poses, velocities, free};
     std::vector<int> suspects;
     for (BodyIndex i = 0; i < sizeOf(poses); ++i) {
         if (step.isSuspect(i)) suspects.push_back(i);
     }
     if (suspects.empty()) return;
 
-    const std::map<BodyIndex, Passing> passings = findPassings(step, suspects);
+    const std::map<BodyIndex, Passing> passings = findPassings(step, findClosePairs(step, suspects));
     std::vector<std::pair<BodyIndex, Pose>> held;
     for (const auto& [body, passing] : passings) {
         Pose pose = step.straightLeg(body).poseAt(passing.time);

@@ -79,7 +79,7 @@ bool Piece::hasFaceAlong(const Vec3& axis) const {
 Piece pieceOf(const Collider& whole, int index) {
     const ShapeView& shape = whole.shape;
     if (isSurface(shape)) {
-        const TriangleMesh& mesh = shape.type == ShapeType::Mesh ? shape.mesh() : shape.heightField().surface;
+        const TriangleMesh& mesh = trianglesOf(shape);
         const auto& [a, b, c] = mesh.triangles[index];
         return {index, whole, {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}}};
     }
@@ -132,17 +132,20 @@ Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& soli
     return patchOf(triangle, solid, false, manifold);
 }
 
-bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out) {
-    const bool swapped = b.isTriangle();
-    const Piece& first = swapped ? b : a;
-    const Collider &frame = first.collider, &second = (swapped ? a : b).collider;
+bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out) {
     ManifoldPoint point{};
-    if (first.isTriangle()
-            ? !nearestToTriangle(first.triangle, second.shape, relativePose(frame, second), margin, point)
-            : !nearestPoint(frame, second, margin, point)) {
-        return false;
-    }
-    out = swapped ? touchOf(frame, point).swapped() : touchOf(frame, point);
+    if (!nearestPoint(a, b, margin, point)) return false;
+    out = touchOf(a, point);
+    return true;
+}
+
+bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out) {
+    if (!a.isTriangle() && !b.isTriangle()) return findNearest(a.collider, b.collider, margin, out);
+    const Piece& first = a.isTriangle() ? a : b;
+    const Collider &frame = first.collider, &solid = (a.isTriangle() ? b : a).collider;
+    ManifoldPoint point{};
+    if (!nearestToTriangle(first.triangle, solid.shape, relativePose(frame, solid), margin, point)) return false;
+    out = a.isTriangle() ? touchOf(frame, point) : touchOf(frame, point).swapped();
     return true;
 }
 

@@ -8,12 +8,15 @@
 
 namespace jostle {
 
-[[nodiscard]] JOSTLE_INLINE bool isSurface(const ShapeView& shape) {
+inline bool isSurface(const ShapeView& shape) {
     return shape.type == ShapeType::Mesh || shape.type == ShapeType::HeightField;
 }
 
-[[nodiscard]] JOSTLE_INLINE bool isComposite(const ShapeView& shape) {
-    return isSurface(shape) || shape.type == ShapeType::Compound;
+inline bool isComposite(const ShapeView& shape) { return isSurface(shape) || shape.type == ShapeType::Compound; }
+
+/// Of a surface.
+inline const TriangleMesh& trianglesOf(const ShapeView& shape) {
+    return shape.type == ShapeType::Mesh ? shape.mesh() : shape.heightField().surface;
 }
 
 /// A plane, a convex solid or a triangle, at its place in the world.
@@ -86,6 +89,9 @@ Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& soli
 
 /// Where they are nearest or deepest. False if they are `margin` apart or more.
 bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out);
+
+/// The same for two shapes of one piece each.
+bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out);
 
 /// If the middle of `solid` is under the height field: the plane of the triangle over it.
 bool findGroundOver(const Collider& field, const Piece& solid, Piece& plane);

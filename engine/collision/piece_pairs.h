@@ -37,24 +37,26 @@ void forPiecePairs(const Collider& a, const Collider& b, const Corridor& corrido
                             collision::reciprocal(shift.z)};
     for (int i = 0; i < partCount(few.shape); ++i) {
         const Piece part = pieceOf(few, i);
-        const auto meet = [&](int index) {
-            const Piece piece = pieceOf(many, index);
-            visit(swapped ? part : piece, swapped ? piece : part);
-        };
+        const auto meet = [&](const Piece& piece) { visit(swapped ? part : piece, swapped ? piece : part); };
         if (!isComposite(many.shape)) {
-            meet(0);
+            meet(pieceOf(many, 0));
             continue;
         }
         const ShapeView& shape = part.collider.shape;
         const RelativePose pose = relativePose(many, part.collider);
         const Bounds box = grown(
             boundsOfBox(pose.position + pose.rotation * shape.center, pose.rotation, shape.halfExtents), shape.radius);
-        const PieceTree& tree = many.shape.type == ShapeType::Compound ? many.shape.compound().tree
-                                : many.shape.type == ShapeType::Mesh   ? many.shape.mesh().tree
-                                                                       : many.shape.heightField().surface.tree;
-        tree.walk(
-            [&](const Bounds& node) { return sweepsOver(box, inverseShift, corridor.share, corridor.room, node); },
-            meet);
+        const auto meets = [&](const Bounds& bounds) {
+            return sweepsOver(box, inverseShift, corridor.share, corridor.room, bounds);
+        };
+        if (!isSurface(many.shape)) {
+            many.shape.compound().tree.walk(meets, [&](int index) { meet(pieceOf(many, index)); });
+            continue;
+        }
+        const TriangleMesh& mesh = trianglesOf(many.shape);
+        mesh.tree.walk(meets, [&](int index) {
+            if (meets(mesh.boundsOf(index))) meet(pieceOf(many, index));
+        });
     }
 }
 

@@ -73,6 +73,20 @@ struct Seam {
         return patch;
     }
 
+    /// Whether the body's point is over the hidden one, or can get there in the step.
+    [[nodiscard]] bool isOver(const Touch& hidden) const {
+        return norm(cross(hidden.coreB - hidden.coreA, footing.normal)) <=
+               query.slide + graze + larger(hidden.gap, 0.0);
+    }
+
+    /// The body's point against the footing's plane, which the piece continues.
+    [[nodiscard]] Touch inPlane(Touch touch) const {
+        touch.normal = footing.normal;
+        touch.gap = dot(touch.normal, touch.coreB) - touch.radiusB - level();
+        touch.coreA = touch.coreB - (touch.gap + touch.radiusA + touch.radiusB) * touch.normal;
+        return touch;
+    }
+
     /// False if the patch stays as it is.
     bool mend(Patch& patch) const {
         // A body that reaches round the footing, as a hook does, can meet what lies behind it.
@@ -80,14 +94,27 @@ struct Seam {
         const Patch before = patch;
         const bool rises = ground.reachAlong(footing.normal) > level() + graze;
         if (rises && isFalse(before, before.nearest())) {
-            patch = onRisingFace(before.nearest());
+            const Touch& hidden = before.nearest();
+            const Patch onFace = onRisingFace(hidden);
+            // With no face to take its place, an edge that is not yet reached and would not trip the body must stay.
+            if (onFace.count == 0 && hidden.gap > 0 && dot(hidden.normal, footing.normal) > kSlope) return false;
+            patch = onFace;
             return true;
         }
-        patch.keepIf([&](const Touch& touch) {
+        patch.count = 0;
+        bool changed = false;
+        for (const Touch& touch : std::span(before.points, before.count)) {
+            const bool gentle = dot(touch.normal, footing.normal) > kSlope;
             const bool lower = dot(footing.normal, touch.onA()) < level() - sunk() - graze;  // It may tip onto that.
-            return !isFalse(before, touch) || (lower && dot(touch.normal, footing.normal) > kSlope);
-        });
-        return patch.count < before.count;
+            if (!isFalse(before, touch) || (gentle && lower)) {
+                patch.points[patch.count++] = touch;
+                continue;
+            }
+            changed = true;
+            const bool keepsRadius = touch.radiusB == body.collider.shape.radius;  // A cylinder's holds one way only.
+            if (gentle && keepsRadius && isOver(touch)) patch.points[patch.count++] = inPlane(touch);
+        }
+        return changed;
     }
 };
 

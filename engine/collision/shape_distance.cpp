@@ -8,12 +8,16 @@ std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& 
     if (!a.shape.isSolid() && !b.shape.isSolid()) return std::nullopt;
     std::optional<ShapeDistance> least;
     Corridor corridor{{}, larger(reach, 0.0)};
-    const auto measure = [&](const Piece& ofA, const Piece& ofB) {
+    const auto measure = [&](const auto& ofA, const auto& ofB) {
         Touch touch;
         if (!findNearest(ofA, ofB, corridor.room + kFlush, touch) || touch.gap >= (least ? least->gap : reach)) return;
         least = {touch.gap, touch.normal, touch.onA() + touch.gap / 2 * touch.normal};
         corridor.room = larger(touch.gap, 0.0);
     };
+    if (!isComposite(a.shape) && !isComposite(b.shape)) {
+        measure(a, b);
+        return least;
+    }
     forPiecePairs(a, b, corridor, measure);
 
     const bool fieldFirst = a.shape.type == ShapeType::HeightField;

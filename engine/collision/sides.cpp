@@ -30,33 +30,58 @@ std::optional<Vec3> wayToTheRest(const Collider& solid, const std::vector<Patch>
     return std::nullopt;
 }
 
-/// If a part's middle is between two faces that leave it no room, as in a closed slab: the way through the nearer.
-std::optional<Vec3> wayThroughSlab(const Collider& solid, const std::vector<Patch>& patches) {
-    const Patch& deepest = *std::ranges::min_element(patches, {}, [](const Patch& p) { return p.nearest().gap; });
+const Patch& deepestOf(const std::vector<Patch>& patches) {
+    return *std::ranges::min_element(patches, {}, [](const Patch& patch) { return patch.nearest().gap; });
+}
+
+/// Whether another patch pushes the deepest's part the other way, and the two leave it far too little room.
+template <class Counts>
+bool isWedged(const Collider& solid, const std::vector<Patch>& patches, const Counts& counts) {
+    if (patches.empty() || deepestOf(patches).nearest().gap >= 0) return false;
+    const Patch& deepest = deepestOf(patches);
     const Touch& touch = deepest.nearest();
-    if (touch.gap >= 0) return std::nullopt;
     const double deep = kDeepShare * widthAlong(pieceOf(solid, deepest.pieceB), touch.normal);
-    for (const Patch& patch : patches) {
+    return std::ranges::any_of(patches, [&](const Patch& patch) {
         const Touch& other = patch.nearest();
-        if (patch.pieceB == deepest.pieceB && -(touch.gap + other.gap) > deep &&
-            dot(touch.normal, other.normal) < kOpposed && dot(touch.normal, other.onA() - touch.onA()) > kFlush) {
-            return -touch.normal;
-        }
+        return patch.pieceB == deepest.pieceB && -(touch.gap + other.gap) > deep &&
+               dot(touch.normal, other.normal) < kOpposed && counts(touch, other);
+    });
+}
+
+/// If a part's middle is between two faces, as in a closed slab: the way through the nearer.
+std::optional<Vec3> wayThroughSlab(const Collider& solid, const std::vector<Patch>& patches) {
+    const auto facing = [](const Touch& a, const Touch& b) { return dot(a.normal, b.onA() - a.onA()) > kFlush; };
+    if (!isWedged(solid, patches, facing)) return std::nullopt;
+    return -deepestOf(patches).nearest().normal;
+}
+
+/// From deep in a surface, the shortest way off each triangle may be across its edge and so into the next.
+void leaveByFaces(const Collider& surface, const Collider& solid, double margin, std::vector<Patch>& patches) {
+    if (!isWedged(solid, patches, [](const Touch&, const Touch&) { return true; })) return;
+    for (Patch& patch : patches) {
+        const Piece triangle = pieceOf(surface, patch.pieceA), part = pieceOf(solid, patch.pieceB);
+        if (triangle.hasFaceAlong(patch.nearest().normal)) continue;
+        patch = patch.nearest().gap < 0 ? collideWithFace(triangle, part.middle() - triangle.middle(), part, margin)
+                                        : Patch{};
     }
-    return std::nullopt;
+    std::erase_if(patches, [](const Patch& patch) { return patch.count == 0; });
 }
 
 }  // namespace
 
 void leaveUpwards(const Collider& field, const Collider& solid, double margin, std::vector<Patch>& patches) {
+    leaveByFaces(field, solid, margin, patches);
     for (Patch& patch : patches) {
         const Piece triangle = pieceOf(field, patch.pieceA);
         const Vec3 up = triangle.normal();
-        if (patch.nearest().gap < 0 && dot(patch.nearest().normal, up) < -0.99) {
+        const auto underneath = [&](const Touch& touch) { return dot(touch.normal, up) < -0.99; };
+        if (patch.nearest().gap < 0 && underneath(patch.nearest())) {
             patch = collideWithFace(triangle, up, pieceOf(solid, patch.pieceB), margin);
-        } else {
-            patch.keepIf([&](const Touch& touch) { return dot(touch.normal, up) > -kApart; });
+            continue;
         }
+        patch.keepIf([&](const Touch& touch) {
+            return dot(touch.normal, up) >= 0 || (touch.gap > -kAxisPreference && !underneath(touch));
+        });
     }
     for (int i = 0; i < partCount(solid.shape); ++i) {
         const Piece part = pieceOf(solid, i);
@@ -68,7 +93,7 @@ void leaveUpwards(const Collider& field, const Collider& solid, double margin, s
 }
 
 void leaveOnOneSide(const Collider& mesh, const Collider& solid, double margin, std::vector<Patch>& patches) {
-    if (patches.empty()) return;
+    leaveByFaces(mesh, solid, margin, patches);
     std::optional<Vec3> way = partCount(solid.shape) > 1 ? wayToTheRest(solid, patches) : std::nullopt;
     if (!way) way = wayThroughSlab(solid, patches);
     if (!way) return;

@@ -184,15 +184,23 @@ std::optional<Hit> findFirstHit(const SweepQuery& query) {
     Corridor corridor{span * (b.velocityAt(query.from).linear - a.velocityAt(query.from).linear),
                       roomForTurning(query) + bending * span * span / 2};
     std::optional<Hit> first;
+    Piece firstOfA, firstOfB;
     forPiecePairs(query.a.colliderAt(query.from), query.b.colliderAt(query.from), corridor,
                   [&](const Piece& ofA, const Piece& ofB) {
                       if (first && first->time == query.from) return;
                       const auto hit = PieceSweep(query, ofA, ofB).firstHitBefore(first ? first->time : query.until);
                       if (!hit || (first && hit->time >= first->time)) return;
                       first = hit;
+                      firstOfA = ofA;
+                      firstOfB = ofB;
                       corridor.share = (hit->time - query.from) / span;
                   });
-    return first;
+    if (!first || !query.justBefore) return first;
+    SweepQuery apart = query;
+    apart.depth = -query.tolerance;
+    apart.tolerance /= 2;
+    const auto earlier = PieceSweep(apart, firstOfA, firstOfB).firstHitBefore(first->time);
+    return earlier && earlier->time > query.from ? earlier : first;
 }
 
 }  // namespace jostle

@@ -39,6 +39,10 @@ struct SweepQuery {
     double from, until;  ///< [s]
     double depth;        ///< Pieces that overlap by less have not met [m].
     double tolerance;    ///< Of the depth at the hit.
+
+    /// Report the instant at which the pieces that meet were still just apart, if there is one. Overlapping triangles
+    /// each have their own way out, and only then do they agree on the normal.
+    bool justBefore = false;
 };
 
 /// By conservative advancement. One of the bodies is a solid.

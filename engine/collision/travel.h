@@ -60,7 +60,10 @@ struct MovingPair {
     /// Whether the bodies will miss each other, though they cross the plane of a contact with this `normal`. That
     /// contact would stop them in mid-air.
     [[nodiscard]] JOSTLE_PORTABLE bool passBy(const Vec3& normal) const {
-        if (a.shape.type == ShapeType::Plane || b.shape.type == ShapeType::Plane) return false;
+        const auto endless = [](const Collider& body) {
+            return body.shape.type == ShapeType::Plane || body.shape.type == ShapeType::HeightField;
+        };
+        if (endless(a) || endless(b)) return false;
         const Vec3 path = travelB.shift - travelA.shift, aside = cross(path, cross(normal, path));
         if (squaredNorm(aside) > 0 && stayApartAlong(normalized(aside))) return true;
         for (int k = 0; k < 3; ++k) {

@@ -1,7 +1,9 @@
 #include "engine/collision/travellers.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "engine/base/disjoint_sets.h"
 #include "engine/collision/piece.h"
 
 namespace jostle {
@@ -13,30 +15,42 @@ constexpr double kBriskShare = 0.01, kBriskDistance = 1e-3;
 /// Beyond this turn in a step [rad], the straight lines that a solver takes for arcs mislead.
 constexpr double kWhirl = 0.1;
 
-/// A body keeps another company if it goes this share of that one's way.
-constexpr double kCompanyShare = 0.25;
+/// More bodies than this are a crowd.
+constexpr int kLargestParty = 8;
 
 bool whirls(const Travel& travel) { return travel.byTurning > kWhirl * travel.arm; }
 
 bool outruns(const Travel& a, const Travel& b) { return squaredNorm(b.shift - a.shift) > square(lookAhead(a, b)); }
 
-void noteContacts(const Outset& outset, std::span<const Contact> run, std::vector<Outlook>& outlooks) {
-    const auto [a, b] = pairOf(run[0]);
-    double gap = HUGE_VAL;
-    bool loaded = false;
-    for (const Contact& contact : run) {
-        gap = smaller<double>(gap, contact.gap);
-        loaded |= contact.force != Vec3f{};
+bool isLoaded(std::span<const Contact> run) {
+    return std::ranges::any_of(run, [](const Contact& contact) { return contact.force != Vec3f{}; });
+}
+
+/// Neighbours that are both brisk, or both not, are of one party. A brisk body joins resting ones only by pressing on
+/// them, so that a ball which flies past a stack is alone.
+void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contacts, std::span<Outlook> outlooks) {
+    thread_local DisjointSets parties;
+    thread_local std::vector<int> sizes;
+    parties.reset(sizeOf(outlooks));
+    for (const BodyPair& pair : pairs) {
+        const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
+        if (a.moves && b.moves && a.brisk == b.brisk) parties.join(pair.a, pair.b);
     }
-    const auto note = [&](BodyIndex body, BodyIndex other) {
-        Outlook& outlook = outlooks[body];
-        outlook.sunk = larger(outlook.sunk, -gap);
-        outlook.held |= loaded;
-        const bool along = outset.travel[other].farthest() > kCompanyShare * outset.travel[body].farthest();
-        outlook.company += static_cast<int>((along || gap < outset.restMargin) && outset.model.bodies[other].moves());
-    };
-    note(a, b);
-    note(b, a);
+    for (const BodyPair& pair : pairs) {
+        const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
+        if (a.brisk == b.brisk || !a.moves || !b.moves || parties.rootOf(pair.a) == parties.rootOf(pair.b)) continue;
+        if (isLoaded(contactsOf(contacts, pair))) parties.join(pair.a, pair.b);
+    }
+    sizes.assign(outlooks.size(), 0);
+    for (int i = 0; i < sizeOf(outlooks); ++i) ++sizes[parties.rootOf(i)];
+    for (int i = 0; i < sizeOf(outlooks); ++i) outlooks[i].crowded = sizes[parties.rootOf(i)] > kLargestParty;
+}
+
+void noteContacts(std::span<const Contact> run, std::span<Outlook> outlooks) {
+    for (Outlook* outlook : {&outlooks[run[0].a], &outlooks[run[0].b]}) {
+        for (const Contact& contact : run) outlook->sunk = larger<double>(outlook->sunk, -contact.gap);
+        outlook->held |= isLoaded(run);
+    }
 }
 
 void noteJoints(const Model& model, std::vector<Outlook>& outlooks) {
@@ -67,16 +81,16 @@ bool isDue(const Outset& outset, const Contact& contact, bool flying) {
 bool needsFollowing(const Outset& outset, std::span<const Contact> run, std::span<const Outlook> outlooks) {
     const auto [a, b] = pairOf(run[0]);
     const Travel &ofA = outset.travel[a], &ofB = outset.travel[b];
-    const auto crowded = [&](BodyIndex i) { return outlooks[i].crowded() && outset.model.bodies[i].moves(); };
     const BodyIndex faster = ofA.farthest() > ofB.farthest() ? a : b;
-    const BodyIndex judged = outset.model.bodies[faster].moves() ? faster : a + b - faster;
-    if (!outlooks[faster].brisk || (crowded(judged) && !outruns(ofA, ofB)) || outset.sleeps({a, b})) return false;
+    const BodyIndex judged = outlooks[faster].moves ? faster : a + b - faster;
+    if (!outlooks[faster].brisk || (outlooks[judged].crowded && !outruns(ofA, ofB)) || outset.sleeps({a, b}))
+        return false;
     if (whirls(ofA) || whirls(ofB)) return true;
     // A plane has one normal and no end, so it is met as its contacts say.
     if (outset.colliders[a].shape.type == ShapeType::Plane || outset.colliders[b].shape.type == ShapeType::Plane) {
         return outruns(ofA, ofB);
     }
-    const auto flies = [&](BodyIndex i) { return !outlooks[i].held || !outset.model.bodies[i].moves(); };
+    const auto flies = [&](BodyIndex i) { return !outlooks[i].held || !outlooks[i].moves; };
     return std::ranges::any_of(run,
                                [&](const Contact& contact) { return isDue(outset, contact, flies(a) && flies(b)); });
 }
@@ -90,21 +104,29 @@ bool findTravellers(const Outset& outset, std::span<const BodyPair> pairs, std::
     };
     if (std::ranges::none_of(outset.travel, isBrisk)) return false;
     outlooks.assign(outset.travel.size(), {});
-    for (std::size_t i = 0; i < outlooks.size(); ++i) outlooks[i].brisk = isBrisk(outset.travel[i]);
-    forEachPair(contacts, [&](std::span<const Contact> run) { noteContacts(outset, run, outlooks); });
+    for (int i = 0; i < sizeOf(outlooks); ++i) {
+        outlooks[i].moves = outset.model.bodies[i].moves();
+        outlooks[i].brisk = isBrisk(outset.travel[i]);
+    }
+    noteCrowds(pairs, contacts, outlooks);
+    const auto isAlone = [&](BodyIndex i) {
+        return !outlooks[i].crowded || outset.travel[i].distance > lookAhead(outset.travel[i], outset.travel[i]);
+    };
+    if (std::ranges::none_of(std::views::iota(0, sizeOf(outlooks)),
+                             [&](int i) { return outlooks[i].brisk && isAlone(i); })) {
+        return false;
+    }
+    forEachPair(contacts, [&](std::span<const Contact> run) { noteContacts(run, outlooks); });
     noteJoints(outset.model, outlooks);
 
     bool any = false;
     const auto follow = [&](BodyPair pair) {
-        for (const BodyIndex i : {pair.a, pair.b}) {
-            const Travel& travel = outset.travel[i];
-            const bool alone = !outlooks[i].crowded() || travel.distance > lookAhead(travel, travel);
-            any |= outlooks[i].travels = outset.model.bodies[i].moves() && alone;
-        }
+        for (const BodyIndex i : {pair.a, pair.b}) any |= outlooks[i].travels = outlooks[i].moves && isAlone(i);
     };
     forEachPair(contacts, [&](std::span<const Contact> run) {
         if (needsFollowing(outset, run, outlooks)) follow(pairOf(run[0]));
     });
+    if (std::ranges::none_of(outset.colliders, isComposite, &Collider::shape)) return any;
     for (const BodyPair& pair : pairs) {
         if (!outruns(outset.travel[pair.a], outset.travel[pair.b])) continue;
         if (isComposite(outset.colliders[pair.a].shape) || isComposite(outset.colliders[pair.b].shape)) follow(pair);

@@ -10,15 +10,12 @@ namespace jostle {
 /// What a body's contacts and joints say of its coming step.
 struct Outlook {
     double sunk = 0;  ///< Its deepest overlap [m].
-    int company = 0;  ///< The moving bodies that press on it or travel with it.
-    bool brisk = false;
+    bool moves = false, brisk = false;
     bool held = false;  ///< By a load or a joint, so that it does not fall freely.
     bool jointed = false;
     bool linked = false;   ///< To another body that moves.
+    bool crowded = false;  ///< It is one of many that touch or tumble together, whose paths only a solver can tell.
     bool travels = false;  ///< Its path is to be followed.
-
-    /// Its path cannot be told without solving for all of them.
-    [[nodiscard]] bool crowded() const { return company > 2; }
 };
 
 /// Finds the bodies for which contacts made at the start of the step may be false or missing. False if there are none.

@@ -43,13 +43,10 @@ struct SurfaceStore {
 
     /// Completes `field.surface` from the vertices and triangles, and returns its bounds.
     Bounds finish() {
-        std::vector<Bounds> bounds;
-        bounds.reserve(triangles.size());
-        for (const auto& [a, b, c] : triangles) {
-            bounds.push_back(
-                merged(merged({vertices[a], vertices[a]}, {vertices[b], vertices[b]}), {vertices[c], vertices[c]}));
-        }
-        field.surface = {sizeOf(vertices), sizeOf(triangles), vertices.data(), triangles.data(), tree.build(bounds)};
+        TriangleMesh& mesh = field.surface = {sizeOf(vertices), sizeOf(triangles), vertices.data(), triangles.data()};
+        std::vector<Bounds> bounds(triangles.size());
+        for (int i = 0; i < mesh.triangleCount; ++i) bounds[i] = mesh.boundsOf(i);
+        mesh.tree = tree.build(bounds);
         return mergedAll(bounds);
     }
 };

@@ -18,6 +18,12 @@ struct TriangleMesh {
     const Vec3* vertices = nullptr;
     const TriangleIndices* triangles = nullptr;
     PieceTree tree{};
+
+    [[nodiscard]] JOSTLE_INLINE Bounds boundsOf(int triangle) const {
+        const Vec3 &a = vertices[triangles[triangle].x], &b = vertices[triangles[triangle].y],
+                   &c = vertices[triangles[triangle].z];
+        return merged(merged({a, a}, {b, b}), {c, c});
+    }
 };
 
 /// Ground that is solid beneath its surface.
