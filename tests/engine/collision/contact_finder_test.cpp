@@ -36,8 +36,6 @@ std::vector<Contact> contactsOf(const Model& model, const std::vector<Contact>& 
     return contactsOf(model, previous, finder);
 }
 
-BodyPair pairOf(const Contact& contact) { return {contact.a, contact.b}; }
-
 bool joins(const std::vector<Contact>& contacts, BodyIndex a, BodyIndex b) {
     return std::ranges::count(contacts, BodyPair{a, b}, pairOf) > 0;
 }

@@ -136,6 +136,27 @@ TEST_CASE("a body slides from a floor onto a ramp with the speed that the bend l
     }
 }
 
+TEST_CASE("a body that slides or rolls past a pillar by a millimetre is not deflected", "[ground]") {
+    for (const int seed : seeds(4 * kSliders * static_cast<int>(Paving::Count))) {
+        Dice dice(seed);
+        const int kind = seed % kSliders;
+        const double speed = dice.logBetween(1, 4), halfWidth = kind == 1 ? 0.2 : kind == 3 ? 0.15 : 0.1;
+        Model model = emptySpace(kind < 3 ? 0.5 : 0);
+        model.gravity = {0, 0, -kGravity};
+        pave(model, static_cast<Paving>(seed / kSliders % static_cast<int>(Paving::Count)), dice);
+        const Shape pillars[] = {Shape::box({0.1, 0.1, 1}), Shape::cylinder(0.05, 1),
+                                 surfaceOf(boxHull({0.1, 0.1, 1}), dice)};
+        model.addBody(body(pillars[dice.below(3)], 0, {dice.between(0.25, 0.3), halfWidth + 0.051, 0}));
+        BodySpec spec = slider(kind, 0);
+        spec.velocity = {{speed, 0, 0}, {0, kind < 3 ? speed / 0.1 : 0, 0}};
+        const BodyIndex index = model.addBody(spec);
+        Simulation simulation(model);
+        run(simulation, 24);
+        CAPTURE(seed, kind, speed);
+        CHECK(norm(simulation.velocities()[index].linear - spec.velocity.linear) < 1e-3);
+    }
+}
+
 TEST_CASE("a kerb of a millimetre and a wall on the floor stop a box", "[ground]") {
     Dice dice(1);
     const double height = GENERATE(0.001, 0.5);
