@@ -138,7 +138,7 @@ void GroupSolver::advance(const GroupTask& shared) {
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
         if (packed_.arrays().constraintCount > 0) solveVelocities(task, pass, substep, substeps);
-        if (optimizer) mechanisms_.measureDrag(context, packed_);
+        if (optimizer) mechanisms_.measureDrag(context, packed_, pass.h);
         integrate(context, layout_, packed_, pass);
         context.bodies.elapsed = (substep + 1) * pass.h;
         resistanceLoss_ += packed_.bookLinks(context, layout_, pass.h, 1.0 / substeps);

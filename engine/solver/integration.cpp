@@ -19,7 +19,8 @@ constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
 /// A body that turns less in a substep [rad] needs no iteration, but for its exact free flight.
 constexpr double kSlightTurn = 2e-3;
 
-constexpr double kMostSpinCorrection = 0.01;  ///< As a share of the spin.
+/// As a share of the spin: at most this much, and this much for each radian that the constraints turn the body.
+constexpr double kMostSpinCorrection = 0.01, kSpinCorrectionPerKick = 4;
 
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
@@ -87,8 +88,8 @@ Vec3 forecastTurn(const Vec3& moments, const Vec3& spin_B, double h) {
 
 /// A body's spin in its own frame after it has turned `from` one orientation `to` another that constraints have put a
 /// little off its free path. It has the same energy, and as nearly the same angular momentum as is safe: on a slender
-/// body, a little of that about the long axis is a great deal of spin.
-Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, const Quat& to, double h) {
+/// body, a little of that about the long axis is a great deal of spin. `kick` is the size of their change of the spin [rad/s].
+Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, const Quat& to, double h, double kick) {
     if (turnsSlightly(spin_B, h)) {
         const Vec3 gain = gyroscopicGain(moments);
         return spin_B + h * spinRate(gain, spin_B + h / 2 * spinRate(gain, spin_B));
@@ -97,9 +98,9 @@ Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, co
     const Vec3 free = coast(moments, spin_B, h, kForecastTolerance).spin;
     const Vec3 momentum_B = rotate(conjugate(to), from * scaled(moments, spin_B));
     const Vec3 toMomentum = scaled({1 / moments.x, 1 / moments.y, 1 / moments.z}, momentum_B) - free;
-    const double energy = energyOf(spin_B), apart = energyOf(toMomentum);
-    const Vec3 spin = free + std::min(1.0, kMostSpinCorrection * std::sqrt(energy / apart)) * toMomentum;
-    return std::sqrt(energy / energyOf(spin)) * spin;
+    const double most = norm(spin_B) * std::min(kMostSpinCorrection, kSpinCorrectionPerKick * h * kick);
+    const Vec3 spin = free + (norm(toMomentum) > most ? most / norm(toMomentum) : 1) * toMomentum;
+    return std::sqrt(energyOf(spin_B) / energyOf(spin)) * spin;
 }
 
 /// The impulses act at the substep's start, and the body then turns freely. One that they act on follows the path that
@@ -124,7 +125,7 @@ void integrateBody(const SolveContext& context, const PackedGroup& packed, const
             next.orientation = normalized(pose.orientation * free.rotation);
             spin_B = free.spin;
         } else if (!pass.isProjection()) {
-            spin_B = spinAfterTurn(moments, spin_B, motion.rotation, next.orientation, pass.h);
+            spin_B = spinAfterTurn(moments, spin_B, motion.rotation, next.orientation, pass.h, norm(change.angular));
         }
         velocity.angular = rotate(next.orientation, spin_B);
     }

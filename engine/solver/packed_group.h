@@ -29,6 +29,9 @@ public:
     /// and spinning resistance took [J].
     [[nodiscard]] double bookLinks(const SolveContext& context, const Layout& layout, double h, double share) const;
 
+    /// By its place in the layout's list.
+    [[nodiscard]] const RigidLink& rigidLink(int index) const { return rigidLinks_[index]; }
+
     /// What the impulses do to a rigid body.
     [[nodiscard]] Twist changeOf(const SolveContext& context, BodyIndex body) const;
 

@@ -13,8 +13,9 @@ namespace {
 constexpr double kCoincident = 1e-12;
 
 /// A rod under tension T is a sideways spring of K = T / length, too fast for the substep if it ends on a light body.
-/// An added mass of h^2 K / 4 makes that stable and takes no energy. Twice as much allows for a tension that rises.
-constexpr double kSidewaysMassShare = 0.5;
+/// It is taken implicitly, as an added mass of h^2 K and as a drag. The drag fades out where h^2 K is under this share
+/// of the bodies' mass. Mechanisms gives back the energy that they take.
+constexpr double kResolvedShare = 0.6;
 
 /// Holds a coordinate at zero that is now at `error`.
 RigidRow holding(const JointView& view, RigidRow row, double error) {
@@ -67,11 +68,13 @@ RigidRows lengthRows(const JointView& view) {
     const Vec3f& driven = view.state.guesses[kDrivePart];
     const double tension = -(view.state.guesses[0].x + driven.x + driven.y + driven.z);
     const bool taut = view.pass.followArcs && !view.pass.isProjection() && tension > 0 && length > kCoincident;
+    const double added = taut ? h * h * tension / length : 0, unresolved = square(square(added * view.inverseMass / kResolvedShare));
+    const double drag = unresolved / (unresolved + 1);
     for (RigidRow* row : {&link.rows[1], &link.rows[2]}) {
         row->role = RowRole::Aids;
-        row->offset = -row->rate(view.a.before, view.b.before);
+        row->offset = (drag - 1) * row->rate(view.a.before, view.b.before);
         if (taut) {
-            row->compliance = length / (kSidewaysMassShare * h * h * tension);
+            row->compliance = 1 / added;
         } else {
             row->low = row->high = 0;
         }

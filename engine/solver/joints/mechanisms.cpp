@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/joints/parts.h"
 
 namespace jostle {
 namespace {
@@ -31,6 +32,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
     members_.clear();
     mechanisms_.clear();
     levers_.clear();
+ rods_.clear();
     if (layout.links.empty()) return;
     memberAt_.assign(layout.nodes.size(), -1);
     sets_.reset(sizeOf(layout.nodes));
@@ -45,12 +47,14 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         levers_.push_back({member, joint, leverPerForce(anchor_B)});
         return member;
     };
-    for (const Layout::Link& link : layout.links) {
+    for (int i = 0; i < sizeOf(layout.links); ++i) {
+ const Layout::Link& link = layout.links[i];
         if (!link.source.isJoint() || link.source.part != 0) continue;
         const Joint& joint = problem.joints[link.source.index];
         const int a = addLever(joint.a, link.source.index, joint.anchorA),
                   b = addLever(joint.b, link.source.index, joint.anchorB);
-        if (a >= 0 && b >= 0) {
+        if (partsOf(joint)[0] == JointPart::Length) rods_.push_back({std::max(a, b), i, joint.a, joint.b});
+ if (a >= 0 && b >= 0) {
             sets_.join(a, b);
         } else {
             mechanisms_[std::max(a, b)].anchor = a < 0 ? joint.a : joint.b;
@@ -95,10 +99,17 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     }
 }
 
-void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& packed) {
+void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& packed, double h) {
+    const auto solved = [&](BodyIndex body) {
+        Twist velocity = body == kWorld ? Twist{} : context.problem().velocities[body];
+        if (context.problem().moves(body)) add(velocity, 1, packed.changeOf(context, body));
+        return velocity;
+    };
+    for (const Rod& rod : rods_) {
+        mechanisms_[members_[rod.member].mechanism].lostEnergy += packed.rigidLink(rod.link).aidLoss(solved(rod.a), solved(rod.b), h);
+    }
     for (const Member& member : members_) {
-        const Vec3 spin = context.bodies.motions[member.body].rotation.transposedTimes(
-            context.problem().velocities[member.body].angular + packed.changeOf(context, member.body).angular);
+        const Vec3 spin = context.bodies.motions[member.body].rotation.transposedTimes(solved(member.body).angular);
         // The drag's impulse is -h^2 K (spin - common spin), and works on the mean of the spins before and after.
         mechanisms_[member.mechanism].lostEnergy +=
             dot(scaled(member.addedMoments, spin - member.commonSpin), member.spinBefore + spin) / 2;

@@ -25,7 +25,7 @@ public:
     void stiffen(const Bodies& bodies, double h);
 
     /// After it: finds the energy that the drag took.
-    void measureDrag(const SolveContext& context, const PackedGroup& packed);
+    void measureDrag(const SolveContext& context, const PackedGroup& packed, double h);
 
     /// After the bodies have moved: takes the inertia away again and returns the energy.
     void repay(const Bodies& bodies);
@@ -54,6 +54,13 @@ private:
         Vec3 perForce;  ///< K about each principal axis, for a unit force [m].
     };
 
+    /// A joint that holds a length. It has a sideways drag of its own.
+    struct Rod {
+        int member = 0, link = 0;
+        BodyIndex a = 0, b = 0;
+    };
+
+    std::vector<Rod> rods_;
     std::vector<Member> members_;
     std::vector<Mechanism> mechanisms_;
     std::vector<Lever> levers_;

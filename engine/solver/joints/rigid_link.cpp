@@ -35,7 +35,8 @@ RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
 JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& pass, const RigidEnd& a,
                  const RigidEnd& b) {
     const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
-    JointView view{problem.joints[source.index],     problem.jointStates[source.index], pass, a, b, source.lever, give,
+    const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
+ JointView view{problem.joints[source.index],     problem.jointStates[source.index], pass, a, b, source.lever, inverseMass(source.a) + inverseMass(source.b), give,
                    give / square(source.islandReach)};
     view.place();
     return view;
@@ -156,6 +157,15 @@ void RigidLink::unpack(const Problem& problem, const LinkSource& source, const V
     if (acts) efforts_ = efforts;
     (source.isJoint() ? problem.jointStates[source.index].guesses[source.part]
                       : problem.resistances[source.index].torque) = cast<float>(link_.guessFrame * efforts);
+}
+
+double RigidLink::aidLoss(const Twist& a, const Twist& b, double h) const {
+    double loss = 0;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link_.rows[k];
+        if (row.role == RowRole::Aids) loss -= efforts_[k] * h * (ratesBefore_[k] + row.rate(a, b)) / 2;
+    }
+    return loss;
 }
 
 double RigidLink::book(const SolveContext& context, const LinkSource& source, double h, double share) const {

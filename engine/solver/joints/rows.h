@@ -14,7 +14,7 @@ enum class RowRole : std::uint8_t {
     Brakes,  ///< It forbids a motion as far as it can, and its work is a loss.
     Motor,
     Spring,  ///< Its damper's work is a loss.
-    Aids,    ///< It stands for inertia.
+    Aids,    ///< It stands for a stiffness that is too fast for the substep.
 };
 
 /// One scalar constraint. Its rate is in m/s or rad/s, and its effort in N or N m. Between its bounds it makes

@@ -210,3 +210,26 @@ TEST_CASE("A cradle on strings sends one ball out for one ball in") {
     CHECK_THAT(highest, WithinAbs(-0.4, 0.003));
     for (int i = 0; i < 4; ++i) CHECK(norm(simulation.velocities()[i].linear) < 0.03);
 }
+
+TEST_CASE("A net of rods or ropes catches a heavy ball and gains no energy") {
+    const JointDrive drive = GENERATE(JointDrive{}, limited(0, 0.105));
+    constexpr int kAcross = 7;
+    const auto at = [](int i) { return 0.1 * cast<double>(Vector3<int>{i % kAcross, i / kAcross, 0}); };
+    const auto atEdge = [](int i) { return i % (kAcross - 1) == 0; };
+    Model model = underGravity();
+    for (int i = 0; i < kAcross * kAcross; ++i) {
+        model.addBody(body(Shape::sphere(0.03), atEdge(i % kAcross) && atEdge(i / kAcross) ? 0 : 0.05, at(i)));
+        if (i % kAcross > 0) model.addJoint(rod(i - 1, i, at(i - 1), at(i), drive));
+        if (i >= kAcross) model.addJoint(rod(i - kAcross, i, at(i - kAcross), at(i), drive));
+    }
+    const BodyIndex ball = model.addBody(body(Shape::sphere(0.2), 5, {0.31, 0.28, 0.8}));
+    Simulation simulation(model);
+    run(simulation, 60);
+    const double caught = totalsOf(simulation).energy;
+    for (int i = 0; i < 240; ++i) {
+        simulation.step();
+        REQUIRE(totalsOf(simulation).energy < caught + 1);  // Of the 30 J that the ball came with.
+    }
+    CHECK(simulation.poses()[ball].position.z > -0.2);
+    CHECK(worstJointError(simulation) < 1e-3);
+}
