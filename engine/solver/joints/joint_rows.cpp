@@ -15,7 +15,7 @@ constexpr double kCoincident = 1e-12;
 /// A rod under tension T is a sideways spring of K = T / length, too fast for the substep if it ends on a light body.
 /// It is taken implicitly, as an added mass of h^2 K and as a drag. The drag fades out where h^2 K is under this share
 /// of the bodies' mass. Mechanisms gives back the energy that they take.
-constexpr double kResolvedShare = 0.6;
+constexpr double kResolvedShare = 0.05;
 
 /// Holds a coordinate at zero that is now at `error`.
 RigidRow holding(const JointView& view, RigidRow row, double error) {
@@ -68,7 +68,10 @@ RigidRows lengthRows(const JointView& view) {
     const Vec3f& driven = view.state.guesses[kDrivePart];
     const double tension = -(view.state.guesses[0].x + driven.x + driven.y + driven.z);
     const bool taut = view.pass.followArcs && !view.pass.isProjection() && tension > 0 && length > kCoincident;
-    const double added = taut ? h * h * tension / length : 0, unresolved = square(square(added * view.inverseMass / kResolvedShare));
+    const auto turnOf = [&](const RigidRow& row) { return taut ? h * row.rate(view.a.before, view.b.before) / length : 0; };
+    // The tension of the rod's own whirling starts no vibration.
+    const double added = taut ? h * h * tension / length : 0, whirl = square(turnOf(link.rows[1])) + square(turnOf(link.rows[2]));
+    const double unresolved = square(std::max(0.0, added * view.inverseMass - whirl) / kResolvedShare);
     const double drag = unresolved / (unresolved + 1);
     for (RigidRow* row : {&link.rows[1], &link.rows[2]}) {
         row->role = RowRole::Aids;
