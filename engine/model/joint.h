@@ -105,7 +105,6 @@ struct JointState {
     double loss = 0;       ///< Taken by friction, damping and hitting a limit in the step [J].
 
     Vec3f guesses[kMaxJointParts]{};  ///< Each part's three efforts in the last substep; the next solve's first guess.
-    float pull = 0;                   ///< The size of the force in the last substep [N].
 };
 
 }  // namespace jostle

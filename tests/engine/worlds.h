@@ -96,12 +96,27 @@ inline BodyIndex addChain(Model& model, const Vec3& start, int links, double mas
     return last;
 }
 
-/// Has work for every part of the solver: a pile that bounces, a stiff stack and a chain that sweeps the floor.
+/// Adds a motor that swings a boom against its limit, with a sprung slider on it, from which a ball drags on a rope.
+inline void addCrane(Model& model, const Vec3& foot) {
+    const BodyIndex boom = model.addBody(body(Shape::box({1, 0.1, 0.1}), 5, foot + Vec3{0.5, 0, 1}));
+    const BodyIndex trolley = model.addBody(body(cube(0.15), 1, foot + Vec3{0.8, 0, 1}));
+    const BodyIndex ball = model.addBody(body(Shape::sphere(0.1), 3, foot + Vec3{0.8, 0, 0.1}));
+    const JointDrive slew{{-1, 0.8}, HUGE_VAL, {}, 1, {MotorMode::Velocity, {3, 0, 0}, 40}};
+    const JointDrive sprung{{-0.2, 0.1}, HUGE_VAL, {100, 1, 0}, 0.5, {}}, rope{{0, 0.92}, HUGE_VAL, {}, 0, {}};
+    model.addJoint({JointType::Hinge, kWorld, boom, foot, {}, {0, 0, 1}, slew});
+    model.addJoint({JointType::Slider, boom, trolley, {}, {}, {1, 0, 0}, sprung});
+    model.addJoint(
+        {JointType::Distance, trolley, ball, foot + Vec3{0.8, 0, 1}, foot + Vec3{0.8, 0, 0.1}, {0, 0, 1}, rope});
+}
+
+/// Has work for every part of the solver: a pile that bounces, a stiff stack, a chain that sweeps the floor and a
+/// crane.
 inline Model busyWorld(int across) {
     Model model = onFloor(0.5, 0.3);
     addSwarm(model, across, 1, {0, 0, 0.2 * across + 0.05});
     addHeavyStack(model, {20, 0, 0}, 500);
     addChain(model, {-20, 0, 0.6}, 6, 20);
+    addCrane(model, {0, 20, 0});
     return model;
 }
 
