@@ -16,7 +16,7 @@ constexpr double kBriskShare = 0.01, kBriskDistance = 1e-3;
 constexpr double kWhirl = 0.1;
 
 /// More bodies than this are a crowd.
-constexpr int kLargestParty = 8;
+constexpr int kLargestParty = 8, kMostSupports = 2;
 
 bool whirls(const Travel& travel) { return travel.byTurning > kWhirl * travel.arm; }
 
@@ -27,10 +27,11 @@ bool isLoaded(std::span<const Contact> run) {
 }
 
 /// Neighbours that are both brisk, or both not, are of one party. A brisk body joins resting ones only by pressing on
-/// them, so that a ball which flies past a stack is alone.
+/// several, so that a ball which flies past a stack, or rolls along its top, is alone.
 void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contacts, std::span<Outlook> outlooks) {
     thread_local DisjointSets parties;
-    thread_local std::vector<int> sizes;
+    thread_local std::vector<int> sizes, supports;
+    supports.assign(outlooks.size(), 0);
     parties.reset(sizeOf(outlooks));
     for (const BodyPair& pair : pairs) {
         const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
@@ -39,7 +40,9 @@ void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contac
     for (const BodyPair& pair : pairs) {
         const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
         if (a.brisk == b.brisk || !a.moves || !b.moves || parties.rootOf(pair.a) == parties.rootOf(pair.b)) continue;
-        if (isLoaded(contactsOf(contacts, pair))) parties.join(pair.a, pair.b);
+        if (isLoaded(contactsOf(contacts, pair)) && ++supports[a.brisk ? pair.a : pair.b] > kMostSupports) {
+            parties.join(pair.a, pair.b);
+        }
     }
     sizes.assign(outlooks.size(), 0);
     for (int i = 0; i < sizeOf(outlooks); ++i) ++sizes[parties.rootOf(i)];
