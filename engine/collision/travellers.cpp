@@ -15,8 +15,8 @@ constexpr double kBriskShare = 0.01, kBriskDistance = 1e-3;
 /// Beyond this turn in a step [rad], the straight lines that a solver takes for arcs mislead.
 constexpr double kWhirl = 0.1;
 
-/// More bodies than this are a crowd.
-constexpr int kLargestParty = 8, kMostSupports = 2;
+/// This many brisk bodies are a crowd, and so is one that presses on more than this many resting ones.
+constexpr int kCrowd = 9, kMostSupports = 2;
 
 bool whirls(const Travel& travel) { return travel.byTurning > kWhirl * travel.arm; }
 
@@ -26,27 +26,29 @@ bool isLoaded(std::span<const Contact> run) {
     return std::ranges::any_of(run, [](const Contact& contact) { return contact.force != Vec3f{}; });
 }
 
-/// Neighbours that are both brisk, or both not, are of one party. A brisk body joins resting ones only by pressing on
-/// several, so that a ball which flies past a stack, or rolls along its top, is alone.
+/// Brisk neighbours are of one party. Resting ones crowd a brisk body only if it presses on several, so that a ball
+/// which flies past a stack, or rolls along its top, is alone.
 void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contacts, std::span<Outlook> outlooks) {
     thread_local DisjointSets parties;
-    thread_local std::vector<int> sizes, supports;
-    supports.assign(outlooks.size(), 0);
+    thread_local std::vector<int> sizes, neighbours, supports;
     parties.reset(sizeOf(outlooks));
+    for (std::vector<int>* counts : {&sizes, &neighbours, &supports}) counts->assign(outlooks.size(), 0);
     for (const BodyPair& pair : pairs) {
         const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
-        if (a.moves && b.moves && a.brisk == b.brisk) parties.join(pair.a, pair.b);
-    }
-    for (const BodyPair& pair : pairs) {
-        const Outlook &a = outlooks[pair.a], &b = outlooks[pair.b];
-        if (a.brisk == b.brisk || !a.moves || !b.moves || parties.rootOf(pair.a) == parties.rootOf(pair.b)) continue;
-        if (isLoaded(contactsOf(contacts, pair)) && ++supports[a.brisk ? pair.a : pair.b] > kMostSupports) {
+        if (!a.moves || !b.moves) continue;
+        ++neighbours[pair.a];
+        ++neighbours[pair.b];
+        if (a.brisk && b.brisk) {
             parties.join(pair.a, pair.b);
+        } else if (a.brisk || b.brisk) {
+            int& count = supports[a.brisk ? pair.a : pair.b];
+            if (count <= kMostSupports && isLoaded(contactsOf(contacts, pair))) ++count;
         }
     }
-    sizes.assign(outlooks.size(), 0);
-    for (int i = 0; i < sizeOf(outlooks); ++i) ++sizes[parties.rootOf(i)];
-    for (int i = 0; i < sizeOf(outlooks); ++i) outlooks[i].crowded = sizes[parties.rootOf(i)] > kLargestParty;
+    for (int i = 0; i < sizeOf(outlooks); ++i) sizes[parties.rootOf(i)] += supports[i] > kMostSupports ? kCrowd : 1;
+    for (int i = 0; i < sizeOf(outlooks); ++i) {
+        outlooks[i].crowded = outlooks[i].brisk ? sizes[parties.rootOf(i)] >= kCrowd : neighbours[i] > kMostSupports;
+    }
 }
 
 void noteContacts(std::span<const Contact> run, std::span<Outlook> outlooks) {
