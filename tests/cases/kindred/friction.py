@@ -87,7 +87,9 @@ GRIPPED = {
 def grip(gripped, share, jaw_mass=0.2):
     mu, seconds = 0.6, 3 if share > 1 else 1
     bodies, joints = jaws("world", share * G / (2 * mu), jaw_mass)
-    expect = stays("object", 1e-4) if share > 1 else [near("object", "vz", -G * (1 - share) * seconds)]
+    # The fall is a small difference of two forces. Each is to be right to a thousandth of the weight.
+    falls = near("object", "vz", -G * (1 - share) * seconds, G * seconds / 1000)
+    expect = stays("object", 1e-4) if share > 1 else falls
     why = "Two pads hold 1 kg if 2 mu N exceeds its weight. Otherwise it gains g - 2 mu N / m."
     return scene(why, seconds, [*bodies, gripped], expect, friction=mu, joints=joints)
 

@@ -170,17 +170,19 @@ def fast_wheels(ground, speed):
     )
 
 
-def loaded_ball():
-    """Let go with its centre of mass beside its centre."""
+def loaded_ball(dt):
+    """Let go with its centre of mass beside its centre. Its peak spin is first order in the step: 2.6% low at 60 Hz."""
     offset, radius = 0.03, 0.1
     ball = body("ball", sphere(radius), (0, 0, radius), center_of_mass=(offset, 0, 0))
     fastest = sqrt(2 * G * offset / (0.4 * radius**2 + (radius - offset) ** 2))
     expect = [
         near("ball", "max x", pi * radius, 0.01),
-        near("ball", "max spin", fastest, fastest / 50),
+        near("ball", "max spin", fastest, fastest * (0.01 + 1.5 * dt)),
         near("ball", "min x", 0, 0.01),
     ]
-    return scene("A loaded ball rocks through half a turn, and keeps its energy.", 3, [FLOOR, ball], expect, friction=1)
+    return scene(
+        "A loaded ball rocks through half a turn, and keeps its energy.", 3, [FLOOR, ball], expect, friction=1, dt=dt
+    )
 
 
 def spinning_plate():
@@ -210,5 +212,6 @@ def cases():
     yield "rolling_coin", rolling_coin()
     for name, ground in GROUNDS.items():
         yield f"fast_wheels_on_{name}", fast_wheels(ground, 30)
-    yield "loaded_ball", loaded_ball()
+    yield "loaded_ball", loaded_ball(DT)
+    yield "loaded_ball_in_short_steps", loaded_ball(1 / 300)
     yield "spinning_plate", spinning_plate()
