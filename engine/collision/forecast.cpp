@@ -72,6 +72,7 @@ private:
 
     std::vector<Watch*> watched() {
         std::vector<Watch*> all;
+        all.reserve(watches_.size());
         for (auto& [index, watch] : watches_) all.push_back(&watch);
         return all;
     }

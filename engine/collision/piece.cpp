@@ -85,11 +85,10 @@ Piece pieceOf(const Collider& whole, int index) {
     }
     if (shape.type != ShapeType::Compound) return {0, whole};
     const CompoundPart& part = shape.compound().parts[index];
+    const ShapeView& view = part.shape;
     const Mat3 turn = toMatrix(part.pose.orientation), &r = whole.rotation;
     return {index,
-            {part.shape,
-             inWorld(whole, part.pose.position),
-             {{r * turn.column[0], r * turn.column[1], r * turn.column[2]}}}};
+            {view, inWorld(whole, part.pose.position), {{r * turn.column[0], r * turn.column[1], r * turn.column[2]}}}};
 }
 
 int partCount(const ShapeView& shape) { return shape.type == ShapeType::Compound ? shape.compound().partCount : 1; }

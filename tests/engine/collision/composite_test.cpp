@@ -217,6 +217,7 @@ TEST_CASE("the contacts with a shape of many pieces hold its distance, in any or
 TEST_CASE("a table keeps a contact under every foot, and each its feature and its force", "[composite]") {
     Dice dice(4);
     std::vector<CompoundPart> feet;
+    feet.reserve(6);
     for (int i = 0; i < 6; ++i)
         feet.push_back({Shape::sphere(0.05), {{std::cos(i * kPi / 3), std::sin(i * kPi / 3), 0}, {}}});
     Model model = worldOf({terrain(

@@ -72,12 +72,12 @@ int contactCount(const Simulation& simulation) {
 }  // namespace
 
 TEST_CASE("a floor of flush pieces carries a body as a plane does", "[ground]") {
-    enum Way : std::uint8_t { Slides, Rolls, Lands, IsPushed, IsSunk, kWays };
+    enum Way : std::uint8_t { Slides, Rolls, Lands, IsPushed, IsSunk, Ways };
     constexpr int kPavings = static_cast<int>(Paving::Count);
-    for (const int seed : seeds(kPavings * kSliders * kWays)) {
+    for (const int seed : seeds(kPavings * kSliders * Ways)) {
         Dice dice(seed);
         const int paving = seed % kPavings, kind = seed / kPavings % kSliders,
-                  way = seed / (kPavings * kSliders) % kWays;
+                  way = seed / (kPavings * kSliders) % Ways;
         BodySpec spec = slider(kind, way == Rolls ? 0 : dice.below(2) * dice.between(0, 3));
         const double speed = way == IsPushed ? 0 : dice.logBetween(0.5, 4);
         spec.pose.position += {-0.25 * dice.below(3) - 0.1 * dice.below(2) - 0.001, 0.02 * dice.below(3), 0};
