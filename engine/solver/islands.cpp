@@ -11,8 +11,8 @@ namespace {
 /// How far a moving body's mass lies from a point on it, roughly [m]; 0 if it does not move.
 double reachFrom(const Problem& problem, BodyIndex body, const Vec3& anchor) {
     if (!problem.moves(body)) return 0;
-    const auto& [mass, moments] = problem.inertias[body];
-    return std::sqrt(squaredNorm(anchor) + (moments.x + moments.y + moments.z) / (2 * mass));
+    const double radius = problem.inertias[body].radiusOfGyration();
+    return std::sqrt(squaredNorm(anchor) + radius * radius);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void Islands::weigh(const Problem& problem) {
         const int island = islandOf_[body];
         if (island < 0) continue;
         masses_[island] += problem.inertias[body].mass;
-        inverseSizes_[island] += 1 / (reachFrom(problem, body, {}) * sizeOf(nodesOf(island)));
+        inverseSizes_[island] += 1 / (problem.inertias[body].radiusOfGyration() * sizeOf(nodesOf(island)));
     }
 }
 

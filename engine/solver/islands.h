@@ -47,7 +47,7 @@ public:
     /// Of its rigid bodies [kg].
     [[nodiscard]] double massOf(int island) const { return masses_[island]; }
 
-    /// The harmonic mean of its rigid bodies' radii of gyration [m]: half a cube's edge.
+    /// The harmonic mean of its rigid bodies' radii of gyration  [m].
     [[nodiscard]] double bodySizeOf(int island) const { return 1 / inverseSizes_[island]; }
 
     /// The mass of all that a rigid body touches [kg].

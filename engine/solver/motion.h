@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/math/pose.h"
+#include "engine/math/scalar.h"
 #include "engine/solver/problem.h"
 
 namespace jostle {
@@ -24,6 +25,9 @@ struct Motion {
 
     /// It has a velocity and no mass. Groups with different substeps share it, so it is moved only after them all.
     bool driven = false;
+
+    /// For a body that began the step deep in another: how much overlap one projection may undo [m].
+    float gentleParting = 0;
 };
 
 JOSTLE_INLINE Vec3 rootInverse(const Vec3& moments) {
@@ -82,6 +86,12 @@ struct Bodies {
         const Motion& motion = motions[body];
         if (!motion.driven || elapsed == 0) return problem.poses[body];
         return moved(problem.poses[body], elapsed * motion.travel.linear, elapsed * motion.travel.angular);
+    }
+
+    /// The part of an overlap that the projection is to undo now, as a gap.
+    [[nodiscard]] double gapToProject(const Contact& contact, double gap) const {
+        const float a = motions[contact.a].gentleParting, b = motions[contact.b].gentleParting;
+        return a > 0 || b > 0 ? larger<double>(gap, -larger(a, b)) : gap;
     }
 
     /// While a substep of `h` seconds is being solved: the velocity that the body came with.

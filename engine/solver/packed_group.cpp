@@ -131,7 +131,8 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
     forEachContact(context.problem(), layout, index,
                    [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
                        const ContactGeometry at = context.bodies.locate(contact);
-                       Vec3 bias = pass.law.allowance(at.gap, contact.force != Vec3f{}) * perH * at.normal;
+                       const double gap = pass.isProjection() ? context.bodies.gapToProject(contact, at.gap) : at.gap;
+                       Vec3 bias = pass.law.allowance(gap, contact.force != Vec3f{}) * perH * at.normal;
                        if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at, pass.h);
                        const bool hubIsA = contact.a == cluster.hub;
                        const float sign = hubIsA ? 1 : -1;

@@ -12,6 +12,11 @@ namespace jostle {
 struct Inertia {
     double mass = 0;
     Vec3 moments;
+
+    /// About the centre of mass [m]; half a cube's edge.
+    [[nodiscard]] double radiusOfGyration() const {
+        return std::sqrt((moments.x + moments.y + moments.z) / (2 * mass));
+    }
 };
 
 /// Anything with velocities and a mass that is not one rigid body: an articulated tree or a rod.

@@ -20,6 +20,9 @@ constexpr int kGroupSize = 1024;
 constexpr float kDeepOverlap = 0.005F;
 constexpr int kMostProjections = 3;
 
+/// A body that begins a step that deep was put there, and leaves at this many radii of gyration a second.
+constexpr double kPartingRate = 5;
+
 /// A block has no one mass. This is what one contact feels along its normal, and an island adds them up.
 double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
     double response = 0;
@@ -41,6 +44,7 @@ public:
         SweepDevice& device = optimizer && options.device != nullptr ? *options.device : *cpu_;
         prepareNodes(problem);
         const SolveContext context{{problem, motions_}, blockScales_, tables_};
+        markEmbeddedBodies(problem);
         clock.lap(Stage::Setup);
 
         arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
@@ -54,8 +58,9 @@ public:
         updateContacts(problem, context, options);
         if (!optimizer || params.projectionSweeps == 0) return report;
         for (int round = 1;; ++round) {
-            const bool deep = std::ranges::any_of(problem.contacts,
-                                                  [](const Contact& contact) { return contact.gap < -kDeepOverlap; });
+            const bool deep = std::ranges::any_of(problem.contacts, [&](const Contact& contact) {
+                return contact.gap < -kDeepOverlap && context.bodies.gapToProject(contact, contact.gap) == contact.gap;
+            });
             arrange(problem, params, memory, !options.collideAgain);
             clock.lap(Stage::Clustering);
             forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
@@ -96,6 +101,17 @@ private:
             blockScales_[block].prepare(*problem.blocks[block]);
             std::ranges::fill(problem.blocks[block]->displacement, 0);
         });
+    }
+
+    void markEmbeddedBodies(const Problem& problem) {
+        for (const Contact& contact : problem.contacts) {
+            if (contact.gap >= -kDeepOverlap) continue;
+            for (const BodyIndex body : {contact.a, contact.b}) {
+                if (!problem.moves(body)) continue;
+                const double parting = kPartingRate * problem.dt * problem.inertias[body].radiusOfGyration();
+                motions_[body].gentleParting = static_cast<float>(parting);
+            }
+        }
     }
 
     void moveDrivenBodies(const Problem& problem) {

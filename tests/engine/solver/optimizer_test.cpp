@@ -143,3 +143,18 @@ TEST_CASE("A box wedged between walls that are too close is not shot out") {
     }
     CHECK(norm(simulation.velocities()[3].linear) < 0.01);
 }
+
+TEST_CASE("A crate that starts deep in the floor rises gently, whatever its size") {
+    const double edge = GENERATE(0.04, 0.4, 40.0);
+    Model model = onFloor();
+    const BodyIndex crate = model.addBody(body(cube(edge), 1, {}));
+    Simulation simulation(model);
+    for (int i = 0; i < 20; ++i) {
+        const double before = simulation.poses()[crate].position.z;
+        simulation.step();
+        // The last 5 mm go at once.
+        REQUIRE(simulation.poses()[crate].position.z - before < std::max(2.51 * edge * model.dt, 0.005));
+    }
+    run(simulation, 400);
+    CHECK(std::abs(simulation.poses()[crate].position.z - edge / 2) < 1e-5);
+}
