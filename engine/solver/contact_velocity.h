@@ -19,12 +19,14 @@ namespace jostle {
 /// Arcs that open the gap are left out: if the spin were stopped, they would leave an overlap.
 [[gnu::noinline]] inline Vec3 closingArcs(const Bodies& bodies, const Contact& contact, const ContactGeometry& at,
                                           double h) {
-    const auto arcOf = [&](const Motion& motion, const Vec3& anchor, double radius) {
+    const auto arcOf = [&](const Motion& motion, const Vec3& anchor, double radius, const Vec3& arm) {
+        // A cylinder on its rim has an anchor far up its axis, which is no centre.
+        const bool isCentre = radius > 0 && squaredNorm(anchor) < 4 * squaredNorm(arm);
         const Vec3& spin = motion.travel.angular;
-        return motion.swings && radius > 0 ? h / 2 * cross(spin, cross(spin, motion.rotation * anchor)) : Vec3{};
+        return motion.swings && isCentre ? h / 2 * cross(spin, cross(spin, motion.rotation * anchor)) : Vec3{};
     };
-    const Vec3 arcs = arcOf(bodies.motions[contact.b], contact.anchorB, contact.radiusB) -
-                      arcOf(bodies.motions[contact.a], contact.anchorA, contact.radiusA);
+    const Vec3 arcs = arcOf(bodies.motions[contact.b], contact.anchorB, contact.radiusB, at.armB) -
+                      arcOf(bodies.motions[contact.a], contact.anchorA, contact.radiusA, at.armA);
     return dot(arcs, at.normal) < -0.01 * norm(arcs) ? arcs : Vec3{};
 }
 

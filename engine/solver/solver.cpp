@@ -20,8 +20,9 @@ constexpr int kGroupSize = 1024;
 constexpr float kDeepOverlap = 0.005F;
 constexpr int kMostProjections = 3;
 
-/// A body that begins a step that deep was put there, and leaves at this many radii of gyration a second.
-constexpr double kPartingRate = 5;
+/// A body that begins a step that deep was put there, and leaves at this many radii of gyration a second, or at
+/// the least speed [m/s].
+constexpr double kPartingRate = 5, kLeastPartingSpeed = 0.5;
 
 /// A block has no one mass. This is what one contact feels along its normal, and an island adds them up.
 double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
@@ -108,8 +109,9 @@ private:
             if (contact.gap >= -kDeepOverlap) continue;
             for (const BodyIndex body : {contact.a, contact.b}) {
                 if (!problem.moves(body)) continue;
-                const double parting = kPartingRate * problem.dt * problem.inertias[body].radiusOfGyration();
-                motions_[body].gentleParting = static_cast<float>(parting);
+                const double speed =
+                    std::max(kLeastPartingSpeed, kPartingRate * problem.inertias[body].radiusOfGyration());
+                motions_[body].gentleParting = static_cast<float>(speed * problem.dt);
             }
         }
     }

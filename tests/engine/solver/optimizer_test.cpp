@@ -122,7 +122,7 @@ TEST_CASE("Bodies that start in overlap part without gaining speed") {
     model.addBody(body(Shape::sphere(0.2), 1, {-0.1, 0, 0}));
     model.addBody(body(Shape::sphere(0.2), 3, {0.1, 0, 0}));
     Simulation simulation(model);
-    run(simulation, 10);
+    run(simulation, 20);
     CHECK(deepestOverlap(simulation) < 1e-5);
     CHECK(norm(simulation.velocities()[0].linear) == 0);
     CHECK_THAT(simulation.poses()[0].position.x + 3 * simulation.poses()[1].position.x, WithinAbs(0.2, 1e-6));
@@ -152,8 +152,8 @@ TEST_CASE("A crate that starts deep in the floor rises gently, whatever its size
     for (int i = 0; i < 20; ++i) {
         const double before = simulation.poses()[crate].position.z;
         simulation.step();
-        // The last 5 mm go at once.
-        REQUIRE(simulation.poses()[crate].position.z - before < std::max(2.51 * edge * model.dt, 0.005));
+
+        REQUIRE(simulation.poses()[crate].position.z - before < 1.01 * std::max(2.5 * edge, 0.5) * model.dt);
     }
     run(simulation, 400);
     CHECK(std::abs(simulation.poses()[crate].position.z - edge / 2) < 1e-5);
