@@ -18,11 +18,21 @@ constexpr int kKickRounds = 3;
 /// A blow counts if it moves a body this many times as far as its contacts allow for.
 constexpr double kKickFactor = 2;
 
+/// What the pairs of one task share.
+struct Scratch {
+    Manifold manifold;
+    std::pair<int, int> materials{-1, -1};  ///< Of the last pair. The next mostly has the same.
+    Surface surface;
+};
+
 /// The manifold is in the frame of `first`, which is the pair's b if `swapped`.
 void appendContacts(const Model& model, BodyPair pair, const Collider& first, const Collider& second, bool swapped,
-                    const Manifold& manifold, std::vector<Contact>& out) {
+                    Scratch& scratch, std::vector<Contact>& out) {
     const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
-    const Surface surface = model.surfaceOf(a.material, b.material);
+    if (const std::pair materials{a.material, b.material}; std::exchange(scratch.materials, materials) != materials) {
+ scratch.surface = model.surfaceOf(a.material, b.material);
+}
+const auto& [manifold, materials, surface] = scratch;
     const auto friction = static_cast<float>(surface.friction), restitution = static_cast<float>(surface.restitution);
     const Vec3 offset = first.position - second.position;
     const double sign = swapped ? -1 : 1;
@@ -45,17 +55,17 @@ void appendContacts(const Model& model, BodyPair pair, const Collider& first, co
     }
 }
 
-/// `manifold` is scratch.
-void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Contact> old, Manifold& manifold,
+[[gnu::flatten]] void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Contact> old, Scratch& scratch,
                        std::vector<Contact>& out) {
     const bool swapped = !inCollisionOrder(outset.colliders[pair.a].shape, outset.colliders[pair.b].shape);
     const Collider &a = outset.colliders[swapped ? pair.b : pair.a], &b = outset.colliders[swapped ? pair.a : pair.b];
-    const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
+    Manifold& manifold = scratch.manifold;
+ const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
     collideShapes(a, b, outset.restMargin + mostClosing(outset.travel[pair.a], outset.travel[pair.b]), manifold,
                   leans ? outset.leanOf(old) : Vec3{});
     if (manifold.count == 0) return;
-    appendContacts(outset.model, pair, a, b, swapped, manifold, out);
-    inheritForces(outset.model, old, std::span(out).last(manifold.count));
+    appendContacts(outset.model, pair, a, b, swapped, scratch, out);
+    if (!old.empty()) inheritForces(outset.model, old, std::span(out).last(manifold.count));
 }
 
 }  // namespace
@@ -66,7 +76,7 @@ void ContactFinder::collidePairs(const Outset& outset, std::span<const BodyPair>
     collector_.collect(
         sizeOf(pairs), composites ? 32 : 512, out, [&](int begin, int end, std::vector<Contact>& contacts) {
             if (begin == end) return;
-            Manifold manifold;
+ Scratch scratch;
             const std::span<const Contact> previous = outset.previous;
             auto old = std::ranges::lower_bound(previous, pairs[begin], {}, pairOf);
             for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {
@@ -79,7 +89,7 @@ void ContactFinder::collidePairs(const Outset& outset, std::span<const BodyPair>
                            (isComposite(colliders_[pair.a].shape) || isComposite(colliders_[pair.b].shape))) {
                     outset.collidePiecewise(pair, {}, contacts);
                 } else {
-                    collideConvexPair(outset, pair, {oldBegin, old}, manifold, contacts);
+                    collideConvexPair(outset, pair, {oldBegin, old}, scratch, contacts);
                 }
             }
         });

@@ -52,20 +52,23 @@ JOSTLE_INLINE void collideCores(const Collider& a, const Collider& b, double rea
         out.addWithin(reach, boxPoint(halfA, a.rotation.transposedTimes(b.position - a.position)));
         return;
     }
-    const RelativePose pose = relativePose(a, b);
-    const Segment segment{pose.position, pose.rotation.column[2], halfB.z};
     if (a.shape.type == ShapeType::Plane) {
-        planeShape(b.shape, pose, reach, out);
+        planeShape(b.shape, relativePose(a, b), reach, out);
         return;
     }
     if (b.shape.type == ShapeType::Box) {
+        const RelativePose pose = relativePose(a, b);
         boxBox({halfA, halfB, pose}, reach, out);
-    } else if (a.shape.type == ShapeType::Box) {
+        nameBoxFeatures(halfA, halfB, pose, out);
+        return;
+    }
+    const Segment segment{a.rotation.transposedTimes(b.position - a.position), a.rotation.transposedTimes(b.rotation.column[2]), halfB.z};
+    if (a.shape.type == ShapeType::Box) {
         boxSegment(halfA, segment, reach, out);
     } else {
         segmentSegment(halfA.z, segment, reach, out);
     }
-    nameBoxFeatures(halfA, halfB, pose, out);
+    nameBoxFeatures(halfA, halfB, {segment.middle, {{{}, {}, segment.axis}}}, out);
 }
 
 JOSTLE_INLINE void collideByFormulas(const Collider& a, const Collider& b, double margin, Manifold& out) {

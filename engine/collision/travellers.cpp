@@ -52,9 +52,12 @@ void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contac
 }
 
 void noteContacts(std::span<const Contact> run, std::span<Outlook> outlooks) {
+    float gap = 0;
+    for (const Contact& contact : run) gap = smaller(gap, contact.gap);
+    const bool loaded = isLoaded(run);
     for (Outlook* outlook : {&outlooks[run[0].a], &outlooks[run[0].b]}) {
-        for (const Contact& contact : run) outlook->sunk = larger<double>(outlook->sunk, -contact.gap);
-        outlook->held |= isLoaded(run);
+        outlook->sunk = larger<double>(outlook->sunk, -gap);
+        outlook->held |= loaded;
     }
 }
 
@@ -85,8 +88,9 @@ bool isDue(const Outset& outset, const Contact& contact, bool flying) {
 
 bool needsFollowing(const Outset& outset, std::span<const Contact> run, std::span<const Outlook> outlooks) {
     const auto [a, b] = pairOf(run[0]);
-    const Travel &ofA = outset.travel[a], &ofB = outset.travel[b];
-    const BodyIndex faster = ofA.farthest() > ofB.farthest() ? a : b;
+    if (!outlooks[a].brisk && !outlooks[b].brisk) return false;
+ const Travel &ofA = outset.travel[a], &ofB = outset.travel[b];
+ const BodyIndex faster = ofA.farthest() > ofB.farthest() ? a : b;
     const BodyIndex judged = outlooks[faster].moves ? faster : a + b - faster;
     if (!outlooks[faster].brisk || (outlooks[judged].crowded && !outruns(ofA, ofB)) || outset.sleeps({a, b}))
         return false;

@@ -23,7 +23,8 @@ void prefetchContacts(const Problem& problem, const Layout& layout, int lane) {
     for (const ContactRun& run : layout.runsOf(layout.clusters[layout.laneClusters[lane]])) {
         for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
             __builtin_prefetch(&contact.a);
-            __builtin_prefetch(&contact.force);
+            __builtin_prefetch(&contact.radiusA);
+ __builtin_prefetch(&contact.force.z);
         }
     }
 }
