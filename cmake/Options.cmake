@@ -9,5 +9,5 @@ add_library(jostle_options INTERFACE)
 target_include_directories(jostle_options INTERFACE ${PROJECT_SOURCE_DIR})
 # Without fused multiply-adds every instruction set rounds alike, so all of them give the same trajectory.
 target_compile_options(jostle_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off;-fno-math-errno;-fno-semantic-interposition>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${JOSTLE_WERROR}>>:-Werror>")

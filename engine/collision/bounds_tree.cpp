@@ -7,6 +7,8 @@
 
 #include "engine/base/parallel.h"
 
+#include "engine/base/hot.h"
+
 namespace jostle {
 namespace {
 
@@ -115,7 +117,7 @@ void BoundsTree::rebuild(std::span<const Bounds> bounds) {
     }
 }
 
-void BoundsTree::query(const Bounds& bounds, std::vector<int>& found) const {
+JOSTLE_HOT void BoundsTree::query(const Bounds& bounds, std::vector<int>& found) const {
     if (nodes_.empty()) return;
     const Vec3f low = rounded(bounds.low), high = rounded(bounds.high);
     struct Visit {

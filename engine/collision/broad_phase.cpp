@@ -24,7 +24,7 @@ Bounds boundsOf(const Collider& collider) {
 }
 
 /// How far the sides of `inner` are inside those of `outer`; negative if outside.
-std::pair<double, double> leastAndMostRoom(const Bounds& outer, const Bounds& inner) {
+JOSTLE_INLINE std::pair<double, double> leastAndMostRoom(const Bounds& outer, const Bounds& inner) {
     const Vec3 below = inner.low - outer.low, above = outer.high - inner.high;
     return {-larger(largestOf(-below), largestOf(-above)), larger(largestOf(below), largestOf(above))};
 }

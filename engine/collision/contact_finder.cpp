@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "engine/base/hot.h"
 #include "engine/collision/forecast.h"
 #include "engine/collision/narrow_phase.h"
 #include "engine/collision/piece.h"
@@ -30,9 +31,9 @@ void appendContacts(const Model& model, BodyPair pair, const Collider& first, co
                     Scratch& scratch, std::vector<Contact>& out) {
     const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
     if (const std::pair materials{a.material, b.material}; std::exchange(scratch.materials, materials) != materials) {
- scratch.surface = model.surfaceOf(a.material, b.material);
-}
-const auto& [manifold, materials, surface] = scratch;
+        scratch.surface = model.surfaceOf(a.material, b.material);
+    }
+    const auto& [manifold, materials, surface] = scratch;
     const auto friction = static_cast<float>(surface.friction), restitution = static_cast<float>(surface.restitution);
     const Vec3 offset = first.position - second.position;
     const double sign = swapped ? -1 : 1;
@@ -55,12 +56,12 @@ const auto& [manifold, materials, surface] = scratch;
     }
 }
 
-[[gnu::flatten]] void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Contact> old, Scratch& scratch,
-                       std::vector<Contact>& out) {
+JOSTLE_HOT void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Contact> old, Scratch& scratch,
+                                  std::vector<Contact>& out) {
     const bool swapped = !inCollisionOrder(outset.colliders[pair.a].shape, outset.colliders[pair.b].shape);
     const Collider &a = outset.colliders[swapped ? pair.b : pair.a], &b = outset.colliders[swapped ? pair.a : pair.b];
     Manifold& manifold = scratch.manifold;
- const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
+    const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
     collideShapes(a, b, outset.restMargin + mostClosing(outset.travel[pair.a], outset.travel[pair.b]), manifold,
                   leans ? outset.leanOf(old) : Vec3{});
     if (manifold.count == 0) return;
@@ -76,7 +77,7 @@ void ContactFinder::collidePairs(const Outset& outset, std::span<const BodyPair>
     collector_.collect(
         sizeOf(pairs), composites ? 32 : 512, out, [&](int begin, int end, std::vector<Contact>& contacts) {
             if (begin == end) return;
- Scratch scratch;
+            Scratch scratch;
             const std::span<const Contact> previous = outset.previous;
             auto old = std::ranges::lower_bound(previous, pairs[begin], {}, pairOf);
             for (const BodyPair& pair : pairs.subspan(begin, end - begin)) {

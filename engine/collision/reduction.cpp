@@ -42,7 +42,10 @@ public:
         for (int i = 0; i < sizeOf(points_) && count_ < kMostOnPlane; ++i) {
             if (!isImplied(points_[i])) chosen_[count_++] = i;
         }
-        std::ranges::sort(chosen_.begin(), chosen_.begin() + count_);
+        // An insertion sort. GCC warns of the library's, whose code for long lists would overrun so short an array.
+        for (auto next = chosen_.begin(); next != chosen_.begin() + count_; ++next) {
+            std::rotate(std::upper_bound(chosen_.begin(), next, *next), next, next + 1);
+        }
     }
 
     [[nodiscard]] std::span<const int> chosen() const { return std::span(chosen_).first(count_); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "engine/base/hot.h"
 #include "engine/base/parallel.h"
 #include "engine/solver/block_contacts.h"
 #include "engine/solver/free_rotation.h"
@@ -81,14 +82,15 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
 bool turnsSlightly(const Vec3& spin, double h) { return squaredNorm(spin) * h * h < kSlightTurn * kSlightTurn; }
 
 /// What free rotation adds to a body's mean spin over `h` seconds, in its frame.
-Vec3 forecastTurn(const Vec3& moments, const Vec3& spin_B, double h) {
+JOSTLE_HOT Vec3 forecastTurn(const Vec3& moments, const Vec3& spin_B, double h) {
     if (turnsSlightly(spin_B, h)) return h / 2 * spinRate(gyroscopicGain(moments), spin_B);
     return coast(moments, spin_B, h, kForecastTolerance).turn / h - spin_B;
 }
 
 /// A body's spin in its own frame after it has turned `from` one orientation `to` another that constraints have put a
 /// little off its free path. It has the same energy, and as nearly the same angular momentum as is safe: on a slender
-/// body, a little of that about the long axis is a great deal of spin. `kick` is the size of their change of the spin [rad/s].
+/// body, a little of that about the long axis is a great deal of spin. `kick` is the size of their change of the spin
+/// [rad/s].
 Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, const Quat& to, double h, double kick) {
     if (turnsSlightly(spin_B, h)) {
         const Vec3 gain = gyroscopicGain(moments);
@@ -105,7 +107,8 @@ Vec3 spinAfterTurn(const Vec3& moments, const Vec3& spin_B, const Mat3& from, co
 
 /// The impulses act at the substep's start, and the body then turns freely. One that they act on follows the path that
 /// the constraints were solved for, which differs from that in the third order.
-void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass, BodyIndex body) {
+JOSTLE_HOT void integrateBody(const SolveContext& context, const PackedGroup& packed, const Pass& pass,
+                              BodyIndex body) {
     Motion& motion = context.bodies.motions[body];
     Pose& pose = context.problem().poses[body];
     Twist& velocity = context.problem().velocities[body];

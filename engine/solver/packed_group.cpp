@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/hot.h"
 #include "engine/base/parallel.h"
 #include "engine/solver/block_contacts.h"
 #include "engine/solver/contact_velocity.h"
@@ -24,7 +25,7 @@ void prefetchContacts(const Problem& problem, const Layout& layout, int lane) {
         for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
             __builtin_prefetch(&contact.a);
             __builtin_prefetch(&contact.radiusA);
- __builtin_prefetch(&contact.force.z);
+            __builtin_prefetch(&contact.force.z);
         }
     }
 }
@@ -48,6 +49,30 @@ void forEachContact(const Problem& problem, const Layout& layout, int batch, con
 
 int termCount(const Problem& problem, const LinkSource& source) {
     return segmentsOf(problem, source.a) + segmentsOf(problem, source.b);
+}
+
+JOSTLE_HOT void gatherContacts(const SolveContext& context, const Layout& layout, const Pass& pass, int index,
+                               std::span<ContactLanes> lanes) {
+    const double perH = 1 / pass.h;
+
+    forEachContact(context.problem(), layout, index,
+                   [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
+                       const ContactGeometry at = context.bodies.locate(contact);
+                       const double gap = pass.isProjection() ? context.bodies.gapToProject(contact, at.gap) : at.gap;
+                       Vec3 bias = pass.law.allowance(gap, contact.force != Vec3f{}) * perH * at.normal;
+                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at, pass.h);
+                       const bool hubIsA = contact.a == cluster.hub;
+                       const float sign = hubIsA ? 1 : -1;
+                       const ScalarLanes access{lane};
+
+                       store(access, lanes[k].normal, sign * contact.normal);
+                       store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
+                       store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
+                       store(access, lanes[k].bias, sign * cast<float>(bias));
+                       if (pass.warmStart) {
+                           store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
+                       }
+                   });
 }
 
 }  // namespace
@@ -127,26 +152,7 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
     Batch& batch = batches_[index];
     std::array<ContactLanes, kMaxClusterSize> lanes;  // NOLINT(*-member-init): only the slots in use are cleared.
     std::fill_n(lanes.begin(), batch.slotCount, ContactLanes{});
-    const double perH = 1 / pass.h;
-
-    forEachContact(context.problem(), layout, index,
-                   [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
-                       const ContactGeometry at = context.bodies.locate(contact);
-                       const double gap = pass.isProjection() ? context.bodies.gapToProject(contact, at.gap) : at.gap;
-                       Vec3 bias = pass.law.allowance(gap, contact.force != Vec3f{}) * perH * at.normal;
-                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at, pass.h);
-                       const bool hubIsA = contact.a == cluster.hub;
-                       const float sign = hubIsA ? 1 : -1;
-                       const ScalarLanes access{lane};
-
-                       store(access, lanes[k].normal, sign * contact.normal);
-                       store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
-                       store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
-                       store(access, lanes[k].bias, sign * cast<float>(bias));
-                       if (pass.warmStart) {
-                           store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
-                       }
-                   });
+    gatherContacts(context, layout, pass, index, lanes);
     bestKernels().linearize(pass.friction, {firstAxes_.data(), lastAxis_.data()}, lanes.data(), batch,
                             &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));
 }
