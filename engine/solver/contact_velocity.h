@@ -20,10 +20,17 @@ namespace jostle {
 [[gnu::noinline]] inline Vec3 closingArcs(const Bodies& bodies, const Contact& contact, const ContactGeometry& at,
                                           double h) {
     const auto arcOf = [&](const Motion& motion, const Vec3& anchor, double radius, const Vec3& arm) {
-        // A cylinder on its rim has an anchor far up its axis, which is no centre.
-        const bool isCentre = radius > 0 && squaredNorm(anchor) < 4 * squaredNorm(arm);
-        const Vec3& spin = motion.travel.angular;
-        return motion.swings && isCentre ? h / 2 * cross(spin, cross(spin, motion.rotation * anchor)) : Vec3{};
+        if (!motion.swings || radius == 0) return Vec3{};
+        const Vec3 &spin = motion.travel.angular, centre = motion.rotation * anchor, rim = cross(at.normal, centre);
+        Vec3 inward = cross(spin, cross(spin, centre));
+        // A cylinder on its rim has an anchor far up its axis. It rolls round that, but tips about the rim itself.
+        if (squaredNorm(centre) > 4 * squaredNorm(arm) && rim != Vec3{}) {
+            // The lean is arm / radius. If the axis swings by much of that, the anchor will not last the substep.
+            if (h * norm(cross(spin, normalized(centre))) * radius > 0.05 * norm(arm)) return Vec3{};
+            const Vec3 tipping = dot(spin, rim) / squaredNorm(rim) * rim;
+            inward += cross(tipping, cross(tipping, arm - centre));
+        }
+        return h / 2 * inward;
     };
     const Vec3 arcs = arcOf(bodies.motions[contact.b], contact.anchorB, contact.radiusB, at.armB) -
                       arcOf(bodies.motions[contact.a], contact.anchorA, contact.radiusA, at.armA);

@@ -138,6 +138,7 @@ void GroupSolver::advance(const GroupTask& shared) {
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
         if (packed_.arrays().constraintCount > 0) solveVelocities(task, pass, substep, substeps);
+        markSlidingBodies(context, layout_, pass.h);
         if (optimizer) mechanisms_.measureDrag(context, packed_, pass.h);
         integrate(context, layout_, packed_, pass);
         context.bodies.elapsed = (substep + 1) * pass.h;

@@ -23,6 +23,9 @@ constexpr double kSlightTurn = 2e-3;
 /// As a share of the spin: at most this much, and this much for each radian that the constraints turn the body.
 constexpr double kMostSpinCorrection = 0.01, kSpinCorrectionPerKick = 4;
 
+/// A slide is faster than this [m/s], and straight if its normal speed is under this share.
+constexpr double kLeastSlide = 1e-3, kStraightShare = 1e-4;
+
 enum class Touch : std::uint8_t { None, Near, Loaded };
 
 Touch touchOf(const Bodies& bodies, const ContactRun& run, double nearGap, const BounceThreshold& threshold) {
@@ -72,6 +75,23 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, c
     }
 }
 
+/// Whether a body slid straight on through the substep: the velocity that it came with meets all its contacts too.
+bool slidStraight(const Bodies& bodies, std::span<const ContactRun> runs, double h) {
+    bool slid = false;
+    for (const ContactRun& run : runs) {
+        const Twist a = bodies.velocityBefore(run.a, h), b = bodies.velocityBefore(run.b, h);
+        for (const Contact& contact : bodies.problem.contacts.subspan(run.first, run.count)) {
+            const ContactGeometry at = bodies.locate(contact);
+            const Vec3 velocity = pointVelocity(b, at.armB) - pointVelocity(a, at.armA);
+            const double opening = dot(at.normal, velocity), slack = kStraightShare * norm(velocity);
+            const bool loaded = contact.force != Vec3f{};
+            if (loaded ? std::abs(opening) > slack : std::max(at.gap, 0.0) / h + opening < -slack) return false;
+            slid |= loaded && contact.friction > 0 && norm(velocity) > kLeastSlide;
+        }
+    }
+    return slid;
+}
+
 void integrateBlock(const SolveContext& context, const PackedGroup& packed, const Pass& pass, int node) {
     Block& block = *context.problem().blockAt(node);
     packed.addChange(context, node, pass.isProjection() ? block.displacement : block.velocity);
@@ -119,6 +139,9 @@ JOSTLE_HOT void integrateBody(const SolveContext& context, const PackedGroup& pa
         velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
         step = {pass.h * (motion.travel.linear + change.linear), pass.h * (motion.travel.angular + change.angular)};
     }
+    if (motion.slides && !pass.isProjection()) {
+        add(step, -pass.h / 2, {change.linear + pass.h * context.problem().gravity, change.angular});
+    }
     Pose next = moved(pose, step.linear, step.angular);
     if (!isIsotropic(moments)) {
         // The spin is carried over in the body's frame, where it fixes the energy.
@@ -139,6 +162,20 @@ JOSTLE_HOT void integrateBody(const SolveContext& context, const PackedGroup& pa
 
 void markFlyingBodies(const SolveContext& context, const Layout& layout, const BounceThreshold& threshold) {
     for (int member = 0; member + 1 < sizeOf(layout.starts); ++member) markIsland(context, layout, member, threshold);
+}
+
+void markSlidingBodies(const SolveContext& context, const Layout& layout, double h) {
+    for (int member = 0; member + 1 < sizeOf(layout.starts); ++member) {
+        const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
+        if (end.node - begin.node > 1 || end.run == begin.run || end.link > begin.link) continue;
+        Motion& motion = context.bodies.motions[layout.nodes[begin.node]];
+        const auto runs = std::span(layout.runs).subspan(begin.run, end.run - begin.run);
+        const auto onDriven = [&](const ContactRun& run) {
+            return context.bodies.motions[run.a].driven || context.bodies.motions[run.b].driven;
+        };
+        motion.slides = !motion.flying && !motion.bounced && std::ranges::none_of(runs, onDriven) &&
+                        slidStraight(context.bodies, runs, h);
+    }
 }
 
 void resetTravel(const SolveContext& context, const Layout& layout) {

@@ -10,6 +10,9 @@ namespace jostle {
 /// Sets Motion::flying. A body that touches too slowly to bounce is about to be held, and counts as held.
 void markFlyingBodies(const SolveContext& context, const Layout& layout, const BounceThreshold& threshold);
 
+/// After a substep's solve: sets Motion::slides.
+void markSlidingBodies(const SolveContext& context, const Layout& layout, double h);
+
 /// Starts a substep: each body travels at its velocity.
 void resetTravel(const SolveContext& context, const Layout& layout);
 

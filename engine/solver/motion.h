@@ -20,6 +20,11 @@ struct Motion {
     /// Nothing holds the body, so its path is a parabola. Bodies that are held move at their final velocity, as a
     /// velocity-level solve needs.
     bool flying = false;
+
+    /// It slides by itself over flat ground, and moves at the mean of its two velocities, which is exact. On a curve
+    /// that would add energy.
+    bool slides = false;
+
     bool bounced = false;  ///< In this substep.
     bool swings = false;   ///< It turns enough in this substep for its points' arcs to matter, and less than a radian.
 

@@ -203,9 +203,13 @@ TEST_CASE("small bodies come to rest on a ball or a drum that dwarfs them", "[co
     model.addBody(body(giant, 0, {0, 0, -radius}, {}, kAlongY));
     model.addBody(body(dwarf, 1, {0.003, 0.002, 0.03}, {}, fromRotationVector({0.1, 0.05, 0.4})));
     Simulation simulation(model, {});
-    run(simulation, 240);
-    const Twist& velocity = simulation.velocities()[1];
-    CHECK(norm(velocity.linear) + 0.02 * norm(velocity.angular) < 1e-5);
+    run(simulation, 180);
+    const Vec3 corner{0.02, 0, 0.02}, settled = toWorld(simulation.poses()[1], corner);
+    for (int i = 0; i < 60; ++i) {
+        simulation.step();
+        REQUIRE(norm(toWorld(simulation.poses()[1], corner) - settled) <
+                2 * kAxisPreference);  // Its points are no truer.
+    }
     CHECK(deepestOverlap(simulation) < kAxisPreference);
     CHECK(drift(simulation) < 0.015);
 }

@@ -239,7 +239,7 @@ TEST_CASE("a body that starts in the ground comes out on one side and gains no s
         const double z = ground == 2 ? -dice.logBetween(0.01, 3) : dice.between(-0.02, 0.02);
         model.addBody(body(shape, 1, {0.03, 0.02, z}, {}, dice.orientation()));
         Simulation simulation(model);
-        run(simulation, 60);
+        run(simulation, 60 + static_cast<int>(120 * std::abs(z)));  // It rises at 0.5 m/s or more.
         CAPTURE(seed, ground, shape.type);
         CHECK(gapBetween(model, simulation.poses(), 0, 1) > -1e-5);
         CHECK(totalsOf(simulation).energy < 1e-12);

@@ -164,3 +164,17 @@ TEST_CASE("Contact forces stay inside their friction cones") {
     }
     CHECK(loaded > 1000);
 }
+
+TEST_CASE("A sliding box stops where the closed form says, even in long steps") {
+    const double friction = 0.4, speed = GENERATE(0.8, 3.0);
+    Model model = onFloor(friction);
+    model.dt = GENERATE(1.0 / 60, 1.0 / 20);
+    const BodyIndex box =
+        model.addBody(body(Shape::box({0.3, 0.3, 0.1}), 1, {0, 0, 0.05}, {speed * Vec3{0.8, 0.6, 0}, {}}));
+    Simulation simulation(model);
+    run(simulation, 60);
+    // Only the step in which it stops is not exact.
+    const double slowing = friction * kGravity;
+    CHECK_THAT(norm(simulation.poses()[box].position - Vec3{0, 0, 0.05}),
+               WithinAbs(speed * speed / (2 * slowing), slowing * model.dt * model.dt / 8 + 1e-5));
+}
