@@ -62,7 +62,8 @@ JOSTLE_INLINE void collideCores(const Collider& a, const Collider& b, double rea
         nameBoxFeatures(halfA, halfB, pose, out);
         return;
     }
-    const Segment segment{a.rotation.transposedTimes(b.position - a.position), a.rotation.transposedTimes(b.rotation.column[2]), halfB.z};
+    const Segment segment{a.rotation.transposedTimes(b.position - a.position),
+                          a.rotation.transposedTimes(b.rotation.column[2]), halfB.z};
     if (a.shape.type == ShapeType::Box) {
         boxSegment(halfA, segment, reach, out);
     } else {

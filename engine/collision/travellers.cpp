@@ -89,8 +89,8 @@ bool isDue(const Outset& outset, const Contact& contact, bool flying) {
 bool needsFollowing(const Outset& outset, std::span<const Contact> run, std::span<const Outlook> outlooks) {
     const auto [a, b] = pairOf(run[0]);
     if (!outlooks[a].brisk && !outlooks[b].brisk) return false;
- const Travel &ofA = outset.travel[a], &ofB = outset.travel[b];
- const BodyIndex faster = ofA.farthest() > ofB.farthest() ? a : b;
+    const Travel &ofA = outset.travel[a], &ofB = outset.travel[b];
+    const BodyIndex faster = ofA.farthest() > ofB.farthest() ? a : b;
     const BodyIndex judged = outlooks[faster].moves ? faster : a + b - faster;
     if (!outlooks[faster].brisk || (outlooks[judged].crowded && !outruns(ofA, ofB)) || outset.sleeps({a, b}))
         return false;

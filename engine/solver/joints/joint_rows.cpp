@@ -68,9 +68,12 @@ RigidRows lengthRows(const JointView& view) {
     const Vec3f& driven = view.state.guesses[kDrivePart];
     const double tension = -(view.state.guesses[0].x + driven.x + driven.y + driven.z);
     const bool taut = view.pass.followArcs && !view.pass.isProjection() && tension > 0 && length > kCoincident;
-    const auto turnOf = [&](const RigidRow& row) { return taut ? h * row.rate(view.a.before, view.b.before) / length : 0; };
+    const auto turnOf = [&](const RigidRow& row) {
+        return taut ? h * row.rate(view.a.before, view.b.before) / length : 0;
+    };
     // The tension of the rod's own whirling starts no vibration.
-    const double added = taut ? h * h * tension / length : 0, whirl = square(turnOf(link.rows[1])) + square(turnOf(link.rows[2]));
+    const double added = taut ? h * h * tension / length : 0,
+                 whirl = square(turnOf(link.rows[1])) + square(turnOf(link.rows[2]));
     const double unresolved = square(std::max(0.0, added * view.inverseMass - whirl) / kResolvedShare);
     const double drag = unresolved / (unresolved + 1);
     for (RigidRow* row : {&link.rows[1], &link.rows[2]}) {

@@ -32,7 +32,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
     members_.clear();
     mechanisms_.clear();
     levers_.clear();
- rods_.clear();
+    rods_.clear();
     if (layout.links.empty()) return;
     memberAt_.assign(layout.nodes.size(), -1);
     sets_.reset(sizeOf(layout.nodes));
@@ -48,13 +48,13 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         return member;
     };
     for (int i = 0; i < sizeOf(layout.links); ++i) {
- const Layout::Link& link = layout.links[i];
+        const Layout::Link& link = layout.links[i];
         if (!link.source.isJoint() || link.source.part != 0) continue;
         const Joint& joint = problem.joints[link.source.index];
         const int a = addLever(joint.a, link.source.index, joint.anchorA),
                   b = addLever(joint.b, link.source.index, joint.anchorB);
         if (partsOf(joint)[0] == JointPart::Length) rods_.push_back({std::max(a, b), i, joint.a, joint.b});
- if (a >= 0 && b >= 0) {
+        if (a >= 0 && b >= 0) {
             sets_.join(a, b);
         } else {
             mechanisms_[std::max(a, b)].anchor = a < 0 ? joint.a : joint.b;
@@ -106,7 +106,8 @@ void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& pac
         return velocity;
     };
     for (const Rod& rod : rods_) {
-        mechanisms_[members_[rod.member].mechanism].lostEnergy += packed.rigidLink(rod.link).aidLoss(solved(rod.a), solved(rod.b), h);
+        mechanisms_[members_[rod.member].mechanism].lostEnergy +=
+            packed.rigidLink(rod.link).aidLoss(solved(rod.a), solved(rod.b), h);
     }
     for (const Member& member : members_) {
         const Vec3 spin = context.bodies.motions[member.body].rotation.transposedTimes(solved(member.body).angular);

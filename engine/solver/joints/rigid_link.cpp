@@ -36,7 +36,14 @@ JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& p
                  const RigidEnd& b) {
     const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
     const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
- JointView view{problem.joints[source.index],     problem.jointStates[source.index], pass, a, b, source.lever, inverseMass(source.a) + inverseMass(source.b), give,
+    JointView view{problem.joints[source.index],
+                   problem.jointStates[source.index],
+                   pass,
+                   a,
+                   b,
+                   source.lever,
+                   inverseMass(source.a) + inverseMass(source.b),
+                   give,
                    give / square(source.islandReach)};
     view.place();
     return view;

@@ -22,7 +22,7 @@ public:
     /// step. Returns the kinetic energy that a Resistance took [J].
     [[nodiscard]] double book(const SolveContext& context, const LinkSource& source, double h, double share) const;
 
-/// The energy that its RowRole::Aids took, from the velocities after the solve [J].
+    /// The energy that its RowRole::Aids took, from the velocities after the solve [J].
     [[nodiscard]] double aidLoss(const Twist& a, const Twist& b, double h) const;
 
 private:
