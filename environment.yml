@@ -19,6 +19,8 @@ dependencies:
   - fmt
   - qhull
   - assimp
+  - tinyxml2
+  - libmujoco
   - imgui=1.92
   - implot=0.17
   - glfw

@@ -70,7 +70,10 @@ add_library(jostle_physics STATIC
   solver/solver.cpp
   solver/strike.cpp
   solver/sweep/cpu_device.cpp
-  step.cpp)
+  step.cpp
+  tree/forest.cpp
+  tree/robot_dynamics.cpp
+  tree/tree_dynamics.cpp)
 target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen Qhull::qhull_r)
 
 # The hot loops, once for each instruction set; kernels.cpp chooses among them at run time.
@@ -89,5 +92,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   jostle_kernels(Avx512 -mavx512f -mavx512cd -mavx512dq -mavx512vl)
 endif()
 
+add_subdirectory(arm)
+add_subdirectory(crowd)
 add_subdirectory(io)
 add_subdirectory(metrics)

@@ -30,6 +30,7 @@ struct SolveReport {
 struct StepReport {
     SolveReport solve;
     double userWork = 0;   ///< Done on the bodies by a grab [J].
+    double driveWork = 0;  ///< By the drive forces and upright torques of a crowd [J].
     double sleepLoss = 0;  ///< The kinetic energy that was left in the bodies that fell asleep [J].
     int sleepingBodies = 0;
     double totalMs = 0;                                ///< Wall time.

@@ -4,9 +4,11 @@
 #include <bit>
 #include <utility>
 
+#include "engine/arm/arm_control.h"
 #include "engine/base/require.h"
 #include "engine/control/edits.h"
 #include "engine/control/waking.h"
+#include "engine/crowd/crowd_control.h"
 #include "engine/math/contact_frame.h"
 #include "engine/solver/motion.h"
 #include "engine/step.h"
@@ -41,6 +43,8 @@ Simulation::Simulation(Model model, const Params& params)
       state_(std::make_unique<State>()),
       work_(std::make_unique<Workspace>()) {
     extend(*state_, *model_);
+    startArms(*model_, *state_);
+    if (model_->crowd) startCrowd(*model_, *state_);
 }
 
 Simulation::Simulation(const Simulation& other)
@@ -85,6 +89,8 @@ std::span<const Twist> Simulation::velocities() const { return state_->velocitie
 std::span<const Twist> Simulation::startVelocities() const { return work_->last.startVelocities; }
 bool Simulation::asleep(BodyIndex body) const { return sleeps(*model_, *state_, body); }
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
+const ArmState& Simulation::arm(int index) const { return state_->arms.at(index); }
+const CrowdState& Simulation::crowd() const { return state_->crowd; }
 
 SphereContactReport Simulation::sphereContact(int joint) const {
     require(joint >= 0 && joint < sizeOf(model_->joints), "the joint does not exist");

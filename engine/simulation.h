@@ -14,6 +14,8 @@
 namespace jostle {
 
 class SweepDevice;
+struct ArmState;
+struct CrowdState;
 struct State;
 struct Workspace;
 
@@ -59,6 +61,12 @@ public:
 
     /// One for each joint: its loads and work in the last step.
     [[nodiscard]] std::span<const JointState> jointStates() const;
+
+    /// One for each of the model's arms.
+    [[nodiscard]] const ArmState& arm(int index) const;
+
+    /// Empty if the model has no crowd.
+    [[nodiscard]] const CrowdState& crowd() const;
 
     /// Throws std::invalid_argument if the joint is of another type.
     [[nodiscard]] SphereContactReport sphereContact(int joint) const;

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/arm/arm_state.h"
+#include "engine/crowd/crowd_state.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 
@@ -53,6 +55,8 @@ struct State {
     std::vector<double> pathStarts;  ///< For each of Model::paths, the time at which its body was added [s].
     SleepState sleep;
     std::optional<Grab> grab;
+    std::vector<ArmState> arms;
+    CrowdState crowd;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
         return epochTime + static_cast<double>(step - epochStep) * dt;

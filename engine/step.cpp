@@ -4,11 +4,13 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/arm/arm_control.h"
 #include "engine/collision/hold_back.h"
 #include "engine/control/grab.h"
 #include "engine/control/paths.h"
 #include "engine/control/resistance.h"
 #include "engine/control/waking.h"
+#include "engine/crowd/crowd_control.h"
 
 namespace jostle {
 namespace {
@@ -66,6 +68,20 @@ struct Stepper {
         work.continues = !report.blownUp;
     }
 
+    void control() {
+        controlArms(model, state);
+        work.loads.assign(model.crowd ? model.bodies.size() : 0, {});
+        if (model.crowd) steerCrowd(model, state, work.loads);
+    }
+
+    [[nodiscard]] double workOfLoads() const {
+        double power = 0;
+        for (BodyIndex i = 0; i < sizeOf(work.loads); ++i) {
+            power += powerOf(work.loads[i], work.last.startVelocities[i]) + powerOf(work.loads[i], state.velocities[i]);
+        }
+        return power * model.dt / 2;
+    }
+
     void letRestersSleep() {
         if (!work.sleepWatch.update(model, params, state, work.last.contacts, report)) return;
         refreshResistances();
@@ -109,9 +125,9 @@ struct Stepper {
             const Body& body = model.bodies[i];
             work.inertias[i] = sleeps(model, state, i) ? Inertia{} : Inertia{body.mass, body.inertia};
         }
-        return {model.dt,         model.gravity, work.inertias, state.poses, state.velocities,
-                state.contacts,   model.joints,  state.joints,  {},          {},
-                state.resistances};
+        return {model.dt,          model.gravity, work.inertias, state.poses, state.velocities,
+                state.contacts,    model.joints,  state.joints,  {},          {},
+                state.resistances, work.loads};
     }
 };
 
@@ -126,6 +142,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     work.last.startVelocities = state.velocities;
 
     steerAlongPaths(model, state, state.velocities);
+    stages.control();
     wakeDriven(model, params, state);
     const Twist pulled = pullHeldBody(model, state);
     stages.prepareContacts();
@@ -136,6 +153,8 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
         stages.solve(device);
     }
     report.userWork = workOfPull(model, state, pulled, work.last);
+    report.driveWork = stages.workOfLoads();
+    if (model.crowd && !report.blownUp) observeCrowd(model, state, work.last);
     if (params.sleeping && !report.blownUp) stages.letRestersSleep();
     stages.noteAccelerations();
 

@@ -17,6 +17,7 @@ struct Workspace {
     Solver solver;
     SleepWatch sleepWatch;
     std::vector<Inertia> inertias;
+    std::vector<Wrench> loads;
     std::vector<Contact> spareContacts;
     std::vector<Resistance> spareResistances;
     std::vector<Twist> comingVelocities;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "engine/arm/arm_control.h"
 #include "engine/base/parallel.h"
 #include "engine/control/paths.h"
 #include "engine/control/waking.h"
+#include "engine/crowd/crowd_control.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
+#include "engine/model/joint_reading.h"
 
 namespace jostle {
 namespace {
@@ -76,6 +79,17 @@ public:
         wakeEndsOf(edit.joint);
     }
 
+    void operator()(const SetArm& edit) {
+        commandArm(edit, *model_, state_);
+        wakeAll(*model_, state_);
+    }
+
+    void operator()(const SetCrowd& edit) {
+        require(model_->crowd != nullptr, "the scene has no crowd");
+        revise([&](Model& next) { retuneCrowd(edit.settings, next, state_); });
+        wakeAll(*model_, state_);
+    }
+
 private:
     /// Others may hold the present version, and `change` may throw.
     template <class Change>
@@ -116,7 +130,11 @@ void extend(State& state, const Model& model) {
         state.velocities.push_back(added.initialVelocity);
     }
     state.memory.resize(model.bodies.size());
-    state.joints.resize(model.joints.size());
+    for (const Joint& added : std::span(model.joints).subspan(state.joints.size())) {
+        JointState& joint = state.joints.emplace_back();
+        if (added.type == JointType::Hinge) joint.angle = added.startPosition;
+        if (added.reduced) joint.speed = readJoint(added, joint, state.poses, state.velocities).speed;
+    }
     if (state.pathStarts.size() == model.paths.size()) return;
 
     state.pathStarts.resize(model.paths.size(), state.timeAt(state.steps, model.dt));

@@ -36,3 +36,6 @@ file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
 list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json)
 list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)
 jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene_files} NAMES ${scene_names})
+
+add_subdirectory(arm)
+add_subdirectory(crowd)

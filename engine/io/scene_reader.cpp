@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/io/arm/arm_scene.h"
+#include "engine/io/crowd/crowd_scene.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/reader/parts.h"
 
@@ -71,7 +73,7 @@ Scene readSceneJson(const std::string& fileName, std::string text) {
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
     if (const auto version = root.find("version")) checkVersion(*version);
     root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
-                     "excluded_pairs", "joints", "rods", "expect", "camera", "params"});
+                     "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params"});
     if (!root.list("rods").empty()) root.require("rods").fail("rods are not supported by this version.");
     const std::filesystem::path path(fileName);
     scene.name = path.filename().string();
@@ -82,6 +84,8 @@ Scene readSceneJson(const std::string& fileName, std::string text) {
     const NameTable materials = readMaterials(root, model);
     const NameTable bodies = readBodies(root, materials, path.parent_path(), model);
     readJoints(root, bodies, model);
+    readArms(root, bodies, scene);
+    if (const auto crowd = root.find("crowd")) readCrowd(*crowd, scene);
     for (const JsonField& field : root.list("expect")) scene.expectations.push_back(readExpectation(field, bodies));
 
     readNumber(root, "duration", kDuration, scene.duration);

@@ -47,7 +47,7 @@ void TrajectoryWriter::write(const Model& model, std::int64_t step, double time,
     appendNumber(start, time);
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
         const Body& body = model.bodies[i];
-        if (body.isStatic()) continue;
+        if (body.isStatic() || model.info[i].carrier) continue;
         const Pose pose = body.originPose(poses[i]);
         const Twist velocity = body.originVelocity(poses[i], velocities[i]);
         rows_ += start;

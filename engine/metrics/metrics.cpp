@@ -35,7 +35,7 @@ struct Mean {
 
 /// The means that both a step and a whole run have.
 struct Means {
-    Mean depth, violation, restingSpeedSquared;
+    Mean depth, violation, restingSpeedSquared, compliance;
 };
 
 struct Whereabouts {
@@ -55,6 +55,10 @@ void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step)
         const JointReading reading =
             readJoint(joints[i], simulation.jointStates()[i], simulation.poses(), simulation.velocities());
         sums.violation.add(reading.linearError > kAllowedError || reading.angularError > kAllowedAngle ? 1 : 0);
+        const Motor& motor = joints[i].drive.motor;
+        if ((motor.mode == MotorMode::Position || motor.mode == MotorMode::Velocity) && motor.maxEffort < HUGE_VAL) {
+            sums.compliance.add(simulation.jointStates()[i].saturated ? 0 : 1);
+        }
         step.jointErrorMax = std::max(step.jointErrorMax, reading.linearError);
         step.jointAngleErrorMax = std::max(step.jointAngleErrorMax, reading.angularError);
     }
@@ -122,7 +126,7 @@ void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, S
         sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
     }
     for (std::size_t i = 0; i < depths.size(); ++i) {
-        if (!model.bodies[i].moves()) continue;
+        if (!model.bodies[i].moves() || model.info[i].carrier) continue;
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }
@@ -133,7 +137,7 @@ void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
     const auto now = simulation.poses();
     const auto velocitiesNow = simulation.velocities();
     for (std::size_t i = 0; i < now.size(); ++i) {
-        if (!model.bodies[i].moves()) continue;
+        if (!model.bodies[i].moves() || model.info[i].carrier) continue;
         const Vec3& position = now[i].position;
         Whereabouts& body = whereabouts[i];
         run.movedMax = std::max(run.movedMax, norm(position - body.start));
@@ -199,7 +203,8 @@ void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport
         if (loaded[i]) losses += timingLoss(weight, moved, velocities[i].linear, velocitiesNow[i].linear, model.dt);
         mass += body.mass;
     }
-    unexplainedEnergy += step.kineticEnergy - kineticBefore + potentialGain + losses - report.userWork;
+    unexplainedEnergy +=
+        step.kineticEnergy - kineticBefore + potentialGain + losses - report.userWork - report.driveWork;
     energyScale = std::max({energyScale, kineticBefore, step.kineticEnergy, mass * norm(model.gravity) * kLiftHeight});
     elapsed += model.dt;
     step.energyDrift = energyScale > 0 ? unexplainedEnergy / (energyScale * elapsed) : 0;
@@ -234,7 +239,9 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     step.penetrationMean = sums.depth.value();
     step.violation = sums.violation.value();
     step.jitter = std::sqrt(sums.restingSpeedSquared.value());
+    if (sums.compliance.count > 0) step.torqueCompliance = sums.compliance.value();
 
+    ledger.means.compliance.add(sums.compliance);
     ledger.means.depth.add(sums.depth);
     ledger.means.violation.add(sums.violation);
     ledger.means.restingSpeedSquared.add(sums.restingSpeedSquared);
@@ -253,6 +260,7 @@ RunMetrics Meter::summary() const {
     run.penetrationMean = ledger_->means.depth.value();
     run.violation = ledger_->means.violation.value();
     run.jitter = std::sqrt(ledger_->means.restingSpeedSquared.value());
+    if (ledger_->means.compliance.count > 0) run.torqueCompliance = ledger_->means.compliance.value();
     return run;
 }
 

@@ -17,6 +17,7 @@ struct StepMetrics {
     double jitter = 0;              ///< [m/s]
     double jointErrorMax = 0;       ///< [m]
     double jointAngleErrorMax = 0;  ///< [rad]
+    double torqueCompliance = 1;    ///< Share of the position and velocity motors that were within their effort limits.
     double kineticEnergy = 0;       ///< [J]
     double potentialEnergy = 0;     ///< In gravity and in the joints' springs [J].
 };
@@ -28,7 +29,8 @@ struct RunMetrics {
     double energyDrift = 0;
     double jitter = 0;
     double jointErrorMax = 0, jointAngleErrorMax = 0;
-    double movedMax = 0;  ///< Farthest that a body has been from where the meter first saw it [m].
+    std::optional<double> torqueCompliance;  ///< None without such motors.
+    double movedMax = 0;                     ///< Farthest that a body has been from where the meter first saw it [m].
 };
 
 /// Measures either solver alike, from poses, velocities and the forces applied.

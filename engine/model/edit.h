@@ -2,6 +2,8 @@
 
 #include <variant>
 
+#include "engine/arm/arm_command.h"
+#include "engine/crowd/crowd_settings.h"
 #include "engine/model/model.h"
 
 namespace jostle {
@@ -49,8 +51,18 @@ struct SetSpheres {
     SpherePair spheres;
 };
 
+struct SetArm {
+    int arm = 0;
+    ArmCommand command;
+};
+
+/// Settings that have the sameLayout() as the crowd's.
+struct SetCrowd {
+    CrowdSettings settings;
+};
+
 /// A change to a running world, applied between two steps.
-using Edit =
-    std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive, SetSpheres>;
+using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
+                          SetSpheres, SetArm, SetCrowd>;
 
 }  // namespace jostle

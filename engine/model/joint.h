@@ -59,6 +59,14 @@ struct JointDrive {
     bool operator==(const JointDrive&) const = default;
 };
 
+/// Ties a hinge or slider of a tree to another: position - ratio * (the leader's position) stays within `range`.
+/// A range of one value is a gear or a mimic joint, and a wider one a tendon with slack.
+struct Coupling {
+    int leader = -1;  ///< Its place among the joints; -1 for no coupling.
+    double ratio = 1;
+    Limits range{0, 0};
+};
+
 /// The part of a sphere-on-sphere joint that can change while running.
 struct SpherePair {
     Vec3 centerA, centerB;  ///< Each in its body's frame [m].
@@ -67,7 +75,7 @@ struct SpherePair {
 };
 
 /// All that describes a joint, for adding one. Points and the axis are in the world frame, with the bodies in their
-/// initial poses, where a hinge's, slider's or ball joint's position is 0.
+/// initial poses, where a ball joint's position is 0.
 struct JointSpec {
     JointType type = JointType::Ball;
     BodyIndex a = kWorld, b = kWorld;
@@ -76,6 +84,12 @@ struct JointSpec {
     Vec3 axis{0, 0, 1};  ///< Of a hinge or a slider, or of a ball joint's limits. Any length but 0.
     JointDrive drive{};
     SpherePair spheres{};
+    double position = 0;  ///< Of a hinge or a slider, in those poses.
+
+    /// A ball, hinge, slider or fixed joint can be a coordinate of a tree, and then has no error at all. One that would
+    /// close a loop stays a constraint.
+    bool reduced = false;
+    double armature = 0;  ///< In a tree: inertia of its own motion, such as a geared rotor's [kg m^2], [kg].
 };
 
 /// Anchors and frames are in each body's mass frame; for kWorld that is the world frame.
@@ -88,6 +102,18 @@ struct Joint {
     double length = 0;  ///< Between the anchors of a rigid distance joint, or the spheres' centres [m].
     double radiusA = 0, radiusB = 0;
     bool rolling = false;
+    bool reduced = false;
+    double armature = 0;
+    double startPosition = 0;
+    Coupling coupling{};
+};
+
+/// What a controller asks of a hinge's or slider's position motor with gains, for one step and in place of its target:
+///     effort = feedForward + stiffness (target + speed t - position) + damping (speed - the joint's speed)
+/// where t is the time since the step began. The gains act implicitly, and the sum is cut off at the effort limit.
+struct MotorCommand {
+    bool given = false;
+    double target = 0, speed = 0, feedForward = 0;
 };
 
 inline constexpr int kMaxJointParts = 5;
@@ -96,10 +122,15 @@ inline constexpr int kMaxJointParts = 5;
 struct JointState {
     double angle = 0;  ///< A hinge's, with its whole turns [rad].
 
+    Vec3 speed;  ///< Kept for a joint of a tree only.
+    MotorCommand command;
+
     // Means over the step. Body a gets the opposite of the force and the torque, at the same point.
     Vec3 force;        ///< On b, world frame, at its anchor or at the spheres' contact point [N].
     Vec3 torque;       ///< On b, world frame, beside the moment of that force [N m].
     Vec3 motorEffort;  ///< The motor's part in them.
+
+    bool saturated = false;  ///< In some substep, a position or velocity motor needed more than its effort limit.
 
     double motorWork = 0;  ///< Done on the bodies in the step [J].
     double loss = 0;       ///< Taken by friction, damping and hitting a limit in the step [J].

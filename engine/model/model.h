@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,10 @@
 #include "engine/model/shape.h"
 
 namespace jostle {
+
+struct Arm;
+struct Crowd;
+struct Robot;
 
 struct Material {
     std::string name;
@@ -81,6 +86,10 @@ struct BodyInfo {
     std::optional<Vec3f> color;  ///< sRGB, 0 to 1.
     Pose initialPose;            ///< Of the mass frame.
     Twist initialVelocity;       ///< Of the mass frame.
+
+    /// It only carries one joint of a tree to the next, as in a hip of three hinges. It is not drawn, counted or
+    /// listed.
+    bool carrier = false;
 };
 
 /// One end of a joint, in the world frame.
@@ -133,8 +142,15 @@ struct Model {
     /// Pairs that never collide, in either order. Nor do two bodies that share a joint.
     std::vector<std::pair<BodyIndex, BodyIndex>> excludedPairs;
 
+    std::vector<std::shared_ptr<const Robot>> robots;
+    std::vector<std::shared_ptr<const Arm>> arms;  ///< The robots that a controller drives.
+    std::shared_ptr<const Crowd> crowd;
+
     /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.
     BodyIndex addBody(const BodySpec& spec);
+
+    /// Adds a body with next to no mass, which touches nothing; see BodyInfo::carrier. Its joints must be `reduced`.
+    BodyIndex addCarrier(const std::string& name, const Pose& pose);
 
     /// Returns its place in `joints`. Throws std::invalid_argument, and changes nothing, if the joint makes no sense.
     int addJoint(const JointSpec& spec, const std::string& name = {});
@@ -142,6 +158,7 @@ struct Model {
 
     /// These throw as addJoint() does.
     void setDrive(int joint, const JointDrive& drive);
+    void setCoupling(int joint, const Coupling& coupling);
     void setSpheres(int joint, const SpherePair& spheres);
     [[nodiscard]] SpherePair spheresOf(int joint) const;
 

@@ -19,6 +19,8 @@ constexpr double kCentered = 1e-12;
 /// How near to its start a looping path must end [m], [rad].
 constexpr double kLoopSlack = 1e-6;
 
+constexpr double kCarrierMass = 1e-9, kCarrierRadius = 0.05;  ///< [kg], [m]
+
 void checkKind(const BodySpec& spec) {
     checkSize(spec.shape);
     require(isAmount(spec.mass), "the mass must be finite, and cannot be negative");
@@ -89,6 +91,14 @@ BodyIndex Model::addBody(const BodySpec& spec) {
     info.push_back({spec.name, spec.color, pose, body.isStatic() ? Twist{} : massVelocity(body, pose, spec.velocity)});
     bodies.push_back(std::move(body));
     if (!path.keyframes.empty()) paths.emplace_back(index, std::move(path));
+    return index;
+}
+
+BodyIndex Model::addCarrier(const std::string& name, const Pose& pose) {
+    BodySpec spec{name, Shape::sphere(kCarrierRadius), kCarrierMass, 0, pose, {}, {}};
+    spec.filter = {0, 0};
+    const BodyIndex index = addBody(spec);
+    info[index].carrier = true;
     return index;
 }
 

@@ -3,11 +3,14 @@
 #include "engine/math/contact_frame.h"
 #include "engine/model/checks.h"
 #include "engine/model/model.h"
+#include "engine/tree/forest.h"
 
 namespace jostle {
 namespace {
 
 constexpr double kShortestRod = 1e-9;  ///< [m]
+
+bool hasOneCoordinate(JointType type) { return type == JointType::Hinge || type == JointType::Slider; }
 
 void checkLimits(JointType type, const JointDrive& drive) {
     const auto [low, high] = drive.limits;
@@ -78,6 +81,13 @@ void placeFrames(const Model& model, const JointSpec& spec, Joint& joint) {
     joint.frameA = conjugate(poseOf(spec.a).orientation) * frame;
     joint.frameB = conjugate(poseOf(spec.b).orientation) * frame;
     joint.length = norm(onB - onA);
+
+    require(std::isfinite(spec.position), "the joint's position must be finite");
+    require(spec.position == 0 || hasOneCoordinate(spec.type), "only a hinge or a slider can start at a position");
+    if (spec.position == 0) return;
+    joint.startPosition = spec.position;
+    if (spec.type == JointType::Hinge) joint.frameA = joint.frameA * fromRotationVector({-spec.position, 0, 0});
+    if (spec.type == JointType::Slider) joint.anchorA -= rotate(joint.frameA, {spec.position, 0, 0});
 }
 
 void checkIndex(const Model& model, int joint) {
@@ -104,6 +114,12 @@ int Model::addJoint(const JointSpec& spec, const std::string& name) {
         placeFrames(*this, spec, joint);
     }
     checkRod(joint, spec.drive);
+    require(!spec.reduced || (spec.type != JointType::Distance && spec.type != JointType::SphereOnSphere),
+            "only a ball, hinge, slider or fixed joint can be reduced");
+    require(isAmount(spec.armature), "the armature cannot be negative");
+    require(spec.armature == 0 || spec.reduced, "only a reduced joint can have an armature");
+    joint.reduced = spec.reduced;
+    joint.armature = spec.armature;
     jointNames.resize(joints.size());
     jointNames.push_back(name);
     joints.push_back(joint);
@@ -115,6 +131,26 @@ void Model::setDrive(int joint, const JointDrive& drive) {
     checkDrive(joints[joint].type, drive);
     checkRod(joints[joint], drive);
     joints[joint].drive = drive;
+}
+
+void Model::setCoupling(int joint, const Coupling& coupling) {
+    for (const int end : {joint, coupling.leader}) {
+        checkIndex(*this, end);
+        require(joints[end].reduced && hasOneCoordinate(joints[end].type),
+                "only reduced hinges and sliders can be coupled");
+    }
+    require(joint != coupling.leader, "the joint is coupled to itself");
+    const auto [low, high] = coupling.range;
+    require(std::isfinite(coupling.ratio), "the coupling's ratio must be finite");
+    require(low <= high && low < HUGE_VAL && high > -HUGE_VAL, "the coupling's lower limit is above its upper one");
+    std::vector<Joint> coupled = joints;
+    coupled[joint].coupling = coupling;
+    std::vector<Inertia> inertias;
+    for (const Body& body : bodies) inertias.push_back({body.mass, body.inertia});
+    Forest forest;
+    forest.find(coupled, inertias);
+    require(forest.couples(coupled, joint), "coupled joints must be in one tree, or in trees with fixed bases");
+    joints = std::move(coupled);
 }
 
 void Model::setSpheres(int joint, const SpherePair& spheres) {

@@ -74,6 +74,7 @@ void clearLoads(const Problem& problem, const Layout& layout) {
         JointState& state = problem.jointStates[link.source.index];
         state.force = state.torque = state.motorEffort = {};
         state.motorWork = state.loss = 0;
+        state.saturated = false;
     }
 }
 

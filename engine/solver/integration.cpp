@@ -141,6 +141,7 @@ JOSTLE_HOT void integrateBody(const SolveContext& context, const PackedGroup& pa
     }
     if (motion.slides && !pass.isProjection()) {
         add(step, -pass.h / 2, {change.linear + pass.h * context.problem().gravity, change.angular});
+        add(step, -pass.h / 2, motion.gain);
     }
     Pose next = moved(pose, step.linear, step.angular);
     if (!isIsotropic(moments)) {
@@ -199,6 +200,12 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
         Twist& velocity = problem.velocities[node];
         motion.travel.linear += (motion.flying ? h / 2 : h) * problem.gravity;
         velocity.linear += h * problem.gravity;
+        if (!problem.loads.empty()) {
+            const auto& [force, torque] = problem.loads[node];
+            motion.gain = {h / problem.inertias[node].mass * force, h * angularResponse(motion, torque)};
+            add(motion.travel, motion.flying ? 0.5 : 1, motion.gain);
+            add(velocity, 1, motion.gain);
+        }
         motion.swings = !turnsSlightly(velocity.angular, h) && h * h * squaredNorm(velocity.angular) < 1;
         if (const Vec3& moments = problem.inertias[node].moments; !isIsotropic(moments)) {
             const Vec3 spin_B = motion.rotation.transposedTimes(velocity.angular);

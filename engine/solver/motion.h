@@ -33,6 +33,8 @@ struct Motion {
 
     /// For a body that began the step deep in another: how much overlap one projection may undo [m].
     float gentleParting = 0;
+
+    Twist gain{};  ///< What Problem::loads have added to the velocity in this substep.
 };
 
 JOSTLE_INLINE Vec3 rootInverse(const Vec3& moments) {
@@ -102,7 +104,9 @@ struct Bodies {
     /// While a substep of `h` seconds is being solved: the velocity that the body came with.
     [[nodiscard]] Twist velocityBefore(BodyIndex body, double h) const {
         const Twist& velocity = problem.velocities[body];
-        return problem.moves(body) ? Twist{velocity.linear - h * problem.gravity, velocity.angular} : velocity;
+        if (!problem.moves(body)) return velocity;
+        const Twist& gain = motions[body].gain;
+        return {velocity.linear - h * problem.gravity - gain.linear, velocity.angular - gain.angular};
     }
 
     [[nodiscard, gnu::noinline]] ContactGeometry locateOnDriven(const Contact& contact) const {

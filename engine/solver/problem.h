@@ -4,22 +4,12 @@
 #include <vector>
 
 #include "engine/model/contact.h"
+#include "engine/model/inertia.h"
 #include "engine/model/model.h"
 
 namespace jostle {
 
-/// A rigid body's mass [kg] and principal moments [kg m^2]. With no mass, it keeps its velocity.
-struct Inertia {
-    double mass = 0;
-    Vec3 moments;
-
-    /// About the centre of mass [m]; half a cube's edge.
-    [[nodiscard]] double radiusOfGyration() const {
-        return std::sqrt((moments.x + moments.y + moments.z) / (2 * mass));
-    }
-};
-
-/// Anything with velocities and a mass that is not one rigid body: an articulated tree or a rod.
+/// Anything with velocities and a mass that is not one rigid body or a tree of them, such as a rod.
 class Block {
 public:
     explicit Block(int size) : velocity(size), force(size), displacement(size) {}
@@ -77,6 +67,7 @@ struct Problem {
     std::span<BlockContact> blockContacts;
 
     std::span<Resistance> resistances{};
+    std::span<const Wrench> loads{};  ///< By body, beside gravity and steady over the step; may be empty.
 
     /// Rigid bodies and then blocks, in one numbering.
     [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }

@@ -1,7 +1,9 @@
 #include <array>
 #include <deque>
 
+#include "engine/io/arm/arm_scene.h"
 #include "engine/io/builtin/builders.h"
+#include "engine/io/crowd/crowd_scene.h"
 #include "engine/io/json_field.h"
 
 namespace jostle {
@@ -27,6 +29,10 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      spheres},
     {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
     fromFile("rolling", "Showcase"),
+    {"crowd", "Showcase", "Pedestrians push on each other over uneven ground. The solver's contacts carry the load.",
+     crowdScene},
+    {"arm", "Showcase", "An arm of seven joints picks and places among obstacles. Only friction holds what it carries.",
+     armScene},
     {"terrain", "Showcase",
      "Every kind of solid tumbles down a height field. All should come to rest, and none should sink in.", terrain},
 

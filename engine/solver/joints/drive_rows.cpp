@@ -91,12 +91,23 @@ RigidRow motorRow(const JointView& view, RigidRow row, double goal) {
     return row;
 }
 
+RigidRow commandedRow(const JointView& view, RigidRow row, double position) {
+    const Motor& motor = view.joint.drive.motor;
+    const auto& [given, target, speed, feedForward] = view.state.command;
+    row = motorRow(view, row, target + view.elapsed * speed - position);
+    row.offset -= speed + view.pass.h * row.compliance * (motor.stiffness + motor.damping > 0 ? feedForward : 0);
+    return row;
+}
+
 RigidRows axisDriveRows(const JointView& view) {
     const JointDrive& drive = view.joint.drive;
     const auto [row, position] = coordinateOf(view);
     RigidRows link;
     if (const Motor& motor = drive.motor; motor.mode != MotorMode::Off) {
-        link.rows[0] = motorRow(view, row, motor.target.x - (motor.mode == MotorMode::Position ? position : 0));
+        const bool positions = motor.mode == MotorMode::Position;
+        link.rows[0] = positions && view.state.command.given
+                           ? commandedRow(view, row, position)
+                           : motorRow(view, row, motor.target.x - (positions ? position : 0));
         if (motor.maxEffort == HUGE_VAL && motor.stiffness == 0 && motor.damping == 0) {
             // Nothing could stop it, so it stops at the limits by itself.
             const double share = view.pass.jointShare / view.pass.h;

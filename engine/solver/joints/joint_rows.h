@@ -16,6 +16,7 @@ struct JointView {
     double lever = 0;                        ///< For its angular rows [m].
     double inverseMass = 0;                  ///< The sum of both bodies'.
     double linearGive = 0, angularGive = 0;  ///< Compliances of its rigid rows.
+    double elapsed = 0;                      ///< Of the step [s].
 
     Vec3 armA{}, armB{};  ///< From each centre of mass to its anchor.
     Vec3 offset{};        ///< From a's anchor to b's.

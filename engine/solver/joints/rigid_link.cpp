@@ -19,6 +19,9 @@ constexpr double kTreeGiveShare = 0.01;
 /// a float could hold, and a stiffer one would spoil Newton's factor.
 constexpr double kComplianceRange = 1e11;
 
+/// The interior-point solve comes no nearer to a bound than about this share of it.
+constexpr double kAtEffortLimit = 0.999;
+
 float complianceOf(const RigidRow& row, double response) {
     if (row.compliance == 0) return 0;
     return static_cast<float>(
@@ -32,8 +35,9 @@ RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
     return {bodies.poseOf(body), bodies.velocityBefore(body, pass.h), bodies.motions[body].travel};
 }
 
-JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& pass, const RigidEnd& a,
+JointView viewOf(const SolveContext& context, const LinkSource& source, const Pass& pass, const RigidEnd& a,
                  const RigidEnd& b) {
+    const Problem& problem = context.problem();
     const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
     const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
     JointView view{problem.joints[source.index],
@@ -44,7 +48,8 @@ JointView viewOf(const Problem& problem, const LinkSource& source, const Pass& p
                    source.lever,
                    inverseMass(source.a) + inverseMass(source.b),
                    give,
-                   give / square(source.islandReach)};
+                   give / square(source.islandReach),
+                   context.bodies.elapsed};
     view.place();
     return view;
 }
@@ -122,7 +127,7 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     const auto& [a, b] = ends;
     Vec3f guess;
     if (source.isJoint()) {
-        link_ = jointRows(viewOf(problem, source, pass, a, b), source.part);
+        link_ = jointRows(viewOf(context, source, pass, a, b), source.part);
         guess = problem.jointStates[source.index].guesses[source.part];
     } else {
         const Resistance& resistance = problem.resistances[source.index];
@@ -204,6 +209,7 @@ void RigidLink::bookJoint(const Joint& joint, const Twist& a, const Twist& b, do
         if (row.role == RowRole::Spring) state.loss += joint.drive.spring.damping * (rate + row.curve) * moved;
         if (row.role == RowRole::Motor) {
             state.motorEffort[k] += share * efforts_[k];
+            state.saturated |= row.low < row.high && std::abs(efforts_[k]) >= kAtEffortLimit * row.high;
             state.motorWork += efforts_[k] * moved;
         }
     }
@@ -215,7 +221,7 @@ bool passesLimit(const SolveContext& context, const LinkSource& source, const Pa
     const JointPart part = partsOf(problem.joints[source.index])[source.part];
     if (part != JointPart::Limits && part != JointPart::Length) return false;
     const JointView view =
-        viewOf(problem, source, projection, endOf(context, source.a, projection), endOf(context, source.b, projection));
+        viewOf(context, source, projection, endOf(context, source.a, projection), endOf(context, source.b, projection));
     return std::ranges::any_of(jointRows(view, source.part).rows, [&](const RigidRow& row) {
         return row.role == RowRole::Brakes && (row.low == 0 ? -row.offset : row.offset) * row.lever > slack;
     });

@@ -1,0 +1,1 @@
+target_sources(jostle_physics PRIVATE arm_control.cpp)
