@@ -9,7 +9,9 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 add_library(jostle_render STATIC
   batches.cpp
   camera.cpp
+  crowd_colors.cpp
   facets.cpp
+  gait.cpp
   gl.cpp
   joint_overlay.cpp
   meshes.cpp
@@ -22,6 +24,7 @@ add_library(jostle_render STATIC
   scenery.cpp
   shadow_map.cpp
   sphere_overlay.cpp
+  target_overlay.cpp
   trail.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)

@@ -4,11 +4,11 @@
 
 namespace jostle::render {
 
-std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, bool glassWalls) {
+std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, const Look& look) {
     std::optional<BodyHit> first;
     for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
         forEachPiece(model.bodies[i], poses[i], [&](const Shape& piece, const Pose& origin) {
-            if (glassWalls && isWall(model.bodies[i], piece, origin)) return;
+            if (look.glassWalls && isWall(model.bodies[i], piece, origin)) return;
             if (const auto hit = castRay(ray, piece, origin, first ? first->distance : HUGE_VAL)) {
                 first = BodyHit{i, hit->distance};
             }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/report.h"
-#include "render/camera.h"
+#include "render/picture.h"
 
 namespace jostle::render {
 
@@ -13,8 +13,8 @@ struct BodyHit {
     double distance = 0;
 };
 
-/// The first body along a ray. With `glassWalls` the ray goes through walls.
-std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, bool glassWalls);
+/// The first body along a ray. It meets robots as they are drawn, and goes through walls of glass.
+std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, const Look& look);
 
 /// The contact drawn nearest to `pixel`, within `radius` pixels. One that is more than `clearDepth` in front of the
 /// eye shows only faintly, and gives way to any that is not.

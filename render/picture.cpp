@@ -12,7 +12,7 @@ constexpr double kSmallestCellPixels = 9;
 
 bool looksSame(const Picture& a, const Picture& b) {
     if (a.camera != b.camera || a.look != b.look || a.model != b.model || a.colors != b.colors ||
-        a.highlighted != b.highlighted || a.asleep != b.asleep) {
+        a.highlighted != b.highlighted || a.asleep != b.asleep || a.gaits != b.gaits) {
         return false;
     }
     const Vec3 eye = a.camera.eye();

@@ -6,6 +6,8 @@
 
 #include "engine/model/model.h"
 #include "render/camera.h"
+#include "render/crowd_colors.h"
+#include "render/gait.h"
 
 namespace jostle::render {
 
@@ -34,7 +36,9 @@ struct Look {
     bool shadows = true;
     bool grid = true;
     bool glassWalls = true;
-    bool muted = false;  ///< Grey bodies, against which overlays stand out.
+    bool muted = false;            ///< Grey bodies, against which overlays stand out.
+    bool collisionShapes = false;  ///< In place of robots' visual meshes and people's figures.
+    CrowdColoring crowdColoring = CrowdColoring::Group;
 
     bool operator==(const Look&) const = default;
 };
@@ -54,6 +58,8 @@ struct Picture {
     double strokeReach = 0;       ///< [m]
     std::vector<Stroke> marks;    ///< In front of everything.
     std::vector<Globe> globes;
+
+    std::vector<Gait> gaits{};  ///< One for each of Crowd::people. With none, they stand.
 };
 
 /// Whether nothing differs by more than a small part of a pixel, so that one picture can stand for the other.

@@ -95,6 +95,10 @@ void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball
 
 }  // namespace
 
+Ball drawnBall(const Model& model, BodyIndex index, const Pose& pose) {
+    return boundingBall(model.bodies[index], pose);
+}
+
 bool isWall(const Body& body, const ShapeView& piece, const Pose& origin) {
     if (!body.isStatic() || piece.type != ShapeType::Box) return false;
     const Vec3& half = piece.halfExtents;

@@ -32,6 +32,9 @@ inline Ball boundingBall(const ShapeView& shape, const Pose& origin) {
 
 inline Ball boundingBall(const Body& body, const Pose& pose) { return boundingBall(body.shape, body.originPose(pose)); }
 
+/// Holds all that may be drawn of a body, its visual meshes too. It reads every vertex of those.
+Ball drawnBall(const Model& model, BodyIndex index, const Pose& pose);
+
 /// Whether a piece of a body is a static, steep and thin box, such as the side of a bin. It would hide what it holds,
 /// so it is drawn as glass.
 bool isWall(const Body& body, const ShapeView& piece, const Pose& origin);

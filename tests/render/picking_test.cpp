@@ -18,11 +18,11 @@ TEST_CASE("A click meets a body where its shape is, not at its centre of mass, a
     model.addBody(loaded);
     const std::vector poses{model.info[0].initialPose, model.info[1].initialPose};
 
-    const BodyHit hit = pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, true).value();
+    const BodyHit hit = pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, {}).value();
     CHECK(hit.body == 1);
     CHECK(std::abs(hit.distance - 4.5) < 1e-12);
-    CHECK(pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, false).value().body == 0);
-    CHECK(pickBody({{0.8, 0, 5}, {0, 0, -1}}, model, poses, true).value().body == 0);
+    CHECK(pickBody({{0, -5, 0}, {0, 1, 0}}, model, poses, {.glassWalls = false}).value().body == 0);
+    CHECK(pickBody({{0.8, 0, 5}, {0, 0, -1}}, model, poses, {}).value().body == 0);
 }
 
 TEST_CASE("A click takes the nearest body, through a glass wall but not through a table") {
@@ -38,10 +38,10 @@ TEST_CASE("A click takes the nearest body, through a glass wall but not through 
     std::ranges::transform(model.info, poses.begin(), &BodyInfo::initialPose);
 
     const Ray sideways{{0, -5, 0}, {0, 1, 0}};
-    CHECK(pickBody(sideways, model, poses, true).value().body == near);
-    CHECK(pickBody(sideways, model, poses, false).value().body == wall);
-    CHECK(pickBody({{0, 0, 5}, {0, 0, -1}}, model, poses, true).value().body == table);
-    CHECK_FALSE(pickBody({{9, 0, 5}, {0, 0, -1}}, model, poses, true));
+    CHECK(pickBody(sideways, model, poses, {}).value().body == near);
+    CHECK(pickBody(sideways, model, poses, {.glassWalls = false}).value().body == wall);
+    CHECK(pickBody({{0, 0, 5}, {0, 0, -1}}, model, poses, {}).value().body == table);
+    CHECK_FALSE(pickBody({{9, 0, 5}, {0, 0, -1}}, model, poses, {}));
 }
 
 TEST_CASE("A click takes the nearest contact, and one in plain sight before a buried one") {

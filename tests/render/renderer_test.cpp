@@ -108,7 +108,8 @@ TEST_CASE_METHOD(Studio, "Each shape is drawn where rays meet it") {
     shot.look.shadows = false;
     const Image image = draw(shot);
     const auto hits = [&](double x, double y) {
-        return pickBody(shot.camera.rayThrough({x + 0.5, y + 0.5}), *shot.model, shot.poses, false).has_value();
+        return pickBody(shot.camera.rayThrough({x + 0.5, y + 0.5}), *shot.model, shot.poses, {.glassWalls = false})
+            .has_value();
     };
     int inside = 0, wrong = 0;
     for (int y = 0; y < kSide; y += 2) {

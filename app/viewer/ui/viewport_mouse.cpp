@@ -116,7 +116,7 @@ render::Pixel Viewport::pointer() const {
 
 std::optional<render::BodyHit> Viewport::bodyAtPointer(const Frame& frame) const {
     return render::pickBody(camera_.rayThrough(pointer()), *frame.snapshot.worlds[activePane_].model,
-                            panes_[activePane_].poses, frame.ui.look.glassWalls);
+                            panes_[activePane_].poses, frame.ui.look);
 }
 
 Vec3 Viewport::pointAtPointer(const Frame& frame) const {

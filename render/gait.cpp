@@ -1,0 +1,116 @@
+#include "render/gait.h"
+
+#include <algorithm>
+
+#include "engine/crowd/crowd.h"
+#include "engine/state.h"
+
+namespace jostle::render {
+namespace {
+
+// As shares of a person's height.
+constexpr float kHalfStance = 0.05F;  ///< From the middle to each foot.
+constexpr float kBriskStep = 0.37F;   ///< At kBriskSpeed.
+constexpr float kEasyOffset = 0.04F;  ///< A foot this near its place under the body can stay.
+constexpr float kFarthest = 0.34F;    ///< A foot left farther behind is dragged.
+constexpr float kHighestLift = 0.035F;
+
+constexpr float kBriskSpeed = 1.34F, kLeastSpeed = 0.15F;  ///< [m/s]
+constexpr float kSlowestCadence = 1.5F;                    ///< [steps/s]
+constexpr float kBothDown = 0.2F;                          ///< The share of a step before its foot lifts.
+constexpr float kLead = 0.45F;                             ///< A foot lands this share of a step ahead of the body.
+constexpr float kLeap = 1;                                 ///< Who moves farther in one step was put there [m].
+constexpr float kPressed = 120;                            ///< A compression that brings the arms right in [N].
+constexpr float kMemory = 0.15F, kGuardMemory = 0.5F;      ///< [s]
+
+Vec3f mix(const Vec3f& a, const Vec3f& b, float share) { return a + share * (b - a); }
+
+Vec3f level(const Vec3f& v) { return {v.x, v.y, 0}; }
+
+}  // namespace
+
+Gait standing(const Vec3f& facing, float height) {
+    const Vec3f left = kHalfStance * height * Vec3f{-facing.y, facing.x, 0};
+    return {facing, {left, -left}};
+}
+
+void Gaits::Pacer::moveFeet(const Vec3f& moved, float height, float dt) {
+    const std::array home = standing(now.facing, height).feet;
+    const auto leaveBehind = [&](Vec3f& foot) {
+        foot = level(foot) - moved;
+        foot = std::min(1.0F, kFarthest * height / std::max(norm(foot), 1e-6F)) * foot;
+    };
+    std::ranges::for_each(now.feet, leaveBehind);
+    leaveBehind(footprint);
+
+    if (progress >= 1) {
+        // The foot that would be farthest from its place a moment from now.
+        const auto astray = [&](int foot) { return norm(now.feet[foot] - home[foot] - 0.3F * velocity); };
+        stepping = astray(0) > astray(1) ? 0 : 1;
+        if (now.speed < kLeastSpeed && astray(stepping) < kEasyOffset * height) return;
+        progress = 0;
+        footprint = now.feet[stepping];
+    }
+    // People lengthen and quicken their steps alike, so each grows with the root of the speed.
+    const float speed = std::max(now.speed, norm(moved) / dt);
+    const float cadence = std::max(kSlowestCadence, std::sqrt(speed * kBriskSpeed) / (kBriskStep * height));
+    progress = std::min(progress + cadence * dt, 1.0F);
+    const float swung = std::max(progress - kBothDown, 0.0F) / (1 - kBothDown);
+    const Vec3f landing = home[stepping] + (kLead + 1 - progress) / cadence * velocity;
+    Vec3f& foot = now.feet[stepping];
+    foot = mix(footprint, landing, swung * swung * (3 - 2 * swung));
+    foot.z = 4 * swung * (1 - swung) * std::min(kHighestLift * height, 0.2F * norm(landing - footprint));
+}
+
+void Gaits::follow(const Model& model, const State& state) {
+    const std::size_t count = model.crowd ? std::min(model.crowd->people.size(), state.crowd.walkers.size()) : 0;
+    const bool fresh = count != pacers_.size() || state.steps < steps_;
+    const auto dt =
+        static_cast<float>(static_cast<double>(state.steps - std::exchange(steps_, state.steps)) * model.dt);
+    pacers_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const BodyIndex body = model.crowd->people[i].body;
+        const Walker& walker = state.crowd.walkers[i];
+        const Shape& capsule = model.bodies[body].shape;
+        const auto height = static_cast<float>(2 * (capsule.halfExtents.z + capsule.radius));
+        const Vec3& position = state.poses[body].position;
+        const Vec3f velocity = level(cast<float>(state.velocities[body].linear));
+        Pacer& pacer = pacers_[i];
+        const Vec3f moved = level(cast<float>(position - std::exchange(pacer.position, position)));
+        if (fresh || !(norm(moved) <= (dt > 0 ? kLeap + norm(velocity) * dt : 0))) {
+            Gait gait = standing(walker.facing, height);
+            gait.speed = norm(velocity);
+            // Each starts at another point of the stride, or they would march.
+            const auto progress = static_cast<float>(std::fmod(0.6180339887 * static_cast<double>(i), 1.0));
+            const auto foot = static_cast<int>(i % 2);
+            pacer = {gait, gait, position, velocity, foot, progress, gait.feet[foot]};
+        } else if (dt > 0) {
+            Gait& gait = pacer.now;
+            pacer.before = gait;
+            const float share = dt / (dt + kMemory);
+            pacer.velocity = mix(pacer.velocity, velocity, share);
+            gait.facing = walker.facing;
+            gait.speed = norm(pacer.velocity);
+            gait.compression = std::lerp(gait.compression, walker.compression, share);
+            gait.guard = std::lerp(gait.guard, std::min(walker.compression / kPressed, 1.0F), dt / (dt + kGuardMemory));
+            pacer.moveFeet(moved, height, dt);
+        }
+    }
+}
+
+std::vector<Gait> Gaits::at(double phase) const {
+    const auto share = static_cast<float>(phase);
+    std::vector<Gait> gaits;
+    gaits.reserve(pacers_.size());
+    for (const Pacer& pacer : pacers_) {
+        const Gait &a = pacer.before, &b = pacer.now;
+        gaits.push_back({dot(a.facing, b.facing) > 0 ? normalized(mix(a.facing, b.facing, share)) : b.facing,
+                         {mix(a.feet[0], b.feet[0], share), mix(a.feet[1], b.feet[1], share)},
+                         std::lerp(a.speed, b.speed, share),
+                         std::lerp(a.compression, b.compression, share),
+                         std::lerp(a.guard, b.guard, share)});
+    }
+    return gaits;
+}
+
+}  // namespace jostle::render
