@@ -70,6 +70,11 @@ add_library(jostle_physics STATIC
   solver/solver.cpp
   solver/strike.cpp
   solver/sweep/cpu_device.cpp
+  solver/trees/on_coordinates.cpp
+  solver/trees/tree_block.cpp
+  solver/trees/tree_contacts.cpp
+  solver/trees/tree_loads.cpp
+  solver/trees/tree_terms.cpp
   step.cpp
   tree/forest.cpp
   tree/robot_dynamics.cpp

@@ -86,6 +86,7 @@ std::int64_t Simulation::steps() const { return state_->steps; }
 double Simulation::time() const { return state_->timeAt(state_->steps, model_->dt); }
 std::span<const Pose> Simulation::poses() const { return state_->poses; }
 std::span<const Twist> Simulation::velocities() const { return state_->velocities; }
+std::span<const Pose> Simulation::startPoses() const { return work_->last.startPoses; }
 std::span<const Twist> Simulation::startVelocities() const { return work_->last.startVelocities; }
 bool Simulation::asleep(BodyIndex body) const { return sleeps(*model_, *state_, body); }
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }

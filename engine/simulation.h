@@ -54,6 +54,7 @@ public:
     [[nodiscard]] std::span<const Twist> velocities() const;
 
     /// As the last step began, after any edits; empty before a first step.
+    [[nodiscard]] std::span<const Pose> startPoses() const;
     [[nodiscard]] std::span<const Twist> startVelocities() const;
 
     /// False for a static or kinematic body.

@@ -7,6 +7,7 @@
 #include "engine/base/parallel.h"
 #include "engine/control/pair_lists.h"
 #include "engine/control/waking.h"
+#include "engine/crowd/crowd.h"
 
 namespace jostle {
 namespace {
@@ -73,7 +74,12 @@ void SleepWatch::survey(const Model& model, const State& state, std::span<const 
     const auto forConstraints = [&](const auto& visit) {
         for (const Contact& contact : solved) visit(contact.a, contact.b, contact.meanForce != Vec3f{}, false);
         for (const Contact& contact : state.contacts) visit(contact.a, contact.b, false, false);
-        for (const Joint& joint : model.joints) visit(joint.a, joint.b, true, keepsTurning(joint));
+        for (int i = 0; i < sizeOf(model.joints); ++i) {
+            const Joint& joint = model.joints[i];
+            visit(joint.a, joint.b, true, keepsTurning(joint) || state.joints[i].command.given);
+        }
+        if (!model.crowd) return;
+        for (const Person& person : model.crowd->people) visit(person.body, kWorld, false, true);
     };
     sets_.reset(sizeOf(model.bodies));
     forConstraints([&](BodyIndex a, BodyIndex b, bool /*holds*/, bool /*drives*/) {

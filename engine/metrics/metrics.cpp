@@ -151,7 +151,7 @@ void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
     }
 }
 
-/// What the joints rightly took from the bodies, less what they gave [J].
+/// What the joints rightly took from the bodies, less what they gave and what their armatures had before [J].
 double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& step) const {
     const Model& model = simulation.model();
     const auto now = simulation.poses();
@@ -163,6 +163,9 @@ double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& st
         const double power = kinematicPower(model.bodies, joint, state, poses, velocities) +
                              kinematicPower(model.bodies, joint, state, now, velocitiesNow);
         taken += state.loss - state.motorWork - power * model.dt / 2;
+        const double inArmature = joint.armature * squaredNorm(state.speed) / 2;
+        step.kineticEnergy += inArmature;
+        taken -= joint.armature * squaredNorm(joints[i].speed) / 2;
         if (joint.drive.spring.stiffness == 0) continue;
         const double stored = readJoint(joint, state, now, velocitiesNow).springEnergy;
         step.potentialEnergy += stored;
@@ -228,7 +231,9 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     for (const BodyInfo& added : std::span(simulation.model().info).subspan(ledger.poses.size())) {
         ledger.admit(added.initialPose, added.initialVelocity);
     }
-    std::ranges::copy(simulation.startVelocities(), ledger.velocities.begin());  // An edit may have set some.
+    // An edit may have set some.
+    std::ranges::copy(simulation.startPoses(), ledger.poses.begin());
+    std::ranges::copy(simulation.startVelocities(), ledger.velocities.begin());
 
     StepMetrics step;
     Means sums;

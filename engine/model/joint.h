@@ -109,11 +109,12 @@ struct Joint {
 };
 
 /// What a controller asks of a hinge's or slider's position motor with gains, for one step and in place of its target:
-///     effort = feedForward + stiffness (target + speed t - position) + damping (speed - the joint's speed)
-/// where t is the time since the step began. The gains act implicitly, and the sum is cut off at the effort limit.
+///     effort = feedForward + stiffness (error of position) + damping (error of speed)
+/// against a motion that starts the step at `target` and `speed`, and has a steady `acceleration`. The gains act
+/// implicitly, and the sum is cut off at the effort limit.
 struct MotorCommand {
     bool given = false;
-    double target = 0, speed = 0, feedForward = 0;
+    double target = 0, speed = 0, feedForward = 0, acceleration = 0;
 };
 
 inline constexpr int kMaxJointParts = 5;

@@ -110,6 +110,8 @@ int degreesOfFreedom(const Model& model) {
     int freedom = 6 * static_cast<int>(std::ranges::count_if(model.bodies, &Body::moves));
     std::vector<Row> rows;
     for (std::size_t j = 0; j < model.joints.size(); ++j) {
+        const auto& [leader, ratio, range] = model.joints[j].coupling;
+        if (leader >= 0 && range.low == range.high) --freedom;
         if (onBranch[j]) {
             freedom -= constrainedMotions(model.joints[j]);
         } else {

@@ -5,7 +5,6 @@
 #include "engine/base/parallel.h"
 #include "engine/math/contact_frame.h"
 #include "engine/solver/link_terms.h"
-#include "engine/solver/sweep/contact_law.h"
 
 namespace jostle {
 namespace {
@@ -51,10 +50,7 @@ void writeTerms(const SolveContext& context, int node, const Vec3& arm, std::spa
     }
     for (int i = 0; i < sizeOf(jacobian); ++i) {
         const Vec3 column = sign * frame.transposedTimes(context.scaleOf(node).scaledJacobian(jacobian, i));
-        for (int k = 0; k < 3; ++k) {
-            sweep::Six<float>& row = terms[i / 6].rows[k];
-            (i % 6 < 3 ? row.linear : row.angular)[i % 3] = static_cast<float>(column[k]);
-        }
+        setColumn(terms, i, column);
     }
 }
 
@@ -86,10 +82,7 @@ Vec3f packBlockContact(const SolveContext& context, const LinkSource& source, co
     const Vec3 speeds = pass.isProjection() ? Vec3{} : frame.transposedTimes(b.velocity - a.velocity);
     link.bias = cast<float>(speeds + Vec3{pass.law.allowance(contact.gap, contact.force != Vec3{}) / pass.h, 0, 0});
     link.friction = static_cast<float>(contact.friction);
-    const Mat3 k = responseOf(terms.first(link.termCount));
-    const Vec3f diagonal = cast<float>(Vec3{k.column[0].x, k.column[1].y, k.column[2].z});
-    const Vec3f coupling = cast<float>(Vec3{k.column[0].y, k.column[0].z, k.column[1].z});
-    link.response = sweep::makeResponse(pass.friction, diagonal, coupling.x, coupling.y, coupling.z);
+    link.response = coneResponse(pass.friction, responseOf(terms.first(link.termCount)));
     return pass.warmStart ? cast<float>(pass.h * frame.transposedTimes(contact.force)) : Vec3f{};
 }
 

@@ -5,6 +5,7 @@
 #include "engine/solver/block_scale.h"
 #include "engine/solver/layout.h"
 #include "engine/solver/motion.h"
+#include "engine/solver/trees/tree_block.h"
 
 namespace jostle {
 
@@ -12,10 +13,16 @@ namespace jostle {
 struct SolveContext {
     Bodies bodies;
     std::span<const BlockScale> blockScales;
+    std::span<TreeBlock> trees;
     const Layout::NodeTables& tables;
 
     [[nodiscard]] const Problem& problem() const { return bodies.problem; }
     [[nodiscard]] const BlockScale& scaleOf(int node) const { return blockScales[node - problem().inertias.size()]; }
+
+    /// Null unless the node is a body of a tree.
+    [[nodiscard]] TreeBlock* treeOf(int node) const {
+        return problem().inTree(node) ? &trees[problem().forest->placeOfBody(node).tree] : nullptr;
+    }
 };
 
 }  // namespace jostle

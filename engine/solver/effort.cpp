@@ -77,6 +77,9 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
         if (link.isJoint() && link.part == 0)
             fastest2 = std::max(fastest2, fastestTurn2(problem, problem.joints[link.index]));
     }
+    for (const int node : problem.forest != nullptr ? islands.nodesOf(island) : std::span<const int>()) {
+        if (problem.inTree(node)) fastest2 = std::max(fastest2, squaredNorm(problem.velocities[node].angular));
+    }
     if (fastest2 < 0) return 1;
     int substeps = least;
     const double turn = std::sqrt(fastest2) * problem.dt;
@@ -86,13 +89,12 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
 
 int rescueSubsteps(const Problem& problem, const Islands& islands, int island, const IslandEffort& effort, int most) {
     if (effort.links > 0 || effort.lopsided) return most;
-    const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
     double acceleration = 0;
     for (const int index : islands.runsOf(island)) {
         const ContactRun& run = islands.run(index);
         Vec3f force;
         for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) force += contact.force;
-        acceleration += norm(force) * (inverseMass(run.a) + inverseMass(run.b));
+        acceleration += norm(force) * (problem.inverseMassOf(run.a) + problem.inverseMassOf(run.b));
     }
     const double pressed = acceleration / sizeOf(islands.nodesOf(island)) * square(problem.dt);
     int wanted = 1;
@@ -129,6 +131,7 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
         if (problem.blockAt(node) == nullptr) {
             effort.lopsided |= islands.massAround(node) > kLopsidedRatio * problem.inertias[node].mass;
         }
+        effort.hasTree |= problem.inTree(node);
         effort.wasStiff |= memory[node].stiff;
         effort.debt += memory[node].debt;
         effort.lastSubsteps = std::max(effort.lastSubsteps, memory[node].substeps);
@@ -138,8 +141,8 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     return effort;
 }
 
-/// Root mean square, about their mean [m/s]. Infinite for an island with a block or a driven body, where it says
-/// nothing.
+/// Root mean square, about their mean [m/s]. Infinite for an island with a block, a tree or a driven body, where it
+/// says nothing.
 double speedSpread(const Problem& problem, const Islands& islands, int island) {
     const auto driven = [&](int node) {
         return node != kWorld && !problem.moves(node) &&
@@ -160,7 +163,7 @@ double speedSpread(const Problem& problem, const Islands& islands, int island) {
     Vec3 sum;
     double sum2 = 0;
     for (const int node : nodes) {
-        if (problem.blockAt(node) != nullptr) return HUGE_VAL;
+        if (!problem.isLone(node)) return HUGE_VAL;
         sum += problem.velocities[node].linear;
         sum2 += squaredNorm(problem.velocities[node].linear);
     }
@@ -184,8 +187,8 @@ Remedy IslandEffort::remedyFor(const Params& params, double error) const {
         const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
         return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
     };
-    // Joints alone are solved as cheaply as they are steadied.
-    if (!hasCones && worthEarly(Remedy::Solve)) return Remedy::Solve;
+    // Joints alone are solved as cheaply as they are steadied. What a tree holds would creep at the sweeps' error.
+    if ((!hasCones || hasTree) && worthEarly(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
     if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
     const bool steadies = hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(Remedy::Steady);
@@ -255,6 +258,10 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
     forEach(islands.count(), 2048, [&](int island) {
         IslandEffort& effort = efforts[island];
         effort.substeps = params.substeps;
+        // A tree's Coriolis forces need short steps under either solver.
+        if (params.solver == SolverKind::Optimizer || effort.hasTree) {
+            effort.substeps = std::max(effort.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps));
+        }
         if (params.solver == SolverKind::Baseline || effort.constraints() == 0) return;
 
         const double ownIncome =
@@ -265,7 +272,6 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.speed = speedSpread(problem, islands, island);
         effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
         effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
-        effort.substeps = std::max(effort.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps));
         if (!effort.starved) return;
         const int rescue = rescueSubsteps(problem, islands, island, effort, params.rescueSubsteps);
         effort.substeps = std::max(effort.substeps, rescue);

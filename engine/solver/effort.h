@@ -24,7 +24,7 @@ struct IslandEffort {
     int contacts = 0;  ///< With the rolling resistances, which come and go with them.
     int links = 0;
     int joints = 0;  ///< Among the links.
-    bool hasCones = false;
+    bool hasCones = false, hasTree = false;
     bool lopsided = false;  ///< A body touches far more mass than its own. Sweeps cannot carry that.
     double speed = 0;       ///< Root mean square, about the mean of its bodies [m/s].
     double mass = 0;        ///< [kg]

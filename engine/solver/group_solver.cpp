@@ -68,13 +68,9 @@ sweep::Settings velocitySettings(const Params& params, int substeps) {
     return optimizerSettings(params, substeps > params.substeps ? (params.sweeps + 1) / 2 : params.sweeps);
 }
 
-void clearLoads(const Problem& problem, const Layout& layout) {
+void clearJointLoads(const Problem& problem, const Layout& layout) {
     for (const Layout::Link& link : layout.links) {
-        if (!link.source.isJoint()) continue;
-        JointState& state = problem.jointStates[link.source.index];
-        state.force = state.torque = state.motorEffort = {};
-        state.motorWork = state.loss = 0;
-        state.saturated = false;
+        if (link.source.isJoint()) clearLoads(problem.jointStates[link.source.index]);
     }
 }
 
@@ -127,14 +123,15 @@ void GroupSolver::advance(const GroupTask& shared) {
     const GroupTask task{context, params, shared.device, shared.efforts};
     const bool optimizer = task.params.solver == SolverKind::Optimizer;
     const int substeps = task.efforts[members[0]].substeps;
-    const Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
+    Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
+    pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
 
-    clearLoads(context.problem(), layout_);
-    const BounceThreshold threshold{params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
-    markFlyingBodies(context, layout_, threshold);
+    clearJointLoads(context.problem(), layout_);
+    markFlyingBodies(context, layout_, pass.bounce);
     for (int substep = 0; substep < substeps; ++substep) {
         resetTravel(context, layout_);
-        impactLoss_ += impacts_.resolve(context, layout_, packed_, pass, threshold);
+        factorTrees(context, layout_);
+        impactLoss_ += impacts_.resolve(context, layout_, packed_, pass);
         accelerate(context, layout_, pass.h);
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
@@ -155,6 +152,8 @@ bool GroupSolver::needsProjection(const SolveContext& context, const Pass& pass,
                                    [&](const Contact& contact) { return contact.gap < -slack; });
     };
     const auto linkIsOut = [&](const Layout::Link& link) {
+        if (link.source.kind == LinkSource::Kind::TreeContact)
+            return context.problem().contacts[link.source.index].gap < -slack;
         if (link.source.kind != LinkSource::Kind::BlockContact)
             return passesLimit(context, link.source, pass, kLimitSlack / 2);
         return context.problem().blockContacts[link.source.index].gap < -slack;
@@ -167,6 +166,7 @@ void GroupSolver::project(const GroupTask& shared) {
     const GroupTask task{shared.context, params, shared.device, shared.efforts};
     const Pass pass = projectionPass(task.params);
     if (!needsProjection(task.context, pass, task.params.deadBand)) return;
+    factorTrees(task.context, layout_);
     packed_.pack(task.context, layout_, pass);
     task.device.run(packed_.arrays(), optimizerSettings(task.params, task.params.projectionSweeps));
     forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishProjection(island, task.params); });

@@ -45,8 +45,7 @@ void Impacts::gather(const SolveContext& context, const Layout& layout, const Co
     }
 }
 
-double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
-                        const BounceThreshold& threshold) {
+double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass) {
     const Problem& problem = context.problem();
     bouncy_.clear();
     for (int i = 0; i < sizeOf(layout.runs); ++i) {
@@ -60,7 +59,7 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
     const auto schedule = [&](int run, double now) {
         double time = HUGE_VAL;
         for (const Contact& contact : contactsOf(run)) {
-            time = std::min(time, strikeTime(context.bodies, contact, pass.h, now, threshold.of(contact)));
+            time = std::min(time, strikeTime(context.bodies, contact, pass.h, now, pass.bounce.of(contact)));
         }
         ++versions_[run];
         if (!(time < pass.h)) return;

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "engine/base/buckets.h"
-#include "engine/solver/bounce_threshold.h"
 #include "engine/solver/strike.h"
 
 namespace jostle {
@@ -14,9 +13,7 @@ namespace jostle {
 class Impacts {
 public:
     /// For one substep. Changes velocities and travel, and returns the kinetic energy lost [J].
-
-    double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass,
-                   const BounceThreshold& threshold);
+    double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass);
 
 private:
     void gather(const SolveContext& context, const Layout& layout, const ContactRun& struck);

@@ -12,7 +12,7 @@
 namespace jostle {
 namespace {
 
-constexpr int kNodesPerTask = 1024;
+constexpr int kNodesPerTask = 1024, kTreesPerTask = 8;
 
 /// For free rotation: as a forecast for the constraints, and as it is carried out.
 constexpr double kForecastTolerance = 1e-4, kCoastTolerance = 1e-14;
@@ -49,7 +49,7 @@ void markIsland(const SolveContext& context, const Layout& layout, int member, c
     const std::span<Motion> motions = context.bodies.motions;
     const Layout::IslandStart &begin = layout.starts[member], &end = layout.starts[member + 1];
     const auto mark = [&](int node, bool flying) {
-        if (problem.moves(node) && problem.blockAt(node) == nullptr) motions[node].flying = flying;
+        if (problem.moves(node) && problem.isLone(node)) motions[node].flying = flying;
     };
     for (int place = begin.node; place < end.node; ++place) mark(layout.nodes[place], true);
     bool linked = false;
@@ -97,6 +97,14 @@ void integrateBlock(const SolveContext& context, const PackedGroup& packed, cons
     packed.addChange(context, node, pass.isProjection() ? block.displacement : block.velocity);
     if (pass.isProjection()) return;
     for (int i = 0; i < sizeOf(block.velocity); ++i) block.displacement[i] += pass.h * block.velocity[i];
+}
+
+void integrateTree(const SolveContext& context, const PackedGroup& packed, const Pass& pass, int node) {
+    if (pass.isProjection()) {
+        context.treeOf(node)->shift(context.bodies, packed.changesOf(context, node));
+    } else {
+        context.treeOf(node)->integrate(context.bodies, packed.changesOf(context, node), pass.h);
+    }
 }
 
 bool turnsSlightly(const Vec3& spin, double h) { return squaredNorm(spin) * h * h < kSlightTurn * kSlightTurn; }
@@ -181,10 +189,14 @@ void markSlidingBodies(const SolveContext& context, const Layout& layout, double
 
 void resetTravel(const SolveContext& context, const Layout& layout) {
     for (const int node : layout.nodes) {
-        if (context.problem().blockAt(node) != nullptr) continue;
+        if (!context.problem().isLone(node)) continue;
         context.bodies.motions[node].travel = context.problem().velocities[node];
         context.bodies.motions[node].bounced = false;
     }
+}
+
+void factorTrees(const SolveContext& context, const Layout& layout) {
+    forEach(sizeOf(layout.trees), kTreesPerTask, [&](int tree) { context.treeOf(layout.trees[tree])->factor(); });
 }
 
 void accelerate(const SolveContext& context, const Layout& layout, double h) {
@@ -194,6 +206,10 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
         if (Block* block = problem.blockAt(node)) {
             const std::span<const double> acceleration = context.scaleOf(node).acceleration();
             for (int i = 0; i < sizeOf(acceleration); ++i) block->velocity[i] += h * acceleration[i];
+            return;
+        }
+        if (TreeBlock* tree = context.treeOf(node)) {
+            tree->accelerate(context.bodies, h);
             return;
         }
         Motion& motion = context.bodies.motions[node];
@@ -224,7 +240,11 @@ void integrate(const SolveContext& context, const Layout& layout, const PackedGr
     addPlacesToGaps(-1);
     forEach(sizeOf(layout.nodes), kNodesPerTask, [&](int place) {
         const int node = layout.nodes[place];
-        (context.problem().blockAt(node) != nullptr ? integrateBlock : integrateBody)(context, packed, pass, node);
+        if (context.problem().isLone(node)) {
+            integrateBody(context, packed, pass, node);
+        } else {
+            (context.problem().inTree(node) ? integrateTree : integrateBlock)(context, packed, pass, node);
+        }
     });
     addPlacesToGaps(1);
 }

@@ -16,6 +16,9 @@ void markSlidingBodies(const SolveContext& context, const Layout& layout, double
 /// Starts a substep: each body travels at its velocity.
 void resetTravel(const SolveContext& context, const Layout& layout);
 
+/// Brings the trees' inverse masses up to date with their poses.
+void factorTrees(const SolveContext& context, const Layout& layout);
+
 /// Adds `h` seconds of gravity and of the blocks' forces to the velocities, and of free rotation too to the travel.
 void accelerate(const SolveContext& context, const Layout& layout, double h);
 

@@ -15,6 +15,21 @@ double reachFrom(const Problem& problem, BodyIndex body, const Vec3& anchor) {
     return std::sqrt(squaredNorm(anchor) + radius * radius);
 }
 
+double leverOf(const Problem& problem, const Joint& joint) {
+    return std::max(reachFrom(problem, joint.a, joint.anchorA), reachFrom(problem, joint.b, joint.anchorB));
+}
+
+bool touchesTree(const Problem& problem, const Contact& contact) {
+    return problem.inTree(contact.a) || problem.inTree(contact.b);
+}
+
+/// Calls visit(link) for each link of each tree.
+template <class Visit>
+void forTreeLinks(const Problem& problem, const Visit& visit) {
+    if (problem.forest == nullptr) return;
+    for (const Tree& tree : problem.forest->trees()) std::ranges::for_each(tree.links, visit);
+}
+
 }  // namespace
 
 void Islands::listRuns(const Problem& problem) {
@@ -24,7 +39,7 @@ void Islands::listRuns(const Problem& problem) {
         const bool continues = !runs_.empty() && runs_.back().a == contact.a && runs_.back().b == contact.b;
         if (continues && runs_.back().count < kMaxPairContacts) {
             ++runs_.back().count;
-        } else if (problem.moves(contact.a) || problem.moves(contact.b)) {
+        } else if ((problem.moves(contact.a) || problem.moves(contact.b)) && !touchesTree(problem, contact)) {
             runs_.push_back({contact.a, contact.b, i, 1});
         }
     }
@@ -38,11 +53,14 @@ void Islands::listLinks(const Problem& problem) {
     };
     for (int i = 0; i < sizeOf(problem.joints); ++i) {
         const Joint& joint = problem.joints[i];
-        const double lever =
-            std::max(reachFrom(problem, joint.a, joint.anchorA), reachFrom(problem, joint.b, joint.anchorB));
+        const double lever = leverOf(problem, joint);
         const auto parts = partsOf(joint);
         for (int part = 0; part < kMaxJointParts; ++part) {
-            if (parts[part] != JointPart::None) add({joint.a, joint.b, Kind::Joint, i, part, lever});
+            const bool needed =
+                parts[part] == JointPart::Coupling
+                    ? problem.forest != nullptr && problem.forest->couples(problem.joints, i)
+                    : parts[part] != JointPart::None && !(holds(parts[part]) && problem.isCoordinate(i));
+            if (needed) add({joint.a, joint.b, Kind::Joint, i, part, lever});
         }
     }
     for (int i = 0; i < sizeOf(problem.resistances); ++i) {
@@ -52,6 +70,13 @@ void Islands::listLinks(const Problem& problem) {
     for (int i = 0; i < sizeOf(problem.blockContacts); ++i) {
         const BlockContact& contact = problem.blockContacts[i];
         add({problem.nodeOf(contact.a), problem.nodeOf(contact.b), Kind::BlockContact, i});
+    }
+    for (int i = 0, first = -1; problem.forest != nullptr && i < sizeOf(problem.contacts); ++i) {
+        const Contact& contact = problem.contacts[i];
+        if (!touchesTree(problem, contact)) continue;
+        if (first < 0 || links_[first].a != contact.a || links_[first].b != contact.b) first = sizeOf(links_);
+        add({contact.a, contact.b, Kind::TreeContact, i});
+        ++links_[first].part;
     }
 }
 
@@ -76,8 +101,14 @@ void Islands::describeLinks(const Problem& problem) {
     const int ground = problem.nodeCount();
     const auto setOf = [&](int node) { return sets_.rootOf(problem.moves(node) ? node : ground); };
     sets_.reset(ground + 1);
+    reaches_.assign(count_, 0);
+    forTreeLinks(problem, [&](const TreeLink& link) {
+        if (link.joint < 0) return;
+        reaches_[islandOf_[link.body]] += 2 * leverOf(problem, problem.joints[link.joint]);
+        sets_.join(setOf(link.body), setOf(link.above));
+    });
     for (int island = 0; island < count_; ++island) {
-        double reach = 0;
+        double& reach = reaches_[island];
         bool hasLoop = false;
         for (const int index : linksOf(island)) {
             const LinkSource& link = links_[index];
@@ -104,6 +135,8 @@ void Islands::find(const Problem& problem) {
     };
     std::ranges::for_each(runs_, join);
     std::ranges::for_each(links_, join);
+    forTreeLinks(problem,
+                 [&](const TreeLink& link) { sets_.join(link.body, problem.treeOf(link.body)->links[0].body); });
 
     count_ = 0;
     islandOf_.assign(nodes, -1);

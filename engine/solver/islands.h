@@ -10,7 +10,7 @@
 
 namespace jostle {
 
-/// The contacts of one pair of bodies, which stand together in Problem::contacts.
+/// The contacts of one pair of bodies that are in no tree, which stand together in Problem::contacts.
 struct ContactRun {
     BodyIndex a = 0, b = 0;
     int first = 0, count = 0;
@@ -18,12 +18,12 @@ struct ContactRun {
 
 /// What a link between two nodes stands for.
 struct LinkSource {
-    enum class Kind : std::uint8_t { Joint, Resistance, BlockContact };
+    enum class Kind : std::uint8_t { Joint, Resistance, BlockContact, TreeContact };
 
     int a = 0, b = 0;
     Kind kind = Kind::Joint;
     int index = 0;     ///< In the problem's list of that kind.
-    int part = 0;      ///< Of a joint; see partsOf().
+    int part = 0;      ///< Of a joint; see partsOf(). On a pair's first contact with a tree, the number of them.
     double lever = 0;  ///< The size of its bodies, by which angles are compared with lengths [m].
 
     double islandMass = 0;
@@ -32,6 +32,7 @@ struct LinkSource {
     bool islandHasLoop = false;  ///< Its joints close a loop, counting all that has no mass as one body.
 
     [[nodiscard]] bool isJoint() const { return kind == Kind::Joint; }
+    [[nodiscard]] bool isContact() const { return kind == Kind::BlockContact || kind == Kind::TreeContact; }
 };
 
 /// The sets of moving nodes that contacts and joints connect. They are numbered by their first node.
@@ -66,7 +67,7 @@ private:
     std::vector<LinkSource> links_;
     DisjointSets sets_;
     std::vector<int> islandOf_;
-    std::vector<double> masses_, massAround_, inverseSizes_;
+    std::vector<double> masses_, massAround_, inverseSizes_, reaches_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;
 };

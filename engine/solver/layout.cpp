@@ -21,13 +21,22 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
                        NodeTables& tables) {
     starts.clear();
     nodes.clear();
+    trees.clear();
     links.clear();
     int segment = 1;
     for (const int island : members) {
         starts.push_back({sizeOf(nodes), segment, 0, 0, sizeOf(links)});
         for (const int node : islands.nodesOf(island)) {
-            tables.place[node] = sizeOf(nodes);
-            tables.segment[node] = segment;
+            const auto enter = [&](int member) {
+                tables.place[member] = sizeOf(nodes);
+                tables.segment[member] = segment;
+            };
+            if (const Tree* tree = problem.treeOf(node)) {
+                if (node != tree->links[0].body) continue;
+                for (const TreeLink& link : tree->links) enter(link.body);
+                trees.push_back(node);
+            }
+            enter(node);
             nodes.push_back(node);
             segment += segmentsOf(problem, node);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -47,6 +48,7 @@ public:
 
     std::vector<IslandStart> starts;  ///< One for each member, and one for the end.
     std::vector<int> nodes;
+    std::vector<int> trees;        ///< Those of the nodes that stand for one.
     std::vector<ContactRun> runs;  ///< Cluster after cluster.
     std::vector<Cluster> clusters;
     std::vector<Link> links;
@@ -77,6 +79,7 @@ private:
 /// How many runs of six velocities a node has; none if it does not move.
 inline int segmentsOf(const Problem& problem, int node) {
     if (!problem.moves(node)) return 0;
+    if (const Tree* tree = problem.treeOf(node)) return std::max(1, (tree->dofCount + 5) / 6);
     const Block* block = problem.blockAt(node);
     return block != nullptr ? static_cast<int>(block->velocity.size() + 5) / 6 : 1;
 }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/solver/motion.h"
-#include "engine/solver/sweep/packed.h"
+#include "engine/solver/sweep/contact_law.h"
 
 namespace jostle {
 
@@ -26,6 +26,17 @@ inline Mat3 responseOf(std::span<const sweep::Term> terms) {
         }
     }
     return k;
+}
+
+inline sweep::Response<float> coneResponse(sweep::Friction friction, const Mat3& k) {
+    const Vec3f diagonal = cast<float>(Vec3{k.column[0].x, k.column[1].y, k.column[2].z});
+    const Vec3f coupling = cast<float>(Vec3{k.column[0].y, k.column[0].z, k.column[1].z});
+    return sweep::makeResponse(friction, diagonal, coupling.x, coupling.y, coupling.z);
+}
+
+/// Sets the part that one of a block's scaled velocities has in the three speeds. `terms` are the block's.
+inline void setColumn(std::span<sweep::Term> terms, int velocity, const Vec3& column) {
+    for (int k = 0; k < 3; ++k) terms[velocity / 6].rows[k][velocity % 6] = static_cast<float>(column[k]);
 }
 
 }  // namespace jostle

@@ -8,6 +8,7 @@
 #include "engine/solver/block_contacts.h"
 #include "engine/solver/contact_velocity.h"
 #include "engine/solver/kernels.h"
+#include "engine/solver/trees/tree_contacts.h"
 
 namespace jostle {
 namespace {
@@ -48,7 +49,7 @@ void forEachContact(const Problem& problem, const Layout& layout, int batch, con
 }
 
 int termCount(const Problem& problem, const LinkSource& source) {
-    return segmentsOf(problem, source.a) + segmentsOf(problem, source.b);
+    return segmentsOf(problem, source.a) + (problem.inOneTree(source.a, source.b) ? 0 : segmentsOf(problem, source.b));
 }
 
 JOSTLE_HOT void gatherContacts(const SolveContext& context, const Layout& layout, const Pass& pass, int index,
@@ -110,6 +111,9 @@ void PackedGroup::arrange(const Problem& problem, const Layout& layout, const La
         links_[link.place] = {};
         links_[link.place].firstTerm = terms;
         terms += termCount(problem, link.source);
+        if (link.source.kind != LinkSource::Kind::TreeContact) continue;
+        const BodyIndex hub = problem.inTree(link.source.b) ? link.source.b : link.source.a;
+        problem.contacts[link.source.index].cluster = hub * kMaxClusterSize;
     }
     terms_.resize(terms);
 
@@ -140,7 +144,7 @@ void PackedGroup::arrange(const Problem& problem, const Layout& layout, const La
 void PackedGroup::packScales(const SolveContext& context, const Layout& layout) {
     forEach(sizeOf(layout.nodes), 4096, [&](int place) {
         const int node = layout.nodes[place];
-        if (context.problem().blockAt(node) != nullptr) return;
+        if (!context.problem().isLone(node)) return;
         const Motion& motion = context.bodies.motions[node];
         const auto axis = [&](int k) { return cast<float>(motion.rootInverseMoments[k] * motion.rotation.column[k]); };
         firstAxes_[context.tables.segment[node]].value = {axis(0), axis(1)};
@@ -168,8 +172,9 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
         sweep::Link& packed = links_[link.place];
         const std::span<Term> terms =
             std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
-        const Vec3f guess = link.source.kind == LinkSource::Kind::BlockContact
-                                ? packBlockContact(context, link.source, pass, packed, terms)
+        const auto packContact = link.source.kind == LinkSource::Kind::TreeContact ? packTreeContact : packBlockContact;
+        const Vec3f guess = link.source.isContact()
+                                ? packContact(context, link.source, pass, packed, terms)
                                 : rigidLinks_[index].pack(context, link.source, pass, packed, terms);
         storeRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place), guess);
     });
@@ -177,6 +182,10 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
 
 void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) {
     const auto perH = static_cast<float>(1 / h);
+    const auto noteForce = [&](Contact& contact, const Vec3f& force) {
+        contact.force = force;
+        contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * force;
+    };
     forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
         forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
             const ScalarLanes access{lane};
@@ -184,9 +193,8 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, dou
             const Row<Lanes>* rows = slots_[slot].rows;
             const Matrix3<float> frame{
                 {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
-            contact.force =
-                (contact.a == cluster.hub ? perH : -perH) * (frame * loadRows<3>(access, arrays_.slotImpulses(slot)));
-            contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * contact.force;
+            noteForce(contact, (contact.a == cluster.hub ? perH : -perH) *
+                                   (frame * loadRows<3>(access, arrays_.slotImpulses(slot))));
         });
     });
     for (int i = 0; i < sizeOf(layout.links); ++i) {
@@ -194,6 +202,9 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, dou
         const Vec3f impulse = loadRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place));
         if (source.kind == LinkSource::Kind::BlockContact) {
             unpackBlockContact(problem.blockContacts[source.index], impulse, h);
+        } else if (source.kind == LinkSource::Kind::TreeContact) {
+            Contact& contact = problem.contacts[source.index];
+            noteForce(contact, treeContactForce(contact, impulse, h));
         } else {
             rigidLinks_[i].unpack(problem, source, impulse, h, share > 0);
         }
@@ -204,7 +215,7 @@ double PackedGroup::bookLinks(const SolveContext& context, const Layout& layout,
     double loss = 0;
     for (int i = 0; i < sizeOf(layout.links); ++i) {
         const LinkSource& source = layout.links[i].source;
-        if (source.kind != LinkSource::Kind::BlockContact) loss += rigidLinks_[i].book(context, source, h, share);
+        if (!source.isContact()) loss += rigidLinks_[i].book(context, source, h, share);
     }
     return loss;
 }
@@ -216,8 +227,7 @@ Twist PackedGroup::changeOf(const SolveContext& context, BodyIndex body) const {
 
 void PackedGroup::addChange(const SolveContext& context, int node, std::span<double> target) const {
     for (int i = 0; i < sizeOf(target); ++i) {
-        const Six<float>& change = velocities_[context.tables.segment[node] + i / 6].value;
-        context.scaleOf(node).addScaled(i, (i % 6 < 3 ? change.linear : change.angular)[i % 3], target);
+        context.scaleOf(node).addScaled(i, changesOf(context, node)[i / 6].value[i % 6], target);
     }
 }
 

@@ -32,7 +32,12 @@ public:
     /// By its place in the layout's list.
     [[nodiscard]] const RigidLink& rigidLink(int index) const { return rigidLinks_[index]; }
 
-    /// What the impulses do to a rigid body.
+    /// What the impulses do to a node, as its scaled velocities.
+    [[nodiscard]] const sweep::Segment* changesOf(const SolveContext& context, int node) const {
+        return &velocities_[context.tables.segment[node]];
+    }
+
+    /// What they do to a body that is in no tree.
     [[nodiscard]] Twist changeOf(const SolveContext& context, BodyIndex body) const;
 
     /// Adds what they do to a block to `target`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/solver/bounce_threshold.h"
 #include "engine/solver/sweep/packed.h"
 
 namespace jostle {
@@ -37,6 +38,7 @@ struct Pass {
     /// A joint gives way at this share of the speed that its impulse would give its whole island.
     double jointGive = 0;
     double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
+    BounceThreshold bounce{};
 
     [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
 };

@@ -6,6 +6,7 @@
 #include "engine/model/contact.h"
 #include "engine/model/inertia.h"
 #include "engine/model/model.h"
+#include "engine/tree/forest.h"
 
 namespace jostle {
 
@@ -69,6 +70,8 @@ struct Problem {
     std::span<Resistance> resistances{};
     std::span<const Wrench> loads{};  ///< By body, beside gravity and steady over the step; may be empty.
 
+    const Forest* forest = nullptr;  ///< The solver's own, from the reduced joints; null if there are no trees.
+
     /// Rigid bodies and then blocks, in one numbering.
     [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }
     [[nodiscard]] int nodeOf(const BlockContact::End& end) const {
@@ -81,6 +84,21 @@ struct Problem {
     [[nodiscard]] bool moves(int node) const {
         return node != kWorld && (blockAt(node) != nullptr || inertias[node].mass > 0);
     }
+    [[nodiscard]] double inverseMassOf(BodyIndex body) const { return moves(body) ? 1 / inertias[body].mass : 0; }
+
+    /// Null unless the node is a body of a tree. The tree's first body stands for all of them in a layout.
+    [[nodiscard]] const Tree* treeOf(int node) const {
+        const int tree = forest != nullptr ? forest->placeOfBody(node).tree : -1;
+        return tree >= 0 ? &forest->trees()[tree] : nullptr;
+    }
+    [[nodiscard]] bool inTree(int node) const { return treeOf(node) != nullptr; }
+    [[nodiscard]] bool inOneTree(int a, int b) const { return inTree(a) && treeOf(a) == treeOf(b); }
+    [[nodiscard]] bool isCoordinate(int joint) const {
+        return forest != nullptr && forest->placeOfJoint(joint).tree >= 0;
+    }
+
+    /// Whether the node is a rigid body with six velocities of its own.
+    [[nodiscard]] bool isLone(int node) const { return blockAt(node) == nullptr && !inTree(node); }
 };
 
 /// What the optimizer remembers of a body or block from step to step. An island's figures are its members' sums, so

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/solver/sweep/cluster_formulas.h"
+#include "engine/solver/sweep/link_formulas.h"
 
 namespace jostle {
 namespace {
@@ -18,19 +19,34 @@ constexpr int kMostContactsEvened = 64;
 constexpr float kEveningShare = 0.2F;
 constexpr float kTouching = 1e-5F;  ///< [m]
 
+bool atLimit(const Vec3f& impulse, float friction) {
+    const float limit = kAtLimit * friction * impulse.x;
+    return limit > 0 && square(impulse.y) + square(impulse.z) >= square(limit);
+}
+
+bool isSlip(const Vec3f& speeds, double scale) {
+    return square(speeds.y) + square(speeds.z) > square(scale * kLeastSlip);
+}
+
+bool slips(const sweep::Arrays& arrays, const Layout::Link& link, double scale) {
+    if (link.source.kind != LinkSource::Kind::TreeContact) return false;
+    const sweep::Link& rows = arrays.links[link.place];
+    const Vec3f impulse =
+        sweep::loadRows<3>(sweep::ScalarLanes{link.place % sweep::kLanes}, arrays.linkImpulses(link.place));
+    return atLimit(impulse, rows.friction) && isSlip(sweep::linkSpeeds(arrays, rows), scale);
+}
+
 bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double scale) {
     const sweep::ScalarLanes access{cluster.lane};
     const sweep::Batch& batch = arrays.batches[cluster.batch];
     for (int s = batch.firstSlot; s < batch.firstSlot + cluster.size; ++s) {
         const sweep::Slot& slot = arrays.slots[s];
         const Vec3f impulse = sweep::loadRows<3>(access, arrays.slotImpulses(s));
-        const float limit = kAtLimit * access.load(slot.friction) * impulse.x;
-        if (!(limit > 0) || square(impulse.y) + square(impulse.z) < square(limit)) continue;
+        if (!atLimit(impulse, access.load(slot.friction))) continue;
         const sweep::Ends<float> ends{access.gather(arrays.velocities, batch.hub),
                                       access.gather(arrays.velocities, slot.other), access.load(batch.hubScale),
                                       access.load(slot.otherScale)};
-        const Vec3f speeds = sweep::contactSpeeds<3>(access, slot, ends);
-        if (square(speeds.y) + square(speeds.z) > square(scale * kLeastSlip)) return true;
+        if (isSlip(sweep::contactSpeeds<3>(access, slot, ends), scale)) return true;
     }
     return false;
 }
@@ -50,28 +66,44 @@ std::span<const ContactRun> runsOf(const SweptIsland& island) {
     return std::span(island.layout.runs).subspan(begin, end - begin);
 }
 
+std::span<const Layout::Link> linksOf(const SweptIsland& island) {
+    const int begin = island.layout.starts[island.member].link, end = island.layout.starts[island.member + 1].link;
+    return std::span(island.layout.links).subspan(begin, end - begin);
+}
+
+/// Calls visit(run) for each pair of bodies that touch, those of trees included.
+template <class Visit>
+void forEachPair(const SweptIsland& island, const Visit& visit) {
+    std::ranges::for_each(runsOf(island), visit);
+    for (const auto& [source, color, place] : linksOf(island)) {
+        if (source.kind == LinkSource::Kind::TreeContact && source.part > 0)
+            visit({source.a, source.b, source.index, source.part});
+    }
+}
+
 }  // namespace
 
 bool slips(const SweptIsland& island) {
     const int begin = island.layout.starts[island.member].cluster,
               end = island.layout.starts[island.member + 1].cluster;
-    return std::ranges::any_of(
-        std::span(island.layout.clusters).subspan(begin, end - begin),
-        [&](const Layout::Cluster& cluster) { return slips(island.arrays, cluster, island.effort.scale); });
+    const auto slipsIn = [&](const auto& constraint) { return slips(island.arrays, constraint, island.effort.scale); };
+    return std::ranges::any_of(std::span(island.layout.clusters).subspan(begin, end - begin), slipsIn) ||
+           std::ranges::any_of(linksOf(island), slipsIn);
 }
 
 bool wasSlipping(const SweptIsland& island, double h) {
-    return std::ranges::any_of(runsOf(island), [&](const ContactRun& run) {
-        return wasSlipping(island.context.bodies, run, h, kSlipUnderWay);
-    });
+    bool any = false;
+    forEachPair(island,
+                [&](const ContactRun& run) { any = any || wasSlipping(island.context.bodies, run, h, kSlipUnderWay); });
+    return any;
 }
 
 void evenOutSlidingLoads(const SweptIsland& island, double h) {
     // One pair of bodies cannot pinch.
-    if (island.effort.contacts > kMostContactsEvened || runsOf(island).size() < 2) return;
+    if (island.effort.contacts > kMostContactsEvened || (runsOf(island).size() < 2 && !island.effort.hasTree)) return;
     const Bodies& bodies = island.context.bodies;
-    for (const ContactRun& run : runsOf(island)) {
-        if (run.count < 2 || !wasSlipping(bodies, run, h, island.effort.scale * kSlipUnderWay)) continue;
+    forEachPair(island, [&](const ContactRun& run) {
+        if (run.count < 2 || !wasSlipping(bodies, run, h, island.effort.scale * kSlipUnderWay)) return;
         const std::span<Contact> contacts = bodies.problem.contacts.subspan(run.first, run.count);
         const auto touches = [](const Contact& contact) { return contact.force != Vec3f{} || contact.gap < kTouching; };
         Vec3f sum;
@@ -80,7 +112,7 @@ void evenOutSlidingLoads(const SweptIsland& island, double h) {
         for (Contact& contact : contacts) {
             if (touches(contact)) contact.force += kEveningShare * (mean - contact.force);
         }
-    }
+    });
 }
 
 }  // namespace jostle

@@ -8,6 +8,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/solver/group_solver.h"
+#include "engine/solver/trees/tree_loads.h"
 
 namespace jostle {
 namespace {
@@ -44,7 +45,8 @@ public:
         const bool optimizer = params.solver == SolverKind::Optimizer;
         SweepDevice& device = optimizer && options.device != nullptr ? *options.device : *cpu_;
         prepareNodes(problem);
-        const SolveContext context{{problem, motions_}, blockScales_, tables_};
+        prepareTrees(problem, options.continues);
+        const SolveContext context{{problem, motions_}, blockScales_, trees_, tables_};
         markEmbeddedBodies(problem);
         clock.lap(Stage::Setup);
 
@@ -54,6 +56,7 @@ public:
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
+        bookTreeLoads(context, wrenches_);
         const SolveReport report = gatherReport(clock);
 
         updateContacts(problem, context, options);
@@ -102,6 +105,13 @@ private:
             blockScales_[block].prepare(*problem.blocks[block]);
             std::ranges::fill(problem.blocks[block]->displacement, 0);
         });
+    }
+
+    void prepareTrees(Problem& problem, bool sameJoints) {
+        if (!sameJoints) forest_.find(problem.joints, problem.inertias);
+        trees_.resize(forest_.trees().size());
+        problem.forest = trees_.empty() ? nullptr : &forest_;
+        forEach(sizeOf(trees_), 8, [&](int tree) { trees_[tree].begin(forest_.trees()[tree], {problem, motions_}); });
     }
 
     void markEmbeddedBodies(const Problem& problem) {
@@ -182,6 +192,9 @@ private:
         StageClock::Times shares{};
         for (const GroupSolver& group : std::span(groups_).first(groupCount_)) {
             report.contacts += group.layout().contactCount;
+            for (const Layout::Link& link : group.layout().links) {
+                report.contacts += static_cast<int>(link.source.kind == LinkSource::Kind::TreeContact);
+            }
             report.clusters += sizeOf(group.layout().clusters);
             report.sweeps = std::max(report.sweeps, group.sweeps());
             report.impactLoss += group.impactLoss();
@@ -202,6 +215,9 @@ private:
     std::shared_ptr<SweepDevice> cpu_ = makeCpuDevice(availableInstructionSets().back());
     std::vector<Motion> motions_;
     std::vector<BlockScale> blockScales_;
+    Forest forest_;
+    std::vector<TreeBlock> trees_;
+    std::vector<Wrench> wrenches_;
     Islands islands_;
     std::vector<IslandEffort> efforts_;
     Layout::NodeTables tables_;

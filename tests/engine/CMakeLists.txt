@@ -32,3 +32,5 @@ jostle_test(joint_tests
     solver/joint_types_test.cpp
     solver/sphere_on_sphere_test.cpp
   LIBRARIES jostle_physics nlohmann_json::nlohmann_json)
+
+jostle_test(tree_tests SOURCES solver/tree_test.cpp LIBRARIES jostle_engine)

@@ -23,7 +23,7 @@ constexpr Range kAmount{0, 1e18, ""}, kTarget{-1e18, 1e18, ""}, kSwing{1e-9, kPi
 constexpr double kRounding = 1e-4;
 
 void expectJointKeys(const JsonField& field, std::initializer_list<std::string_view> own) {
-    std::vector<std::string_view> keys{"type", "name", "bodies"};
+    std::vector<std::string_view> keys{"type", "name", "bodies", "reduced", "armature"};
     keys.insert(keys.end(), own.begin(), own.end());
     keys.insert(keys.end(), kDriveKeys.begin(), kDriveKeys.end());
     field.expectKeys(keys);
@@ -77,7 +77,7 @@ void readGeometry(const JsonField& field, JointSpec& joint) {
 }
 
 double startingPosition(const JointSpec& joint) {
-    return joint.type == JointType::Distance ? norm(joint.anchorB - joint.anchor) : 0;
+    return joint.type == JointType::Distance ? norm(joint.anchorB - joint.anchor) : joint.position;
 }
 
 bool looksLikeDegrees(double angle) { return std::abs(angle) >= 15 && std::fmod(angle, 5) == 0; }
@@ -140,8 +140,10 @@ Motor readMotor(const JsonField& field, const JointSpec& joint) {
     return motor;
 }
 
+}  // namespace
+
 JointDrive readDrive(const JsonField& field, const JointSpec& joint) {
-    JointDrive drive;
+    JointDrive drive = joint.drive;
     if (const auto limits = field.find("limits")) drive.limits = readLimits(*limits, joint);
     readNumber(field, "swing_limit", kSwing, drive.swingLimit);
     if (const auto spring = field.find("spring")) drive.spring = readSpring(*spring, joint);
@@ -149,6 +151,8 @@ JointDrive readDrive(const JsonField& field, const JointSpec& joint) {
     if (const auto motor = field.find("motor")) drive.motor = readMotor(*motor, joint);
     return drive;
 }
+
+namespace {
 
 void warnIfSpheresDoNotTouch(const JsonField& field, const JointSpec& joint, const Model& model) {
     const auto centerInWorld = [&](BodyIndex i, const Vec3& center) {
@@ -173,6 +177,8 @@ void readJoint(const JsonField& field, const NameTable& bodies, Model& model) {
     if (joint.a == joint.b) ends[1].fail(fmt::format("the joint joins {} to itself.", inQuotes(ends[1].string())));
     readGeometry(field, joint);
     joint.drive = readDrive(field, joint);
+    readSwitch(field, "reduced", joint.reduced);
+    readNumber(field, "armature", kAmount, joint.armature);
 
     const auto moves = [&](BodyIndex i) { return i != kWorld && model.bodies[i].moves(); };
     if (!moves(joint.a) && !moves(joint.b)) {

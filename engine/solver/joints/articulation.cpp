@@ -32,7 +32,9 @@ void Articulation::begin(const SolveContext& context, const Layout& layout, Pack
 
 bool Articulation::factor(int member) {
     const Layout::IslandStart &begin = layout_->starts[member], &end = layout_->starts[member + 1];
-    if (end.node - begin.node > kMostNodes) return false;
+    const auto nodes = std::span(layout_->nodes).subspan(begin.node, end.node - begin.node);
+    const auto inTree = [&](int node) { return context_->problem().inTree(node); };
+    if (sizeOf(nodes) > kMostNodes || std::ranges::any_of(nodes, inTree)) return false;
     if (!std::exchange(isPacked_, true)) packed_->pack(*context_, *layout_, *pass_);
     rows_.firstSegment = begin.segment;
     rows_.segmentCount = end.segment - begin.segment;

@@ -24,7 +24,7 @@ public:
     void begin(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass);
 
     /// Prepares for blows on two bodies of one island; the second may be kWorld. False if neither has a joint, or if
-    /// the island is too large: they are then struck as free bodies.
+    /// the island is too large or has a tree: they are then struck as free bodies.
     bool engage(const std::array<BodyIndex, 2>& bodies);
 
     /// The changes of the two bodies' velocities.

@@ -25,6 +25,7 @@ Vec3 centripetal(const Vec3& spin, const Vec3& arm) { return cross(spin, cross(s
 
 RigidRow rowAlong(const JointView& view, const Vec3& direction, const Vec3& armA) {
     RigidRow row = linearRow(direction, armA, view.armB);
+    if (view.isCoordinate) return row;
     const Vec3 swing = centripetal(view.b.travel.angular, view.armB) - centripetal(view.a.travel.angular, armA);
     row.curve = view.pass.h / 2 * dot(direction, swing);
     return row;
@@ -93,9 +94,11 @@ RigidRow motorRow(const JointView& view, RigidRow row, double goal) {
 
 RigidRow commandedRow(const JointView& view, RigidRow row, double position) {
     const Motor& motor = view.joint.drive.motor;
-    const auto& [given, target, speed, feedForward] = view.state.command;
-    row = motorRow(view, row, target + view.elapsed * speed - position);
-    row.offset -= speed + view.pass.h * row.compliance * (motor.stiffness + motor.damping > 0 ? feedForward : 0);
+    const auto& [given, target, speed, feedForward, acceleration] = view.state.command;
+    const double t = view.elapsed, h = view.pass.h;
+    row = motorRow(view, row, target + t * (speed + acceleration * t / 2) - position);
+    row.offset -= speed + acceleration * (t + h / 2) +
+                  h * row.compliance * (motor.stiffness + motor.damping > 0 ? feedForward : 0);
     return row;
 }
 
@@ -161,6 +164,21 @@ RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts) {
             link.rows[2] = limitRow(view, angularRow(normalized(tilt), view.lever), gap, -1, lastEfforts.z);
         }
     }
+    return link;
+}
+
+RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
+    const auto& [leader, ratio, range] = view.joint.coupling;
+    auto [row, position] = coordinateOf(view);
+    position -= ratio * view.leaderPosition;
+    RigidRows link;
+    if (range.low == range.high) {
+        row.offset = view.pass.jointShare * (position - range.low) / view.pass.h;
+        link.rows[0] = row;
+        return link;
+    }
+    if (range.low > -HUGE_VAL) link.rows[0] = limitRow(view, row, position - range.low, 1, lastEfforts.x);
+    if (range.high < HUGE_VAL) link.rows[1] = limitRow(view, row, range.high - position, -1, lastEfforts.y);
     return link;
 }
 

@@ -14,6 +14,9 @@ RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, 
 
 RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts);
 
+/// The rows hold the joint's own coordinate only. The caller adds the leader's.
+RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts);
+
 /// For the part that is a Drive, BallMotor, BallFriction or BallSpring.
 RigidRows driveRows(const JointView& view, int part);
 

@@ -133,6 +133,7 @@ RigidRows rowsOf(const JointView& view, int part, const Vec3& toLoadPoint) {
         case JointPart::Rolling:
             return rollingRows(view, view.armA + view.offset + toLoadPoint, view.armB + toLoadPoint);
         case JointPart::Limits: return limitRows(view, view.state.guesses[part]);
+        case JointPart::Coupling: return couplingRows(view, view.state.guesses[part]);
         default: return view.pass.isProjection() ? RigidRows{} : driveRows(view, part);
     }
 }

@@ -17,6 +17,8 @@ struct JointView {
     double inverseMass = 0;                  ///< The sum of both bodies'.
     double linearGive = 0, angularGive = 0;  ///< Compliances of its rigid rows.
     double elapsed = 0;                      ///< Of the step [s].
+    bool isCoordinate = false;  ///< Of a tree. Its rows then act on that coordinate itself, and follow no arcs.
+    double leaderPosition = 0;  ///< For its coupling.
 
     Vec3 armA{}, armB{};  ///< From each centre of mass to its anchor.
     Vec3 offset{};        ///< From a's anchor to b's.

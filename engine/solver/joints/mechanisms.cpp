@@ -37,7 +37,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
     memberAt_.assign(layout.nodes.size(), -1);
     sets_.reset(sizeOf(layout.nodes));
     const auto addLever = [&](BodyIndex body, int joint, const Vec3& anchor_B) {
-        if (!problem.moves(body)) return -1;
+        if (!problem.moves(body) || problem.inTree(body)) return -1;
         int& member = memberAt_[tables.place[body]];
         if (member < 0) {
             member = sizeOf(members_);
@@ -53,6 +53,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         const Joint& joint = problem.joints[link.source.index];
         const int a = addLever(joint.a, link.source.index, joint.anchorA),
                   b = addLever(joint.b, link.source.index, joint.anchorB);
+        if (a < 0 && b < 0) continue;
         if (partsOf(joint)[0] == JointPart::Length) rods_.push_back({std::max(a, b), i, joint.a, joint.b});
         if (a >= 0 && b >= 0) {
             sets_.join(a, b);
@@ -102,7 +103,8 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
 void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& packed, double h) {
     const auto solved = [&](BodyIndex body) {
         Twist velocity = body == kWorld ? Twist{} : context.problem().velocities[body];
-        if (context.problem().moves(body)) add(velocity, 1, packed.changeOf(context, body));
+        if (context.problem().moves(body) && !context.problem().inTree(body))
+            add(velocity, 1, packed.changeOf(context, body));
         return velocity;
     };
     for (const Rod& rod : rods_) {

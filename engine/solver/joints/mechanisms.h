@@ -39,7 +39,7 @@ private:
     };
 
     struct Mechanism {
-        std::optional<BodyIndex> anchor;  ///< Something without mass that it is jointed to.
+        std::optional<BodyIndex> anchor;  ///< Something without mass, or a body of a tree, that it is jointed to.
         double mass = 0;
 
         Vec3 drift;  ///< The velocity that is left unscaled: its anchor's, or else its centre of mass's.

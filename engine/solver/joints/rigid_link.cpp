@@ -39,51 +39,56 @@ JointView viewOf(const SolveContext& context, const LinkSource& source, const Pa
                  const RigidEnd& b) {
     const Problem& problem = context.problem();
     const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
-    const auto inverseMass = [&](BodyIndex body) { return problem.moves(body) ? 1 / problem.inertias[body].mass : 0; };
     JointView view{problem.joints[source.index],
                    problem.jointStates[source.index],
                    pass,
                    a,
                    b,
                    source.lever,
-                   inverseMass(source.a) + inverseMass(source.b),
+                   problem.inverseMassOf(source.a) + problem.inverseMassOf(source.b),
                    give,
                    give / square(source.islandReach),
-                   context.bodies.elapsed};
+                   context.bodies.elapsed,
+                   problem.isCoordinate(source.index)};
+    if (partsOf(view.joint)[source.part] == JointPart::Coupling) {
+        const auto [tree, link] = problem.forest->placeOfJoint(view.joint.coupling.leader);
+        view.leaderPosition = context.trees[tree].positionOf(link);
+    }
     view.place();
     return view;
 }
 
-sweep::Arc arcOf(const Motion& motion, const RigidEnd& end, const Vec3& signedArm, double h) {
+sweep::Arc arcOf(const Motion& motion, const Vec3& spin, const Vec3& signedArm, double h) {
     const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
-    return {cast<float>(signedArm / h), cast<float>(h * end.travel.angular), {{axis(0), axis(1), axis(2)}}};
+    return {cast<float>(signedArm / h), cast<float>(h * spin), {{axis(0), axis(1), axis(2)}}};
 }
 
-/// Writes the terms of the bodies that move. Returns what the arcs of the others add to the rows' speeds.
+/// Writes the terms of the bodies that move. The solver follows the arcs of those that are in no tree. Returns what the
+/// arcs of the others add to the rows' speeds.
 Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const RigidRows& link,
                 const std::array<RigidEnd, 2>& ends, const Pass& pass, std::span<sweep::Term> terms) {
-    Vec3 drivenArcs;
-    auto term = terms.begin();
+    const Problem& problem = context.problem();
+    BodyRows onA, onB;
+    for (int k = 0; k < 3; ++k) {
+        const RigidRow& row = link.rows[k];
+        onA[k] = {-row.lever * row.linear, -row.lever * row.turnA};
+        onB[k] = {row.lever * row.linear, row.lever * row.turnB};
+    }
+    writeBodyTerms(context, source, onA, onB, terms);
+
+    Vec3 knownArcs;
     for (int side = 0; side < 2; ++side) {
         const BodyIndex body = side == 0 ? source.a : source.b;
         if (body == kWorld) continue;
-        const double sign = side == 0 ? -1 : 1;
-        const Motion& motion = context.bodies.motions[body];
-        const sweep::Arc arc = arcOf(motion, ends[side], sign * (side == 0 ? link.arcA : link.arcB), pass.h);
-        if (!context.problem().moves(body)) {
-            drivenArcs += sweep::arcSpeed(arc, Vec3{});
-            continue;
+        const Vec3& spin = (problem.inTree(body) ? ends[side].before : ends[side].travel).angular;
+        const sweep::Arc arc = arcOf(context.bodies.motions[body], spin, side == 0 ? -link.arcA : link.arcB, pass.h);
+        if (problem.moves(body) && !problem.inTree(body)) {
+            (side == 0 ? terms.front() : terms.back()).arc = arc;
+        } else {
+            knownArcs += sweep::arcSpeed(arc, Vec3{});
         }
-        term->segment = context.tables.segment[body];
-        term->arc = arc;
-        for (int k = 0; k < 3; ++k) {
-            const RigidRow& row = link.rows[k];
-            const double scale = sign * row.lever;
-            term->rows[k] = scaledRow(motion, scale * row.linear, scale * (side == 0 ? row.turnA : row.turnB));
-        }
-        ++term;
     }
-    return link.arcFrame.transposedTimes(drivenArcs);
+    return link.arcFrame.transposedTimes(knownArcs);
 }
 
 /// Fills in the rows' bounds and compliances, and what a sweep needs to solve them.
@@ -126,8 +131,11 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     const std::array ends{endOf(context, source.a, pass), endOf(context, source.b, pass)};
     const auto& [a, b] = ends;
     Vec3f guess;
+    coordinates_.reset();
     if (source.isJoint()) {
-        link_ = jointRows(viewOf(context, source, pass, a, b), source.part);
+        const JointView view = viewOf(context, source, pass, a, b);
+        link_ = jointRows(view, source.part);
+        if (view.isCoordinate) coordinates_.emplace(context, source, view, link_);
         guess = problem.jointStates[source.index].guesses[source.part];
     } else {
         const Resistance& resistance = problem.resistances[source.index];
@@ -140,16 +148,24 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     link.followsArcs = pass.followArcs && (link_.arcA != Vec3{} || link_.arcB != Vec3{} || link_.rodLength > 0);
     link.arcFrame = cast<float>(link_.arcFrame);
     link.bend = link_.rodLength > 0 ? static_cast<float>(pass.h / link_.rodLength) : 0;
-    const Vec3 drivenArcs = writeTerms(context, source, link_, ends, pass, terms);
+    Vec3 knownArcs, freeRates;
+    if (coordinates_) {
+        coordinates_->writeTerms(context, link_, terms);
+        ratesBefore_ = coordinates_->lastRates(problem);
+        if (!pass.isProjection()) freeRates = coordinates_->rates(context);
+    } else {
+        knownArcs = writeTerms(context, source, link_, ends, pass, terms);
+        ratesBefore_ = ratesOf(a.before, b.before);
+        freeRates = ratesOf(a.travel, b.travel);
+    }
     writeLaw(link_, pass.h, terms, link);
 
     const Vec3 efforts = pass.warmStart ? link_.guessFrame.transposedTimes(cast<double>(guess)) : Vec3{};
     Vec3f impulse;
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
-        ratesBefore_[k] = row.rate(a.before, b.before);
-        const double speed = row.lever * (row.rate(a.travel, b.travel) + row.curve + row.offset);
-        link.bias[k] = static_cast<float>(row.lever > 0 && pass.followArcs ? speed + drivenArcs[k] : speed);
+        const double speed = row.lever * (freeRates[k] + row.curve + row.offset);
+        link.bias[k] = static_cast<float>(row.lever > 0 && pass.followArcs ? speed + knownArcs[k] : speed);
         link.sideOffset[k] = static_cast<float>(row.offset);
         if (row.lever == 0) {
             link.arcFrame.column[k] = {};
@@ -171,6 +187,10 @@ void RigidLink::unpack(const Problem& problem, const LinkSource& source, const V
                       : problem.resistances[source.index].torque) = cast<float>(link_.guessFrame * efforts);
 }
 
+Vec3 RigidLink::ratesOf(const Twist& a, const Twist& b) const {
+    return {link_.rows[0].rate(a, b), link_.rows[1].rate(a, b), link_.rows[2].rate(a, b)};
+}
+
 double RigidLink::aidLoss(const Twist& a, const Twist& b, double h) const {
     double loss = 0;
     for (int k = 0; k < 3; ++k) {
@@ -185,7 +205,8 @@ double RigidLink::book(const SolveContext& context, const LinkSource& source, do
     const auto velocityOf = [&](BodyIndex body) { return body == kWorld ? Twist{} : problem.velocities[body]; };
     const Twist a = velocityOf(source.a), b = velocityOf(source.b);
     if (source.isJoint()) {
-        bookJoint(problem.joints[source.index], a, b, h, share, problem.jointStates[source.index]);
+        const Vec3 rates = coordinates_ ? coordinates_->rates(context) : ratesOf(a, b);
+        bookJoint(problem.joints[source.index], rates, h, share, problem.jointStates[source.index]);
         if (source.part == 0) countTurns(context.bodies, source.index, b.angular - a.angular, h);
         return 0;
     }
@@ -198,11 +219,10 @@ double RigidLink::book(const SolveContext& context, const LinkSource& source, do
     return loss;
 }
 
-void RigidLink::bookJoint(const Joint& joint, const Twist& a, const Twist& b, double h, double share,
-                          JointState& state) const {
+void RigidLink::bookJoint(const Joint& joint, const Vec3& rates, double h, double share, JointState& state) const {
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
-        const double rate = row.rate(a, b), moved = h * (ratesBefore_[k] + rate) / 2;
+        const double rate = rates[k], moved = h * (ratesBefore_[k] + rate) / 2;
         state.force += share * efforts_[k] * row.linear;
         state.torque += share * efforts_[k] * (row.turnB - cross(link_.armB, row.linear));
         if (row.role == RowRole::Brakes) state.loss -= efforts_[k] * moved;

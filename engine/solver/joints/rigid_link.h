@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/solver/context.h"
 #include "engine/solver/joints/rows.h"
 #include "engine/solver/pass.h"
+#include "engine/solver/trees/on_coordinates.h"
 
 namespace jostle {
 
@@ -26,9 +28,11 @@ public:
     [[nodiscard]] double aidLoss(const Twist& a, const Twist& b, double h) const;
 
 private:
-    void bookJoint(const Joint& joint, const Twist& a, const Twist& b, double h, double share, JointState& state) const;
+    void bookJoint(const Joint& joint, const Vec3& rates, double h, double share, JointState& state) const;
+    [[nodiscard]] Vec3 ratesOf(const Twist& a, const Twist& b) const;
 
     RigidRows link_;
+    std::optional<OnCoordinates> coordinates_;  ///< For a joint of a tree.
     Vec3 ratesBefore_, efforts_;
 };
 

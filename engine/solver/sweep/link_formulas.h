@@ -75,10 +75,7 @@ JOSTLE_INLINE void warmStartLink(const Arrays& arrays, int index) {
     applyLinkImpulse(arrays, arrays.links[index], loadRows<3>(ScalarLanes{index % kLanes}, arrays.linkImpulses(index)));
 }
 
-template <Friction Law>
-JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
-    const Link& link = arrays.links[index];
-    const ScalarLanes access{index % kLanes};
+JOSTLE_INLINE Vec3f linkSpeeds(const Arrays& arrays, const Link& link) {
     Vec3f speed = link.bias, arcs;
     for (int t = link.firstTerm; t < link.firstTerm + link.termCount; ++t) {
         const Six<float>* rows = arrays.terms[t].rows;
@@ -86,7 +83,14 @@ JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
         speed += {dot(rows[0], velocity), dot(rows[1], velocity), dot(rows[2], velocity)};
         if (link.followsArcs) arcs += arcSpeed(arrays.terms[t].arc, velocity.angular);
     }
-    if (link.followsArcs) speed = alongArcs(link, speed, arcs);
+    return link.followsArcs ? alongArcs(link, speed, arcs) : speed;
+}
+
+template <Friction Law>
+JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
+    const Link& link = arrays.links[index];
+    const ScalarLanes access{index % kLanes};
+    const Vec3f speed = linkSpeeds(arrays, link);
     const Vec3f impulse = loadRows<3>(access, arrays.linkImpulses(index));
     const bool cone = link.kind == LinkKind::Cone;
     const Vec3f step = cone ? contactStep<Law>(impulse, speed, link.response, link.friction)

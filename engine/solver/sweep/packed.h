@@ -24,6 +24,9 @@ using LaneIndices = LaneArray<std::int32_t>;
 template <class T>
 struct Six {
     Vector3<T> linear, angular;
+
+    JOSTLE_INLINE T& operator[](int i) { return (i < 3 ? linear : angular)[i % 3]; }
+    JOSTLE_INLINE const T& operator[](int i) const { return (i < 3 ? linear : angular)[i % 3]; }
 };
 
 /// Six scaled velocities: a rigid body's, or part of a larger block's. Segment 0 stands for everything immovable; it

@@ -1,0 +1,29 @@
+// The terms of links that act on trees.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "engine/solver/context.h"
+
+namespace jostle {
+
+/// One body's part in a link's three speeds: each is a wrench's power on the body's velocity.
+using BodyRows = std::array<Wrench, 3>;
+
+/// Writes the terms of those of the link's two bodies that move, a's first, with no arcs. Two bodies of one tree share
+/// their terms.
+void writeBodyTerms(const SolveContext& context, const LinkSource& source, const BodyRows& onA, const BodyRows& onB,
+                    std::span<sweep::Term> terms);
+
+/// The part that one of a tree's coordinates has in a link's three speeds.
+struct CoordinateRows {
+    int dof = 0;
+    Vec3 weights;
+};
+
+/// For a link on the coordinates of the tree that `body` is in.
+void writeCoordinateTerms(const SolveContext& context, BodyIndex body, std::span<const CoordinateRows> rows,
+                          std::span<sweep::Term> terms);
+
+}  // namespace jostle
