@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "engine/crowd/crowd.h"
+#include "engine/io/crowd/crowd_keys.h"
+#include "engine/io/crowd/crowd_scene.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/scene.h"
@@ -9,6 +14,34 @@
 #include "gpu/cuda.h"
 
 namespace jostle::app {
+namespace {
+
+constexpr std::string_view kCrowdPrefix = "crowd.";
+
+bool isForCrowd(const std::string& setting) { return lowerCase(setting).starts_with(kCrowdPrefix); }
+
+std::pair<std::string, std::string> keyAndValue(const std::string& setting) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+        throw InputError(fmt::format("--set: must be KEY=VALUE, not {}.", inQuotes(setting)));
+    }
+    return {setting.substr(0, equals), setting.substr(equals + 1)};
+}
+
+CrowdSettings overlaid(CrowdSettings crowd, const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+        if (!isForCrowd(setting)) continue;
+        const auto [key, value] = keyAndValue(setting);
+        try {
+            setCrowdSetting(crowd, key.substr(kCrowdPrefix.size()), value);
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("--set: {}", error.what()));
+        }
+    }
+    return crowd;
+}
+
+}  // namespace
 
 void SimulationOptions::applyTo(Params& params) const {
     const auto set = [&](std::string_view flag, std::string_view key, const std::optional<std::string>& value) {
@@ -23,17 +56,32 @@ void SimulationOptions::applyTo(Params& params) const {
     set("--iterations", "sweeps", iterations);
     set("--iterations", "baseline_sweeps", iterations);
     for (const std::string& setting : settings) {
-        const std::size_t equals = setting.find('=');
-        if (equals == std::string::npos) {
-            throw InputError(fmt::format("--set: must be KEY=VALUE, not {}.", inQuotes(setting)));
-        }
-        set("--set", setting.substr(0, equals), setting.substr(equals + 1));
+        const auto [key, value] = keyAndValue(setting);
+        if (!isForCrowd(setting)) set("--set", key, value);
     }
+}
+
+void SimulationOptions::applyTo(Scene& scene) const {
+    applyTo(scene.params);
+    const auto first = std::ranges::find_if(settings, isForCrowd);
+    if (first == settings.end()) return;
+    if (!scene.model.crowd) {
+        throw InputError(fmt::format("--set: {} is for a crowd, and {} has none.", inQuotes(*first), scene.name));
+    }
+    const CrowdSettings before = scene.model.crowd->settings, after = overlaid(before, settings);
+    const std::optional<SceneCamera> camera = scene.camera;
+    try {
+        layOutCrowd(scene, after);
+    } catch (const std::invalid_argument& error) {
+        throw InputError(fmt::format("--set: {}.", error.what()));
+    }
+    if (sameLayout(before, after)) scene.camera = camera;
 }
 
 void SimulationOptions::check() const {
     Params params;
     applyTo(params);
+    overlaid({}, settings);
     if (wantsCuda() && !gpu::cudaStatus().usable) {
         throw DeviceError(fmt::format("--device cuda: CUDA cannot be used: {}.", gpu::cudaStatus().description));
     }

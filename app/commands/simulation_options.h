@@ -6,6 +6,10 @@
 
 #include "engine/model/params.h"
 
+namespace jostle {
+struct Scene;
+}
+
 namespace jostle::app {
 
 /// The flags of every command that simulates. Parameter values stay as typed until applyTo() checks them.
@@ -18,6 +22,9 @@ struct SimulationOptions {
 
     /// Lays the flags over a scene's parameters, `settings` last. Throws InputError, which names the flag.
     void applyTo(Params& params) const;
+
+    /// The same, and the settings "crowd.KEY=VALUE", which are an error in a scene with no crowd.
+    void applyTo(Scene& scene) const;
 
     [[nodiscard]] bool wantsCuda() const { return device == "cuda"; }
 

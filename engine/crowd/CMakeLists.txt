@@ -1,1 +1,9 @@
-target_sources(jostle_physics PRIVATE crowd_control.cpp)
+target_sources(jostle_physics PRIVATE
+  crowd_control.cpp
+  door.cpp
+  floor_plan.cpp
+  observation.cpp
+  retune.cpp
+  setting_table.cpp
+  terrain.cpp
+  way_finding.cpp)

@@ -1,10 +1,110 @@
 #include "engine/crowd/crowd_control.h"
 
-namespace jostle {
+#include "engine/base/parallel.h"
+#include "engine/control/waking.h"
+#include "engine/crowd/balance.h"
+#include "engine/crowd/cell_sort.h"
+#include "engine/crowd/crowd.h"
+#include "engine/crowd/door.h"
+#include "engine/crowd/noise.h"
+#include "engine/crowd/steering.h"
+#include "engine/crowd/way_finding.h"
 
-void startCrowd(const Model& /*model*/, State& /*state*/) {}
-void steerCrowd(const Model& /*model*/, State& /*state*/, std::span<Wrench> /*loads*/) {}
-void observeCrowd(const Model& /*model*/, State& /*state*/, const LastStep& /*step*/) {}
-void retuneCrowd(const CrowdSettings& /*settings*/, Model& /*model*/, State& /*state*/) {}
+namespace jostle {
+namespace {
+
+using namespace crowd;
+
+constexpr int kPeoplePerTask = 128;
+constexpr float kFacingTime = 0.3F;  ///< [s]
+
+/// A person can stand on what is at most this steep, as the cosine of the slope, and this far below the soles [m].
+constexpr float kSteepestFooting = 0.7F, kFootReach = 0.03F;
+
+struct Footing {
+    Vec3f normal;
+    float gap = kFootReach;
+};
+
+/// By person: the nearest contact underfoot.
+std::vector<Footing> findFootings(const Crowd& crowd, std::span<const Contact> contacts) {
+    std::vector<Footing> footings(crowd.people.size());
+    for (const Contact& contact : contacts) {
+        if (std::abs(contact.normal.z) < kSteepestFooting) continue;
+        const bool onA = contact.normal.z > 0;
+        const int person = crowd.personOf(onA ? contact.b : contact.a);
+        if (person >= 0 && contact.gap < footings[person].gap) {
+            footings[person] = {onA ? contact.normal : -contact.normal, contact.gap};
+        }
+    }
+    return footings;
+}
+
+Wish wishOf(const Crowd& crowd, int person, const Vec3f& place, double time) {
+    const auto whim = [&](int kind) {
+        return static_cast<float>(wander(keyOf(keyOf(crowd.settings.seed, person), kind), time / kWhimTime));
+    };
+    return {crowd.ways->directionAt(crowd.people[person].group, place),
+            crowd.people[person].pace * static_cast<float>(crowd.settings.speed), whim(0), whim(1)};
+}
+
+void turnToHeading(Walker& walker, float dt) {
+    const Vec3f left = leftOf(walker.facing);
+    float turn = dot(walker.heading, left);
+    if (dot(walker.heading, walker.facing) < 0) turn = std::copysign(norm(walker.heading), turn);
+    walker.facing = normalized(walker.facing + dt / (kFacingTime + dt) * turn * left);
+}
+
+}  // namespace
+
+void startCrowd(const Model& model, State& state) {
+    state.crowd = {};
+    for (const Person& person : model.crowd->people) {
+        Walker& walker = state.crowd.walkers.emplace_back();
+        walker.heading = model.crowd->ways->directionAt(person.group, cast<float>(state.poses[person.body].position));
+        if (walker.heading != Vec3f{}) walker.facing = normalized(walker.heading);
+    }
+    observeCrowd(model, state, {state.poses, state.velocities, {}, {}});
+}
+
+void steerCrowd(const Model& model, State& state, std::span<Wrench> loads) {
+    const Crowd& crowd = *model.crowd;
+    slideDoor(model, state);
+    if (!state.sleep.rest.empty()) {
+        for (const Person& person : crowd.people) wake(model, state, person.body);  // A sleeper would feel no drive.
+    }
+
+    const auto placeOf = [&](int i) { return cast<float>(level(state.poses[crowd.people[i].body].position)); };
+    const auto pedestrianOf = [&](int i) {
+        const BodyIndex body = crowd.people[i].body;
+        return Pedestrian{placeOf(i), cast<float>(level(state.velocities[body].linear)),
+                          static_cast<float>(model.bodies[body].shape.radius)};
+    };
+    const Grid cells = Grid::over(crowd.plan->low, crowd.plan->high, kNeighbourCell);
+    const CellSort<Pedestrian> sorted(cells, sizeOf(crowd.people), placeOf, pedestrianOf);
+    const Surroundings around{cells, sorted.items.data(), sorted.starts.data(), crowd.ways->grid(),
+                              crowd.ways->clearances()};
+    const std::vector<Footing> footings = findFootings(crowd, state.contacts);
+    const double time = state.timeAt(state.steps, model.dt);
+    const auto dt = static_cast<float>(model.dt);
+
+    forEach(sizeOf(crowd.people), kPeoplePerTask, [&](int i) {
+        const BodyIndex index = crowd.people[i].body;
+        const Body& body = model.bodies[index];
+        Walker& walker = state.crowd.walkers[i];
+        const Pedestrian self = pedestrianOf(i);
+        const Vec3f chosen = chooseVelocity(around, self, wishOf(crowd, i, self.position, time), dt, walker);
+        turnToHeading(walker, dt);
+        const Stance stance{{body.mass, body.inertia},
+                            body.shape.halfExtents.z,
+                            rotate(state.poses[index].orientation, {0, 0, 1}),
+                            state.velocities[index],
+                            model.gravity,
+                            cast<double>(footings[i].normal)};
+        const Wrench load = loadOn(stance, chosen, model.dt);
+        loads[index].force += load.force;
+        loads[index].torque += load.torque;
+    });
+}
 
 }  // namespace jostle

@@ -1,1 +1,1 @@
-target_sources(jostle_engine PRIVATE crowd_scene.cpp)
+target_sources(jostle_engine PRIVATE arena.cpp crowd_keys.cpp crowd_scene.cpp population.cpp)

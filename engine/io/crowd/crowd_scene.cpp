@@ -1,9 +1,101 @@
 #include "engine/io/crowd/crowd_scene.h"
 
-namespace jostle {
+#include <fmt/format.h>
 
-void layOutCrowd(Scene& /*scene*/, const CrowdSettings& /*settings*/) {}
-void readCrowd(const JsonField& /*field*/, Scene& /*scene*/) {}
-Scene crowdScene() { return {}; }
+#include <algorithm>
+
+#include "engine/base/parallel.h"
+#include "engine/base/require.h"
+#include "engine/crowd/setting_table.h"
+#include "engine/crowd/way_finding.h"
+#include "engine/io/crowd/arena.h"
+#include "engine/io/crowd/crowd_keys.h"
+#include "engine/io/crowd/population.h"
+#include "engine/io/json_field.h"
+
+namespace jostle {
+namespace {
+
+using namespace crowd;
+
+/// Between people, and against walls. It is low, for a body that is not rigid would squirm past.
+constexpr double kClothFriction = 0.1;
+
+/// Takes the present crowd's bodies out, or else adds the materials for a first one.
+Crowd clearFor(const CrowdSettings& settings, Model& model) {
+    Crowd crowd{settings, {}};
+    if (const auto& old = model.crowd) {
+        require(old->people.back().body + 1 == sizeOf(model.bodies), "bodies were added to the scene after its crowd");
+        model.bodies.resize(old->ground);
+        model.info.resize(old->ground);
+        crowd.groundMaterial = old->groundMaterial;
+        crowd.wallMaterial = old->wallMaterial;
+        crowd.personMaterial = old->personMaterial;
+        return crowd;
+    }
+    const auto add = [&](const Material& material) {
+        model.materials.push_back(material);
+        return sizeOf(model.materials) - 1;
+    };
+    crowd.groundMaterial = add({"crowd.ground"});
+    crowd.wallMaterial = add({"crowd.walls", kClothFriction});
+    crowd.personMaterial = add({"crowd.people", kClothFriction});
+    model.materialPairs.push_back({crowd.groundMaterial, crowd.personMaterial, 0.0});  // See balance.h.
+    return crowd;
+}
+
+SceneCamera cameraFor(const FloorPlan& plan) {
+    const Vec3 size = plan.high - plan.low, middle = 0.5 * (plan.low + plan.high);
+    const double width = std::max({size.x, 1.15 * size.y, 8.0});
+    const Vec3 target = middle + Vec3{0, -0.06 * width, 0.5};
+    return {target + width * Vec3{0.25, -0.95, 0.8}, target};
+}
+
+}  // namespace
+
+void layOutCrowd(Scene& scene, const CrowdSettings& settings) {
+    checkCrowdSettings(settings);
+    Model model = scene.model;
+    Crowd crowd = clearFor(settings, model);
+    FloorPlan plan = planOf(settings);
+    const std::vector<Obstacle> fixed = footprintsOf(model, true), loose = footprintsOf(model, false);
+    plan.obstacles.insert(plan.obstacles.end(), fixed.begin(), fixed.end());
+    crowd.ways = std::make_shared<const Ways>(plan, settings.doorWidth);
+    crowd.plan = std::make_shared<const FloorPlan>(std::move(plan));
+    addArena(crowd, model);
+    addPeople(crowd, loose, model);
+
+    scene.camera = cameraFor(*crowd.plan);
+    model.crowd = std::make_shared<const Crowd>(std::move(crowd));
+    scene.model = std::move(model);
+}
+
+void readCrowd(const JsonField& field, Scene& scene) {
+    const auto keys = crowdKeys();
+    field.expectKeys(keys);
+    CrowdSettings settings;
+    for (const std::string_view key : keys) {
+        const auto value = field.find(key);
+        if (!value) continue;
+        const std::string text = key == "layout" ? value->string() : fmt::to_string(value->number());
+        try {
+            setCrowdSetting(settings, key, text);
+        } catch (const InputError& error) {
+            value->fail(error.what());
+        }
+    }
+    try {
+        layOutCrowd(scene, settings);
+    } catch (const std::invalid_argument& error) {
+        field.fail(fmt::format("{}.", error.what()));
+    }
+}
+
+Scene crowdScene() {
+    Scene scene;
+    scene.duration = 60;
+    layOutCrowd(scene, {});
+    return scene;
+}
 
 }  // namespace jostle

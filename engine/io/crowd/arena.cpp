@@ -1,0 +1,120 @@
+#include "engine/io/crowd/arena.h"
+
+#include <algorithm>
+
+#include "engine/base/parallel.h"
+#include "engine/crowd/door.h"
+#include "engine/crowd/grid.h"
+#include "engine/crowd/terrain.h"
+#include "engine/io/color.h"
+#include "engine/model/composite.h"
+
+namespace jostle::crowd {
+namespace {
+
+using Kind = Obstacle::Kind;
+
+/// Over the highest ground [m].
+constexpr double kWallHeight = 1.25, kPillarHeight = 2.1, kBlockHeight = 1.1, kDoorHeight = 1.9;
+
+/// A body is in the way if it reaches between these heights [m].
+constexpr double kAnkle = 0.15, kHead = 2;
+
+/// Its top is `height` over the origin, and its foot is under the floor at any roughness.
+CompoundPart partOf(const Obstacle& obstacle, double height) {
+    const double length = height + kRoughest + 2 * kLowestGround;
+    const Vec3 size{2 * obstacle.half.x, 2 * obstacle.half.y, length};
+    return {obstacle.kind == Kind::Pillar ? Shape::cylinder(obstacle.radius, length) : Shape::box(size),
+            {obstacle.center + Vec3{0, 0, height - length / 2},
+             fromRotationVector({0, 0, angleOf(obstacle.axis.x, obstacle.axis.y)})}};
+}
+
+Shape leafShape() {
+    const Obstacle leaf = leafAt(1, kWidestDoor);
+    std::vector parts{partOf({Kind::Wall, {}, {leaf.radius, leaf.half.y, 0}}, kWallHeight - 0.05)};
+    for (const double end : {-leaf.half.y, leaf.half.y}) {
+        parts.push_back(partOf({Kind::Pillar, {0, end, 0}, {}, leaf.radius}, kDoorHeight));
+        parts.back().shape = Shape::capsule(leaf.radius, 2 * parts.back().shape.halfExtents.z);
+    }
+    return Shape::compoundOf(parts);
+}
+
+void addFootprint(const ShapeView& shape, const Pose& pose, std::vector<Obstacle>& footprints) {
+    const Mat3 axes = toMatrix(pose.orientation);
+    const Vec3 center = toWorld(pose, shape.center);
+    const Bounds bounds = grown(boundsOfBox(center, axes, shape.halfExtents), shape.radius);
+    if (bounds.high.z < kAnkle || bounds.low.z > kHead) return;
+    if (shape.type == ShapeType::Cylinder && std::abs(axes.column[2].z) > 1 - 1e-6) {
+        footprints.push_back({Kind::Foreign, level(center), {}, shape.halfExtents.x});
+        return;
+    }
+    // The rectangle lies along the edge that is longest from above.
+    Vec3 along{1e-9, 0, 0};
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 edge = level(shape.halfExtents[i] * axes.column[i]);
+        if (norm(edge) > norm(along)) along = edge;
+    }
+    along = normalized(along);
+    const auto extent = [&](const Vec3& way) { return dot(absolute(axes.transposedTimes(way)), shape.halfExtents); };
+    footprints.push_back(
+        {Kind::Foreign, level(center), {extent(along), extent(leftOf(along)), 0}, shape.radius, along});
+}
+
+}  // namespace
+
+std::vector<Obstacle> footprintsOf(const Model& model, bool ofStatic) {
+    std::vector<Obstacle> footprints;
+    for (BodyIndex i = 0; i < sizeOf(model.bodies); ++i) {
+        const Body& body = model.bodies[i];
+        if (body.isStatic() != ofStatic || !body.shape.isSolid() || !body.filter.accepts({})) continue;
+        const Pose origin = body.originPose(model.info[i].initialPose);
+        if (body.shape.isConvexSolid()) {
+            addFootprint(body.shape, origin, footprints);
+            continue;
+        }
+        const Compound& compound = body.shape.compound();
+        for (const CompoundPart& part : std::span(compound.parts, compound.partCount)) {
+            addFootprint(part.shape, origin * part.pose, footprints);
+        }
+    }
+    return footprints;
+}
+
+void addArena(Crowd& crowd, Model& model) {
+    const FloorPlan& plan = *crowd.plan;
+    const bool hasFloor =
+        std::ranges::any_of(model.bodies, [](const Body& body) { return body.shape.type == ShapeType::Plane; });
+    const Terrain terrain(plan, crowd.settings.seed, crowd.settings.roughness);
+    crowd.ground = model.addBody(
+        {"crowd.ground", terrain.shape, 0, crowd.groundMaterial, terrain.pose, {}, colorFromHex(0x9A9A8C)});
+    if (!hasFloor) model.addBody({"crowd.floor", Shape::plane(), 0, crowd.groundMaterial, {}, {}, std::nullopt});
+
+    const Vec3 top{0, 0, kLowestGround + crowd.settings.roughness};
+    const auto addAll = [&](const char* name, Kind kind, double height, std::uint32_t color) {
+        std::vector<CompoundPart> parts;
+        for (const Obstacle& obstacle : plan.obstacles) {
+            if (obstacle.kind == kind) parts.push_back(partOf(obstacle, height));
+        }
+        if (parts.empty()) return;
+        crowd.fixtures.push_back(
+            model.addBody({name, Shape::compoundOf(parts), 0, crowd.wallMaterial, {top, {}}, {}, colorFromHex(color)}));
+    };
+    addAll("crowd.walls", Kind::Wall, kWallHeight, 0xA9BCCB);
+    addAll("crowd.pillars", Kind::Pillar, kPillarHeight, 0xD9D4C7);
+    addAll("crowd.blocks", Kind::Block, kBlockHeight, 0x5F7F6B);
+    if (!plan.hasDoor) return;
+    for (const double sign : {-1.0, 1.0}) {
+        BodySpec leaf{sign < 0 ? "crowd.door_right" : "crowd.door_left",
+                      leafShape(),
+                      0,
+                      crowd.wallMaterial,
+                      {leafAt(sign, crowd.settings.doorWidth).center + top, {}},
+                      {},
+                      colorFromHex(0xD8C46A)};
+        leaf.kinematic = true;
+        crowd.leaves.push_back(model.addBody(leaf));
+        crowd.fixtures.push_back(crowd.leaves.back());
+    }
+}
+
+}  // namespace jostle::crowd
