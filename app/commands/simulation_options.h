@@ -18,7 +18,8 @@ struct SimulationOptions {
     std::vector<std::string> settings;  ///< "KEY=VALUE"
     std::string device = "auto";
     std::optional<double> seconds;
-    int threads = 0;  ///< 0 is all cores.
+    std::optional<bool> floating;  ///< The base of a robot file that is opened alone; by default as the file suggests.
+    int threads = 0;               ///< 0 is all cores.
 
     /// Lays the flags over a scene's parameters, `settings` last. Throws InputError, which names the flag.
     void applyTo(Params& params) const;
