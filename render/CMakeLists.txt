@@ -11,21 +11,26 @@ add_library(jostle_render STATIC
   camera.cpp
   crowd_colors.cpp
   facets.cpp
+  figure.cpp
+  figure_mesh.cpp
   gait.cpp
   gl.cpp
   joint_overlay.cpp
   meshes.cpp
   offscreen.cpp
+  outfit.cpp
   overlay.cpp
   pen.cpp
   picking.cpp
   picture.cpp
   renderer.cpp
+  roles.cpp
   scenery.cpp
   shadow_map.cpp
   sphere_overlay.cpp
   target_overlay.cpp
-  trail.cpp)
+  trail.cpp
+  visuals.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "engine/crowd/crowd.h"
+#include "render/roles.h"
 #include "render/scenery.h"
 
 namespace jostle::render {
@@ -11,16 +13,30 @@ namespace {
 /// Lifts a globe off a body of its own size.
 constexpr double kGlobeClearance = 1.006;
 
+/// A visual mesh is simplified in cubes this many times the tolerance wide. Few vertices move so far from the surface.
+constexpr double kCellToTolerance = 7;
+
+/// The least height at which each level of a figure but the last is drawn, in tolerances.
+constexpr std::array kFigureLevelHeights{1100.0, 280.0, 60.0};
+constexpr double kGroundedHeight = 120;  ///< Likewise, of a figure whose feet follow the terrain.
+
+bool isHighlighted(const Picture& picture, BodyIndex index) {
+    return std::ranges::find(picture.highlighted, index) != picture.highlighted.end();
+}
+
+/// As the state of its body shows it.
+Vec3f toned(Vec3f color, const Picture& picture, BodyIndex index) {
+    if (picture.look.muted && !isHighlighted(picture, index)) color = 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
+    if (!picture.asleep.empty() && picture.asleep[index]) color = 0.4F * color + Vec3f{0.12F, 0.14F, 0.2F};
+    return color;
+}
+
 /// What all pieces of a body share.
-BodyInstance finishOf(const Picture& picture, BodyIndex index) {
+BodyInstance finishOf(const Picture& picture, BodyIndex index, const Vec3f& color) {
     const Body& body = picture.model->bodies[index];
-    const bool highlighted = std::ranges::find(picture.highlighted, index) != picture.highlighted.end();
     BodyInstance finish;
-    finish.highlight = highlighted ? 1 : 0;
-    finish.color = (*picture.colors)[index];
-    if (picture.look.muted && !highlighted) finish.color = 0.22F * finish.color + Vec3f{0.32F, 0.34F, 0.38F};
-    if (!picture.asleep.empty() && picture.asleep[index])
-        finish.color = 0.4F * finish.color + Vec3f{0.12F, 0.14F, 0.2F};
+    finish.highlight = isHighlighted(picture, index) ? 1 : 0;
+    finish.color = toned(color, picture, index);
     if (body.kinematic) {
         finish.stripes =
             static_cast<float>(std::max(0.22 * middleWidth(body.shape), 0.14 * norm(body.shape.halfExtents)));
@@ -61,6 +77,18 @@ Batch& batchFor(Batches& batches, const Shape& shape, double tolerance) {
     return batches.facets[place->second].instances;
 }
 
+Batch& batchFor(Batches& batches, VisualLevels& levels, double tolerance) {
+    const Mesh* mesh = &levels.within(kCellToTolerance * tolerance);
+    const auto found = std::ranges::find(batches.visuals, mesh, &VisualBatch::mesh);
+    if (found != batches.visuals.end()) return found->instances;
+    return batches.visuals.emplace_back(VisualBatch{mesh, levels.closed(), {}}).instances;
+}
+
+std::vector<FigureInstance>& batchFor(Batches& batches, int kind, double height, double tolerance) {
+    const auto level = std::ranges::count_if(kFigureLevelHeights, [&](double h) { return height < h * tolerance; });
+    return batches.figures[level][kind];
+}
+
 void sortNearestFirst(Batch& batch) {
     std::ranges::sort(batch, {}, [](const BodyInstance& body) { return squaredNorm(body.position); });
 }
@@ -78,6 +106,121 @@ Batch sortGlobes(const Picture& picture) {
     return globes;
 }
 
+class Sorter {
+public:
+    Sorter(const Picture& picture, SortedBodies& sorted)
+        : picture_(picture),
+          model_(*picture.model),
+          sorted_(sorted),
+          eye_(picture.camera.eye()),
+          axes_(picture.camera.axes()),
+          focal_(picture.camera.focalLength()) {}
+
+    void addBody(BodyIndex index, const Vec3f& color, bool mayBeGlass) {
+        const Body& body = model_.bodies[index];
+        if (body.shape.type == ShapeType::Plane) return;
+        const BodyInstance finish = finishOf(picture_, index, color);
+        forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
+            if (mayBeGlass && isWall(body, piece, origin)) {
+                sorted_.glass.push_back(placed(finish, piece, origin.position - eye_, origin.orientation));
+            } else {
+                addPiece(finish, piece, origin);
+            }
+        });
+    }
+
+    void addVisual(const Visual& visual, VisualCache& cache) {
+        const Pose origin = visualPose(model_, picture_.poses, visual);
+        BodyInstance finish = finishOf(picture_, visual.body, visual.color.value_or((*picture_.colors)[visual.body]));
+        finish.stripes = -1;
+        if (!visual.mesh) {
+            forEachPiece(visual.shape, origin, [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
+            return;
+        }
+        VisualLevels& levels = cache.levelsOf(visual.mesh);
+        const Ball bound{toWorld(origin, levels.bound().centre), levels.bound().radius};
+        const BodyInstance instance = placed(finish, {}, bound.centre - eye_, origin.orientation);
+        // The near end of a large mesh decides its detail.
+        const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
+        add(bound, [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+    }
+
+    void addPeople(std::span<const Person> people) {
+        std::vector<Ground> grounds;
+        for (std::size_t i = 0; i < picture_.poses.size(); ++i) {
+            const Body& body = model_.bodies[i];
+            if (body.shape.type != ShapeType::HeightField) continue;
+            grounds.push_back({&body.shape, body.originPose(picture_.poses[i])});
+        }
+        const bool grouped = std::ranges::any_of(people, [&](const Person& p) { return p.group != people[0].group; });
+        for (int i = 0; i < std::ssize(people); ++i) {
+            const BodyIndex body = people[i].body;
+            const auto height = static_cast<float>(2 * boundingRadius(model_.bodies[body].shape));
+            const Gait gait = i < std::ssize(picture_.gaits) ? picture_.gaits[i] : standing({1, 0, 0}, height);
+            const Outfit outfit = outfitFor(i, grouped ? std::optional(people[i].group) : std::nullopt, gait,
+                                            picture_.look.crowdColoring);
+            if (picture_.look.collisionShapes) {
+                addBody(body, outfit.shirt, false);
+            } else {
+                addFigure(body, figureKind(i), outfit, gait, grounds);
+            }
+        }
+    }
+
+private:
+    /// How far from the true surface a mesh may stray at a point [m].
+    [[nodiscard]] double toleranceAt(const Vec3& point) const {
+        return (picture_.look.quality == Quality::Best ? 0.15 : 0.4) / focal_ * norm(point - eye_);
+    }
+
+    /// Calls `put(batches, tolerance)` for the shadows, and again if the ball is in view.
+    template <class Put>
+    void add(const Ball& bound, Put put) {
+        const Camera& camera = picture_.camera;
+        const double tolerance = toleranceAt(bound.centre);
+        if (picture_.look.shadows) {
+            put(sorted_.casters, 3 * tolerance);
+            sorted_.shading.push_back(bound);
+        }
+        const Vec3 local = axes_.transposedTimes(bound.centre - eye_);
+        const auto within = [&](double across, double side) {
+            const double slope = side / 2 / focal_;
+            return std::abs(across) + slope * local.z < bound.radius * (1 + slope);
+        };
+        if (!within(local.x, camera.width) || !within(local.y, camera.height)) return;
+        put(sorted_.seen, tolerance);
+        sorted_.cover.include(camera, local, bound.radius);
+    }
+
+    void addPiece(const BodyInstance& finish, const Shape& piece, const Pose& origin) {
+        const Ball bound = boundingBall(piece, origin);
+        const BodyInstance instance = placed(finish, piece, bound.centre - eye_, origin.orientation);
+        add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
+    }
+
+    void addFigure(BodyIndex body, int kind, Outfit outfit, const Gait& gait, std::span<const Ground> grounds) {
+        const Shape& capsule = model_.bodies[body].shape;
+        const Pose& pose = picture_.poses[body];
+        const double height = 2 * boundingRadius(capsule);
+        for (Vec3f* color : {&outfit.shirt, &outfit.trousers, &outfit.skin, &outfit.hair}) {
+            *color = toned(*color, picture_, body);
+        }
+        outfit.highlight = isHighlighted(picture_, body) ? 1 : 0;
+        if (height < kGroundedHeight * toleranceAt(pose.position)) grounds = {};
+        const FigureInstance figure{poseFigure(capsule, pose, gait, grounds, eye_), outfit};
+        // A stride reaches beyond the capsule.
+        add({pose.position, 0.65 * height},
+            [&](Batches& to, double tolerance) { batchFor(to, kind, height, tolerance).push_back(figure); });
+    }
+
+    const Picture& picture_;
+    const Model& model_;
+    SortedBodies& sorted_;
+    Vec3 eye_;
+    Mat3 axes_;
+    double focal_;
+};
+
 }  // namespace
 
 void Cover::include(const Camera& camera, const Vec3& centre, double radius) {
@@ -89,47 +232,33 @@ void Cover::include(const Camera& camera, const Vec3& centre, double radius) {
     }
 }
 
-SortedBodies sortBodies(const Picture& picture) {
-    const Camera& camera = picture.camera;
-    const Vec3 eye = camera.eye();
-    const Mat3 axes = camera.axes();
-    const double focal = camera.focalLength();
-    const double slopeX = camera.width / 2 / focal, slopeY = camera.height / 2 / focal;
-    const double toleratedAngle = (picture.look.quality == Quality::Best ? 0.15 : 0.4) / focal;
-
+SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
+    const Model& model = *picture.model;
+    const std::vector<Role> roles = rolesOf(model, picture.look.collisionShapes);
     SortedBodies sorted;
+    Sorter sorter(picture, sorted);
     for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
-        const Body& body = picture.model->bodies[i];
-        if (body.shape.type == ShapeType::Plane) continue;
-        const BodyInstance finish = finishOf(picture, i);
-        forEachPiece(body, picture.poses[i], [&](const Shape& piece, const Pose& origin) {
-            const Ball bound = boundingBall(piece, origin);
-            const BodyInstance instance = placed(finish, piece, bound.centre - eye, origin.orientation);
-            if (picture.look.glassWalls && isWall(body, piece, origin)) {
-                sorted.glass.push_back(instance);
-                return;
-            }
-            const Vec3 local = axes.transposedTimes(bound.centre - eye);
-            const double tolerance = toleratedAngle * norm(local);
-            if (picture.look.shadows) batchFor(sorted.casters, piece, 3 * tolerance).push_back(instance);
-            const auto within = [&](double across, double slope) {
-                return std::abs(across) + slope * local.z < bound.radius * (1 + slope);
-            };
-            if (within(local.x, slopeX) && within(local.y, slopeY)) {
-                batchFor(sorted.seen, piece, tolerance).push_back(instance);
-                sorted.cover.include(camera, local, bound.radius);
-            }
-        });
+        if (roles[i] != Role::Plain && roles[i] != Role::Link) continue;
+        sorter.addBody(i, (*picture.colors)[i], picture.look.glassWalls && roles[i] == Role::Plain);
     }
+    forEachVisual(model, roles, [&](const Visual& visual) { sorter.addVisual(visual, visuals); });
+    if (model.crowd) sorter.addPeople(model.crowd->people);
+
     // The depth test then spares the shading of most of a pile.
     sortNearestFirst(sorted.seen.boxes);
     std::ranges::for_each(sorted.seen.rounds, sortNearestFirst);
     std::ranges::for_each(sorted.seen.cylinders, sortNearestFirst);
     std::ranges::for_each(sorted.seen.discs, sortNearestFirst);
     for (FacetBatch& batch : sorted.seen.facets) sortNearestFirst(batch.instances);
+    for (auto& kinds : sorted.seen.figures) {
+        for (auto& figures : kinds) {
+            std::ranges::sort(figures, {}, [](const FigureInstance& one) { return squaredNorm(one.pose.position); });
+        }
+    }
     sorted.globes = sortGlobes(picture);
+    const Camera& camera = picture.camera;
     for (const BodyInstance& globe : sorted.globes) {
-        sorted.cover.include(camera, axes.transposedTimes(cast<double>(globe.position)), globe.radius);
+        sorted.cover.include(camera, camera.axes().transposedTimes(cast<double>(globe.position)), globe.radius);
     }
     return sorted;
 }

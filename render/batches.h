@@ -4,7 +4,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "render/figure.h"
+#include "render/figure_mesh.h"
 #include "render/picture.h"
+#include "render/visuals.h"
 
 namespace jostle::render {
 
@@ -18,7 +21,7 @@ struct BodyInstance {
     Vec3f halfExtents;
     float highlight = 0;
     Vec3f color;
-    float stripes = 0;  ///< Their spacing on a kinematic body [m].
+    float stripes = 0;  ///< Their spacing on a kinematic body [m]. Negative for no markings of any kind.
 };
 
 using Batch = std::vector<BodyInstance>;
@@ -33,6 +36,13 @@ struct FacetBatch {
     Batch instances;
 };
 
+/// The visuals that share one level of one mesh.
+struct VisualBatch {
+    const Mesh* mesh = nullptr;
+    bool closed = false;
+    Batch instances;
+};
+
 /// Bodies, and the parts of compounds, sorted by the mesh that draws them.
 struct Batches {
     Batch boxes;
@@ -44,6 +54,9 @@ struct Batches {
 
     std::vector<FacetBatch> facets;
     std::unordered_map<const void*, std::size_t> facetPlaces;  ///< By Shape::geometry.
+
+    std::vector<VisualBatch> visuals;
+    std::array<std::array<std::vector<FigureInstance>, kFigureKinds>, kFigureLevels> figures;
 };
 
 /// A rectangle of the view that grows to hold balls.
@@ -57,11 +70,12 @@ struct Cover {
 struct SortedBodies {
     Batches seen;     ///< In view, the nearest first.
     Batches casters;  ///< Of shadows, in view or not.
+    std::vector<Ball> shading;  ///< Round each of those, in the world.
     Batch glass;
     Batch globes;  ///< The farthest first.
     Cover cover;   ///< Of the bodies seen.
 };
 
-SortedBodies sortBodies(const Picture& picture);
+SortedBodies sortBodies(const Picture& picture, VisualCache& visuals);
 
 }  // namespace jostle::render

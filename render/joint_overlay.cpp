@@ -4,6 +4,7 @@
 #include <array>
 
 #include "render/pen.h"
+#include "render/roles.h"
 
 namespace jostle::render {
 namespace {
@@ -181,7 +182,7 @@ private:
 double smallerBodyRadius(const Model& model, const Joint& joint) {
     double radius = HUGE_VAL;
     for (const BodyIndex body : {joint.a, joint.b}) {
-        if (body != kWorld && model.bodies[body].moves()) {
+        if (body != kWorld && model.bodies[body].moves() && !model.info[body].carrier) {
             radius = std::min(radius, boundingBall(model.bodies[body], {}).radius);
         }
     }
@@ -190,7 +191,7 @@ double smallerBodyRadius(const Model& model, const Joint& joint) {
 
 /// Ties an anchor to a moving body that does not reach it, as a pendulum's bob does not.
 void addArm(const Pen& pen, const Picture& picture, BodyIndex index, const Vec3& anchor) {
-    if (index == kWorld || picture.model->bodies[index].isStatic()) return;
+    if (index == kWorld || picture.model->bodies[index].isStatic() || picture.model->info[index].carrier) return;
     const Body& body = picture.model->bodies[index];
     const Ball ball = boundingBall(body, picture.poses[index]);
     const Vec3 arm = ball.centre - anchor;
@@ -199,7 +200,7 @@ void addArm(const Pen& pen, const Picture& picture, BodyIndex index, const Vec3&
     pen.line(anchor, hit ? anchor + hit->distance * normalized(arm) : ball.centre, kGuideColor, 1.6F);
 }
 
-void addJoint(Picture& picture, const Joint& joint, const JointReading& reading, float pixel, bool chosen) {
+void addJoint(Picture& picture, const Joint& joint, const JointReading& reading, float pixel, bool chosen, bool inRobot) {
     const Vec3 &a = reading.frameA.position, &b = reading.frameB.position;
     const double metresPerPixel = pixel * picture.camera.depthOf(b) / picture.camera.focalLength();
     const bool pivot = joint.a == kWorld || joint.b == kWorld;
@@ -210,8 +211,10 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
     const Pen pen(chosen ? picture.marks : picture.strokes, (chosen ? 1.2F : 1.0F) * pixel);
     const Sign sign(pen, joint, reading, pixels * std::abs(metresPerPixel));
     const bool legible = pixels >= kSmallestSign;
+    if (!inRobot) {
     addArm(pen, picture, joint.a, joint.type == JointType::Slider ? b : a);
     addArm(pen, picture, joint.b, b);
+    }
     if (joint.type == JointType::Distance) {
         sign.distance(picture.model->gravity);
     } else if (joint.type == JointType::Slider) {
@@ -232,9 +235,13 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
 
 void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
                      std::optional<int> chosen) {
+    const std::vector<Role> roles = rolesOf(*picture.model, false);
+    const auto ofRobot = [&](BodyIndex body) { return body == kWorld || roles[body] != Role::Plain; };
     for (int i = 0; i < std::ssize(readings); ++i) {
         const Joint& joint = picture.model->joints[i];
-        if (joint.type != JointType::SphereOnSphere) addJoint(picture, joint, readings[i], scale.pixel, i == chosen);
+        const bool inRobot = joint.type != JointType::Distance && ofRobot(joint.a) && ofRobot(joint.b);
+        if (joint.type == JointType::SphereOnSphere || (inRobot && i != chosen && !picture.look.collisionShapes)) continue;
+        addJoint(picture, joint, readings[i], scale.pixel, i == chosen, inRobot);
     }
 }
 

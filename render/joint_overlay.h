@@ -14,6 +14,7 @@ inline const Vec3f kJointColor = colorFromHex(0xF1F4F9), kLimitColor = colorFrom
 
 /// Draws each joint by its type: its axis, its limits, its spring and its motor's target. One too small to read is a
 /// dot. `readings` has one for each joint, at the picture's poses. The `chosen` one is larger, and in front.
+/// A robot's other joints show only with its collision shapes.
 void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
                      std::optional<int> chosen);
 

@@ -7,11 +7,11 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
+}  // namespace
+
 void addTriangle(MeshData& mesh, int a, int b, int c) {
     for (const int index : {a, b, c}) mesh.indices.push_back(static_cast<std::uint32_t>(index));
 }
-
-}  // namespace
 
 MeshData boxMesh() {
     MeshData mesh;

@@ -19,6 +19,8 @@ struct MeshData {
     std::vector<std::uint32_t> indices;  ///< Triangles, anticlockwise from outside.
 };
 
+void addTriangle(MeshData& mesh, int a, int b, int c);
+
 MeshData boxMesh();
 
 /// A capsule with `segments` sides, a multiple of 4. With no length it is a sphere.

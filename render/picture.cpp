@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/roles.h"
+
 namespace jostle::render {
 namespace {
 
@@ -23,9 +25,13 @@ bool looksSame(const Picture& a, const Picture& b) {
     const auto samePose = [&](const Pose& p, const Pose& q, double reach) {
         return stays(p.position, q.position, 2 * norm((conjugate(p.orientation) * q.orientation).v) * reach);
     };
+    const std::vector<Role> roles = rolesOf(*a.model, a.look.collisionShapes);
     for (std::size_t i = 0; i < a.poses.size(); ++i) {
         const Body& body = a.model->bodies[i];
-        if (!samePose(a.poses[i], b.poses[i], boundingRadius(body.shape) + norm(body.frame.position))) return false;
+        // Visuals may be far larger than the shape, but what is seen of them is no larger than the view.
+        const double reach = roles[i] == Role::Visuals ? norm(a.poses[i].position - eye)
+                                                       : boundingRadius(body.shape) + norm(body.frame.position);
+        if (!samePose(a.poses[i], b.poses[i], reach)) return false;
     }
     const auto sameGlobe = [&](const Globe& g, const Globe& h) {
         return g.radius == h.radius && samePose(g.pose, h.pose, g.radius);

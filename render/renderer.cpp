@@ -39,12 +39,12 @@ glm::mat4 toClip(const Camera& camera) {
 
 Program litProgram(std::string_view vertex, std::string_view fragment, Quality quality, std::string_view kind = "LIT") {
     const std::string defines = "#define " + std::string(kind) + (quality == Quality::Best ? "\n#define BEST" : "");
-    return {{vertex}, {"shadow.glsl", fragment}, defines};
+    return {{vertex}, {"shadow.glsl", "light.glsl", fragment}, defines};
 }
 
 /// A program for each kind of batch.
 struct BodyPrograms {
-    Program box, round, cylinder, disc, facets;
+    Program box, round, cylinder, disc, facets, visual, figure;
 };
 
 struct LitPrograms {
@@ -53,14 +53,17 @@ struct LitPrograms {
                  litProgram("body.vert", "body.frag", quality, "ROUND"),
                  litProgram("body.vert", "body.frag", quality, "CYLINDER"),
                  litProgram("body.vert", "body.frag", quality, "DISC"),
-                 litProgram("body.vert", "body.frag", quality, "FACETS")},
+                 litProgram("body.vert", "body.frag", quality, "FACETS"),
+ litProgram("body.vert", "visual.frag", quality, "VISUAL"), litProgram("figure.vert", "figure.frag", quality)},
           ground(litProgram("ground.vert", "ground.frag", quality)) {}
 
     BodyPrograms bodies;
     Program ground;
 };
 
-Program depthProgram(std::string_view defines) { return {{"body.vert"}, {"depth.frag"}, defines}; }
+Program depthProgram(std::string_view kind, std::string_view vertex = "body.vert") {
+    return {{vertex}, {"depth.frag"}, "#define SHADOW\n#define " + std::string(kind)};
+}
 
 MeshData squareMesh() {
     return {{{{-1, -1, 0}, {}}, {{1, -1, 0}, {}}, {{1, 1, 0}, {}}, {{-1, 1, 0}, {}}}, {0, 1, 2, 0, 2, 3}};
@@ -79,12 +82,13 @@ public:
 
     void draw(const Picture& picture, Target& target) {
         const int width = static_cast<int>(picture.camera.width), height = static_cast<int>(picture.camera.height);
-        const SortedBodies bodies = sortBodies(picture);
-        toClip_ = toClip(picture.camera);
         facets_.dropUnused();
+        visuals_.dropUnused();
+        const SortedBodies bodies = sortBodies(picture, visuals_);
+        toClip_ = toClip(picture.camera);
 
         beginOpaque();
-        drawShadows(picture, bodies.casters);
+        drawShadows(picture, bodies);
         const int samples = picture.look.quality == Quality::Best ? std::min(maxSamples_, 8) : 0;
         scratch_.bind(width, height, samples);
         glClearColor(kBackdrop.x, kBackdrop.y, kBackdrop.z, 1);
@@ -103,7 +107,7 @@ public:
         if (samples == 0) smoothEdges(picture.camera, bodies.cover);
     }
 
-    [[nodiscard]] std::size_t meshesHeld() const { return facets_.size(); }
+    [[nodiscard]] std::size_t meshesHeld() const { return facets_.size() + visuals_.size(); }
 
 private:
     static void beginOpaque() {
@@ -135,6 +139,14 @@ private:
 
     template <class Use>
     void drawBatches(const Batches& batches, const BodyPrograms& programs, Use use) {
+        use(programs.figure);
+        drawFigures(batches);
+        use(programs.visual);
+        for (const auto& [mesh, closed, instances] : batches.visuals) {
+            if (!closed) glDisable(GL_CULL_FACE);
+            mesh->draw(instances);
+            glEnable(GL_CULL_FACE);
+        }
         use(programs.box);
         box_.draw(batches.boxes);
         use(programs.round);
@@ -150,6 +162,16 @@ private:
             programs.facets.set("uTerrain", shape->type == ShapeType::HeightField ? 1 : 0);
             facets_.meshOf(*shape).draw(instances);
             glEnable(GL_CULL_FACE);
+        }
+    }
+
+    void drawFigures(const Batches& batches) {
+        for (int level = 0; level < kFigureLevels; ++level) {
+            for (int kind = 0; kind < kFigureKinds; ++kind) {
+                if (batches.figures[level][kind].empty()) continue;
+                std::optional<Mesh>& mesh = figures_[level][kind];
+                (mesh ? *mesh : mesh.emplace(figureMesh(kind, level))).draw(batches.figures[level][kind]);
+            }
         }
     }
 
@@ -169,9 +191,9 @@ private:
         pass(GL_BACK, GL_LESS, 1);
     }
 
-    void drawShadows(const Picture& picture, const Batches& casters) {
-        shadows_.begin(picture);
-        drawBatches(casters, depth_, [&](const Program& program) {
+    void drawShadows(const Picture& picture, const SortedBodies& bodies) {
+        shadows_.begin(picture, bodies.shading);
+        drawBatches(bodies.casters, depth_, [&](const Program& program) {
             program.use();
             program.set("uToClip", shadows_.toClip());
             program.set("uSun", sunAxes().column[2]);
@@ -263,9 +285,11 @@ private:
     Mesh box_{boxMesh()}, square_{squareMesh()};
     std::vector<Mesh> rounds_, cylinders_, discs_;
     FacetCache facets_;
+    VisualCache visuals_;
+    std::array<std::array<std::optional<Mesh>, kFigureKinds>, kFigureLevels> figures_;  ///< Made when first wanted.
     std::array<std::optional<LitPrograms>, 2> lit_;  ///< By Quality, compiled when first wanted.
-    BodyPrograms depth_{depthProgram("#define SHADOW"), depthProgram("#define SHADOW"), depthProgram("#define SHADOW"),
-                        depthProgram("#define SHADOW\n#define DISC"), depthProgram("#define SHADOW\n#define FACETS")};
+    BodyPrograms depth_{depthProgram("BOX"), depthProgram("ROUND"), depthProgram("CYLINDER"), depthProgram("DISC"),
+                        depthProgram("FACETS"), depthProgram("VISUAL"), depthProgram("FIGURE", "figure.vert")};
     std::optional<Program> globe_;
     Program glass_ = litProgram("body.vert", "body.frag", Quality::Fast, "GLASS");
     Program stroke_{{"stroke.vert"}, {"stroke.frag"}};

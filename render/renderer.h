@@ -21,7 +21,8 @@ public:
     /// Leaves the picture in `target`, at the size of its camera's view.
     void draw(const Picture& picture, Target& target);
 
-    /// The hulls, meshes and height fields on the card. Each goes with the first picture after its last shape has.
+    /// The hulls, meshes, height fields and visual meshes on the card. Each goes with the first picture after its last
+    /// owner has.
     [[nodiscard]] std::size_t meshesHeld() const;
 
 private:

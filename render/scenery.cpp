@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "render/roles.h"
+
 namespace jostle::render {
 namespace {
 
@@ -13,20 +15,51 @@ const Vec3f kStaticColor = colorFromHex(0x8A94A3), kHeavyColor = colorFromHex(0x
 const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromHex(0x76877C),
             kMeshColor = colorFromHex(0xA69E92);
 const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
+const std::array kLinkColors{colorFromHex(0xECEDEF), colorFromHex(0xC9CED6)};
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
 
-/// The median of a quantity over the moving bodies, or 1.
+/// The median of `measure(index)` over those of the first `count` bodies that move and are seen, or 1.
 template <class Measure>
-double medianOverMoving(std::span<const Body> bodies, Measure measure) {
+double medianOverMoving(const Model& model, std::size_t count, Measure measure) {
+    const std::vector<Role> roles = rolesOf(model, false);
     std::vector<double> values;
-    for (const Body& body : bodies) {
-        if (body.moves()) values.push_back(measure(body));
+    for (BodyIndex i = 0; i < static_cast<BodyIndex>(count); ++i) {
+        if (model.bodies[i].moves() && roles[i] != Role::Unseen) values.push_back(measure(i));
     }
     if (values.empty()) return 1;
     const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
+}
+
+Ball merged(const Ball& a, const Ball& b) {
+    const double apart = norm(b.centre - a.centre), radius = (apart + a.radius + b.radius) / 2;
+    if (radius <= std::max(a.radius, b.radius)) return a.radius > b.radius ? a : b;
+    return {a.centre + (radius - a.radius) / apart * (b.centre - a.centre), radius};
+}
+
+Ball boundingBall(const Visual& visual, const Pose& origin) {
+    if (!visual.mesh) return render::boundingBall(visual.shape, origin);
+    const Ball ball = render::boundingBall(*visual.mesh);
+    return {toWorld(origin, ball.centre), ball.radius};
+}
+
+/// The width of what moves, roughly [m].
+double widthOf(std::span<const Ball> subject) {
+    double width = 0;
+    for (const Ball& ball : subject) width = std::max(width, norm(ball.centre - subject[0].centre) + 2 * ball.radius);
+    return width;
+}
+
+/// The static bodies of robots, but for one that is a whole room.
+void addBases(const Model& model, std::span<const Pose> poses, std::span<const Role> roles, std::vector<Ball>& subject) {
+    const double width = widthOf(subject);
+    for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
+        if (!model.bodies[i].isStatic() || (roles[i] != Role::Link && roles[i] != Role::Visuals)) continue;
+        const Ball ball = drawnBall(model, i, poses[i]);
+        if (ball.radius > 0 && 2 * ball.radius < kLargestTerrain * width) subject.push_back(ball);
+    }
 }
 
 /// A body hung from the world may swing anywhere below its anchor.
@@ -62,8 +95,7 @@ void addSpheres(const Model& model, std::span<const Pose> poses, std::vector<Bal
 
 /// The corners of meshes and height fields, unless the bodies would be lost on them.
 void addTerrain(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
-    double width = 0;
-    for (const Ball& ball : subject) width = std::max(width, norm(ball.centre - subject[0].centre) + 2 * ball.radius);
+    const double width = widthOf(subject);
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Shape& shape = model.bodies[i].shape;
         if (shape.isSolid() || shape.type == ShapeType::Plane) continue;
@@ -95,8 +127,29 @@ void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball
 
 }  // namespace
 
+Ball boundingBall(const VisualMesh& mesh) {
+    if (mesh.vertices.empty()) return {};
+    Vec3f middle;
+    for (int k = 0; k < 3; ++k) {
+        const auto [low, high] = std::ranges::minmax(mesh.vertices, {}, [&](const Vec3f& vertex) { return vertex[k]; });
+        middle[k] = (low[k] + high[k]) / 2;
+    }
+    float farthest = 0;
+    for (const Vec3f& vertex : mesh.vertices) farthest = std::max(farthest, squaredNorm(vertex - middle));
+    return {cast<double>(middle), std::sqrt(farthest)};
+}
+
 Ball drawnBall(const Model& model, BodyIndex index, const Pose& pose) {
-    return boundingBall(model.bodies[index], pose);
+    const Body& body = model.bodies[index];
+    std::optional<Ball> all;
+    for (const auto& robot : model.robots) {
+        for (const Visual& visual : robot->visuals) {
+            if (visual.body != index) continue;
+            const Ball ball = boundingBall(visual, body.originPose(pose) * visual.pose);
+            all = all ? merged(*all, ball) : ball;
+        }
+    }
+    return all.value_or(boundingBall(body, pose));
 }
 
 bool isWall(const Body& body, const ShapeView& piece, const Pose& origin) {
@@ -114,12 +167,14 @@ double middleWidth(const ShapeView& shape) {
 }
 
 double typicalSize(const Model& model) {
-    return medianOverMoving(model.bodies, [](const Body& body) { return middleWidth(body.shape); });
+    return medianOverMoving(model, model.bodies.size(), [&](BodyIndex i) {
+        const bool placeholder = model.bodies[i].filter.groups == 0 && !model.robots.empty();
+        return placeholder ? drawnBall(model, i, {}).radius : middleWidth(model.bodies[i].shape);
+    });
 }
 
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
-    const double heavy = kHeavyRatio * medianOverMoving(std::span(model.bodies).first(sceneBodies),
-                                                        [](const Body& body) { return body.mass; });
+    const double heavy = kHeavyRatio * medianOverMoving(model, sceneBodies, [&](BodyIndex i) { return model.bodies[i].mass; });
     std::vector<Vec3f> colors;
     colors.reserve(model.bodies.size());
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
@@ -129,6 +184,12 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
         Vec3f color = kPalette[static_cast<std::size_t>(turn * kPalette.size())];
         if (body.mass > heavy) color = kHeavyColor;
         colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body)));
+    }
+    for (const auto& robot : model.robots) {
+        std::size_t links = 0;
+        for (BodyIndex i = robot->firstBody; i < robot->firstBody + robot->bodyCount; ++i) {
+            if (!model.info[i].carrier) colors[i] = model.info[i].color.value_or(kLinkColors[links++ % kLinkColors.size()]);
+        }
     }
     // The pale lines on a joint's sphere need a dark body behind them.
     for (const Joint& joint : model.joints) {
@@ -142,11 +203,12 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
 
 std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
     const bool anyMoves = std::ranges::any_of(std::span(model.bodies).first(poses.size()), &Body::moves);
+    const std::vector<Role> roles = rolesOf(model, false);
     std::vector<Ball> subject;
-    for (std::size_t i = 0; i < poses.size(); ++i) {
+    for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
         const Body& body = model.bodies[i];
-        if ((!body.isStatic() || !anyMoves) && body.shape.type != ShapeType::Plane) {
-            subject.push_back(boundingBall(body, poses[i]));
+        if ((!body.isStatic() || !anyMoves) && body.shape.type != ShapeType::Plane && roles[i] != Role::Unseen) {
+            subject.push_back(drawnBall(model, i, poses[i]));
         }
     }
     if (subject.empty()) return {{poses.empty() ? Vec3{} : poses.front().position, 1}};
@@ -154,6 +216,7 @@ std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
     for (const auto& [body, path] : model.paths) {
         for (const Keyframe& key : path.keyframes) subject.push_back(boundingBall(model.bodies[body], key.pose));
     }
+    addBases(model, poses, roles, subject);
     addSwing(model, poses, subject);
     addSpheres(model, poses, subject);
     addTerrain(model, poses, subject);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "render/scenery.h"
-
 namespace jostle::render {
 namespace {
 
@@ -28,7 +26,7 @@ Mat3 sunAxes() {
 
 ShadowMap::ShadowMap() { setSampling(comparison_.id()); }
 
-void ShadowMap::begin(const Picture& picture) {
+void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
     const int size = picture.look.quality == Quality::Best ? 2048 : 512;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     if (size != size_) {
@@ -40,23 +38,17 @@ void ShadowMap::begin(const Picture& picture) {
     }
     glViewport(0, 0, size, size);
     glClear(GL_DEPTH_BUFFER_BIT);
-    fit(picture);
+    fit(picture, casters);
 }
 
-void ShadowMap::fit(const Picture& picture) {
+void ShadowMap::fit(const Picture& picture, std::span<const Ball> casters) {
     const Camera& camera = picture.camera;
     const Mat3 axes = sunAxes();
     const Vec3 focus = axes.transposedTimes(camera.target);
     const double reach = 1.2 * std::max(camera.width, camera.height) * camera.metresPerPixel();
 
     Vec3 low{kHuge, kHuge, kHuge}, high = -low;
-    for (std::size_t i = 0; i < picture.poses.size(); ++i) {
-        const Body& body = picture.model->bodies[i];
-        if (body.shape.type == ShapeType::Plane ||
-            (picture.look.glassWalls && isWall(body, body.shape, body.originPose(picture.poses[i])))) {
-            continue;
-        }
-        const auto [centre_W, radius] = boundingBall(body, picture.poses[i]);
+    for (const auto& [centre_W, radius] : casters) {
         const Vec3 centre = axes.transposedTimes(centre_W);
         if (std::max(std::abs(centre.x - focus.x), std::abs(centre.y - focus.y)) > reach + radius) continue;
         for (int axis = 0; axis < 3; ++axis) {
@@ -65,7 +57,7 @@ void ShadowMap::fit(const Picture& picture) {
             high[axis] = std::max(high[axis], std::min(centre[axis] + radius, focus[axis] + limit));
         }
     }
-    enabled_ = picture.look.shadows && low.x < high.x;
+    enabled_ = low.x < high.x;
     if (!enabled_) return;
 
     // Sizes go in steps and the centre by whole texels, so that the shadows of still bodies do not crawl.

@@ -15,8 +15,8 @@ class ShadowMap {
 public:
     ShadowMap();
 
-    /// Fits the map to the picture, clears it and makes it the target.
-    void begin(const Picture& picture);
+    /// Fits the map to those of the `casters` that matter to the picture, clears it and makes it the target.
+    void begin(const Picture& picture, std::span<const Ball> casters);
 
     /// From positions counted from the eye.
     [[nodiscard]] const glm::mat4& toClip() const { return toClip_; }
@@ -25,7 +25,7 @@ public:
     void apply(const Program& program) const;
 
 private:
-    void fit(const Picture& picture);
+    void fit(const Picture& picture, std::span<const Ball> casters);
 
     GlObject framebuffer_{GlKind::Framebuffer}, depth_{GlKind::Texture}, comparison_{GlKind::Sampler};
     int size_ = 0;  ///< [texels]

@@ -5,7 +5,7 @@ in vec3 vNormal;
 in vec3 vLocal;
 flat in vec4 vColorHighlight;
 flat in vec4 vShape;
-flat in float vStripes;
+flat in float vStripes;  // Negative on a body that has no markings at all.
 #if defined(FACETS) || defined(CYLINDER)
 in vec3 vEdges;
 in float vHeight;
@@ -60,16 +60,6 @@ float contours() {
 }
 #endif
 
-// `facet` is the normal of the surface that cast the shadow map, which smooth shading departs from.
-vec3 shade(vec3 albedo, vec3 position, vec3 normal, vec3 facet, vec3 toEye, float gloss) {
-    float sun = max(dot(normal, uSun), 0.0) * sunlight(position, facet);
-    vec3 sky = mix(vec3(0.17, 0.175, 0.20), vec3(0.38, 0.42, 0.50), 0.5 + 0.5 * normal.z);
-    float fill = 0.22 * max(dot(normal, toEye), 0.0);
-    float glint = max(dot(normal, normalize(uSun + toEye)), 0.0);
-    glint = glint / (60.0 - 59.0 * glint);  // Close to glint^60, and cheaper.
-    return albedo * (sky + fill + sun * vec3(0.84, 0.78, 0.68)) + gloss * sun * glint * glint;
-}
-
 void main() {
     float range = length(vPosition);
     float pixel = range / uFocalLength;
@@ -93,7 +83,7 @@ void main() {
     float edgePixels = fromRim / max(length(vec2(dFdx(fromRim), dFdy(fromRim))), 0.5 * pixel);
     // The quarters look the same after half a turn, and the spot does not.
     float spot = onEnd ? clamp(0.5 + (0.13 * vShape.x - distance(local.xy, 0.44 * vShape.xx)) / pixel, 0.0, 1.0) : 0.0;
-    albedo *= vStripes > 0.0 ? 1.0 : (1.0 - 0.32 * quarters(local.xy, pixel)) * (1.0 - 0.7 * spot);
+    albedo *= vStripes != 0.0 ? 1.0 : (1.0 - 0.32 * quarters(local.xy, pixel)) * (1.0 - 0.7 * spot);
     albedo *= 1.0 - edgeInk(edgePixels, vShape.x / pixel);
     float outline = max(clamp(1.7 - edgePixels, 0.0, 1.0), onEnd ? 0.0 : 1.0 - smoothstep(0.15, 0.3, dot(normal, toEye)));
     float gloss = onEnd ? 0.08 : 0.35;
@@ -119,7 +109,7 @@ void main() {
 #else
     vec3 normal = normalize(vNormal);
 #endif
-    albedo *= 1.0 - 0.2 * quarters(local.xy, pixel);
+    albedo *= vStripes < 0.0 ? 1.0 : 1.0 - 0.2 * quarters(local.xy, pixel);
     float outline = 1.0 - smoothstep(0.3, 0.45, dot(normal, toEye));
     float gloss = 0.45;
 #endif

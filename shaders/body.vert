@@ -1,5 +1,5 @@
 // Places one instance of a mesh. Positions are counted from the eye, along the world's axes.
-// DISC: the mesh is a flat stand-in for a sphere. FACETS: it has the shape's own size.
+// DISC: the mesh is a flat stand-in for a sphere. FACETS, VISUAL: it has the shape's own size.
 // SHADOW: it is seen from the sun.
 layout(location = 0) in vec3 aCore;
 layout(location = 1) in vec3 aNormal;
@@ -30,7 +30,7 @@ vec3 rotate(vec4 q, vec3 a) { return a + 2.0 * cross(q.xyz, cross(q.xyz, a) + q.
 void main() {
     vec3 centre = aPositionRadius.xyz;
     float radius = aPositionRadius.w;
-#ifdef FACETS
+#if defined(FACETS) || defined(VISUAL)
     vec3 local = aCore;
 #else
     vec3 local = aCore * aHalfExtentsHighlight.xyz + aNormal * radius;

@@ -1,0 +1,25 @@
+#include "render/roles.h"
+
+#include "engine/crowd/crowd.h"
+
+namespace jostle::render {
+
+std::vector<Role> rolesOf(const Model& model, bool collisionShapes) {
+    std::vector<Role> roles(model.bodies.size(), Role::Plain);
+    for (const auto& robot : model.robots) {
+        for (BodyIndex i = robot->firstBody; i < robot->firstBody + robot->bodyCount; ++i) {
+            roles[i] = model.bodies[i].filter.groups == 0 ? Role::Unseen : Role::Link;
+        }
+        if (collisionShapes) continue;
+        for (const Visual& visual : robot->visuals) roles[visual.body] = Role::Visuals;
+    }
+    if (model.crowd) {
+        for (const Person& person : model.crowd->people) roles[person.body] = Role::Person;
+    }
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+        if (model.info[i].carrier) roles[i] = Role::Unseen;
+    }
+    return roles;
+}
+
+}  // namespace jostle::render

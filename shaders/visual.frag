@@ -1,0 +1,20 @@
+// Shades a robot's visual mesh as if it were painted, with a sheen that shows its curves.
+in vec3 vPosition;
+in vec3 vNormal;
+flat in vec4 vColorHighlight;
+
+out vec4 fragment;
+
+void main() {
+    vec3 toEye = -normalize(vPosition);
+    vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
+    vec3 facet = normalize(cross(dFdx(vPosition), dFdy(vPosition)));
+    // No paint is so white that the sun washes out its shading, or so black that it has none.
+    vec3 albedo = 0.008 + 0.8 * vColorHighlight.rgb * vColorHighlight.rgb;
+    vec3 color = shade(albedo, vPosition, normal, facet, toEye, 0.3);
+
+    float grazing = 1.0 - abs(dot(normal, toEye));
+    float skyward = smoothstep(-0.15, 0.7, reflect(-toEye, normal).z);
+    color += (0.022 + 0.2 * grazing * grazing * grazing) * (0.2 + skyward) * vec3(0.8, 0.88, 1.0);
+    fragment = vec4(sqrt(highlighted(color, normal, toEye, vColorHighlight.a)), 1);
+}
