@@ -1,12 +1,41 @@
 <?xml version="1.0"?>
-<!-- An arm of seven joints with a parallel gripper. At zero it points straight up, with all frames parallel. -->
+<!-- An arm of seven joints with a parallel gripper. At zero it points straight up, with all frames parallel.
+     ../make_arm_meshes.py writes the meshes. -->
 <robot name="arm">
+  <material name="shell"><color rgba="0.92 0.925 0.93 1"/></material>
+  <material name="graphite"><color rgba="0.2 0.215 0.24 1"/></material>
+  <material name="accent"><color rgba="0.1 0.76 0.68 1"/></material>
+  <material name="aluminium"><color rgba="0.66 0.68 0.71 1"/></material>
+  <material name="rubber"><color rgba="0.09 0.09 0.1 1"/></material>
+
   <link name="base">
     <inertial>
       <origin xyz="0 0 0.07"/>
       <mass value="6"/>
       <inertia ixx="0.035" ixy="0" ixz="0" iyy="0.035" iyz="0" izz="0.035"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/foot.obj"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <geometry><mesh filename="meshes/bolts.obj"/></geometry>
+      <material name="aluminium"/>
+    </visual>
+    <visual>
+      <geometry><mesh filename="meshes/base.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.16"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0635 0.0635 0.02"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.16"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0665 0.0665 0.005"/></geometry>
+      <material name="accent"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.008"/>
       <geometry><cylinder radius="0.1" length="0.016"/></geometry>
@@ -32,6 +61,25 @@
       <mass value="3.8"/>
       <inertia ixx="0.028" ixy="0" ixz="0" iyy="0.028" iyz="0" izz="0.01"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/shoulder.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.068 0.18" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.07 0.07 0.07"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.068 0.18" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.07 0.07 0.07"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.18" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.067 0.067 0.012"/></geometry>
+      <material name="graphite"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.0605"/>
       <geometry><cylinder radius="0.067" length="0.113"/></geometry>
@@ -57,6 +105,30 @@
       <mass value="3.4"/>
       <inertia ixx="0.024" ixy="0" ixz="0" iyy="0.024" iyz="0" izz="0.008"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/upper_arm.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.068 0" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.07 0.07 0.07"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.068 0" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.07 0.07 0.07"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.2"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0535 0.0535 0.016"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.2"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0565 0.0565 0.004"/></geometry>
+      <material name="accent"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.1295"/>
       <geometry><cylinder radius="0.057" length="0.133"/></geometry>
@@ -82,6 +154,25 @@
       <mass value="2.6"/>
       <inertia ixx="0.016" ixy="0" ixz="0" iyy="0.016" iyz="0" izz="0.005"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/elbow.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.057 0.2" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.058 0.058 0.058"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.057 0.2" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.058 0.058 0.058"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.2" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.055 0.055 0.012"/></geometry>
+      <material name="graphite"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.0759"/>
       <geometry><cylinder radius="0.057" length="0.1438"/></geometry>
@@ -107,6 +198,30 @@
       <mass value="2.2"/>
       <inertia ixx="0.012" ixy="0" ixz="0" iyy="0.012" iyz="0" izz="0.004"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/forearm.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.057 0" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.058 0.058 0.058"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.057 0" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.058 0.058 0.058"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.19"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0435 0.0435 0.016"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.19"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0465 0.0465 0.004"/></geometry>
+      <material name="accent"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.1191"/>
       <geometry><cylinder radius="0.047" length="0.1338"/></geometry>
@@ -132,6 +247,25 @@
       <mass value="1.4"/>
       <inertia ixx="0.007" ixy="0" ixz="0" iyy="0.007" iyz="0" izz="0.002"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/wrist.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.046 0.19" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.044 0.044 0.044"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0.046 0.19" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.044 0.044 0.044"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.19" rpy="-1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.041 0.041 0.012"/></geometry>
+      <material name="graphite"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.0772"/>
       <geometry><cylinder radius="0.043" length="0.1464"/></geometry>
@@ -157,6 +291,30 @@
       <mass value="1.1"/>
       <inertia ixx="0.002" ixy="0" ixz="0" iyy="0.002" iyz="0" izz="0.0013"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/palm.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.046 0" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap.obj" scale="0.044 0.044 0.044"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 -0.046 0" rpy="1.5707963268 0 0"/>
+      <geometry><mesh filename="meshes/cap_ring.obj" scale="0.044 0.044 0.044"/></geometry>
+      <material name="accent"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.08"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0375 0.0375 0.016"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <origin xyz="0 0 0.08"/>
+      <geometry><mesh filename="meshes/band.obj" scale="0.0405 0.0405 0.004"/></geometry>
+      <material name="accent"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.0578"/>
       <geometry><cylinder radius="0.041" length="0.0364"/></geometry>
@@ -182,6 +340,10 @@
       <mass value="0.3"/>
       <inertia ixx="0.0002" ixy="0" ixz="0" iyy="0.0002" iyz="0" izz="0.0003"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/flange.obj"/></geometry>
+      <material name="aluminium"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.018"/>
       <geometry><cylinder radius="0.034" length="0.024"/></geometry>
@@ -200,6 +362,18 @@
       <mass value="0.7"/>
       <inertia ixx="0.0013" ixy="0" ixz="0" iyy="0.0004" iyz="0" izz="0.0013"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/hand.obj"/></geometry>
+      <material name="shell"/>
+    </visual>
+    <visual>
+      <geometry><mesh filename="meshes/hand_rail.obj"/></geometry>
+      <material name="graphite"/>
+    </visual>
+    <visual>
+      <geometry><mesh filename="meshes/hand_light.obj"/></geometry>
+      <material name="accent"/>
+    </visual>
     <collision>
       <origin xyz="0 0 0.029"/>
       <geometry><box size="0.06 0.14 0.058"/></geometry>
@@ -222,6 +396,14 @@
       <mass value="0.08"/>
       <inertia ixx="4e-05" ixy="0" ixz="0" iyy="4e-05" iyz="0" izz="8e-06"/>
     </inertial>
+    <visual>
+      <geometry><mesh filename="meshes/finger.obj"/></geometry>
+      <material name="aluminium"/>
+    </visual>
+    <visual>
+      <geometry><mesh filename="meshes/pad.obj"/></geometry>
+      <material name="rubber"/>
+    </visual>
     <collision>
       <origin xyz="0 0.005 0.065"/>
       <geometry><box size="0.024 0.01 0.034"/></geometry>
@@ -249,6 +431,16 @@
       <mass value="0.08"/>
       <inertia ixx="4e-05" ixy="0" ixz="0" iyy="4e-05" iyz="0" izz="8e-06"/>
     </inertial>
+    <visual>
+      <origin rpy="0 0 3.1415926536"/>
+      <geometry><mesh filename="meshes/finger.obj"/></geometry>
+      <material name="aluminium"/>
+    </visual>
+    <visual>
+      <origin rpy="0 0 3.1415926536"/>
+      <geometry><mesh filename="meshes/pad.obj"/></geometry>
+      <material name="rubber"/>
+    </visual>
     <collision>
       <origin xyz="0 -0.005 0.065"/>
       <geometry><box size="0.024 0.01 0.034"/></geometry>
