@@ -17,7 +17,7 @@ constexpr double kGlobeClearance = 1.006;
 constexpr double kCellToTolerance = 7;
 
 /// The least height at which each level of a figure but the last is drawn, in tolerances.
-constexpr std::array kFigureLevelHeights{1100.0, 280.0, 60.0};
+constexpr std::array kFigureLevelHeights{1300.0, 360.0, 70.0};
 constexpr double kGroundedHeight = 120;  ///< Likewise, of a figure whose feet follow the terrain.
 
 bool isHighlighted(const Picture& picture, BodyIndex index) {
@@ -134,7 +134,8 @@ public:
         BodyInstance finish = finishOf(picture_, visual.body, visual.color.value_or((*picture_.colors)[visual.body]));
         finish.stripes = -1;
         if (!visual.mesh) {
-            forEachPiece(visual.shape, origin, [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
+            forEachPiece(visual.shape, origin,
+                         [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
             return;
         }
         VisualLevels& levels = cache.levelsOf(visual.mesh);
@@ -142,7 +143,8 @@ public:
         const BodyInstance instance = placed(finish, {}, bound.centre - eye_, origin.orientation);
         // The near end of a large mesh decides its detail.
         const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
-        add(bound, [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+        add(bound,
+            [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
     }
 
     void addPeople(std::span<const Person> people) {

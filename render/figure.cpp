@@ -9,7 +9,7 @@ namespace jostle::render {
 namespace {
 
 constexpr double kLeg = kHipHeight - kAnkleHeight;
-constexpr double kStraightLeg = 0.996 * kLeg;  ///< A knee that locked would snap as it bent again.
+constexpr double kStraightLeg = 0.999 * kLeg;  ///< A knee that locked would snap as it bent again.
 constexpr double kLowestHips = 0.8 * kHipHeight;
 constexpr double kHighestBump = 0.25;  ///< That a foot follows, above or below the capsule's bottom [m].
 
@@ -41,7 +41,7 @@ Foot rolled(const Vec3& sole, double slope) {
 
 /// Nearly the lesser of the two, with no kink where they cross.
 double softLeast(double a, double b) {
-    constexpr double kBlend = 0.02;
+    constexpr double kBlend = 0.01;
     const double overlap = std::max(kBlend - std::abs(a - b), 0.0);
     return std::min(a, b) - overlap * overlap / (4 * kBlend);
 }
@@ -58,11 +58,11 @@ void bendLeg(FigurePose& figure, int side, const Vec3& reach, double pitch) {
 /// `stride` is how far the foot on the arm's own side is ahead of the other.
 LimbPose swingArm(double sign, double stride, const Gait& gait) {
     const double guard = gait.guard * gait.guard * (3 - 2 * gait.guard);
-    const double back = 0.04 + 0.46 * stride, hurry = std::clamp(gait.speed - 1.5, 0.0, 1.0);
-    const double bend = 0.2 + 0.12 * std::min(gait.speed, 1.5F) + hurry - 0.3 * stride;
-    const Quat swing = about(0, sign * std::lerp(0.085, 0.02, guard)) * about(1, std::lerp(back, -0.22, guard)) *
-                       about(2, -sign * std::lerp(0.1, 0.62, guard));
-    return {asTurn(swing), asTurn(-std::lerp(std::max(bend, 0.1), 2.15, guard))};
+    const double back = 0.11 + 0.46 * stride, hurry = std::clamp(gait.speed - 1.5, 0.0, 1.0);
+    const double bend = 0.26 + 0.12 * std::min(gait.speed, 1.5F) + hurry - 0.3 * stride;
+    const Quat swing = about(0, sign * std::lerp(0.105, 0.04, guard)) * about(1, std::lerp(back, -0.12, guard)) *
+                       about(2, -sign * std::lerp(0.1, 0.56, guard));
+    return {asTurn(swing), asTurn(-std::lerp(std::max(bend, 0.1), 2.3, guard))};
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "render/gait.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/crowd/crowd.h"
-#include "engine/state.h"
+#include "engine/crowd/crowd_state.h"
+#include "engine/simulation.h"
 
 namespace jostle::render {
 namespace {
@@ -13,12 +15,12 @@ constexpr float kHalfStance = 0.05F;  ///< From the middle to each foot.
 constexpr float kBriskStep = 0.37F;   ///< At kBriskSpeed.
 constexpr float kEasyOffset = 0.04F;  ///< A foot this near its place under the body can stay.
 constexpr float kFarthest = 0.34F;    ///< A foot left farther behind is dragged.
-constexpr float kHighestLift = 0.035F;
+constexpr float kHighestLift = 0.028F;
 
 constexpr float kBriskSpeed = 1.34F, kLeastSpeed = 0.15F;  ///< [m/s]
 constexpr float kSlowestCadence = 1.5F;                    ///< [steps/s]
 constexpr float kBothDown = 0.2F;                          ///< The share of a step before its foot lifts.
-constexpr float kLead = 0.45F;                             ///< A foot lands this share of a step ahead of the body.
+constexpr float kLead = 0.48F;                             ///< A foot lands this share of a step ahead of the body.
 constexpr float kLeap = 1;                                 ///< Who moves farther in one step was put there [m].
 constexpr float kPressed = 120;                            ///< A compression that brings the arms right in [N].
 constexpr float kMemory = 0.15F, kGuardMemory = 0.5F;      ///< [s]
@@ -59,39 +61,41 @@ void Gaits::Pacer::moveFeet(const Vec3f& moved, float height, float dt) {
     const Vec3f landing = home[stepping] + (kLead + 1 - progress) / cadence * velocity;
     Vec3f& foot = now.feet[stepping];
     foot = mix(footprint, landing, swung * swung * (3 - 2 * swung));
-    foot.z = 4 * swung * (1 - swung) * std::min(kHighestLift * height, 0.2F * norm(landing - footprint));
+    // It is highest early on, and skims the ground before it lands.
+    foot.z =
+        6.75F * swung * (1 - swung) * (1 - swung) * std::min(kHighestLift * height, 0.2F * norm(landing - footprint));
 }
 
-void Gaits::follow(const Model& model, const State& state) {
-    const std::size_t count = model.crowd ? std::min(model.crowd->people.size(), state.crowd.walkers.size()) : 0;
-    const bool fresh = count != pacers_.size() || state.steps < steps_;
-    const auto dt =
-        static_cast<float>(static_cast<double>(state.steps - std::exchange(steps_, state.steps)) * model.dt);
-    pacers_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
+void Gaits::follow(const Simulation& simulation) {
+    follow(simulation.model(), simulation.steps(), simulation.poses(), simulation.crowd().walkers);
+}
+
+void Gaits::follow(const Model& model, std::int64_t steps, std::span<const Pose> poses,
+                   std::span<const Walker> walkers) {
+    const bool fresh = walkers.size() != pacers_.size() || steps < steps_;
+    const auto dt = static_cast<float>(static_cast<double>(steps - std::exchange(steps_, steps)) * model.dt);
+    pacers_.resize(walkers.size());
+    for (std::size_t i = 0; i < walkers.size(); ++i) {
         const BodyIndex body = model.crowd->people[i].body;
-        const Walker& walker = state.crowd.walkers[i];
-        const Shape& capsule = model.bodies[body].shape;
-        const auto height = static_cast<float>(2 * (capsule.halfExtents.z + capsule.radius));
-        const Vec3& position = state.poses[body].position;
-        const Vec3f velocity = level(cast<float>(state.velocities[body].linear));
+        const Walker& walker = walkers[i];
+        const auto height = static_cast<float>(2 * boundingRadius(model.bodies[body].shape));
+        const Vec3& position = poses[body].position;
         Pacer& pacer = pacers_[i];
         const Vec3f moved = level(cast<float>(position - std::exchange(pacer.position, position)));
-        if (fresh || !(norm(moved) <= (dt > 0 ? kLeap + norm(velocity) * dt : 0))) {
-            Gait gait = standing(walker.facing, height);
-            gait.speed = norm(velocity);
+        if (fresh || !(norm(moved) <= (dt > 0 ? kLeap : 0))) {
+            const Gait gait = standing(walker.facing, height);
             // Each starts at another point of the stride, or they would march.
             const auto progress = static_cast<float>(std::fmod(0.6180339887 * static_cast<double>(i), 1.0));
             const auto foot = static_cast<int>(i % 2);
-            pacer = {gait, gait, position, velocity, foot, progress, gait.feet[foot]};
+            pacer = {gait, gait, position, {}, foot, progress, gait.feet[foot]};
         } else if (dt > 0) {
             Gait& gait = pacer.now;
             pacer.before = gait;
             const float share = dt / (dt + kMemory);
-            pacer.velocity = mix(pacer.velocity, velocity, share);
+            pacer.velocity = mix(pacer.velocity, moved / dt, share);
             gait.facing = walker.facing;
             gait.speed = norm(pacer.velocity);
-            gait.compression = std::lerp(gait.compression, walker.compression, share);
+            gait.compression = walker.compression;
             gait.guard = std::lerp(gait.guard, std::min(walker.compression / kPressed, 1.0F), dt / (dt + kGuardMemory));
             pacer.moveFeet(moved, height, dt);
         }

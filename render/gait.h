@@ -2,13 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/math/pose.h"
 
 namespace jostle {
+class Simulation;
 struct Model;
-struct State;
+struct Walker;
 }  // namespace jostle
 
 namespace jostle::render {
@@ -21,7 +23,7 @@ struct Gait {
     std::array<Vec3f, 2> feet;
 
     float speed = 0;        ///< Over the last moments [m/s].
-    float compression = 0;  ///< Likewise [N].
+    float compression = 0;  ///< [N]
     float guard = 0;        ///< From 0, with the arms free, to 1, with them held in before the chest.
 
     bool operator==(const Gait&) const = default;
@@ -34,7 +36,8 @@ Gait standing(const Vec3f& facing, float height);
 class Gaits {
 public:
     /// Call it at the start, and after each step or edit.
-    void follow(const Model& model, const State& state);
+    void follow(const Simulation& simulation);
+    void follow(const Model& model, std::int64_t steps, std::span<const Pose> poses, std::span<const Walker> walkers);
 
     /// One for each of Crowd::people, `phase` of the way through the last step.
     [[nodiscard]] std::vector<Gait> at(double phase) const;

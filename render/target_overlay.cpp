@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/io/color.h"
 #include "render/pen.h"
 
 namespace jostle::render {
@@ -17,7 +16,6 @@ constexpr double kArrowStart = 16, kArrowEnd = 92, kRingRadius = 58, kDotReach =
 constexpr double kEndOn = 0.97;  ///< An arrow whose cosine with the line of sight is more could not be steered.
 constexpr int kRingSteps = 48;
 
-const std::array kAxisColors{colorFromHex(0xFF6B6B), colorFromHex(0x8FE36B), colorFromHex(0x6BB5FF)};
 const Vec3f kDotColor = colorFromHex(0xFFFFFF), kLitColor = colorFromHex(0xFFE45C),
             kOutOfReachColor = colorFromHex(0xFF4545);
 
@@ -86,6 +84,11 @@ void markTarget(Picture& picture, const Pose& target, const Vec3& tool, bool inR
                 float pixel) {
     const Pen pen(picture.marks, pixel);
     if (!inReach) pen.line(tool, target.position, kOutOfReachColor, 1.6F);
+    const double metres = pixel * picture.camera.depthOf(target.position) / picture.camera.focalLength();
+    const auto onFork = [&](double y, double z) { return toWorld(target, metres * Vec3{0, y, z}); };
+    const Vec3f forkColor = inReach ? kDotColor : kOutOfReachColor;
+    pen.line(onFork(0, -42), onFork(0, -22), forkColor, 2.4F);
+    pen.curve(std::array{onFork(-16, 10), onFork(-16, -22), onFork(16, -22), onFork(16, 10)}, forkColor, 2.4F);
     for (const auto& [handle, points] : handleCurves(picture.camera, target.position, pixel)) {
         const Vec3f color = handle == lit ? kLitColor : kAxisColors[handle.axis];
         const float bold = handle == lit ? 1.4F : 1;
@@ -96,8 +99,7 @@ void markTarget(Picture& picture, const Pose& target, const Vec3& tool, bool inR
         }
     }
     const bool dotLit = lit == TargetHandle{};
-    const Vec3f dotColor = dotLit ? kLitColor : kDotColor;
-    pen.dot(target.position, inReach ? dotColor : kOutOfReachColor, dotLit ? 15 : 12);
+    pen.dot(target.position, dotLit && inReach ? kLitColor : forkColor, dotLit ? 15 : 12);
 }
 
 std::optional<TargetHandle> pickHandle(const Camera& camera, const Pose& target, const Pixel& pointer, float pixel) {

@@ -22,8 +22,8 @@ void main() {
 
     float face = vRest.x > 0.04 ? vBelowFace.w : 0.0;
     vec3 below = vBelowFace.rgb;
-    below = mix(below, below * vec3(0.8, 0.56, 0.56), face * feature(vec2(0, 1.573), vec2(0.021, 0.0042), pixel));
-    below = mix(below, 0.55 * below * (0.5 + vAboveHighlight.rgb), face * feature(vec2(0.033, 1.662), vec2(0.017, 0.003), pixel));
+    below = mix(below, below * vec3(0.8, 0.56, 0.56), face * feature(vec2(0, 1.571 + 9.0 * vRest.y * vRest.y), vec2(0.022, 0.0038), pixel));
+    below = mix(below, 0.55 * below * (0.5 + vAboveHighlight.rgb), face * feature(vec2(0.033, 1.66), vec2(0.017, 0.003), pixel));
     below = mix(below, vec3(0.14, 0.11, 0.1), face * feature(vec2(0.031, 1.642), vec2(0.008, 0.0062), pixel));
     vec3 albedo = mix(below, vAboveHighlight.rgb, clamp(0.5 + vPositionSeam.w / pixel, 0.0, 1.0));
 

@@ -48,7 +48,7 @@ void dress(int fabric) {
     vec3 shirt = aShirtSleeve.rgb, trousers = aTrousersHem.rgb, skin = aSkinHighlight.rgb, hair = aHairShoes.rgb;
     vec3 above = mix(0.6 * shirt, trousers, 0.3), below = above;
     float seam = 0.0;
-    if (fabric == kTrunk) { above = shirt; below = trousers; seam = 0.965; }
+    if (fabric == kTrunk) { above = shirt; below = trousers; seam = 0.909; }
     if (fabric == kLeg) { above = trousers; below = skin; seam = aTrousersHem.w; }
     if (fabric == kArm) { above = shirt; below = skin; seam = aShirtSleeve.w; }
     if (fabric == kShoe) { above = aHairShoes.www; below = 0.25 + 0.6 * above; seam = 0.016; }
