@@ -37,6 +37,14 @@ double normalLoad(const newton::IslandSystem& system) {
     return load;
 }
 
+newton::Goal relaxedGoal(const SweptIsland& island, const Params& params, double residual) {
+    return {.steps = params.newtonSteps,
+            .tolerance = kToleranceShare * params.tolerance,
+            .residual = std::max(residual, params.newtonThreshold),
+            .mass = island.effort.mass,
+            .relaxed = true};
+}
+
 }  // namespace
 
 double SweptIsland::residual() const {
@@ -113,6 +121,12 @@ double NewtonStage::solve(const SweptIsland& island, const Params& params, doubl
     return attempt(island, goal);
 }
 
+void NewtonStage::keepSwept() {
+    sweptImpulses_.clear();
+    for (const newton::Constraint& constraint : system_.constraints()) sweptImpulses_.push_back(constraint.impulse());
+    sweptVelocities_.assign(system_.velocities().begin(), system_.velocities().end());
+}
+
 /// Looks for an evenly spread grip (see slip.h). The relaxed problem has the answer that holds, or else one near that
 /// which resists most. Returns the residual.
 double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, double residual) {
@@ -121,15 +135,9 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
     if (!island.effort.hasWorkToSpare(params)) return residual;  // Now at its true price.
     if (residual > params.tolerance) residual = solve(island, params, residual);
     if (!slips(island)) return residual;
-    sweptImpulses_.clear();
-    for (const newton::Constraint& constraint : system_.constraints()) sweptImpulses_.push_back(constraint.impulse());
-    sweptVelocities_.assign(system_.velocities().begin(), system_.velocities().end());
+    keepSwept();
 
-    newton::Goal goal{.steps = params.newtonSteps,
-                      .tolerance = kToleranceShare * params.tolerance,
-                      .residual = std::max(residual, params.newtonThreshold),
-                      .mass = island.effort.mass,
-                      .relaxed = true};
+    newton::Goal goal = relaxedGoal(island, params, residual);
     const double sweptLoad = normalLoad(system_);
     double reached = attempt(island, goal);
     if (slips(island)) {
@@ -141,6 +149,18 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
     if (!wedges && reached <= std::max(residual, params.newtonThreshold)) return reached;
     system_.store(sweptImpulses_, sweptVelocities_);
     return residual;
+}
+
+/// For a tree whose contacts all stuck in the last substep. They mostly still do, and the relaxed problem finds that
+/// answer in a few steps, evenly spread. Returns the residual, or nothing, with the impulses as they were.
+std::optional<double> NewtonStage::keepGrip(const SweptIsland& island, const Params& params, double residual) {
+    keepSwept();
+    const double sweptLoad = normalLoad(system_);
+    const double reached = attempt(island, relaxedGoal(island, params, residual));
+    if (reached <= params.tolerance && !slips(island) && normalLoad(system_) <= kMostAddedLoad * sweptLoad)
+        return reached;
+    system_.store(sweptImpulses_, sweptVelocities_);
+    return std::nullopt;
 }
 
 void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
@@ -174,7 +194,9 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
         solveJoints(island, params, residual);
     } else if (remedy != Remedy::None) {
         system_.load(island.arrays, rows_);
-        if (remedy == Remedy::Solve) residual = solve(island, params, residual);
+        const bool grips = effort.hasTree && effort.hasCones && !wasSlipping(island, h);
+        const std::optional<double> held = grips ? keepGrip(island, params, residual) : std::nullopt;
+        if (remedy == Remedy::Solve) residual = held ? *held : solve(island, params, residual);
     }
     if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h))
         residual = seekGrip(island, params, residual);

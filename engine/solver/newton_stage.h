@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/solver/context.h"
@@ -38,6 +39,8 @@ private:
     double attempt(const SweptIsland& island, const newton::Goal& goal);
     double solve(const SweptIsland& island, const Params& params, double residual);
     double seekGrip(const SweptIsland& island, const Params& params, double residual);
+    std::optional<double> keepGrip(const SweptIsland& island, const Params& params, double residual);
+    void keepSwept();
     void steady(const SweptIsland& island, double h, bool stopMotion);
 
     newton::IslandRows rows_;

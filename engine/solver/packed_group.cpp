@@ -203,8 +203,7 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, dou
         if (source.kind == LinkSource::Kind::BlockContact) {
             unpackBlockContact(problem.blockContacts[source.index], impulse, h);
         } else if (source.kind == LinkSource::Kind::TreeContact) {
-            Contact& contact = problem.contacts[source.index];
-            noteForce(contact, treeContactForce(contact, impulse, h));
+            noteForce(problem.contacts[source.index], perH * (links_[place].arcFrame * impulse));
         } else {
             rigidLinks_[i].unpack(problem, source, impulse, h, share > 0);
         }

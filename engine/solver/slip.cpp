@@ -4,12 +4,16 @@
 
 #include "engine/solver/sweep/cluster_formulas.h"
 #include "engine/solver/sweep/link_formulas.h"
+#include "engine/solver/trees/tree_contacts.h"
 
 namespace jostle {
 namespace {
 
 /// A slip has begun above the first speed, and is under way above the second [m/s].
 constexpr double kLeastSlip = 2e-5, kSlipUnderWay = 1e-3;
+
+/// A hand may hold a thing for minutes, so a slip on a tree begins at this share of that.
+constexpr double kTreeSlipShare = 0.05;
 
 /// Friction is at its limit from this share of it.
 constexpr float kAtLimit = 0.999F;
@@ -33,7 +37,7 @@ bool slips(const sweep::Arrays& arrays, const Layout::Link& link, double scale) 
     const sweep::Link& rows = arrays.links[link.place];
     const Vec3f impulse =
         sweep::loadRows<3>(sweep::ScalarLanes{link.place % sweep::kLanes}, arrays.linkImpulses(link.place));
-    return atLimit(impulse, rows.friction) && isSlip(sweep::linkSpeeds(arrays, rows), scale);
+    return atLimit(impulse, rows.friction) && isSlip(sweep::linkSpeeds(arrays, rows), kTreeSlipShare * scale);
 }
 
 bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double scale) {
@@ -51,12 +55,15 @@ bool slips(const sweep::Arrays& arrays, const Layout::Cluster& cluster, double s
     return false;
 }
 
-bool wasSlipping(const Bodies& bodies, const ContactRun& run, double h, double speed) {
+bool wasSlipping(const SolveContext& context, const ContactRun& run, double h, double speed) {
+    const Bodies& bodies = context.bodies;
+    const bool onTree = bodies.problem.inTree(run.a) || bodies.problem.inTree(run.b);
     return std::ranges::any_of(bodies.problem.contacts.subspan(run.first, run.count), [&](const Contact& contact) {
         if (contact.force == Vec3f{} || contact.friction == 0) return false;
         const ContactGeometry at = bodies.locate(contact);
-        const Vec3 velocity = pointVelocity(bodies.velocityBefore(run.b, h), at.armB) -
-                              pointVelocity(bodies.velocityBefore(run.a, h), at.armA);
+        const Vec3 velocity = onTree ? lastTravelVelocity(context, contact, at, h)
+                                     : pointVelocity(bodies.velocityBefore(run.b, h), at.armB) -
+                                           pointVelocity(bodies.velocityBefore(run.a, h), at.armA);
         return squaredNorm(cross(at.normal, velocity)) > square(speed);
     });
 }
@@ -94,7 +101,7 @@ bool slips(const SweptIsland& island) {
 bool wasSlipping(const SweptIsland& island, double h) {
     bool any = false;
     forEachPair(island,
-                [&](const ContactRun& run) { any = any || wasSlipping(island.context.bodies, run, h, kSlipUnderWay); });
+                [&](const ContactRun& run) { any = any || wasSlipping(island.context, run, h, kSlipUnderWay); });
     return any;
 }
 
@@ -103,7 +110,7 @@ void evenOutSlidingLoads(const SweptIsland& island, double h) {
     if (island.effort.contacts > kMostContactsEvened || (runsOf(island).size() < 2 && !island.effort.hasTree)) return;
     const Bodies& bodies = island.context.bodies;
     forEachPair(island, [&](const ContactRun& run) {
-        if (run.count < 2 || !wasSlipping(bodies, run, h, island.effort.scale * kSlipUnderWay)) return;
+        if (run.count < 2 || !wasSlipping(island.context, run, h, island.effort.scale * kSlipUnderWay)) return;
         const std::span<Contact> contacts = bodies.problem.contacts.subspan(run.first, run.count);
         const auto touches = [](const Contact& contact) { return contact.force != Vec3f{} || contact.gap < kTouching; };
         Vec3f sum;

@@ -19,7 +19,7 @@ constexpr double kResolvedShare = 0.05;
 
 /// Holds a coordinate at zero that is now at `error`.
 RigidRow holding(const JointView& view, RigidRow row, double error) {
-    row.offset = view.pass.jointShare * error / view.pass.h;
+    row.offset = view.closingShare * error / view.pass.h;
     row.compliance = row.linear == Vec3{} ? view.angularGive : view.linearGive;
     return row;
 }
@@ -57,7 +57,7 @@ RigidRows lengthRows(const JointView& view) {
     const double upper = joint.drive.limits.high;
     if (!joint.drive.any()) {
         link.rows[0] = holding(view, link.rows[0], length - joint.length);
-        link.rodLength = length + view.pass.jointShare * (joint.length - length);
+        link.rodLength = length + view.closingShare * (joint.length - length);
     } else if (upper < HUGE_VAL) {
         link.rows[0] = limitRow(view, link.rows[0], upper - length, -1, view.state.guesses[0].x);
         link.rodLength = upper;

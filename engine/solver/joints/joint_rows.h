@@ -18,6 +18,7 @@ struct JointView {
     double linearGive = 0, angularGive = 0;  ///< Compliances of its rigid rows.
     double elapsed = 0;                      ///< Of the step [s].
     bool isCoordinate = false;  ///< Of a tree. Its rows then act on that coordinate itself, and follow no arcs.
+    double closingShare = 0;    ///< Of the error of what it holds, to be undone in this pass.
     double leaderPosition = 0;  ///< For its coupling.
 
     Vec3 armA{}, armB{};  ///< From each centre of mass to its anchor.

@@ -15,6 +15,9 @@ namespace {
 /// Joints that form a tree can always be met, and need next to no give. Give takes energy from a load that turns.
 constexpr double kTreeGiveShare = 0.01;
 
+/// A tree's arcs are only forecast, so a joint that closes a loop on one has an error to undo in every substep.
+constexpr double kClosingShareOnTree = 0.2;
+
 /// A row's compliance, if it has any, stays within this factor of its bodies' response. A softer row has no effect that
 /// a float could hold, and a stiffer one would spoil Newton's factor.
 constexpr double kComplianceRange = 1e11;
@@ -50,6 +53,8 @@ JointView viewOf(const SolveContext& context, const LinkSource& source, const Pa
                    give / square(source.islandReach),
                    context.bodies.elapsed,
                    problem.isCoordinate(source.index)};
+    const bool onTree = problem.inTree(source.a) || problem.inTree(source.b);
+    view.closingShare = onTree && pass.followArcs && !pass.isProjection() ? kClosingShareOnTree : pass.jointShare;
     if (partsOf(view.joint)[source.part] == JointPart::Coupling) {
         const auto [tree, link] = problem.forest->placeOfJoint(view.joint.coupling.leader);
         view.leaderPosition = context.trees[tree].positionOf(link);

@@ -107,7 +107,7 @@ struct Link {
     Vector3<bool> forbids;    ///< The row is rigid and aims at no motion of its own.
 
     bool followsArcs;
-    Matrix3<float> arcFrame;  ///< The directions along which the rows feel the terms' arcs.
+    Matrix3<float> arcFrame;  ///< The directions along which the rows feel the terms' arcs; a cone's axes.
     float bend;               ///< Of a rod: the substep over its length. Rows 1 and 2 are its sideways speeds...
     Vec3f sideOffset;         ///< ...plus these.
 };

@@ -54,8 +54,7 @@ void TreeBlock::begin(const Tree& tree, const Bodies& bodies) {
     for (auto* square : {&matrix_, &scales_}) square->resize(speeds_.size() * speeds_.size());
     scaledTwists_.resize(speeds_.size() * tree.links.size());
     positions_.resize(linkCount_);
-    velocities_.resize(linkCount_);
-    curves_.resize(linkCount_);
+    for (auto* byLink : {&velocities_, &curves_, &arcs_}) byLink->resize(linkCount_);
     wrenches_.resize(linkCount_);
     starts_.resize(linkCount_);
 
@@ -138,7 +137,7 @@ void TreeBlock::coriolisEfforts(std::span<const double> speeds, std::span<double
     dynamics_.effortsOf(wrenches_, efforts);
 }
 
-/// Sets each body's travel to what its arc adds to its velocity, at the speeds that the tree came with.
+/// At the speeds that the tree came with.
 void TreeBlock::forecastArcs(const Bodies& bodies, double h) {
     forecast_ = dynamics_;
     for (int dof = 0; dof < size_; ++dof) step_[dof] = h * speeds_[dof];
@@ -147,9 +146,8 @@ void TreeBlock::forecastArcs(const Bodies& bodies, double h) {
     forecast_.place();
     for (int i = 0; i < linkCount_; ++i) {
         const Pose &from = dynamics_.poseOf(i), &to = forecast_.poseOf(i);
-        bodies.motions[tree().links[i].body].travel = {
-            (to.position - from.position) / h - velocities_[i].linear,
-            toRotationVector(to.orientation * conjugate(from.orientation)) / h - velocities_[i].angular};
+        arcs_[i] = {(to.position - from.position) / h - velocities_[i].linear,
+                    toRotationVector(to.orientation * conjugate(from.orientation)) / h - velocities_[i].angular};
     }
 }
 
@@ -167,7 +165,7 @@ void TreeBlock::accelerate(const Bodies& bodies, double h) {
     for (int dof = 0; dof < size_; ++dof) efforts_[dof] -= coriolis_[dof];
     addResponse(efforts_, h, speeds_);
     dynamics_.velocitiesOf(speeds_, velocities_);
-    for (int i = 0; i < linkCount_; ++i) add(bodies.motions[tree().links[i].body].travel, 1, velocities_[i]);
+    for (int i = 0; i < linkCount_; ++i) add(bodies.motions[tree().links[i].body].travel = arcs_[i], 1, velocities_[i]);
 }
 
 // The solve knew only the Coriolis forces of the speeds before it. The difference goes into the speeds, but into the

@@ -37,6 +37,9 @@ public:
     /// Of a coordinate. During a substep's solve, it is the one that it has if no constraint acts.
     [[nodiscard]] double speedOf(int dof) const { return speeds_[dof]; }
 
+    /// What a link's arc adds to its velocity, as a mean over this substep.
+    [[nodiscard]] const Twist& arcOf(int link) const { return arcs_[link]; }
+
     /// Of a hinge or a slider.
     [[nodiscard]] double positionOf(int link) const { return positions_[link]; }
 
@@ -69,7 +72,7 @@ private:
 
     std::vector<double> speeds_, coriolis_, efforts_, step_, solved_;  ///< By coordinate.
     std::vector<double> positions_;                                    ///< By link, as are the rest.
-    std::vector<Twist> velocities_, curves_;
+    std::vector<Twist> velocities_, curves_, arcs_;
     std::vector<Wrench> wrenches_;
     std::vector<Start> starts_;
 };

@@ -1,5 +1,7 @@
 #include "engine/solver/trees/tree_contacts.h"
 
+#include <algorithm>
+
 #include "engine/math/contact_frame.h"
 #include "engine/solver/link_terms.h"
 #include "engine/solver/trees/tree_terms.h"
@@ -10,16 +12,45 @@ namespace {
 /// A direction is locked if the joints leave it less than this share of the free bodies' response.
 constexpr double kLockedShare = 1e-10;
 
-/// Of b's point relative to a's, over the substep, if no lasting contact acts. Two bodies that turn as one must follow
-/// the chord between their centres and not the tangent, or what a swinging gripper holds would creep out of it.
-Vec3 travelVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
-    const Vec3 &spinA = bodies.problem.velocities[contact.a].angular,
-               &spinB = bodies.problem.velocities[contact.b].angular;
-    const Vec3& spin = squaredNorm(spinA) < squaredNorm(spinB) ? spinA : spinB;
+constexpr double kSmallGap = 1e-4;  ///< [m]
+
+/// The slower of the two: none for a wheel on the ground, and the hand's for what it holds.
+const Vec3& commonSpin(const Problem& problem, const Contact& contact) {
+    const Vec3 &a = problem.velocities[contact.a].angular, &b = problem.velocities[contact.b].angular;
+    return squaredNorm(a) < squaredNorm(b) ? a : b;
+}
+
+/// The contact with its normal and its last force turned on with the bodies, to the start of this substep.
+Contact turnedOn(const Bodies& bodies, Contact contact, double h) {
+    const Vec3& spin = commonSpin(bodies.problem, contact);
+    contact.normal = cast<float>(rotate(fromRotationVector(bodies.elapsed * spin), cast<double>(contact.normal)));
+    contact.force = cast<float>(rotate(fromRotationVector(h * spin), cast<double>(contact.force)));
+    return contact;
+}
+
+/// With both arms reaching to one point, if the gap is small. Two points would circle each other in a hand that turns,
+/// and friction would wind up against that.
+ContactGeometry locateAtOnePoint(const Bodies& bodies, const Contact& contact) {
+    ContactGeometry at = bodies.locate(contact);
+    const Vec3 between = bodies.poseOf(contact.b).position - bodies.poseOf(contact.a).position + at.armB - at.armA;
+    const Vec3 half = kSmallGap / std::max(kSmallGap, norm(between)) / 2 * between;
+    at.armA += half;
+    at.armB -= half;
+    return at;
+}
+
+/// Two bodies that turn as one must follow the chord between their centres and not the tangent, or what a swinging
+/// gripper holds would creep out of it. This is the difference, for b relative to a.
+Vec3 chordOf(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
+    const Vec3& spin = commonSpin(bodies.problem, contact);
     const Vec3 arm = at.armB - at.armA;
+    return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
+}
+
+/// Of b's point relative to a's, over the substep, if no lasting contact acts.
+Vec3 travelVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
     return pointVelocity(bodies.motions[contact.b].travel, at.armB) -
-           pointVelocity(bodies.motions[contact.a].travel, at.armA) +
-           (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
+           pointVelocity(bodies.motions[contact.a].travel, at.armA) + chordOf(bodies, contact, at, h);
 }
 
 /// The speed at which the contact may close; negative for a bounce, which comes in the substep in which it would touch.
@@ -44,13 +75,14 @@ BodyRows rowsAt(const Mat3& frame, const Vec3& arm, double sign) {
 Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
                       std::span<sweep::Term> terms) {
     const Problem& problem = context.problem();
-    const Contact& contact = problem.contacts[source.index];
-    const ContactGeometry at = context.bodies.locate(contact);
+    const Contact contact = turnedOn(context.bodies, problem.contacts[source.index], pass.h);
+    const ContactGeometry at = locateAtOnePoint(context.bodies, contact);
     const Mat3 frame = contactFrame(at.normal);
     writeBodyTerms(context, source, rowsAt(frame, at.armA, -1), rowsAt(frame, at.armB, 1), terms);
     link.kind = sweep::LinkKind::Cone;
     link.termCount = static_cast<int>(terms.size());
     link.friction = contact.friction;
+    link.arcFrame = cast<float>(frame);
 
     const Mat3 response = responseOf(terms);
     const double least = kLockedShare * (problem.inverseMassOf(contact.a) + problem.inverseMassOf(contact.b));
@@ -67,8 +99,16 @@ Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, con
     return pass.warmStart ? cast<float>(pass.h * frame.transposedTimes(cast<double>(contact.force))) : Vec3f{};
 }
 
-Vec3f treeContactForce(const Contact& contact, const Vec3f& impulse, double h) {
-    return cast<float>(contactFrame(cast<double>(contact.normal)) * (cast<double>(impulse) / h));
+// A lone body's velocity is its chord already. A link's is the tangent at the chord's end, an arc further on.
+Vec3 lastTravelVelocity(const SolveContext& context, const Contact& contact, const ContactGeometry& at, double h) {
+    const auto travelOf = [&](BodyIndex body) {
+        Twist travel = context.bodies.velocityBefore(body, h);
+        if (const TreeBlock* tree = context.treeOf(body))
+            add(travel, -1, tree->arcOf(context.problem().forest->placeOfBody(body).link));
+        return travel;
+    };
+    return pointVelocity(travelOf(contact.b), at.armB) - pointVelocity(travelOf(contact.a), at.armA) -
+           chordOf(context.bodies, contact, at, h);
 }
 
 }  // namespace jostle

@@ -12,7 +12,7 @@ namespace jostle {
 Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
                       std::span<sweep::Term> terms);
 
-/// The force of the link's impulse [N].
-Vec3f treeContactForce(const Contact& contact, const Vec3f& impulse, double h);
+/// Of b's point relative to a's, over the substep before the one that is being solved.
+Vec3 lastTravelVelocity(const SolveContext& context, const Contact& contact, const ContactGeometry& at, double h);
 
 }  // namespace jostle

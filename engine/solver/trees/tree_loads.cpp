@@ -52,6 +52,14 @@ private:
     std::vector<Wrench>& wrenches_;
 };
 
+/// The state has its drive's effort already, which is exact. The rest of `load` is what the joint holds.
+void addHeld(JointType type, const Vec3& axis, const Wrench& load, JointState& state) {
+    const auto across = [&](const Vec3& all, const Vec3& driven) { return all + dot(axis, driven - all) * axis; };
+    state.force = type == JointType::Slider ? across(load.force, state.force) : load.force;
+    if (type != JointType::Ball)
+        state.torque = type == JointType::Hinge ? across(load.torque, state.torque) : load.torque;
+}
+
 }  // namespace
 
 void bookTreeLoads(const SolveContext& context, std::vector<Wrench>& scratch) {
@@ -85,8 +93,9 @@ void bookTreeLoads(const SolveContext& context, std::vector<Wrench>& scratch) {
             const Wrench load = balance.restAt(link.body, point);
             balance.explain(link.above, kWorld, point, load);
             const double sign = link.body == joint.b ? 1 : -1;
-            problem.jointStates[link.joint].force = sign * load.force;
-            problem.jointStates[link.joint].torque = sign * load.torque;
+            const Vec3 axis =
+                rotate(problem.poses[link.body].orientation * (sign > 0 ? joint.frameB : joint.frameA), {1, 0, 0});
+            addHeld(joint.type, axis, {sign * load.force, sign * load.torque}, problem.jointStates[link.joint]);
         }
     }
 }

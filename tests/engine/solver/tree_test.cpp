@@ -67,11 +67,10 @@ Wrench momentumOf(const Simulation& simulation) {
     return sum;
 }
 
-/// A level boom along x that a position motor holds, with a slider on it. Returns the boom.
-BodyIndex addBoom(Model& model, double maxEffort) {
-    const BodyIndex boom = model.addBody(bar({0, 0, 1}, {1, 0, 1}, 2, 0.1));
+/// A level boom along x that a position motor holds.
+void addBoom(Model& model, double maxEffort) {
+    const BodyIndex boom = model.addBody(body(Shape::box({1, 0.1, 0.1}), 2, {0.5, 0, 1}));
     model.addJoint(reduced(hinge(kWorld, boom, {0, 0, 1}, kY, driven(MotorMode::Position, {}, maxEffort))));
-    return boom;
 }
 
 TEST_CASE("A tree moves as the same joints do as constraints, and bears the same loads") {
@@ -83,7 +82,7 @@ TEST_CASE("A tree moves as the same joints do as constraints, and bears the same
     advance(constraints, 0.4);
     CHECK(worstJointError(tree) < 1e-12);
     CHECK(farthestApart(tree, Simulation(tree.model())) > 0.03);
-    CHECK(farthestApart(tree, constraints) < 5e-4);
+    CHECK(farthestApart(tree, constraints) < 1e-3);  // Each lags by up to half a substep, at 6 m/s.
     for (std::size_t i = 0; i < tree.jointStates().size(); ++i) {
         const JointState &found = tree.jointStates()[i], &held = constraints.jointStates()[i];
         CHECK(norm(found.force - held.force) < 0.02 * norm(held.force) + 0.05);
@@ -103,14 +102,20 @@ TEST_CASE("A swinging tree keeps its energy and its joints for a minute") {
     CHECK(std::abs(meter.summary().energyDrift) < 1e-3);
 }
 
-TEST_CASE("A floating tree keeps its momentum") {
+TEST_CASE("A floating tree keeps its momentum, and its angular momentum to first order in the step") {
     const unsigned seed = GENERATE(range(0U, 5U));
-    Simulation simulation(randomTree(seed, true, true, 1.0 / 60));
-    const Wrench before = momentumOf(simulation);
-    advance(simulation, 10);
-    const Wrench after = momentumOf(simulation);
-    CHECK(norm(after.force - before.force) < 1e-9 * norm(before.force));
-    CHECK(norm(after.torque - before.torque) < 0.01 * norm(before.torque));
+    const auto angularError = [&](double dt) {
+        Simulation simulation(randomTree(seed, true, true, dt));
+        const Wrench before = momentumOf(simulation);
+        double worst = 0;
+        while (simulation.time() < 1) {
+            simulation.step();
+            worst = std::max(worst, norm(momentumOf(simulation).torque - before.torque));
+        }
+        CHECK(norm(momentumOf(simulation).force - before.force) < 1e-9 * norm(before.force));
+        return worst;
+    };
+    CHECK_THAT(angularError(1e-3) / angularError(1e-2), WithinAbs(0.1, 0.02));
 }
 
 TEST_CASE("An armature adds to a joint's inertia, and its energy is counted") {
