@@ -40,11 +40,15 @@ std::vector<Footing> findFootings(const Crowd& crowd, std::span<const Contact> c
     return footings;
 }
 
-Wish wishOf(const Crowd& crowd, int person, const Vec3f& place, double time) {
+Wish wishOf(const Crowd& crowd, int person, const Pedestrian& self, double time) {
     const auto whim = [&](int kind) {
         return static_cast<float>(wander(keyOf(keyOf(crowd.settings.seed, person), kind), time / kWhimTime));
     };
-    return {crowd.ways->directionAt(crowd.people[person].group, place),
+    // The body follows late, so the way is read further on, but never beyond a wall.
+    const Ways& ways = *crowd.ways;
+    const float clearance = ways.grid().interpolate(ways.clearances(), self.position);
+    const Vec3f ahead = self.position + limited(kForesight * self.velocity, larger(clearance - self.radius, 0.0F));
+    return {ways.directionAt(crowd.people[person].group, ahead),
             crowd.people[person].pace * static_cast<float>(crowd.settings.speed), whim(0), whim(1)};
 }
 
@@ -77,7 +81,7 @@ void steerCrowd(const Model& model, State& state, std::span<Wrench> loads) {
     const auto placeOf = [&](int i) { return cast<float>(level(state.poses[crowd.people[i].body].position)); };
     const auto pedestrianOf = [&](int i) {
         const BodyIndex body = crowd.people[i].body;
-        return Pedestrian{placeOf(i), cast<float>(level(state.velocities[body].linear)),
+        return Pedestrian{placeOf(i), cast<float>(level(state.velocities[body].linear)), state.crowd.walkers[i].heading,
                           static_cast<float>(model.bodies[body].shape.radius)};
     };
     const Grid cells = Grid::over(crowd.plan->low, crowd.plan->high, kNeighbourCell);
@@ -93,7 +97,7 @@ void steerCrowd(const Model& model, State& state, std::span<Wrench> loads) {
         const Body& body = model.bodies[index];
         Walker& walker = state.crowd.walkers[i];
         const Pedestrian self = pedestrianOf(i);
-        const Vec3f chosen = chooseVelocity(around, self, wishOf(crowd, i, self.position, time), dt, walker);
+        const Vec3f chosen = chooseVelocity(around, self, wishOf(crowd, i, self, time), dt, walker);
         turnToHeading(walker, dt);
         const Stance stance{{body.mass, body.inertia},
                             body.shape.halfExtents.z,

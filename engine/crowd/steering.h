@@ -18,14 +18,21 @@ inline constexpr float kBerth = 0.15F;  ///< The gap at which to pass [m].
 inline constexpr float kDodge = 1.2F;   ///< The tangent of the turn from one who is dead ahead and close.
 inline constexpr float kKeepRight =
     0.05F;  ///< One who would pass this far to the right is still passed on the right [m].
-inline constexpr float kElbowRoom = 0.3F;  ///< [m]
+inline constexpr float kElbowRoom = 0.7F;  ///< [m]
 inline constexpr float kElbow = 0.4F;      ///< The tangent of the turn from one who touches at the side.
 inline constexpr float kSharpestTurn = 1.2F;
 inline constexpr float kWallRoom = 0.25F;  ///< Over this gap, a wall takes the room to step aside [m].
 inline constexpr float kTurnTime = 0.15F;  ///< [s]
 
+inline constexpr float kShun = 0.5F;
+inline constexpr float kShunWidth = 1.2F;
+inline constexpr float kShunBias = 0.2F;
+inline constexpr float kWallElbow = 0.5F;
+inline constexpr float kForesight = 0.55F;
+inline constexpr float kElbowBack = 1;
+
 // Headway and pushing.
-inline constexpr float kTimeGap = 0.9F;   ///< [s]
+inline constexpr float kTimeGap = 0.65F;  ///< [s]
 inline constexpr float kShuffle = 0.15F;  ///< The share of the preferred speed that is kept with no gap at all.
 inline constexpr float kBearable = 1500;  ///< The compression at which pushing on turns to pushing back [N].
 
@@ -36,7 +43,7 @@ inline constexpr float kSurge = 1;        ///< As a share of the shuffle.
 
 /// A person as the others see it, on the level.
 struct Pedestrian {
-    Vec3f position, velocity;
+    Vec3f position, velocity, heading;
     float radius = 0;
 };
 
@@ -93,7 +100,13 @@ JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestria
             const float distance = std::sqrt(distance2), touch = self.radius + other.radius;
             const float gap = larger(distance - touch, 0.0F);
             if (dot(offset, wish.way) > -touch) turn += dodge(offset, meant - other.velocity, touch, left);
-            turn -= kElbow * square(larger(1 - gap / kElbowRoom, 0.0F)) * dot(offset, left) / distance;
+            const float oncoming = -dot(other.heading, wish.way), lateral = dot(offset, left);
+            if (oncoming > 0 && dot(offset, wish.way) > 0) {
+                turn -= kShun * oncoming * clamped((lateral + kShunBias) / 0.1F, -1.0F, 1.0F) *
+                        larger(1 - std::fabs(lateral) / kShunWidth, 0.0F) * (1 - distance / sight);
+            }
+            turn -= (dot(offset, wish.way) < 0 ? kElbowBack : 1) * kElbow * square(larger(1 - gap / kElbowRoom, 0.0F)) *
+                    dot(offset, left) / distance;
 
             // The gap must last for the time gap. One who is off to the side counts for less.
             const float ahead = dot(offset, walker.heading);
@@ -101,9 +114,12 @@ JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestria
         }
     });
 
-    const Vec3f aside = self.position + (turn > 0 ? kWallRoom : -kWallRoom) * left;
-    const float room = (around.floor.interpolate(around.clearances, aside) - self.radius) / kWallRoom;
-    turn = clamped(turn, -kSharpestTurn, kSharpestTurn) * clamped(room, 0.0F, 1.0F);
+    const auto roomTo = [&](float side) {
+        const float clearance = around.floor.interpolate(around.clearances, self.position + side * kWallRoom * left);
+        return clamped((clearance - self.radius + kWallRoom) / (2 * kWallRoom), 0.0F, 1.0F);
+    };
+    const float roomLeft = roomTo(1), roomRight = roomTo(-1);
+    turn = clamped(turn, -kSharpestTurn * roomRight, kSharpestTurn * roomLeft) + kWallElbow * (roomLeft - roomRight);
     const Vec3f aim = (wish.way + turn * left) / std::sqrt(1 + turn * turn);
     walker.heading += dt / (kTurnTime + dt) * (aim - walker.heading);
 

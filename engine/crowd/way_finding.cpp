@@ -15,7 +15,10 @@ constexpr double kMostCells = 640;  ///< Along a side. A larger arena has wider 
 constexpr float kFarClear = 1;      ///< [m]
 
 /// A way that is nearer than this to an obstacle [m] counts for longer, by up to this share.
-constexpr double kShyDistance = 0.5, kShyness = 2;
+constexpr double kShyDistance = 0.45, kShyness = 1;
+
+/// In a ring, so much of a way's radial part is left out, or the least gain would draw everybody into one file.
+constexpr double kSlightDetour = 0.2;
 
 /// Solves |grad T| = cost for the distance T to a route's finish, by fast marching (Sethian 1996). The finish is a cut
 /// in the grid, so those who have crossed it have the whole circuit before them.
@@ -89,7 +92,13 @@ private:
         const double distance =
             std::abs(x - y) < cost ? (x + y + std::sqrt(2 * square(cost) - square(x - y))) / 2 : std::min(x, y) + cost;
         const Vec3 fall{signX * std::max(0.0, distance - x), signY * std::max(0.0, distance - y), 0};
-        front_.push({distance, cell, cast<float>(normalized(fall))});
+        front_.push({distance, cell, cast<float>(straightened(cell, normalized(fall)))});
+    }
+
+    [[nodiscard]] Vec3 straightened(int cell, const Vec3& direction) const {
+        if (!route_.hub || clearances_[cell] < kShyDistance) return direction;
+        const Vec3 outwards = normalized(centerOf(cell) - *route_.hub);
+        return normalized(direction - std::clamp(dot(direction, outwards), -kSlightDetour, kSlightDetour) * outwards);
     }
 
     const Grid& grid_;
