@@ -46,7 +46,12 @@ std::string knownOverlay(const std::string& typed) {
 ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptions& options) {
     ViewerOptions viewer;
     viewer.scene = options.scene.value_or(std::string(builtinScenes().front().name));
-    viewer.overrideParams = [simulation](Params& params) { simulation.applyTo(params); };
+    viewer.applyFlags = [simulation](Scene& scene, bool opening) {
+        // Flags for a crowd are a mistake only in the scene that they were typed with.
+        opening || scene.model.crowd ? simulation.applyTo(scene) : simulation.applyTo(scene.params);
+    };
+    viewer.floating = simulation.floating;
+    viewer.onSlowStart = [scene = viewer.scene] { printMessage(fmt::format("loading {} ...", scene)); };
     viewer.compare = options.compare || (!options.scene && !simulation.solver);
     viewer.cuda = simulation.wantsCuda();
     viewer.threads = simulation.threads;

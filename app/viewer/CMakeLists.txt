@@ -12,15 +12,21 @@ add_library(jostle_viewer STATIC
   frame_clock.cpp
   physics/commands.cpp
   physics/history.cpp
+  physics/kept_changes.cpp
   physics/pacer.cpp
   physics/physics_thread.cpp
   physics/record.cpp
+  physics/robot_facts.cpp
   physics/sandbox.cpp
   physics/snapshot.cpp
   physics/world.cpp
   probe.cpp
+  ui/arm_controls.cpp
   ui/checks_panel.cpp
+  ui/crowd_panel.cpp
   ui/drive_controls.cpp
+  ui/file_dialog.cpp
+  ui/folders.cpp
   ui/format.cpp
   ui/hud.cpp
   ui/inspector.cpp
@@ -28,8 +34,11 @@ add_library(jostle_viewer STATIC
   ui/joint_panel.cpp
   ui/keys.cpp
   ui/layout.cpp
+  ui/plot_parts.cpp
   ui/plots.cpp
   ui/projectiles.cpp
+  ui/robot_joints.cpp
+  ui/robot_panel.cpp
   ui/scene_browser.cpp
   ui/setting.cpp
   ui/sidebar.cpp
@@ -38,8 +47,11 @@ add_library(jostle_viewer STATIC
   ui/table.cpp
   ui/theme.cpp
   ui/toolbar.cpp
+  ui/torque_plot.cpp
   ui/viewport.cpp
+  ui/viewport_camera.cpp
   ui/viewport_mouse.cpp
+  ui/wheel_controls.cpp
   ui/widgets.cpp
   viewer.cpp
   window.cpp)

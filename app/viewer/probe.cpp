@@ -5,6 +5,8 @@
 #include <ranges>
 
 #include "app/viewer/ui/checks_panel.h"
+#include "app/viewer/ui/robot_panel.h"
+#include "engine/crowd/crowd.h"
 
 namespace jostle::app {
 namespace {
@@ -41,6 +43,37 @@ Json describeJoints(const WorldSnapshot& world, const Viewport& viewport, const 
     return joints;
 }
 
+Json describeArms(const WorldSnapshot& world, const Viewport& viewport, const Pane& pane) {
+    Json arms = Json::array();
+    for (int i = 0; i < std::ssize(world.arms); ++i) {
+        const ArmCommand& command = world.arms[i].command;
+        const Vec3& target = command.target.position;
+        Json axes = Json::array();
+        for (const Vec3& axis : kIdentity.column) {
+            const double pixel = viewport.camera().depthOf(target) / viewport.camera().focalLength();
+            axes.push_back(onScreen(viewport, pane, target + 68 * pixel * axis));
+        }
+        arms.push_back({{"mode", command.mode},
+                        {"target", toJson(target)},
+                        {"turn", toJson(toRotationVector(command.target.orientation))},
+                        {"tool", toJson(toolPose(*world.model, i, world.poses).position)},
+                        {"in_reach", world.arms[i].targetInReach},
+                        {"gripping", command.gripping},
+                        {"pixel", onScreen(viewport, pane, target)},
+                        {"arrows", axes}});
+    }
+    return arms;
+}
+
+Json describeCrowd(const Model& model) {
+    if (!model.crowd) return nullptr;
+    const CrowdSettings& settings = model.crowd->settings;
+    return {{"people", model.crowd->people.size()},
+            {"layout", settings.layout},
+            {"speed", settings.speed},
+            {"first", model.crowd->people.front().body}};
+}
+
 Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const Pane& pane) {
     Json bodies = Json::object(), contacts = Json::array();
     for (std::size_t i = 0; i < std::min(world.poses.size(), kMostListed); ++i) {
@@ -57,6 +90,8 @@ Json describeWorld(const WorldSnapshot& world, const Viewport& viewport, const P
             {"bodies", bodies},
             {"contacts", contacts},
             {"joints", describeJoints(world, viewport, pane)},
+            {"arms", describeArms(world, viewport, pane)},
+            {"crowd", describeCrowd(*world.model)},
             {"passed", world.record.checks.count(Verdict::Passed)},
             {"failed", world.record.checks.count(Verdict::Failed)},
             {"sweeps", world.report.solve.sweeps},
@@ -76,6 +111,8 @@ Json describeInterface(const Interface& interface) {
     return {{"anchors", anchors},
             {"selection", selection},
             {"joint", state.joint},
+            {"dialog", state.choosingFile ? Json(interface.fileDialog().folder().string()) : Json()},
+            {"collision", state.look.collisionShapes},
             {"help", state.help},
             {"typing", ImGui::GetIO().WantTextInput},
             {"overlays", {state.overlays.contacts, state.overlays.forces, state.overlays.clusters}},

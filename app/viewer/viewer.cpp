@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <cstdlib>
+#include <future>
 
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
@@ -23,10 +24,17 @@ constexpr std::chrono::seconds kLinger{1};
 /// The first frame stays this long, or a stack would have fallen before anyone had seen it stand.
 constexpr std::chrono::milliseconds kOpeningHold{700};
 
-using NamedOverlay = std::pair<std::string_view, bool render::Overlays::*>;
-constexpr std::array kOverlays{NamedOverlay{"contacts", &render::Overlays::contacts},
-                               NamedOverlay{"forces", &render::Overlays::forces},
-                               NamedOverlay{"clusters", &render::Overlays::clusters}};
+/// A load that takes longer gets a word on the terminal.
+constexpr std::chrono::milliseconds kSlowStart{700};
+
+using NamedOverlay = std::pair<std::string_view, void (*)(UiState&)>;
+constexpr std::array kOverlays{
+    NamedOverlay{"contacts", [](UiState& ui) { ui.overlays.contacts = true; }},
+    NamedOverlay{"forces", [](UiState& ui) { ui.overlays.forces = true; }},
+    NamedOverlay{"clusters", [](UiState& ui) { ui.overlays.clusters = true; }},
+    NamedOverlay{"collision", [](UiState& ui) { ui.look.collisionShapes = true; }},
+    NamedOverlay{"speed", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Speed; }},
+    NamedOverlay{"compression", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Compression; }}};
 
 UiState initialState(const ViewerOptions& options) {
     UiState state;
@@ -36,9 +44,15 @@ UiState initialState(const ViewerOptions& options) {
             throw InputError(
                 fmt::format("there is no overlay \"{}\"; there are {}", name, fmt::join(overlayNames(), ", ")));
         }
-        state.overlays.*overlay->second = true;
+        overlay->second(state);
     }
     return state;
+}
+
+Sandbox openFirstScene(const ViewerOptions& options) {
+    auto loading = std::async(std::launch::async, [&] { return Sandbox(options); });
+    if (loading.wait_for(kSlowStart) != std::future_status::ready && options.onSlowStart) options.onSlowStart();
+    return loading.get();
 }
 
 void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int threads) {
@@ -59,7 +73,7 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
         clock.tick(Clock::now());
         const bool anyInput = Window::takeInput();
         if (window.isMinimized()) continue;
-        if (auto path = window.takeDroppedFile()) interface.send(LoadScene{std::move(*path)});
+        if (auto path = window.takeDroppedFile()) interface.open(*path);
 
         const auto snapshot = physics.latest();
         window.setTitle(snapshot->scene->name + " - jostle");
@@ -73,6 +87,7 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
         if (probe != nullptr) writeProbe(probe, *snapshot, interface, clock.rate());
         if (anyInput || !interface.atRest()) lastActive = Clock::now();
     }
+    window.hide();  // Physics may have a slow load to finish.
 }
 
 render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiState state) {
@@ -103,7 +118,7 @@ std::vector<std::string> overlayNames() {
 
 void runViewer(const ViewerOptions& options) {
     const UiState state = initialState(options);
-    Sandbox sandbox(options);
+    Sandbox sandbox = openFirstScene(options);
     const UiContext ui;
     Window window(options.width, options.height);
     withThreads(options.threads, [&] { sandbox.runTo(options.at); });

@@ -13,8 +13,12 @@ namespace jostle::app {
 struct ViewerOptions {
     /// A built-in scene's name or a file.
     std::string scene;
-    /// Applies the command line's flags to the parameters of every scene that the viewer loads.
-    std::function<void(Params&)> overrideParams;
+    /// Applies the command line's flags to every scene that the viewer loads, and is told whether it is the first.
+    std::function<void(Scene&, bool opening)> applyFlags;
+    /// The base of the first scene, if that is a robot's file.
+    std::optional<bool> floating;
+    /// Called once if the first scene is slow to load, as there is no window yet to say so.
+    std::function<void()> onSlowStart;
     bool compare = false;
     bool cuda = false;  ///< Start on the card, which the caller has found usable.
     int threads = 0;    ///< For physics; 0 is all cores.

@@ -78,6 +78,8 @@ void Window::setTitle(const std::string& title) {
 
 void Window::present() { glfwSwapBuffers(window_); }
 
+void Window::hide() { glfwHideWindow(window_); }
+
 float Window::displayScale() const {
     // Where the framebuffer is denser than the window's coordinates, that already is the scale.
     float scale = 1;

@@ -32,6 +32,7 @@ public:
 
     void setTitle(const std::string& title);
     void present();
+    void hide();
 
     /// Of the window's coordinates to one design unit.
     [[nodiscard]] float displayScale() const;

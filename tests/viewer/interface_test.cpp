@@ -77,7 +77,7 @@ TEST_CASE("A history stays bounded under short steps, and keeps means, peaks and
     History history;
     for (int step = 0; step < 30000; ++step) {
         const double depth = step % 2 == 0 ? 1 : 3;
-        history.add(step * 1e-3, (step + 1) * 1e-3, {depth, depth}, {});
+        history.add(step * 1e-3, (step + 1) * 1e-3, {{depth, depth}});
     }
     CHECK(history.samples().size() < 1300);
     CHECK(std::abs(history.samples().front().time - (30 - History::kWindow)) < 0.02);
@@ -85,7 +85,7 @@ TEST_CASE("A history stays bounded under short steps, and keeps means, peaks and
     CHECK(history.recent(1).values[kPeak] == 3);
     CHECK(std::isnan(history.recent(1).values[1]));  // No body was at rest, so there is no jitter to show.
     CHECK(std::ranges::none_of(history.samples(), &Sample::afterGap));
-    history.add(31, 31.001, {}, {});
+    history.add(31, 31.001, {});
     CHECK(history.samples().back().afterGap);
 }
 

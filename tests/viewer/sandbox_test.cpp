@@ -349,7 +349,7 @@ TEST_CASE_METHOD(CrateFile, "Each kind of projectile flies to where it is aimed"
 }
 
 TEST_CASE_METHOD(CrateFile, "A snapshot tells which bodies sleep") {
-    options.overrideParams = [](Params& params) { params.sleeping = true; };
+    options.applyFlags = [](Scene& scene, bool) { scene.params.sleeping = true; };
     Sandbox sandbox(options);
     CHECK(sandbox.snapshot().worlds[0].asleep == std::vector{false, false});
     sandbox.runTo(1);

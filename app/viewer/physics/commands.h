@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,6 +28,10 @@ struct Settings {
     /// Of the joints that the user has changed, by their places in the model.
     std::map<int, JointDrive> drives;
     std::map<int, SpherePair> spheres;
+
+    std::vector<ArmCommand> arms;  ///< One for each of the model's.
+    std::optional<CrowdSettings> crowd;
+    std::optional<bool> floating;  ///< The base that the user has chosen for a robot opened alone.
 };
 
 /// A built-in scene's name or a file.
@@ -41,6 +46,16 @@ struct ShiftScene {
 
 /// Loads the running scene again, and keeps what the user has changed.
 struct Restart {};
+
+/// Restarts with the crowd laid out afresh.
+struct LayOutCrowd {
+    CrowdSettings settings;
+};
+
+/// Restarts a robot that was opened alone, with this base.
+struct SetFloating {
+    bool floating = false;
+};
 
 /// Pauses, and takes one step.
 struct StepOnce {};
@@ -81,11 +96,16 @@ struct EditWorld {
     Edit edit;
 };
 
-using Command = std::variant<LoadScene, ShiftScene, Restart, StepOnce, SetPaused, SetTimeScale, SetSolver, SetSplit,
-                             SetCuda, SetWantContacts, SetParam, EditWorld>;
+using Command = std::variant<LoadScene, ShiftScene, Restart, LayOutCrowd, SetFloating, StepOnce, SetPaused,
+                             SetTimeScale, SetSolver, SetSplit, SetCuda, SetWantContacts, SetParam, EditWorld>;
 
 /// Whether it is an edit meant for another run than this.
 bool isStale(const Command& command, int run);
+
+/// Whether it starts a new run, which may take a while.
+bool startsRun(const Command& command);
+
+bool sameCommand(const ArmCommand& a, const ArmCommand& b);
 
 /// What a command does to the settings. The panels use it too, to show a change before physics has seen it.
 void applyToSettings(const Command& command, Settings& settings);

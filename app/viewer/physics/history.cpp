@@ -8,35 +8,47 @@ namespace {
 
 constexpr double kShortestSample = 0.016;  ///< [s]
 
-using Metrics = const StepMetrics&;
-using Report = const StepReport&;
+using Step = const StepFigures&;
 
 constexpr std::array<Series, kSeriesCount> kSeries{{
     {"Penetration", "m", "Each moving body's deepest overlap, as a mean over the bodies.", 1e-9, false,
-     [](Metrics m, Report) { return m.penetrationMean; }},
+     [](Step s) { return s.metrics.penetrationMean; }},
     {"Jitter", "m/s",
      "Root mean square speed of the bodies that have stayed within 1 mm for a second. Blank while there are none.",
-     1e-9, false, [](Metrics m, Report) { return shownJitter(m.jitter); }},
+     1e-9, false, [](Step s) { return shownJitter(s.metrics.jitter); }},
     {"Step time", "s", "Wall time of one whole step, collision detection included.", 1e-6, false,
-     [](Metrics, Report r) { return r.totalMs / 1000; }},
+     [](Step s) { return s.report.totalMs / 1000; }},
     {"Energy drift", "%/s",
      "Change in energy that friction, impacts and your own pushing do not explain. The plot shows its size; in the "
      "figure, positive is a gain.",
-     1e-3, false, [](Metrics m, Report) { return 100 * m.energyDrift; }},
+     1e-3, false, [](Step s) { return 100 * s.metrics.energyDrift; }},
     {"Constraint violation", "%",
      "Share of the touching contacts and joints that are over 0.1 mm out, or close faster than 1 mm/s.", 0, false,
-     [](Metrics m, Report) { return 100 * m.violation; }},
+     [](Step s) { return 100 * s.metrics.violation; }},
     {"Deepest penetration", "m", "The deepest overlap of any two bodies.", 1e-9, true,
-     [](Metrics m, Report) { return m.penetrationMax; }},
-    {"Joint error", "m", "The widest gap in any joint.", 1e-9, true, [](Metrics m, Report) { return m.jointErrorMax; }},
+     [](Step s) { return s.metrics.penetrationMax; }},
+    {"Joint error", "m", "The widest gap in any joint.", 1e-9, true, [](Step s) { return s.metrics.jointErrorMax; }},
     {"Kinetic energy", "J", "Of all bodies, turning included.", 1e-12, false,
-     [](Metrics m, Report) { return m.kineticEnergy; }},
+     [](Step s) { return s.metrics.kineticEnergy; }},
     {"Solver residual", "m/s", "Root mean square velocity error of the worst island, by the solver's own account.",
-     1e-9, true, [](Metrics, Report r) { return r.solve.residual; }},
+     1e-9, true, [](Step s) { return s.report.solve.residual; }},
     {"Sweeps", "", "The most that any island took, over all its substeps.", 0, false,
-     [](Metrics, Report r) { return static_cast<double>(r.solve.sweeps); }},
+     [](Step s) { return static_cast<double>(s.report.solve.sweeps); }},
     {"Contacts", "", "Contact points, open speculative ones included.", 0, false,
-     [](Metrics, Report r) { return static_cast<double>(r.solve.contacts); }},
+     [](Step s) { return static_cast<double>(s.report.solve.contacts); }},
+    {"Flow", "/s", "People who cross the layout's counting lines in a second.", 0, false,
+     [](Step s) { return s.crowd.flow; }},
+    {"Density", "/m²", "People on a square metre, at the busiest place.", 0, false,
+     [](Step s) { return s.crowd.density; }},
+    {"Highest compression", "N", "The largest force with which other people and walls squeeze one person.", 0, true,
+     [](Step s) { return s.crowd.highestCompression; }},
+    {"Walking speed", "m/s", "Along each person's way, as a mean over the people.", 0, false,
+     [](Step s) { return s.crowd.meanSpeed; }},
+    {"Pairs that push", "", "Pairs of people whose contact bears load.", 0, false,
+     [](Step s) { return static_cast<double>(s.crowd.loadedContacts); }},
+    {"Torque compliance", "%",
+     "Share of the motors whose limit allows the effort that they need to follow their command.", 0, false,
+     [](Step s) { return 100 * s.metrics.torqueCompliance; }},
 }};
 
 }  // namespace
@@ -53,17 +65,23 @@ void Sample::merge(const Sample& next) {
         values[i] = noMean ? std::fmax(mine, theirs) : std::lerp(mine, theirs, weight);
     }
     for (std::size_t i = 0; i < stageMs.size(); ++i) stageMs[i] = std::lerp(stageMs[i], next.stageMs[i], weight);
+    efforts.resize(next.efforts.size(), std::numeric_limits<float>::quiet_NaN());
+    for (std::size_t i = 0; i < efforts.size(); ++i) {
+        if (std::isnan(efforts[i]) || std::abs(next.efforts[i]) > std::abs(efforts[i])) efforts[i] = next.efforts[i];
+    }
 }
 
-void History::add(double start, double end, const StepMetrics& metrics, const StepReport& report) {
+void History::add(double start, double end, const StepFigures& step) {
     Sample sample{end, 1, !samples_.empty() && start > samples_.back().time};
     for (std::size_t i = 0; i < kSeriesCount; ++i) {
-        sample.values[i] = static_cast<float>(kSeries[i].read(metrics, report));
+        sample.values[i] = static_cast<float>(kSeries[i].read(step));
     }
-    std::ranges::transform(report.stageMs, sample.stageMs.begin(), [](double ms) { return static_cast<float>(ms); });
+    std::ranges::transform(step.report.stageMs, sample.stageMs.begin(),
+                           [](double ms) { return static_cast<float>(ms); });
+    sample.efforts = step.efforts;
 
     if (samples_.empty() || sample.afterGap || start - sampleStart_ >= kShortestSample) {
-        samples_.push_back(sample);
+        samples_.push_back(std::move(sample));
         sampleStart_ = start;
     } else {
         samples_.back().merge(sample);

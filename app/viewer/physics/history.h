@@ -4,26 +4,60 @@
 #include <deque>
 #include <limits>
 #include <string_view>
+#include <vector>
 
+#include "engine/crowd/crowd_state.h"
 #include "engine/metrics/metrics.h"
 
 namespace jostle::app {
 
+/// All that is plotted of one step.
+struct StepFigures {
+    StepMetrics metrics;
+    StepReport report{};
+    CrowdReading crowd{};
+    std::vector<float> efforts{};  ///< The effortShare() of each robot's joints, robot after robot.
+};
+
 /// One thing that can be plotted against time.
 struct Series {
     std::string_view label, unit, help;
-    double floor;  ///< Above 0, the axis is logarithmic, and shows smaller magnitudes here.
-    bool peak;     ///< Steps that share a sample give their largest value, not their mean.
-    double (*read)(const StepMetrics&, const StepReport&);  ///< Not a number where the step has no such figure.
+    double floor;                        ///< Above 0, the axis is logarithmic, and shows smaller magnitudes here.
+    bool peak;                           ///< Steps that share a sample give their largest value, not their mean.
+    double (*read)(const StepFigures&);  ///< Not a number where the step has no such figure.
 };
 
 /// The meter gives 0 while no body is at rest, which must not be shown as perfect stillness.
 inline double shownJitter(double jitter) { return jitter > 0 ? jitter : std::numeric_limits<double>::quiet_NaN(); }
 
-inline constexpr std::size_t kSeriesCount = 11;
+/// What a plot can show: the rows of seriesTable(), and then two pictures of their own kind.
+enum class Plot : std::uint8_t {
+    Penetration,
+    Jitter,
+    StepTime,
+    EnergyDrift,
+    Violation,
+    Deepest,
+    JointError,
+    KineticEnergy,
+    Residual,
+    Sweeps,
+    Contacts,
+    Flow,
+    Density,
+    Compression,
+    WalkingSpeed,
+    PersonContacts,
+    Compliance,
+    Torques,
+    Stages
+};
 
-/// The most telling come first.
+inline constexpr auto kSeriesCount = static_cast<std::size_t>(Plot::Torques);
+
 const std::array<Series, kSeriesCount>& seriesTable();
+
+inline const Series& seriesOf(Plot plot) { return seriesTable().at(static_cast<std::size_t>(plot)); }
 
 struct Sample {
     double time = 0;  ///< At the end of its last step [s].
@@ -31,6 +65,9 @@ struct Sample {
     bool afterGap = false;  ///< Another solver ran before it.
     std::array<float, kSeriesCount> values{};
     std::array<float, kStageNames.size()> stageMs{};
+    std::vector<float> efforts{};  ///< See StepFigures. Each is that of the step in which it was largest.
+
+    [[nodiscard]] float operator[](Plot plot) const { return values.at(static_cast<std::size_t>(plot)); }
 
     /// Takes in the sample that follows.
     void merge(const Sample& next);
@@ -42,7 +79,7 @@ public:
     static constexpr double kWindow = 20;  ///< [s]
 
     /// Records a step from `start` to `end` [s].
-    void add(double start, double end, const StepMetrics& metrics, const StepReport& report);
+    void add(double start, double end, const StepFigures& step);
 
     [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
 

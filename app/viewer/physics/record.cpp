@@ -41,6 +41,7 @@ void Record::observe(const Simulation& simulation) {
 }
 
 void Record::refresh(const Simulation& simulation) {
+    gaits.follow(simulation);
     for (SphereRecord& pair : spheres) {
         pair.report = simulation.sphereContact(pair.joint);
         pair.trace.follow(simulation.model().joints[pair.joint], simulation.poses(),

@@ -5,6 +5,7 @@
 
 #include "engine/io/expectation.h"
 #include "engine/model/sphere_on_sphere.h"
+#include "render/gait.h"
 #include "render/sphere_overlay.h"
 #include "render/trail.h"
 
@@ -23,6 +24,7 @@ struct Record {
     Checker checks;
     std::map<BodyIndex, render::Trail> trails;  ///< Of the origins of the first bodies checked, until that is settled.
     std::vector<SphereRecord> spheres;
+    render::Gaits gaits;
 
     /// Starts from the simulation's present state.
     Record(const Simulation& simulation, Checker checker);

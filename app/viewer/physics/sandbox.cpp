@@ -3,66 +3,48 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/viewer/physics/kept_changes.h"
+#include "engine/crowd/crowd.h"
+#include "engine/io/crowd/crowd_scene.h"
 #include "engine/solver/device_error.h"
 
 namespace jostle::app {
 namespace {
 
-/// Sets in `next` the parameters that the user has changed from `initial`.
-void carryParams(const Params& initial, const Params& current, Params& next) {
-    if (current.solver != initial.solver) next.solver = current.solver;
-    for (const ParamInfo& param : paramTable()) {
-        if (param.get(current) != param.get(initial)) param.set(next, param.get(current));
-    }
+/// Sets all that belongs to the scene, but for the arms' commands, which only a simulation knows.
+void takeSettings(const Scene& scene, Settings& settings) {
+    settings.params = scene.params;
+    settings.gravity = scene.model.gravity;
+    settings.dt = scene.model.dt;
+    settings.drives.clear();
+    settings.spheres.clear();
+    settings.arms.clear();
+    settings.crowd = scene.model.crowd ? std::optional(scene.model.crowd->settings) : std::nullopt;
 }
 
-/// The same for gravity, the time step and the materials, which go by name as the file may have changed.
-void carryWorld(const Settings& initial, const Settings& current, Settings& next) {
-    if (current.gravity != initial.gravity) next.gravity = current.gravity;
-    if (current.dt != initial.dt) next.dt = current.dt;
-    for (std::size_t i = 0; i < current.materials.size(); ++i) {
-        const Material &was = initial.materials[i], &is = current.materials[i];
-        const auto same = std::ranges::find(next.materials, is.name, &Material::name);
-        if (same == next.materials.end()) continue;
-        if (is.friction != was.friction) same->friction = is.friction;
-        if (is.restitution != was.restitution) same->restitution = is.restitution;
-    }
+SceneInfo describe(const Scene& scene, const std::string& source, int run) {
+    SceneInfo info{run,
+                   source,
+                   scene.name,
+                   scene.description,
+                   scene.camera,
+                   scene.model.bodies.size(),
+                   {},
+                   std::make_shared<const Model>(scene.model),
+                   scene.duration,
+                   scene.baselinePasses,
+                   {}};
+    for (int robot = 0; robot < std::ssize(scene.model.robots); ++robot)
+        info.robots.push_back(factsOf(scene.model, robot));
+    return info;
 }
 
-bool operator==(const SpherePair& a, const SpherePair& b) {
-    return a.centerA == b.centerA && a.centerB == b.centerB && a.radiusA == b.radiusA && a.radiusB == b.radiusB &&
-           a.rolling == b.rolling;
-}
-
-/// The same for joints, each as a whole, if the file still has that joint in that place.
-void carryJoints(const Model& initial, const Settings& current, Model& model, Settings& next) {
-    const auto remains = [&](int i) {
-        if (i >= std::ssize(model.joints)) return false;
-        const Joint &was = initial.joints[i], &is = model.joints[i];
-        return was.type == is.type && was.a == is.a && was.b == is.b && initial.jointNames[i] == model.jointNames[i];
-    };
-    for (const auto& [joint, drive] : current.drives) {
-        if (remains(joint) && drive != initial.joints[joint].drive) model.setDrive(joint, next.drives[joint] = drive);
-    }
-    for (const auto& [joint, spheres] : current.spheres) {
-        if (remains(joint) && spheres != initial.spheresOf(joint))
-            model.setSpheres(joint, next.spheres[joint] = spheres);
-    }
-}
-
-/// What a run starts with that is not the scene's own; empty if nothing is.
-std::string keptChanges(const Settings& initial, const Settings& next) {
-    const auto sameSurface = [](const Material& a, const Material& b) {
-        return a.friction == b.friction && a.restitution == b.restitution;
-    };
-    if (next.gravity != initial.gravity || next.dt != initial.dt ||
-        !std::ranges::equal(next.materials, initial.materials, sameSurface)) {
-        return "Your changes in the World tab still hold";
-    }
-    if (!next.drives.empty() || !next.spheres.empty()) return "Your changes to the joints still hold";
-    Params params = next.params;
-    params.solver = initial.params.solver;
-    return params == initial.params ? "" : "Your changes to the solver's settings still hold";
+/// The Robot tab lists those.
+bool isRobotNote(const Model& model, const std::string& warning) {
+    return std::ranges::any_of(model.robots, [&](const auto& robot) {
+        return std::ranges::any_of(robot->notes,
+                                   [&](const RobotNote& note) { return warning.find(note.text) != std::string::npos; });
+    });
 }
 
 /// What the user did, in words that follow "You".
@@ -71,7 +53,8 @@ std::string_view deedOf(const Edit& edit) {
     if (std::holds_alternative<Grab>(edit) || std::holds_alternative<Release>(edit)) return "grabbed a body";
     if (std::holds_alternative<SetJointDrive>(edit) || std::holds_alternative<SetSpheres>(edit))
         return "changed a joint";
-    return "changed the world";
+    if (std::holds_alternative<SetArm>(edit)) return "commanded the arm";
+    return std::holds_alternative<SetCrowd>(edit) ? "changed the crowd" : "changed the world";
 }
 
 /// The list goes round. A file counts as lying between its end and its start.
@@ -89,7 +72,8 @@ Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
     : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
     settings_.split = options_.compare;
     settings_.cuda = options_.cuda;
-    load(options_.scene, false);
+    settings_.floating = options_.floating;
+    load(options_.scene, settings_, false);
     followSettings();
 }
 
@@ -97,12 +81,13 @@ void Sandbox::apply(const Command& command) {
     if (isStale(command, scene_->run)) return;
     if (const auto* change = std::get_if<EditWorld>(&command); change != nullptr && !tryEdit(change->edit)) return;
     noteInterference(command);
-    applyToSettings(command, settings_);
-    std::visit(Overloaded{[&](const LoadScene& scene) { tryLoad(scene.source, false); },
-                          [&](const ShiftScene& shift) { tryLoad(builtinAfter(scene_->source, shift.places), false); },
-                          [&](const Restart&) { tryLoad(scene_->source, true); }, [&](const StepOnce&) { step(); },
-                          [&](const SetPaused&) { stopped_ = false; }, [](const auto&) {}},
-               command);
+    if (startsRun(command)) {
+        tryLoad(command);
+    } else {
+        applyToSettings(command, settings_);
+    }
+    if (std::holds_alternative<StepOnce>(command)) step();
+    if (std::holds_alternative<SetPaused>(command)) stopped_ = false;
     followSettings();
 }
 
@@ -132,54 +117,64 @@ Snapshot Sandbox::snapshot() const {
     return snapshot;
 }
 
-void Sandbox::load(const std::string& source, bool restarting) {
+void Sandbox::load(const std::string& source, const Settings& current, bool restarting) {
+    Settings initial = current;
+    if (scene_ && !restarting) initial.floating.reset();
     Scene scene = loadScene(source);
-    if (options_.overrideParams) options_.overrideParams(scene.params);
-    Model& model = scene.model;
+    if (options_.applyFlags) options_.applyFlags(scene, !scene_);
+    takeSettings(scene, initial);
 
-    Settings initial = settings_;
-    initial.params = scene.params;
-    initial.gravity = model.gravity;
-    initial.dt = model.dt;
-    initial.materials = model.materials;
-    initial.drives.clear();
-    initial.spheres.clear();
     Settings next = initial;
-    next.paused = settings_.paused && !stopped_;
-    if (scene_) carryParams(scene_->initial.params, settings_.params, next.params);
-    auto loaded = std::make_shared<const Model>(model);
-    if (restarting) {
-        carryWorld(scene_->initial, settings_, next);
-        carryJoints(*scene_->model, settings_, model, next);
-    }
+    next.paused = current.paused && !stopped_;
+    if (scene_) carryParams(*scene_, current, next);
+    if (restarting) carryCrowd(*scene_, current, next);
+    if (next.crowd != initial.crowd) layOutCrowd(scene, *next.crowd);
+    next.materials = initial.materials = scene.model.materials;
+
+    Model& model = scene.model;
+    SceneInfo info = describe(scene, source, scene_ ? scene_->run + 1 : 1);
+    // On another base a robot has other motors, and stands elsewhere.
+    const bool sameBase = restarting && current.floating == scene_->initial.floating;
+    if (restarting) carryWorld(*scene_, current, next);
+    if (sameBase) carryJoints(*scene_, current, model, next);
     model.gravity = next.gravity;
     model.dt = next.dt;
     model.materials = next.materials;
 
-    auto info = std::make_shared<SceneInfo>(SceneInfo{scene_ ? scene_->run + 1 : 1, source, scene.name,
-                                                      scene.description, scene.camera, model.bodies.size(), initial,
-                                                      std::move(loaded), scene.duration, scene.baselinePasses});
     Simulation simulation(std::move(model), next.params);
+    for (int arm = 0; arm < std::ssize(info.model->arms); ++arm) initial.arms.push_back(simulation.arm(arm).command);
+    next.arms = initial.arms;
+    if (sameBase) carryArms(*scene_, current, simulation, next);
     Record record(simulation, Checker(std::move(scene.expectations), simulation, scene.duration));
     World world(std::move(simulation), std::move(record), next.params);
 
     worlds_.clear();
     worlds_.push_back(std::move(world));
-    scene_ = std::move(info);
     interference_ = keptChanges(initial, next);
+    info.initial = std::move(initial);
+    scene_ = std::make_shared<const SceneInfo>(std::move(info));
     settings_ = std::move(next);
     histories_ = {};
     pauseAt_ = options_.seconds;
     stopped_ = false;
     notice_.reset();
+    std::erase_if(scene.warnings, [&](const std::string& warning) { return isRobotNote(*scene_->model, warning); });
     if (!scene.warnings.empty()) {
         notify({0, false, "The scene loaded with warnings", fmt::to_string(fmt::join(scene.warnings, "\n")), {}});
     }
 }
 
-void Sandbox::tryLoad(const std::string& source, bool restarting) {
+void Sandbox::tryLoad(const Command& command) {
     try {
-        load(source, restarting);
+        Settings wanted = settings_;
+        applyToSettings(command, wanted);
+        if (const auto* scene = std::get_if<LoadScene>(&command)) {
+            load(scene->source, wanted, false);
+        } else if (const auto* shift = std::get_if<ShiftScene>(&command)) {
+            load(builtinAfter(scene_->source, shift->places), wanted, false);
+        } else {
+            load(scene_->source, wanted, true);
+        }
     } catch (const std::exception& error) {
         notify({0, true, "The scene did not load, so the last one goes on", error.what(), {}});
     }
@@ -255,12 +250,13 @@ void Sandbox::stepWorld(World& world) {
         giveUpDevice(error.what());
         world.step(history);
     }
-    if (const auto body = world.blownUp()) {
+    if (world.blownUp()) {
+        const BodyIndex body = shownBody(world.simulation().model(), *world.blownUp());
         notify(
             {0, true, "The simulation blew up, and is paused",
              fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The "
                          "view shows the step before. R restarts.",
-                         world.simulation().model().info[*body].name, world.simulation().time(), name(world.solver())),
+                         world.simulation().model().info[body].name, world.simulation().time(), name(world.solver())),
              body});
     }
 }

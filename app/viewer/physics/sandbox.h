@@ -29,8 +29,9 @@ public:
     [[nodiscard]] Snapshot snapshot() const;
 
 private:
-    void load(const std::string& source, bool restarting);
-    void tryLoad(const std::string& source, bool restarting);
+    /// Starts a run with what is kept of `current`. If it throws, nothing has changed.
+    void load(const std::string& source, const Settings& current, bool restarting);
+    void tryLoad(const Command& command);
     bool tryEdit(const Edit& edit);
     void noteInterference(const Command& command);
 

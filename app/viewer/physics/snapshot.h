@@ -9,6 +9,8 @@
 #include "app/viewer/physics/commands.h"
 #include "app/viewer/physics/history.h"
 #include "app/viewer/physics/record.h"
+#include "app/viewer/physics/robot_facts.h"
+#include "engine/arm/arm_state.h"
 #include "engine/io/scene.h"
 
 namespace jostle::app {
@@ -32,6 +34,10 @@ struct SceneInfo {
     std::shared_ptr<const Model> model;
     double duration = 0;  ///< At which its checks are settled [s].
     std::optional<bool> baselinePasses;
+    std::vector<RobotFacts> robots;  ///< One for each of the model's.
+
+    /// Whether the source is itself a robot's file.
+    [[nodiscard]] bool robotAlone() const { return model->robots.size() == 1 && model->robots.front()->file == source; }
 };
 
 /// Of the latest steps [ms].
@@ -54,6 +60,8 @@ struct WorldSnapshot {
     std::vector<JointState> joints;
     std::vector<bool> asleep;  ///< By body; empty while sleeping is off.
     Record record;
+    std::vector<ArmState> arms;
+    CrowdState crowd;
 };
 
 /// The poses `phase` of the way through the last step.

@@ -16,6 +16,17 @@ StepTimes summarize(const std::deque<double>& stepMs) {
             sorted[count * 99 / 100]};
 }
 
+std::vector<float> effortShares(const Simulation& simulation) {
+    const Model& model = simulation.model();
+    std::vector<float> shares;
+    for (const auto& robot : model.robots) {
+        for (const int joint : robot->joints) {
+            shares.push_back(static_cast<float>(effortShare(model.joints[joint], simulation.jointStates()[joint])));
+        }
+    }
+    return shares;
+}
+
 }  // namespace
 
 World::World(Simulation simulation, Record record, const Params& params)
@@ -36,7 +47,9 @@ void World::step(History& history) {
         return;
     }
     record_.observe(simulation_);
-    history.add(start, simulation_.time(), meter_.measure(simulation_, report_), report_);
+    history.add(
+        start, simulation_.time(),
+        {meter_.measure(simulation_, report_), report_, simulation_.crowd().reading, effortShares(simulation_)});
     ++measuredSteps_;
     stepMs_.push_back(report_.totalMs);
     if (stepMs_.size() > kTimedSteps) stepMs_.pop_front();
@@ -51,8 +64,9 @@ void World::apply(const Edit& edit) {
 
 WorldSnapshot World::snapshot(bool withContacts) const {
     WorldSnapshot world{
-        solver(),         simulation_.sharedModel(), before_, before_, {}, {},     report_, measuredSteps_,
-        meter_.summary(), summarize(stepMs_),        since_,  {},      {}, record_};
+        solver(),         simulation_.sharedModel(), before_, before_, {}, {},      report_, measuredSteps_,
+        meter_.summary(), summarize(stepMs_),        since_,  {},      {}, record_, {},      simulation_.crowd()};
+    for (int arm = 0; arm < std::ssize(world.model->arms); ++arm) world.arms.push_back(simulation_.arm(arm));
     world.joints.assign(simulation_.jointStates().begin(), simulation_.jointStates().end());
     for (BodyIndex i = 0; simulation_.params().sleeping && i < std::ssize(before_); ++i) {
         world.asleep.push_back(simulation_.asleep(i));

@@ -7,7 +7,6 @@
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 4> kModeNames{"Off", "Position", "Velocity", "Torque"};
 constexpr std::string_view kEndless = "The end of the slider is no limit";
 
 /// The value if it is finite, and otherwise 0.
@@ -24,9 +23,8 @@ public:
           joint_(frame.snapshot.scene->model->joints[index]),
           initial_(joint_.drive),
           units_(unitsOf(joint_.type)),
-          turns_(joint_.type == JointType::Ball || joint_.type == JointType::Hinge) {
-        const auto edited = frame.settings.drives.find(index);
-        drive_ = edited == frame.settings.drives.end() ? initial_ : edited->second;
+          turns_(joint_.type == JointType::Ball || joint_.type == JointType::Hinge),
+          drive_(frame.driveOf(index)) {
         measure(*frame.snapshot.scene->model);
     }
 
@@ -41,7 +39,8 @@ public:
 private:
     void measure(const Model& model) {
         double mass = 0, length = joint_.type == JointType::Distance ? joint_.length : 0;
-        for (const auto& [end, anchor] : {std::pair{joint_.a, joint_.anchorA}, std::pair{joint_.b, joint_.anchorB}}) {
+        const auto [a, b] = shownEnds(model, joint_);
+        for (const auto& [end, anchor] : {std::pair{a, joint_.anchorA}, std::pair{b, joint_.anchorB}}) {
             if (end == kWorld || !model.bodies[end].moves()) continue;
             mass += model.bodies[end].mass;
             length = std::max({length, norm(anchor), render::boundingBall(model.bodies[end], {}).radius});
@@ -96,21 +95,21 @@ private:
     }
 
     void drawModes() {
-        Rect row = reserve(0, px(24));
-        drawBox(row, kControl, px(6));
-        const float width = row.width / kModeNames.size();
-        for (std::size_t i = 0; i < kModeNames.size(); ++i) {
-            const auto mode = static_cast<MotorMode>(i);
-            const Rect box = frame_.anchor(fmt::format("motor {}", kModeNames[i]), row.cutLeft(width));
-            const bool chosen = mode == drive_.motor.mode;
-            if (choice(mode == MotorMode::Torque && !turns_ ? "Force" : kModeNames[i], box, chosen) && !chosen) {
-                setMode(mode);
-            }
-        }
+        const std::array modes{Option{"Off", ""}, Option{"Position", ""}, Option{"Velocity", ""},
+                               Option{turns_ ? "Torque" : "Force", ""}};
+        const auto chosen = static_cast<std::size_t>(drive_.motor.mode);
+        if (const auto mode = drawChoices(frame_, "motor", reserve(0, px(24)), modes, chosen))
+            setMode(static_cast<MotorMode>(*mode));
     }
 
     void drawTarget() {
         Motor& motor = drive_.motor;
+        const SceneInfo& scene = *frame_.snapshot.scene;
+        const int robot = robotOf(*scene.model, joint_.b);
+        if (motor.mode == MotorMode::Position && joint_.reduced && robot >= 0 && scene.robots[robot].arm >= 0) {
+            paragraph("The arm's controller sets its target; see the Robot tab.", kSmall, kFaintText);
+            return;
+        }
         const Vec3 initial = motor.mode == initial_.motor.mode ? initial_.motor.target : Vec3{};
         Range range = positions();
         std::string_view unit = units_.position;

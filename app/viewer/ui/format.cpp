@@ -10,8 +10,8 @@
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 10> kPrefixedUnits{"m", "m/s", "m/s²", "rad", "rad/s",
-                                                          "s", "N",   "N·m",  "N/m", "J"};
+constexpr std::array<std::string_view, 11> kPrefixedUnits{"m", "m/s", "m/s²", "rad", "rad/s", "s",
+                                                          "N", "N·m", "N/m",  "J",   "B"};
 constexpr std::array<std::string_view, 7> kPrefixes{"p", "n", "µ", "m", "", "k", "M"};
 constexpr int kUnprefixed = 4;
 

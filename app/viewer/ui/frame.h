@@ -27,30 +27,42 @@ inline const ContactRecord* findContact(std::span<const ContactRecord> contacts,
 
 using Selection = std::variant<std::monostate, BodyIndex, ContactKey>;
 
-enum class Tab : std::uint8_t { Scenes, Solver, World, View, Joints, Checks, Inspect };
+enum class Tab : std::uint8_t { Scenes, Solver, World, View, Crowd, Robot, Joints, Checks, Inspect };
+
+/// What a scene is mainly about, which decides its plots.
+enum class Subject : std::uint8_t { Contacts, Motors, Crowd };
 
 /// What the user has chosen that physics need not know.
 struct UiState {
     bool panels = true;
     bool help = false;
+    bool choosingFile = false;
     Tab tab = Tab::Solver;
     render::Overlays overlays;
-    bool joints = true;  ///< Their signs are drawn.
-    int joint = 0;       ///< The one in the Joints tab.
+    bool joints = true;        ///< Their signs are drawn.
+    int joint = 0;             ///< The one in the Joints tab.
+    int robot = 0;             ///< The one in the Robot tab.
+    bool followRobot = false;  ///< The camera goes with it.
+    bool scrollToNotes = false;
     bool trails = true;  ///< Of the checked bodies, while the Checks tab is open.
     Projectile projectile = Projectile::Ball;
     render::Look look;
     bool autoQuality = true;  ///< A software renderer draws at its best only while all is still.
     Selection selection;
     int dismissedNotice = 0;
-    std::string path;       ///< In the field for opening a file.
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
     int unfoldedForRun = 0;
     std::string search;                         ///< In the browser's field.
     std::map<std::string_view, bool> unfolded;  ///< The browser's categories.
 
-    /// What each plot shows: a row of seriesTable(), or kSeriesCount for the time in each stage.
-    std::array<std::size_t, 8> plots{0, 4, 3, 1, 2, kSeriesCount, 5, 7};
+    /// What each plot shows, for each Subject.
+    std::array<std::array<Plot, 8>, 3> plots{
+        {{Plot::Penetration, Plot::Violation, Plot::EnergyDrift, Plot::Jitter, Plot::StepTime, Plot::Stages,
+          Plot::Deepest, Plot::KineticEnergy},
+         {Plot::Torques, Plot::Compliance, Plot::Penetration, Plot::StepTime, Plot::Stages, Plot::EnergyDrift,
+          Plot::Violation, Plot::Deepest},
+         {Plot::Flow, Plot::Density, Plot::Compression, Plot::Penetration, Plot::StepTime, Plot::Stages,
+          Plot::PersonContacts, Plot::WalkingSpeed}}};
 
     /// Shows its numbers too.
     void select(const Selection& chosen) {
@@ -62,6 +74,12 @@ struct UiState {
         joint = chosen;
         tab = Tab::Joints;
         panels = true;
+    }
+
+    /// What was repaired and ignored in the robot's file.
+    void showNotes() {
+        tab = Tab::Robot;
+        panels = scrollToNotes = true;
     }
 };
 
@@ -79,6 +97,12 @@ struct Frame {
     std::map<std::string, Rect>& anchors;  ///< Where controls lie, by name, for tests that click them.
 
     void edit(Edit change) const { send(EditWorld{snapshot.scene->run, std::move(change)}); }
+
+    /// With the user's changes.
+    [[nodiscard]] JointDrive driveOf(int joint) const {
+        const auto edited = settings.drives.find(joint);
+        return edited == settings.drives.end() ? snapshot.scene->model->joints[joint].drive : edited->second;
+    }
 
     /// Records a control's place, and passes it on. A window finds its place only in its second frame.
     [[nodiscard]] Rect anchor(std::string name, const Rect& box) const {

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "app/viewer/ui/checks_panel.h"
+#include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/robot_panel.h"
 
 namespace jostle::app {
 namespace {
@@ -86,11 +90,14 @@ void drawPaneHeader(const WorldSnapshot& world, Rect header) {
     const auto measured = [&](double value, std::string_view unit) {
         return world.measuredSteps > 0 ? quantity(value, unit) : "–";
     };
-    const bool jointed = !world.model->joints.empty();
-    const std::array figures{Figure{"mean penetration", measured(world.run.penetrationMean, "m"), px(116)},
-                             jointed ? Figure{"joint error", measured(world.run.jointErrorMax, "m"), px(90)}
-                                     : Figure{"deepest", measured(world.run.penetrationMax, "m"), px(90)},
-                             Figure{"step time", measured(world.stepTimes.mean / 1000, "s"), px(68)}};
+    std::vector figures{Figure{"mean penetration", measured(world.run.penetrationMean, "m"), px(116)},
+                        world.model->joints.empty() || !world.model->robots.empty()
+                            ? Figure{"deepest", measured(world.run.penetrationMax, "m"), px(90)}
+                            : Figure{"joint error", measured(world.run.jointErrorMax, "m"), px(90)},
+                        Figure{"step time", measured(world.stepTimes.mean / 1000, "s"), px(84)}};
+    if (const auto compliance = world.run.torqueCompliance; compliance && !world.model->robots.empty()) {
+        figures.insert(figures.begin() + 1, {"torque compliance", quantity(100 * *compliance, "%", true, 4), px(124)});
+    }
 
     const ImU32 color = solverColor(world.solver);
     drawBox(header, withAlpha(color, 20), 0);
@@ -102,7 +109,7 @@ void drawPaneHeader(const WorldSnapshot& world, Rect header) {
     drawText(narrow ? title : title.cutTop(px(22)), capitalized(name(world.solver)), {20, true}, color);
     if (!narrow) drawText(title, method, kSmall, kDimText);
     for (const Figure& figure : figures) {
-        if (figure.width > row.width) break;
+        if (figure.width - px(16) > row.width) continue;
         Rect cell = row.cutLeft(figure.width);
         drawText(cell.cutTop(px(22)), figure.value, {19, true}, kText);
         drawText(cell, figure.label, kSmall, kDimText);
@@ -110,16 +117,41 @@ void drawPaneHeader(const WorldSnapshot& world, Rect header) {
 }
 
 void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& area) {
-    Rect row{area.x + px(kMargin), area.y + px(kMargin), area.width - 2 * px(kMargin), px(26)};
+    const Rect first{area.x + px(kMargin), area.y + px(kMargin), area.width - 2 * px(kMargin), px(26)};
+    Rect row = first;
     drawChecksFlag(frame, world, row);
-    if (!frame.settings.params.sleeping) return;
-    const std::string text = fmt::format("{} of {} asleep", count(std::ranges::count(world.asleep, true)),
-                                         count(std::ranges::count_if(world.model->bodies, &Body::moves)));
-    const float width = textWidth(text, {14, false}) + px(20);
-    if (width > row.width) row = {area.x + px(kMargin), row.bottom() + px(4), width, row.height};
-    const Rect flag = row.cutRight(width);
-    drawBox(flag, kCard, px(6));
-    drawText(flag, text, {14, false}, kDimText, 0.5F);
+    if (row.x > first.x) row.cutLeft(px(4));
+    const auto flag = [&](const std::string& text, ImU32 color) {
+        const float width = std::min(textWidth(text, {14, false}) + px(20), first.width);
+        if (width > row.width) row = {first.x, row.bottom() + px(4), first.width, first.height};
+        const Rect box = row.cutLeft(width);
+        row.cutLeft(px(4));
+        drawBox(box, kCard, px(6));
+        drawText(box, text, {14, false}, color, 0.5F);
+        return box;
+    };
+    const SceneInfo& scene = *frame.snapshot.scene;
+    const std::string notes = scene.robots.empty() ? "" : notesSummary(*scene.model->robots[frame.ui.robot]);
+    if (!notes.empty() && &world == &frame.snapshot.worlds.front() &&
+        !(frame.ui.panels && frame.ui.tab == Tab::Robot)) {
+        if (clickable("notes", frame.anchor("notes flag", flag(notes, kWarning)))) frame.ui.showNotes();
+        tooltip("What in the robot's file was not taken as it stands. Click to read it.");
+    }
+    if (const int index = scene.robots.empty() ? -1 : scene.robots[frame.ui.robot].arm; index >= 0) {
+        const ArmState& arm = world.arms[index];
+        if (arm.command.mode == ArmMode::Target && !arm.targetInReach) flag("The target is out of reach", kError);
+        if (arm.command.mode == ArmMode::Task) {
+            flag(fmt::format("{} · {}", counted(arm.cycles, "cycle", "cycles"), counted(arm.drops, "drop", "drops")),
+                 arm.drops > 0 ? kWarning : kDimText);
+            if (!arm.phase.empty()) flag(std::string(arm.phase), kText);
+        }
+    }
+    if (frame.settings.params.sleeping) {
+        std::size_t asleep = 0;
+        for (std::size_t i = 0; i < world.asleep.size(); ++i)
+            asleep += world.asleep[i] && !world.model->info[i].carrier;
+        flag(fmt::format("{} of {} asleep", count(asleep), count(movingBodyCount(*world.model))), kDimText);
+    }
 }
 
 void drawViewControls(const Frame& frame, const Rect& view) {
@@ -152,6 +184,8 @@ void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {
     const auto widthOf = [](const LegendEntry& entry) {
         return entry.length + (entry.length > 0 ? px(6) : 0) + textWidth(entry.label, kSmall) + px(12);
     };
+    drawCrowdLegend(frame, {view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight + 31),
+                            view.width - 2 * px(kMargin), px(26)});
     std::vector<LegendEntry> entries = legendEntries(frame.ui.overlays, legend);
     Rect row{view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight + 30), 0, px(25)};
     for (auto first = entries.begin(); first != entries.end(); row.y -= px(28)) {
@@ -180,15 +214,37 @@ void drawNotice(const Frame& frame, const Rect& view) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
     ImGui::PushStyleColor(ImGuiCol_Border, color);
     beginCard("notice", {view.x + view.width / 2, view.y + px(kHeaderHeight + kMargin)}, {0.5F, 0},
-              std::min(px(560), view.width - 2 * px(kMargin)), 0.6F * view.height);
+              std::min(px(640), view.width - 2 * px(kMargin)), view.height - px(kHeaderHeight + 2 * kMargin));
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     Rect title = reserve(0, px(22));
     if (iconButton("close", frame.anchor("close notice", title.cutRight(title.height)), Icon::Close, 0)) {
         frame.ui.dismissedNotice = notice->id;
     }
+    if (choice("Copy", frame.anchor("copy notice", title.cutRight(px(50))), false))
+        ImGui::SetClipboardText(notice->text.c_str());
     drawText(title, notice->title, kStrong, color);
     paragraph(notice->text, kBody, kText);
+    ImGui::End();
+}
+
+void drawLoadingCard(const Frame& frame, const Rect& view, const Command& load, double seconds) {
+    const std::string text = std::visit(
+        Overloaded{
+            [](const LoadScene& scene) { return "Opening " + std::filesystem::path(scene.source).filename().string(); },
+            [](const ShiftScene&) { return std::string("Opening another scene"); },
+            [](const LayOutCrowd& crowd) { return "Laying out " + counted(crowd.settings.count, "person", "people"); },
+            [&](const auto&) { return "Restarting " + frame.snapshot.scene->name; }},
+        load);
+    beginCard("loading", {view.x + view.width / 2, view.y + view.height / 2}, {0.5F, 0.5F},
+              std::min(textWidth(text, kStrong) + px(100), view.width - 2 * px(kMargin)), view.height);
+    Rect row = frame.anchor("loading", reserve(0, px(24)));
+    const Rect wheel = row.cutLeft(px(30));
+    const auto angle = static_cast<float>(5 * seconds);
+    ImGui::GetWindowDrawList()->PathArcTo({wheel.x + px(10), wheel.y + px(12)}, px(8), angle, angle + 4.5F, 24);
+    ImGui::GetWindowDrawList()->PathStroke(solverColor(SolverKind::Optimizer), 0, px(2));
+    drawText(row.cutRight(px(40)), fmt::format("{:.0f} s", seconds), kSmall, kDimText, 1);
+    drawName(row, text, kStrong, kText);
     ImGui::End();
 }
 

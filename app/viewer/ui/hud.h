@@ -11,7 +11,7 @@ inline constexpr float kHeaderHeight = 52;
 /// Names the pane's solver and gives its headline figures.
 void drawPaneHeader(const WorldSnapshot& world, Rect header);
 
-/// In the pane's top corners: how its checks stand, and how many of its bodies sleep.
+/// In the pane's top corners: how its checks and its arms stand, what a robot's file needed, and how many bodies sleep.
 void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& area);
 
 /// The overlay switches, what to throw, and a flag while time is paused or slowed.
@@ -29,6 +29,9 @@ void drawLegend(const Frame& frame, const Rect& view, const Legend& legend);
 
 /// The latest notice, until it is closed.
 void drawNotice(const Frame& frame, const Rect& view);
+
+/// Says what `load` is loading, and for how many seconds it has been.
+void drawLoadingCard(const Frame& frame, const Rect& view, const Command& load, double seconds);
 
 /// The inspector, for when the panels are hidden.
 void drawFloatingInspector(const Frame& frame, const Rect& view);

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/table.h"
+#include "engine/crowd/crowd.h"
 #include "engine/model/convex_hull.h"
 
 namespace jostle::app {
@@ -21,7 +24,9 @@ void drawTitle(const Frame& frame, std::string_view title, std::string_view subt
         if (iconButton("deselect", row.cutRight(row.height), Icon::Close, 0)) frame.ui.select({});
         tooltip("Deselect", "Esc");
     }
-    drawText(row, title, kTitle, kText);
+    clickable("title", row);
+    if (textWidth(title, kTitle) > row.width) tooltip(title);
+    drawName(row, title, kTitle, kText);
     paragraph(subtitle, kSmall, kDimText);
 }
 
@@ -37,6 +42,10 @@ void drawRun(const Frame& frame) {
     table.number("Joint error", "m", [](WorldRef w) { return w.run.jointErrorMax; });
     if (!frame.snapshot.scene->model->joints.empty()) {
         table.number("Joint angle error", "rad", [](WorldRef w) { return w.run.jointAngleErrorMax; });
+    }
+    if (frame.snapshot.worlds.back().run.torqueCompliance) {
+        table.row("Torque compliance",
+                  [](WorldRef w) { return quantity(100 * w.run.torqueCompliance.value_or(HUGE_VAL), "%", true, 4); });
     }
     heading("Step time");
     table.number("Mean", "s", [](WorldRef w) { return w.stepTimes.mean / 1000; });
@@ -130,7 +139,7 @@ void listJoints(const Frame& frame, BodyIndex body) {
     const Model& model = *frame.snapshot.worlds.front().model;
     std::size_t listed = 0;
     for (int i = 0; i < std::ssize(model.joints) && listed < kMostListed; ++i) {
-        if (model.joints[i].a != body && model.joints[i].b != body) continue;
+        if (const auto [a, b] = shownEnds(model, model.joints[i]); a != body && b != body) continue;
         if (listed++ == 0) heading("Joints");
         ImGui::PushID(-1 - i);
         const auto force = [&](WorldRef world) { return quantity(norm(world.joints[i].force), "N"); };
@@ -163,13 +172,32 @@ std::string describeMass(const Body& body) {
     return body.kinematic ? "kinematic" : "static";
 }
 
+/// Names the links of a robot's file that share the body; empty unless there are several.
+std::string describeLinks(const Model& model, BodyIndex body) {
+    constexpr std::size_t kMostNamed = 6;
+    const int robot = robotOf(model, body);
+    if (robot < 0) return {};
+    std::vector<std::string> names;
+    for (const LinkFrame& link : model.robots[robot]->frames) {
+        if (link.body == body) names.push_back(link.name);
+    }
+    if (names.size() < 2) return {};
+    const std::string more = names.size() > kMostNamed ? fmt::format(" and {} more", names.size() - kMostNamed) : "";
+    names.resize(std::min(names.size(), kMostNamed));
+    return fmt::format("\nOne body for {}{}", fmt::join(names, ", "), more);
+}
+
 void drawBody(const Frame& frame, BodyIndex index) {
     const Model& model = *frame.snapshot.worlds.front().model;
     const Body& body = model.bodies[index];
     const Material& material = model.materials[body.material];
-    drawTitle(frame, model.info[index].name,
-              fmt::format("{}, {}\n{}: friction {:.3g}, restitution {:.3g}", describeShape(body.shape),
-                          describeMass(body), capitalized(material.name), material.friction, material.restitution));
+    drawTitle(
+        frame, model.info[index].name,
+        fmt::format("{}, {}\n{}: friction {:.3g}, restitution {:.3g}{}",
+                    body.filter.groups == 0 ? "No collision shape" : describeShape(body.shape), describeMass(body),
+                    capitalized(material.name), material.friction, material.restitution, describeLinks(model, index)));
+    if (const int person = model.crowd ? model.crowd->personOf(index) : -1; person >= 0)
+        drawPersonFigures(frame, person);
     const auto origin = [&](WorldRef w) { return body.originPose(w.poses[index]).position; };
     const auto velocity = [&](WorldRef w) { return body.originVelocity(w.poses[index], w.velocities[index]); };
     const Table table(frame.snapshot);

@@ -10,6 +10,9 @@
 namespace jostle::app {
 namespace {
 
+/// A load that is over sooner needs no word.
+constexpr std::chrono::milliseconds kQuickLoad{200};
+
 void drawRules(const Layout& layout) {
     ImDrawList& draw = *ImGui::GetBackgroundDrawList();
     const auto rule = [&](float x, float y, float width, float height) {
@@ -52,8 +55,10 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
         drawFloatingInspector(frame, layout.view);
     }
     drawNotice(frame, layout.view);
+    drawLoading(frame, layout.view);
     drawHelp(frame);
     handleKeys(frame, viewport_);
+    fileDialog_.draw(frame);
 
     const bool wantContacts = state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
     if (wantContacts != settings_.wantContacts) send(SetWantContacts{wantContacts});
@@ -77,6 +82,13 @@ void Interface::send(Command command) {
     send_(std::move(command));
 }
 
+void Interface::open(const std::string& path) {
+    std::error_code ignored;
+    state_.help = false;
+    state_.choosingFile = std::filesystem::is_directory(path, ignored);
+    state_.choosingFile ? fileDialog_.startIn(readTypedPath({}, path + "/").folder) : send(LoadScene{path});
+}
+
 void Interface::follow(const Snapshot& snapshot) {
     for (; answered_ < snapshot.commandsApplied && !unanswered_.empty(); ++answered_) unanswered_.pop_front();
     settings_ = snapshot.settings;
@@ -90,14 +102,29 @@ void Interface::chooseTab(const Snapshot& snapshot) {
     const Model& model = *snapshot.scene->model;
     const bool newScene = seenSource_ != snapshot.scene->source;
     if (newScene || state_.joint >= std::ssize(model.joints)) state_.joint = mostTellingJoint(model);
+    if (newScene || state_.robot >= std::ssize(model.robots)) state_.robot = 0;
     if (!newScene) return;
+    state_.followRobot = !model.robots.empty() && !snapshot.scene->robots.front().wheels.empty();
     seenSource_ = snapshot.scene->source;
-    if (state_.tab == Tab::Scenes) return;
+    if (state_.tab == Tab::Scenes && !snapshot.scene->robotAlone()) return;
     const Record& record = snapshot.worlds.front().record;
     const bool motorized = !model.joints.empty() && model.joints[state_.joint].drive.motor.mode != MotorMode::Off;
     if (motorized) state_.tab = Tab::Joints;
     if (!record.checks.results().empty()) state_.tab = Tab::Checks;
     if (!record.spheres.empty()) state_.tab = Tab::Joints;
+    if (!model.robots.empty()) state_.tab = Tab::Robot;
+    if (model.crowd) state_.tab = Tab::Crowd;
+}
+
+void Interface::drawLoading(const Frame& frame, const Rect& view) {
+    const auto load = std::ranges::find_if(unanswered_, startsRun);
+    if (load == unanswered_.end()) {
+        loadingSince_.reset();
+        return;
+    }
+    if (!loadingSince_) loadingSince_ = Clock::now();
+    const Clock::duration waited = Clock::now() - *loadingSince_;
+    if (waited >= kQuickLoad) drawLoadingCard(frame, view, *load, Seconds(waited).count());
 }
 
 void Interface::drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const {

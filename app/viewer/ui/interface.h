@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/viewer/ui/file_dialog.h"
 #include "app/viewer/ui/viewport.h"
 
 namespace jostle::app {
@@ -23,25 +24,32 @@ public:
 
     void send(Command command);
 
+    /// What is dropped on the window: it loads a file, and shows a folder in the file dialog.
+    void open(const std::string& path);
+
     /// Whether nothing would change without more input: paused, with every command answered.
     [[nodiscard]] bool atRest() const { return atRest_; }
 
     [[nodiscard]] const UiState& state() const { return state_; }
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
+    [[nodiscard]] const FileDialog& fileDialog() const { return fileDialog_; }
     [[nodiscard]] const std::map<std::string, Rect>& anchors() const { return anchors_; }
 
 private:
     void follow(const Snapshot& snapshot);
     void chooseTab(const Snapshot& snapshot);
+    void drawLoading(const Frame& frame, const Rect& view);
     void drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const;
 
     UiState state_;
     Viewport viewport_;
+    FileDialog fileDialog_;
     std::map<std::string, Rect> anchors_;
     std::function<void(Command)> send_;
 
     std::deque<Command> unanswered_;  ///< Sent, and not yet in a snapshot.
     std::uint64_t answered_ = 0;
+    std::optional<Clock::time_point> loadingSince_;
     Settings settings_;
     std::optional<std::string> seenSource_;
     int seenNotice_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/setting.h"
 #include "app/viewer/ui/table.h"
 #include "engine/model/joint_reading.h"
 
@@ -23,7 +24,8 @@ std::string_view typeName(const Joint& joint) {
 
 std::string describe(const Model& model, int index) {
     const Joint& joint = model.joints[index];
-    const std::string ends = fmt::format("{} → {}", endName(model, joint.a), endName(model, joint.b));
+    const auto [a, b] = shownEnds(model, joint);
+    const std::string ends = fmt::format("{} → {}", endName(model, a), endName(model, b));
     return model.jointNames[index].empty() ? ends : fmt::format("{}: {}", capitalized(typeName(joint)), ends);
 }
 
@@ -57,21 +59,14 @@ void drawChooser(const Frame& frame, const Model& model) {
     row.cutTop(px(6));
     const std::string title = jointName(model, frame.ui.joint);
     if (joints > 1) {
-        const auto arrow = [&](const char* id, Icon icon, int places) {
-            if (iconButton(id, frame.anchor(id, row.cutRight(row.height)), icon)) {
-                frame.ui.joint = (frame.ui.joint + places + joints) % joints;
-            }
-        };
-        arrow("next joint", Icon::Right, 1);
-        drawText(row.cutRight(px(62)), fmt::format("{} of {}", frame.ui.joint + 1, joints), kSmall, kDimText, 0.5F);
-        arrow("previous joint", Icon::Left, -1);
+        drawStepper(frame, row, "joint", frame.ui.joint, joints);
         row.width = std::min(row.width, textWidth(title, kTitle) + row.height);
         if (clickable("choose joint", frame.anchor("choose joint", row))) ImGui::OpenPopup("joints");
-        tooltip("Choose another joint. You can also click one in the view.");
+        tooltip(title, "Choose another joint. You can also click one in the view.");
         drawIcon(Icon::Chevron, row.cutRight(row.height), ImGui::IsItemHovered() ? kText : kFaintText);
         drawJointList(frame, model);
     }
-    drawText(row, title, kTitle, kText);
+    drawName(row, title, kTitle, kText);
     paragraph(describe(model, frame.ui.joint), kSmall, kDimText);
 }
 
@@ -100,15 +95,9 @@ void drawReadings(const Frame& frame, int index) {
 
     // These show with the motor off too, or the controls below would move from under the pointer.
     const bool driven = joint.drive.motor.mode != MotorMode::Off;
-    const auto effort = [&](WorldRef w) {
-        const Vec3& parts = w.joints[index].motorEffort;
-        if (!driven) return HUGE_VAL;
-        // A ball joint's limit holds for each axis.
-        return std::ranges::max({parts.x, parts.y, parts.z}, {}, [](double part) { return std::abs(part); });
-    };
-    const double most = joint.drive.motor.maxEffort;
+    const auto effort = [&](WorldRef w) { return driven ? motorEffort(w.joints[index]) : HUGE_VAL; };
     table.number("Motor effort", units.effort, effort);
-    table.share("Of its limit", [&](WorldRef w) { return std::isfinite(most) ? std::abs(effort(w)) / most : most; });
+    table.share("Of its limit", [&](WorldRef w) { return std::abs(effortShare(joint, w.joints[index])); });
 }
 
 }  // namespace

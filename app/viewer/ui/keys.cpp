@@ -1,5 +1,7 @@
 #include "app/viewer/ui/keys.h"
 
+#include "app/viewer/ui/robot_panel.h"
+
 namespace jostle::app {
 namespace {
 
@@ -10,6 +12,7 @@ struct Binding {
     std::variant<ImGuiKey, char> key;
     std::string_view label, help;
     void (*act)(const Frame&, Viewport&);
+    ImGuiKeyChord modifiers = 0;
 };
 
 void flip(bool& flag) { flag = !flag; }
@@ -30,7 +33,18 @@ void nextProjectile(In frame, Viewport& /*viewport*/) {
     kind = static_cast<Projectile>((static_cast<std::size_t>(kind) + 1) % kProjectileNames.size());
 }
 
+void switchGrip(In frame, Viewport& /*viewport*/) {
+    const auto& robots = frame.snapshot.scene->robots;
+    const int arm = robots.empty() ? -1 : robots[frame.ui.robot].arm;
+    if (arm < 0 || frame.settings.arms[arm].mode != ArmMode::Target) return;
+    ArmCommand command = frame.settings.arms[arm];
+    flip(command.gripping);
+    frame.edit(SetArm{arm, command});
+}
+
 constexpr std::array kBindings{
+    Binding{ImGuiKey_O, "Ctrl+O", "Open a scene or a robot", [](In f, Viewport&) { f.ui.choosingFile = true; },
+            ImGuiMod_Ctrl},
     Binding{ImGuiKey_Space, "Space", "Pause or run", [](In f, Viewport&) { f.send(SetPaused{!f.settings.paused}); }},
     Binding{'.', ".", "Take one step", [](In f, Viewport&) { f.send(StepOnce{}); }},
     Binding{ImGuiKey_R, "R", "Restart, reading the file again", [](In f, Viewport&) { f.send(Restart{}); }},
@@ -44,6 +58,8 @@ constexpr std::array kBindings{
     Binding{ImGuiKey_A, "A", "Show force arrows", [](In f, Viewport&) { flip(f.ui.overlays.forces); }},
     Binding{ImGuiKey_K, "K", "Show clusters", [](In f, Viewport&) { flip(f.ui.overlays.clusters); }},
     Binding{ImGuiKey_J, "J", "Show joints", [](In f, Viewport&) { flip(f.ui.joints); }},
+    Binding{ImGuiKey_M, "M", "Meshes or collision shapes", [](In f, Viewport&) { flip(f.ui.look.collisionShapes); }},
+    Binding{ImGuiKey_G, "G", "Grip or let go, at a target", switchGrip},
     Binding{ImGuiKey_T, "T", "Throw another shape", nextProjectile},
     Binding{ImGuiKey_Tab, "Tab", "Hide or show the panels", [](In f, Viewport&) { flip(f.ui.panels); }},
     Binding{ImGuiKey_Escape, "Esc", "Close a message, or deselect", escape},
@@ -60,6 +76,8 @@ constexpr std::array kGestures{
     Gesture{"Shift-click", "Throw a body"},
     Gesture{"Right-click", "Type a slider's value"},
     Gesture{"Drop a file", "Open it"},
+    Gesture{"Drag a target", "Move or turn an arm's tool"},
+    Gesture{"Arrow keys", "Drive a robot with wheels"},
 };
 
 void drawEntry(std::string_view label, std::string_view help, float labelWidth, float width) {
@@ -75,10 +93,13 @@ void drawEntry(std::string_view label, std::string_view help, float labelWidth, 
 
 void handleKeys(const Frame& frame, Viewport& viewport) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (io.WantTextInput) return;
+    if (io.WantTextInput || frame.ui.choosingFile) return;
+    driveByKeys(frame);
     for (const Binding& binding : kBindings) {
         const auto presses = std::visit(
-            Overloaded{[&](ImGuiKey key) { return io.KeyMods == 0 && ImGui::IsKeyPressed(key, false) ? 1L : 0L; },
+            Overloaded{[&](ImGuiKey key) {
+                           return io.KeyMods == binding.modifiers && ImGui::IsKeyPressed(key, false) ? 1L : 0L;
+                       },
                        [&](char typed) { return std::ranges::count(io.InputQueueCharacters, typed); }},
             binding.key);
         for (long i = 0; i < presses; ++i) binding.act(frame, viewport);
@@ -104,7 +125,7 @@ void drawHelp(const Frame& frame) {
     ImGui::EndGroup();
     ImGui::SameLine();
     ImGui::BeginGroup();
-    for (const auto& [label, help] : kGestures) drawEntry(label, help, px(96), px(290));
+    for (const auto& [label, help] : kGestures) drawEntry(label, help, px(102), px(290));
     ImGui::EndGroup();
 
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) frame.ui.help = false;

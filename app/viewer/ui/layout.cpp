@@ -41,7 +41,7 @@ Layout arrange(float width, float height, float scale, bool panels) {
     Rect rest{0, 0, width, height};
     if (panels) {
         const float across = width / scale, down = height / scale;
-        layout.twoRowToolbar = across < 1260;
+        layout.twoRowToolbar = across < 1290;
         layout.toolbar = rest.cutTop(scale * (layout.twoRowToolbar ? 90.0F : 52.0F));
         layout.status = rest.cutBottom(scale * 28);
         layout.plots = rest.cutBottom(scale * std::clamp(0.23F * down, 150.0F, 280.0F));

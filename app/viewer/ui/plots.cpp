@@ -2,71 +2,14 @@
 #include <implot.h>
 
 #include <limits>
-#include <numeric>
 
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/plot_parts.h"
+#include "app/viewer/ui/setting.h"
 
 namespace jostle::app {
 namespace {
-
-constexpr double kReadoutSeconds = 0.5;  ///< The figures are means over this long, so that they can be read.
-constexpr double kShortestSpan = 2;      ///< Of the time axis [s].
-constexpr std::string_view kStagesLabel = "Time in each stage";
-
-struct Curve {
-    std::vector<double> times, values;  ///< A value that is not a number breaks the line.
-};
-
-/// One point for each `bucket` seconds. Buckets are fixed in time, so the line does not flicker as it scrolls.
-Curve curveOf(const History& history, std::size_t series, double from, double bucket) {
-    std::vector<Sample> merged;
-    for (const Sample& sample : history.samples()) {
-        if (sample.time < from) continue;
-        if (merged.empty() || sample.afterGap ||
-            std::floor(sample.time / bucket) > std::floor(merged.back().time / bucket)) {
-            merged.push_back(sample);
-        } else {
-            merged.back().merge(sample);
-        }
-    }
-    Curve curve;
-    for (const Sample& sample : merged) {
-        if (sample.afterGap) {
-            curve.times.push_back(sample.time);
-            curve.values.push_back(std::numeric_limits<double>::quiet_NaN());
-        }
-        curve.times.push_back(sample.time);
-        const double size = std::abs(sample.values[series]);
-        curve.values.push_back(std::isnan(size) ? size : std::max(size, seriesTable()[series].floor));
-    }
-    return curve;
-}
-
-/// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
-double roundStep(double least) {
-    const double decade = std::pow(10.0, std::floor(std::log10(least)));
-    for (const double factor : {1.0, 2.0, 5.0}) {
-        if (factor * decade >= least) return factor * decade;
-    }
-    return 10 * decade;
-}
-
-void setTicks(ImAxis axis, const std::vector<double>& ticks, const std::function<std::string(double)>& label) {
-    std::vector<std::string> texts(ticks.size());
-    std::vector<const char*> labels(ticks.size());
-    std::ranges::transform(ticks, texts.begin(), label);
-    std::ranges::transform(texts, labels.begin(), &std::string::c_str);
-    ImPlot::SetupAxisTicks(axis, ticks.data(), static_cast<int>(ticks.size()), labels.data());
-}
-
-std::vector<double> multiples(double step, double low, double high) {
-    std::vector<double> ticks;
-    for (auto i = static_cast<std::int64_t>(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
-        ticks.push_back(static_cast<double>(i) * step);
-    }
-    return ticks;
-}
 
 void setValueAxis(const Series& series, std::span<const Curve> curves, double mostTicks) {
     const auto label = [&](double tick) { return quantity(tick, series.unit, true); };
@@ -98,58 +41,40 @@ void setValueAxis(const Series& series, std::span<const Curve> curves, double mo
     setTicks(ImAxis_Y1, ticks, label);
 }
 
-/// The values under the pointer.
-void drawCursor(const Snapshot& snapshot, std::size_t series) {
-    const double time = ImPlot::GetPlotMousePos().x;
-    drawBox({ImGui::GetMousePos().x, ImPlot::GetPlotPos().y, 1, ImPlot::GetPlotSize().y}, kFaintText, 0);
-    if (!ImGui::BeginTooltip()) return;
-    ImGui::PushTextWrapPos(px(300));
-    drawText(reserve(px(160), px(16)), fmt::format("At {:.2f} s", time), kSmall, kDimText);
+void drawValuesAt(const Snapshot& snapshot, Plot plot, double time) {
     for (const SolverKind solver : kSolvers) {
-        const auto& samples = snapshot.history(solver).samples();
-        const auto sample = std::ranges::lower_bound(samples, time, {}, &Sample::time);
-        if (sample == samples.end() || sample->afterGap) continue;
+        const Sample* sample = sampleAt(snapshot.history(solver), time);
+        if (sample == nullptr) continue;
         const Rect row = reserve(px(160), px(16));
         drawText(row, capitalized(name(solver)), kBody, solverColor(solver));
-        drawText(row, quantity(sample->values[series], seriesTable()[series].unit), kBody, kText, 1);
+        drawText(row, quantity((*sample)[plot], seriesOf(plot).unit), kBody, kText, 1);
     }
-    ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
 }
 
-void drawCurves(const Snapshot& snapshot, std::size_t series, const Rect& area) {
-    const double end = std::max(snapshot.time, kShortestSpan), start = std::max(end - History::kWindow, 0.0);
-    const double bucket = std::exp2(std::ceil(std::log2((end - start) / area.width)));
+void drawCurves(const Snapshot& snapshot, Plot plot, const Rect& area) {
+    const auto size = [&](const Sample& sample) {
+        return std::isnan(sample[plot]) ? sample[plot] : std::max<double>(std::abs(sample[plot]), seriesOf(plot).floor);
+    };
     std::array<Curve, kSolvers.size()> curves;
-    std::ranges::transform(kSolvers, curves.begin(),
-                           [&](SolverKind solver) { return curveOf(snapshot.history(solver), series, start, bucket); });
+    std::ranges::transform(kSolvers, curves.begin(), [&](SolverKind solver) {
+        return curveOf(shownSamples(snapshot, solver, area.width), size);
+    });
 
-    const ScopedFont font({12, false});
-    ImGui::SetCursorScreenPos({area.x, area.y});
-    if (!ImPlot::BeginPlot("##plot", {area.width, area.height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoFrame)) return;
-    ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoHighlight | ImPlotAxisFlags_NoGridLines,
-                      ImPlotAxisFlags_NoHighlight);
-    ImPlot::SetupAxisLimits(ImAxis_X1, start, end, ImPlotCond_Always);
-    const double inset = (end - start) * px(14) / area.width;
-    setTicks(ImAxis_X1, multiples(roundStep((end - start) * px(48) / area.width), start, end - inset),
-             [](double tick) { return fmt::format("{:g} s", tick); });
-    setValueAxis(seriesTable()[series], curves, std::clamp<double>(std::floor(area.height / px(32)), 2, 6));
+    const ScopedFont font(kAxisFont);
+    if (!beginTimePlot(snapshot, area)) return;
+    setValueAxis(seriesOf(plot), curves, std::clamp<double>(std::floor(area.height / px(32)), 2, 6));
     for (std::size_t i = 0; i < curves.size(); ++i) {
         // The baseline's line is wider and lies beneath, so that both show where they agree.
-        const float weight = (kSolvers[i] == SolverKind::Baseline ? 2.3F : 1.7F) * ImGui::GetStyle().FontScaleMain;
-        ImPlot::SetNextLineStyle(ImGui::ColorConvertU32ToFloat4(solverColor(kSolvers[i])), weight);
-        ImPlot::PlotLine(std::string(name(kSolvers[i])).c_str(), curves[i].times.data(), curves[i].values.data(),
-                         static_cast<int>(curves[i].times.size()));
+        plotCurve(curves[i], solverColor(kSolvers[i]), kSolvers[i] == SolverKind::Baseline ? 2.3F : 1.7F);
     }
-    if (ImPlot::IsPlotHovered()) drawCursor(snapshot, series);
+    drawCursor([&](double time) { drawValuesAt(snapshot, plot, time); });
     ImPlot::EndPlot();
 }
 
-void drawReadouts(const Snapshot& snapshot, std::size_t series, Rect row) {
+void drawReadouts(const Snapshot& snapshot, Plot plot, Rect row) {
     for (const WorldSnapshot& world : snapshot.worlds) {
         const Sample recent = snapshot.history(world.solver).recent(kReadoutSeconds);
-        const std::string text = quantity(recent.values[series], seriesTable()[series].unit);
-        drawText(row.cutLeft(px(98)), text, kStrong, solverColor(world.solver));
+        drawText(row.cutLeft(px(98)), quantity(recent[plot], seriesOf(plot).unit), kStrong, solverColor(world.solver));
     }
 }
 
@@ -181,43 +106,82 @@ void drawStages(const Snapshot& snapshot, Rect area) {
     }
 }
 
-std::string_view labelOf(std::size_t plot) { return plot < kSeriesCount ? seriesTable()[plot].label : kStagesLabel; }
+Option describe(Plot plot) {
+    if (plot == Plot::Stages)
+        return {"Time in each stage", "Wall time of each part of a step, over the last half second."};
+    if (plot != Plot::Torques) return {seriesOf(plot).label, seriesOf(plot).help};
+    return {"Torques against limits",
+            "Each motor's torque or force, as a share of its limit. The red lines are the limits, and the figure is "
+            "the highest share."};
+}
 
-/// The title, which opens a menu of what else the plot can show.
-void drawChooser(std::size_t& plot, Rect row) {
-    row.width = std::min(row.width, textWidth(labelOf(plot), kStrong) + row.height);
-    if (clickable("title", row)) ImGui::OpenPopup("choose");
-    tooltip(
-        plot < kSeriesCount ? seriesTable()[plot].help : "Wall time of each part of a step, over the last half second.",
-        "Click to plot something else");
-    drawIcon(Icon::Chevron, row.cutRight(row.height), ImGui::IsItemHovered() ? kText : kFaintText);
-    drawText(row, labelOf(plot), kStrong, kText);
+bool hasSomethingToShow(Plot plot, const Snapshot& snapshot) {
+    const Model& model = *snapshot.scene->model;
+    if (plot == Plot::Torques)
+        return std::ranges::any_of(model.robots, [](const auto& robot) { return !robot->joints.empty(); });
+    if (plot == Plot::Compliance) return !model.joints.empty();
+    return plot < Plot::Flow || plot > Plot::PersonContacts || model.crowd;
+}
+
+Subject subjectOf(const Model& model) {
+    if (model.crowd) return Subject::Crowd;
+    const auto servo = [&](int joint) {
+        const MotorMode mode = model.joints[joint].drive.motor.mode;
+        return (mode == MotorMode::Position || mode == MotorMode::Velocity) &&
+               std::isfinite(model.joints[joint].drive.motor.maxEffort);
+    };
+    const bool driven =
+        std::ranges::any_of(model.robots, [&](const auto& robot) { return std::ranges::any_of(robot->joints, servo); });
+    return driven ? Subject::Motors : Subject::Contacts;
+}
+
+/// The title, cut from the left of `row`. It opens a menu of what else the plot can show.
+void drawChooser(const Frame& frame, Plot& plot, Rect& row) {
+    const auto [label, help] = describe(plot);
+    Rect title = row.cutLeft(std::min(row.width, textWidth(label, kStrong) + row.height));
+    if (clickable("title", frame.anchor(fmt::format("plot {}", label), title))) ImGui::OpenPopup("choose");
+    tooltip(help, "Click to plot something else");
+    drawIcon(Icon::Chevron, title.cutRight(title.height), ImGui::IsItemHovered() ? kText : kFaintText);
+    drawText(title, label, kStrong, kText);
     if (!ImGui::BeginPopup("choose")) return;
-    for (std::size_t i = 0; i <= kSeriesCount; ++i) {
-        if (ImGui::Selectable(std::string(labelOf(i)).c_str(), i == plot)) plot = i;
+    for (int i = 0; i <= static_cast<int>(Plot::Stages); ++i) {
+        const auto other = static_cast<Plot>(i);
+        if (hasSomethingToShow(other, frame.snapshot) &&
+            ImGui::Selectable(std::string(describe(other).label).c_str(), other == plot))
+            plot = other;
     }
     ImGui::EndPopup();
+}
+
+void drawCard(const Frame& frame, Plot& plot, Rect card) {
+    Rect title = card.cutTop(px(20));
+    drawChooser(frame, plot, title);
+    if (!hasSomethingToShow(plot, frame.snapshot)) {
+        drawText(card, "Not in this scene.", kSmall, kFaintText, 0.5F);
+    } else if (plot == Plot::Torques) {
+        drawTorquePlots(frame, title, card);
+    } else if (plot == Plot::Stages) {
+        drawStages(frame.snapshot, card);
+    } else {
+        drawReadouts(frame.snapshot, plot, card.cutTop(px(20)));
+        drawCurves(frame.snapshot, plot, card);
+    }
 }
 
 }  // namespace
 
 void drawPlots(const Frame& frame, const Rect& area) {
     beginPanel("plots", area, {0, 0});
-    const int slots = std::clamp(static_cast<int>(area.width / px(236)), 1, static_cast<int>(frame.ui.plots.size()));
+    auto& plots = frame.ui.plots[static_cast<std::size_t>(subjectOf(*frame.snapshot.scene->model))];
+    int slots = std::clamp(static_cast<int>(area.width / px(236)), 1, static_cast<int>(plots.size()));
     Rect rest = area;
-    for (int slot = 0; slot < slots; ++slot) {
-        Rect card = rest.cutLeft(rest.width / static_cast<float>(slots - slot));
-        if (slot > 0) drawBox({card.x, card.y, 1, card.height}, kRule, 0);
-        card = {card.x + px(14), card.y + px(8), card.width - 2 * px(14), card.height - px(11)};
-        std::size_t& plot = frame.ui.plots[slot];
-        ImGui::PushID(slot);
-        drawChooser(plot, frame.anchor(fmt::format("plot {}", slot), card.cutTop(px(20))));
-        if (plot < kSeriesCount) {
-            drawReadouts(frame.snapshot, plot, card.cutTop(px(20)));
-            drawCurves(frame.snapshot, plot, card);
-        } else {
-            drawStages(frame.snapshot, card);
-        }
+    for (int i = 0; slots > 0; ++i) {
+        const int taken = plots[i] == Plot::Torques ? std::min(slots, 2) : 1;
+        const Rect card = rest.cutLeft(rest.width * static_cast<float>(taken) / static_cast<float>(slots));
+        slots -= taken;
+        if (i > 0) drawBox({card.x, card.y, 1, card.height}, kRule, 0);
+        ImGui::PushID(i);
+        drawCard(frame, plots[i], {card.x + px(14), card.y + px(8), card.width - 2 * px(14), card.height - px(11)});
         ImGui::PopID();
     }
     ImGui::End();

@@ -3,7 +3,6 @@
 #include <imgui_stdlib.h>
 
 #include <cctype>
-#include <cstdlib>
 #include <sstream>
 
 #include "app/viewer/ui/format.h"
@@ -13,16 +12,6 @@ namespace jostle::app {
 namespace {
 
 constexpr Font kTag{11.5F, false};
-
-/// A path as a shell would take it: people paste them with quotes, spaces and a tilde.
-std::string cleanPath(const std::string& typed) {
-    const std::size_t first = typed.find_first_not_of(" \t\"'"), last = typed.find_last_not_of(" \t\"'");
-    if (first == std::string::npos) return {};
-    std::string path = typed.substr(first, last + 1 - first);
-    const char* home = std::getenv("HOME");
-    if (home != nullptr && path.starts_with("~/")) path.replace(0, 1, home);
-    return path;
-}
 
 /// Whether each word of the search is somewhere in the scene's name, category or description, in any letter case.
 bool matches(const BuiltinScene& scene, const std::string& search) {
@@ -54,8 +43,9 @@ void drawEntry(const Frame& frame, std::string_view source, std::string_view tit
         const ImU32 color = *baselinePasses ? kFaintText : solverColor(SolverKind::Baseline);
         drawText(top.cutRight(textWidth(tag, kTag)), tag, kTag, color);
     }
-    drawText(top, title, running ? kStrong : kBody, kText);
-    drawText(box, description, kSmall, running ? kDimText : kFaintText);
+    drawName(top, title, running ? kStrong : kBody, kText);
+    const ImU32 color = running ? kDimText : kFaintText;
+    description == source ? drawName(box, description, kSmall, color) : drawText(box, description, kSmall, color);
 }
 
 /// The heading of a category, which folds and unfolds it.
@@ -129,24 +119,12 @@ void drawSearchField(const Frame& frame) {
     if (first != scenes.end()) frame.send(LoadScene{std::string(first->name)});
 }
 
-void drawOpenField(const Frame& frame) {
-    const Rect field = frame.anchor("path", {ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y,
-                                             ImGui::GetContentRegionAvail().x - px(58), ImGui::GetFrameHeight()});
-    ImGui::SetNextItemWidth(field.width);
-    ImGui::PushItemFlag(ImGuiItemFlags_NoTabStop, true);
-    bool open =
-        ImGui::InputTextWithHint("##path", "Type or drop a file", &frame.ui.path, ImGuiInputTextFlags_EnterReturnsTrue);
-    ImGui::PopItemFlag();
-    tooltip("The path of a scene file. You can also drop one on the window.", "R reads it again after you edit it");
-    open |= choice("Open", {field.right() + px(6), field.y, px(52), field.height}, true);
-    if (const std::string path = cleanPath(frame.ui.path); open && !path.empty()) frame.send(LoadScene{path});
-}
-
 }  // namespace
 
 void drawSceneBrowser(const Frame& frame, Rect area) {
-    beginPanel("open", area.cutBottom(px(44)), {px(12), px(10)});
-    drawOpenField(frame);
+    beginPanel("open", area.cutBottom(px(44)), {px(12), px(9)});
+    if (button("Open a scene or a robot…", frame.anchor("open file", reserve(0, px(26))))) frame.ui.choosingFile = true;
+    tooltip("A JSON scene, or a URDF or MJCF robot. You can also drop one on the window.", "Ctrl+O");
     ImGui::End();
 
     beginPanel("search", area.cutTop(px(38)), {px(12), px(9)});

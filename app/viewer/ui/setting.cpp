@@ -1,5 +1,7 @@
 #include "app/viewer/ui/setting.h"
 
+#include <fmt/format.h>
+
 namespace jostle::app {
 
 std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
@@ -31,11 +33,45 @@ bool editSetting(const Frame& frame, const Setting& setting, double& value, doub
     return changed.has_value();
 }
 
-bool drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial) {
+bool drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial,
+                ImU32 accent) {
     const bool flipped =
-        drawSetting(frame, {std::string(label), label, "", help, {}}, on ? 1 : 0, initial ? 1 : 0).has_value();
+        drawSetting(frame, {std::string(label), label, "", help, {}}, on ? 1 : 0, initial ? 1 : 0, accent).has_value();
     on = on != flipped;
     return flipped;
+}
+
+std::optional<std::size_t> drawChoices(const Frame& frame, std::string_view key, Rect row,
+                                       std::span<const Option> options, std::size_t chosen) {
+    drawBox(row, kControl, px(6));
+    ImGui::PushID(std::string(key).c_str());
+    std::optional<std::size_t> clicked;
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        const Rect box = frame.anchor(fmt::format("{} {}", key, options[i].label),
+                                      row.cutLeft(row.width / static_cast<float>(options.size() - i)));
+        if (choice(options[i].label, box, i == chosen) && i != chosen) clicked = i;
+        if (!options[i].help.empty()) tooltip(options[i].help);
+    }
+    ImGui::PopID();
+    return clicked;
+}
+
+std::optional<std::size_t> drawOptions(const Frame& frame, std::string_view label, std::span<const Option> options,
+                                       std::size_t chosen) {
+    Rect row = reserve(0, px(kSettingHeight));
+    const Rect choices = row.cutRight(px(170));
+    drawText(row, label, kBody, kDimText);
+    return drawChoices(frame, label, choices, options, chosen);
+}
+
+void drawStepper(const Frame& frame, Rect& row, std::string_view thing, int& index, int count) {
+    const auto arrow = [&](std::string_view way, Icon icon, int places) {
+        const std::string id = fmt::format("{} {}", way, thing);
+        if (iconButton(id, frame.anchor(id, row.cutRight(row.height)), icon)) index = (index + places + count) % count;
+    };
+    arrow("next", Icon::Right, 1);
+    drawText(row.cutRight(px(62)), fmt::format("{} of {}", index + 1, count), kSmall, kDimText, 0.5F);
+    arrow("previous", Icon::Left, -1);
 }
 
 }  // namespace jostle::app

@@ -22,6 +22,22 @@ std::optional<double> drawSetting(const Frame& frame, const Setting& setting, do
 /// The same, changing `value` in place. Returns whether it did.
 bool editSetting(const Frame& frame, const Setting& setting, double& value, double initial, ImU32 accent);
 
-bool drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial);
+bool drawSwitch(const Frame& frame, std::string_view label, std::string_view help, bool& on, bool initial,
+                ImU32 accent = kDimText);
+
+struct Option {
+    std::string_view label, help;
+};
+
+/// A row of buttons of which one is chosen, or none if `chosen` is beyond them. Returns another that was clicked.
+std::optional<std::size_t> drawChoices(const Frame& frame, std::string_view key, Rect row,
+                                       std::span<const Option> options, std::size_t chosen);
+
+/// The same after a label, at the cursor of the present window.
+std::optional<std::size_t> drawOptions(const Frame& frame, std::string_view label, std::span<const Option> options,
+                                       std::size_t chosen);
+
+/// Arrows that go round `count` things, cut from the right of `row`.
+void drawStepper(const Frame& frame, Rect& row, std::string_view thing, int& index, int count);
 
 }  // namespace jostle::app

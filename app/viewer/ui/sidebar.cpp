@@ -1,15 +1,20 @@
 #include <fmt/format.h>
 
 #include "app/viewer/ui/checks_panel.h"
+#include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/setting.h"
 #include "render/gl.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 7> kTabNames{"Scenes", "Solver", "World", "View", "Joints", "Checks", "Inspect"};
+constexpr std::array<std::string_view, 9> kTabNames{"Scenes", "Solver", "World",  "View",   "Crowd",
+                                                    "Robot",  "Joints", "Checks", "Inspect"};
+
+constexpr std::size_t kMostTabsInRow = 7;
 
 /// Sleeping is a property of the world more than of either solver, and so is in the World tab.
 bool isAboutSleep(const ParamInfo& param) { return param.key.starts_with("sleep"); }
@@ -118,6 +123,8 @@ void drawViewTab(const Frame& frame) {
     drawSwitch(frame, "Shadows", "Turning them off speeds up a software renderer.", look.shadows, true);
     drawSwitch(frame, "Grid", "Its spacing follows the zoom, and is in the status bar.", look.grid, true);
     drawSwitch(frame, "Glass walls", "See and click through steep, thin static boxes.", look.glassWalls, true);
+    drawSwitch(frame, "Collision shapes", "In place of robots' visual meshes and people's figures. M switches.",
+               look.collisionShapes, false);
     drawSwitch(frame, "Trails", "While the Checks tab is open, the way that each checked body has come.",
                frame.ui.trails, true);
     heading("Quality");
@@ -128,6 +135,8 @@ void drawViewTab(const Frame& frame) {
 std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
     std::vector<Tab> tabs{Tab::Solver, Tab::World, Tab::View};
     if (layout.scenes.empty()) tabs.insert(tabs.begin(), Tab::Scenes);
+    if (snapshot.scene->model->crowd) tabs.push_back(Tab::Crowd);
+    if (!snapshot.scene->robots.empty()) tabs.push_back(Tab::Robot);
     if (!snapshot.scene->model->joints.empty()) tabs.push_back(Tab::Joints);
     if (!snapshot.worlds.front().record.checks.results().empty()) tabs.push_back(Tab::Checks);
     tabs.push_back(Tab::Inspect);
@@ -137,7 +146,6 @@ std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
 std::string_view nameOf(Tab tab) { return kTabNames[static_cast<std::size_t>(tab)]; }
 
 void drawTabs(const Frame& frame, const Rect& area, std::span<const Tab> tabs) {
-    beginPanel("tabs", area, {0, 0});
     Rect row{area.x + px(6), area.y, area.width - 2 * px(6), area.height};
     const float size = std::min(kBody.size, 20.0F - static_cast<float>(tabs.size()) - (tabs.size() > 6 ? 0.5F : 0));
     float spare = row.width;
@@ -150,7 +158,6 @@ void drawTabs(const Frame& frame, const Rect& area, std::span<const Tab> tabs) {
         drawText(box, nameOf(tab), {size, chosen}, chosen || ImGui::IsItemHovered() ? kText : kDimText, 0.5F);
         drawBox(box.cutBottom(chosen ? px(2) : 1), chosen ? kText : kRule, 0);
     }
-    ImGui::End();
 }
 
 }  // namespace
@@ -159,7 +166,12 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     const std::vector<Tab> tabs = tabsFor(frame.snapshot, layout);
     if (std::ranges::find(tabs, frame.ui.tab) == tabs.end()) frame.ui.tab = Tab::Solver;
     Rect area = layout.sidebar;
-    drawTabs(frame, area.cutTop(layout.caption.height), tabs);
+    const std::size_t above = tabs.size() > kMostTabsInRow ? tabs.size() / 2 : 0;
+    Rect strip = area.cutTop(above > 0 ? 2 * px(28) : layout.caption.height);
+    beginPanel("tabs", strip, {0, 0});
+    if (above > 0) drawTabs(frame, strip.cutTop(px(28)), std::span(tabs).first(above));
+    drawTabs(frame, strip, std::span(tabs).subspan(above));
+    ImGui::End();
 
     const Tab tab = frame.ui.tab;
     if (tab == Tab::Scenes) {
@@ -170,6 +182,8 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     if (tab == Tab::Solver) drawSolverTab(frame);
     if (tab == Tab::World) drawWorldTab(frame);
     if (tab == Tab::View) drawViewTab(frame);
+    if (tab == Tab::Crowd) drawCrowdPanel(frame);
+    if (tab == Tab::Robot) drawRobotPanel(frame);
     if (tab == Tab::Joints) drawJointPanel(frame);
     if (tab == Tab::Checks) drawChecksPanel(frame);
     if (tab == Tab::Inspect) drawInspector(frame);

@@ -92,7 +92,12 @@ std::optional<double> slider(std::string_view id, const Rect& box, double value,
     if (!std::isinf(shown)) drawBox(box, withAlpha(accent, lit ? 105 : 72), px(5));
     ImGui::GetWindowDrawList()->PopClipRect();
     drawText(box, shownValue(shown, unit), {14, false}, std::isinf(shown) ? kDimText : kText, 0.5F);
-    return changed != value ? changed : std::nullopt;
+    return changed != value && !(range.onRelease && ImGui::IsItemActive()) ? changed : std::nullopt;
+}
+
+void markSlider(const Rect& box, const Range& range, double value) {
+    const float x = box.x + std::round(static_cast<float>(range.positionOf(value)) * (box.width - px(2)));
+    drawBox({x, box.bottom() - px(4), px(2), px(4)}, kText, 0);
 }
 
 bool resetButton(const Rect& box, double value, double initial, std::string_view unit) {

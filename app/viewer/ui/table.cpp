@@ -24,7 +24,7 @@ bool Table::row(std::string_view label, const std::function<std::string(WorldRef
     Rect box = reserve(0, px(kRowHeight));
     const bool clicked = link && clickable("row", box);
     if (link && ImGui::IsItemHovered()) drawBox(box, kHovered, px(3));
-    drawText(cutLabel(box), label, kCell, link ? kText : kDimText);
+    link ? drawName(cutLabel(box), label, kCell, kText) : drawText(cutLabel(box), label, kCell, kDimText);
     for (WorldRef world : worlds_) drawText(box.cutLeft(cellWidth()), cell(world), kCell, kText, 1);
     return clicked;
 }
@@ -52,11 +52,7 @@ void Table::share(std::string_view label, const std::function<double(WorldRef)>&
         Rect cell = box.cutLeft(cellWidth());
         cell.cutLeft(px(8));
         const double used = read(world);
-        drawBox(cell, kControl, px(3));
-        if (std::isfinite(used)) {
-            const float width = std::round(cell.width * static_cast<float>(std::min(used, 1.0)));
-            drawBox({cell.x, cell.y, width, cell.height}, withAlpha(solverColor(world.solver), 110), px(3));
-        }
+        drawBar(cell, used, solverColor(world.solver));
         cell.cutRight(px(4));
         drawText(cell, std::isfinite(used) ? fmt::format("{:.0f} %", 100 * used) : "–", kCell, kText, 1);
     }

@@ -21,18 +21,20 @@ void drawLogo(Rect box) {
 }
 
 void drawTransport(const Frame& frame, Rect& row) {
-    const auto button = [&](const char* id, Icon icon, const char* help, const char* key) {
+    const auto control = [&](const char* id, Icon icon, const char* help, const char* key) {
         const bool clicked = iconButton(id, frame.anchor(id, row.cutLeft(px(36))), icon);
         tooltip(help, key);
         row.cutLeft(px(4));
         return clicked;
     };
     const bool paused = frame.settings.paused;
-    if (button("pause", paused ? Icon::Play : Icon::Pause, paused ? "Run" : "Pause", "Space")) {
+    if (control("open", Icon::Folder, "Open a scene or a robot", "Ctrl+O")) frame.ui.choosingFile = true;
+    row.cutLeft(px(8));
+    if (control("pause", paused ? Icon::Play : Icon::Pause, paused ? "Run" : "Pause", "Space")) {
         frame.send(SetPaused{!paused});
     }
-    if (button("step", Icon::Step, "Take one step", "Full stop")) frame.send(StepOnce{});
-    if (button("restart", Icon::Restart, "Restart, reading the file again", "R")) frame.send(Restart{});
+    if (control("step", Icon::Step, "Take one step", "Full stop")) frame.send(StepOnce{});
+    if (control("restart", Icon::Restart, "Restart, reading the file again", "R")) frame.send(Restart{});
     drawText(row.cutLeft(px(76)), fmt::format("{:.2f} s", frame.snapshot.time), kTitle, kText, 1);
 }
 
@@ -132,7 +134,7 @@ void drawCaption(const Frame& frame, const Rect& area) {
     clickable("caption", row);
     tooltip(scene.source, scene.description);
     const float nameWidth = std::min(textWidth(scene.name, kTitle) + px(12), row.width);
-    drawText(row.cutLeft(nameWidth), scene.name, kTitle, kText);
+    drawName(row.cutLeft(nameWidth), scene.name, kTitle, kText);
     row.cutTop(px(2));
     if (textWidth(scene.description, kSmall) > row.width) {
         // Two lines; the tooltip has any more.
@@ -160,8 +162,7 @@ void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std
         addNote(row, fmt::format("Physics cannot keep up: time runs at {:.2g}×", *snapshot.slowedTo), kWarning);
     }
     const WorldSnapshot& world = snapshot.worlds.back();
-    addNote(row, counted(std::ranges::count_if(world.model->bodies, &Body::moves), "moving body", "moving bodies"),
-            kDimText);
+    addNote(row, counted(movingBodyCount(*world.model), "moving body", "moving bodies"), kDimText);
     addNote(row, fmt::format("step {} · dt {}", count(snapshot.steps), quantity(world.model->dt, "s", true)), kDimText);
     if (frame.ui.look.grid) addNote(row, "grid " + quantity(gridSpacing, "m", true), kDimText);
     if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty()) {

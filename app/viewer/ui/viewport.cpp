@@ -1,6 +1,7 @@
 #include "app/viewer/ui/viewport.h"
 
 #include "app/viewer/ui/hud.h"
+#include "app/viewer/ui/robot_panel.h"
 
 namespace jostle::app {
 namespace {
@@ -30,6 +31,7 @@ void addTrails(render::Picture& picture, const Record& record, float pixel) {
 void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now) {
     placePanes(frame, area, now);
     followScene(frame);
+    followRobot(frame);
 
     beginPanel("view", area, {0, 0});
     // What floats over the view comes first, and so has the first claim on the mouse.
@@ -72,7 +74,7 @@ void Viewport::frameSubject(const Frame& frame) {
             const Body& body = world.model->bodies[index];
             // A contact's static body is mostly the ground.
             if (body.shape.type == ShapeType::Plane || (body.isStatic() && selected.size() > 1)) continue;
-            const render::Ball ball = render::boundingBall(body, world.poses[index]);
+            const render::Ball ball = render::drawnBall(*world.model, index, world.poses[index]);
             framed_.push_back({ball.centre, (body.isStatic() ? 1 : 1.5) * ball.radius});
         }
     }
@@ -104,7 +106,7 @@ void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_poin
     for (const WorldSnapshot& world : worlds) {
         Rect& part = panes_.empty() ? first : second;
         const Rect header = part.cutTop(px(kHeaderHeight));
-        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), {}, {}});
+        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), {}, {}, phase});
         pane.contacts = render::drawnContacts(world.contacts, *world.model, world.before, pane.poses);
         for (std::size_t i = 0; frame.ui.joints && i < world.joints.size(); ++i) {
             pane.joints.push_back(readJoint(world.model->joints[i], world.joints[i], pane.poses, world.velocities));
@@ -123,7 +125,7 @@ void Viewport::followScene(const Frame& frame) {
         colors_ = std::make_shared<const std::vector<Vec3f>>(render::bodyColors(model, scene.bodies));
     }
     if (!newRun) return;
-    scene_ = frame.snapshot.scene;
+    const auto was = std::exchange(scene_, frame.snapshot.scene);
     typicalSize_ = render::typicalSize(model);
     gesture_ = Gesture::None;
     thrown_ = 0;
@@ -135,17 +137,10 @@ void Viewport::followScene(const Frame& frame) {
         std::ranges::min(subject, {}, [](const render::Ball& ball) { return ball.centre.z - ball.radius; });
     gridPoint_ = {0, 0, lowest.centre.z - lowest.radius - typicalSize_};
 
-    const auto gone = [&](BodyIndex body) { return body >= std::ssize(model.bodies); };
+    // A crowd that is laid out afresh has other people.
+    const auto gone = [&](BodyIndex body) { return body >= std::ssize(model.bodies) || was->bodies != scene.bodies; };
     if (newScene || std::ranges::any_of(selectedBodies(frame.ui.selection), gone)) frame.ui.select({});
-    if (!newScene) return;
-    const render::Camera standard;
-    camera_.yaw = standard.yaw;
-    camera_.pitch = standard.pitch;
-    framed_ = std::move(subject);
-    if (scene.camera) {
-        camera_.lookAt(scene.camera->eye, scene.camera->target);
-        framed_.clear();
-    }
+    aimAtRun(was.get(), scene, std::move(subject));
 }
 
 void Viewport::scaleOverlays(const Frame& frame) {
@@ -188,6 +183,7 @@ render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, rend
                             kOverlayReach * typicalSize_,
                             {},
                             {}};
+    picture.gaits = world.record.gaits.at(panes_[pane].phase);
     picture.look.quality = quality;
     picture.look.muted = ui.overlays.any();
 
@@ -214,7 +210,18 @@ render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, rend
         picture.marks.push_back({hold, grab_.target_W, render::kNormalColor, 2 * overlayScale_.pixel, 0});
         picture.marks.push_back({hold, hold, render::kNormalColor, 9 * overlayScale_.pixel, 0});
     }
+    markTargets(frame, world, picture);
     return picture;
+}
+
+void Viewport::markTargets(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const {
+    for (int arm = 0; arm < std::ssize(world.arms); ++arm) {
+        const ArmCommand& command = frame.settings.arms[arm];
+        if (command.mode != ArmMode::Target) continue;
+        render::markTarget(
+            picture, command.target, toolPose(*world.model, arm, picture.poses).position, world.arms[arm].targetInReach,
+            handle_ && handle_->arm == arm ? std::optional(handle_->part) : std::nullopt, overlayScale_.pixel);
+    }
 }
 
 }  // namespace jostle::app

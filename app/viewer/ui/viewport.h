@@ -4,6 +4,7 @@
 #include "render/joint_overlay.h"
 #include "render/picking.h"
 #include "render/renderer.h"
+#include "render/target_overlay.h"
 
 namespace jostle::app {
 
@@ -13,6 +14,7 @@ struct Pane {
     std::vector<Pose> poses;
     std::vector<ContactRecord> contacts;
     std::vector<JointReading> joints;  ///< Empty unless they are shown.
+    double phase = 1;                  ///< How far through the last step all that is.
 };
 
 /// The 3D view: a pane for each running solver under one camera, and what the mouse does there.
@@ -34,7 +36,13 @@ public:
     [[nodiscard]] static ImVec2 toWindow(const Pane& pane, const render::Pixel& pixel);
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab };
+    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab, Target };
+
+    /// A handle of an arm's target.
+    struct Handle {
+        int arm = 0;
+        render::TargetHandle part;
+    };
 
     /// Overlays show clearly this far behind a surface, in typical bodies: about one layer of a pile.
     static constexpr double kOverlayReach = 1.1;
@@ -45,6 +53,12 @@ private:
     render::Picture makePicture(const Frame& frame, std::size_t pane, render::Quality quality);
     render::Quality chooseQuality(const Frame& frame, Clock::time_point now);
 
+    void markTargets(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const;
+
+    // In viewport_camera.cpp.
+    void aimAtRun(const SceneInfo* was, const SceneInfo& is, std::vector<render::Ball> subject);
+    void followRobot(const Frame& frame);
+
     // In viewport_mouse.cpp.
     void takeMouse(const Frame& frame, const Rect& area);
     void press(const Frame& frame);
@@ -52,6 +66,7 @@ private:
     void release(const Frame& frame);
     void pick(const Frame& frame) const;
     void throwBody(const Frame& frame);
+    [[nodiscard]] std::optional<Handle> handleAtPointer(const Frame& frame) const;
     [[nodiscard]] render::Pixel pointer() const;
     [[nodiscard]] std::optional<render::BodyHit> bodyAtPointer(const Frame& frame) const;
 
@@ -61,6 +76,9 @@ private:
     render::Camera camera_, lastCamera_;
     Clock::time_point lastMotion_;
     std::vector<render::Ball> framed_;  ///< Kept in view as the window changes, until the user moves the camera.
+    SceneCamera sceneView_;             ///< Where a scene last put the camera.
+    std::optional<Vec3> followed_;      ///< Where the robot that the camera follows was in the last frame.
+    int followedRun_ = 0;
 
     std::shared_ptr<const SceneInfo> scene_;
     std::shared_ptr<const std::vector<Vec3f>> colors_;
@@ -74,6 +92,9 @@ private:
     Grab grab_;
     double grabDepth_ = 0;
     int thrown_ = 0;
+    std::optional<Handle> handle_;  ///< Under the pointer, or in the hand.
+    Pose targetAtPress_;
+    render::Pixel pressed_;
 
     std::vector<Pane> panes_;
     std::vector<render::Picture> pictures_;

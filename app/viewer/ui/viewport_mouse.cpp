@@ -20,7 +20,9 @@ void Viewport::takeMouse(const Frame& frame, const Rect& area) {
     if (gesture_ == Gesture::None) {
         const Rect& last = panes_.back().header;
         activePane_ = io.MousePos.x >= last.x && io.MousePos.y >= last.y ? panes_.size() - 1 : 0;
+        handle_ = ImGui::IsItemHovered() && io.KeyMods == 0 ? handleAtPointer(frame) : std::nullopt;
     }
+    if (handle_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (ImGui::IsItemActivated()) {
         press(frame);
     } else if (gesture_ != Gesture::None) {
@@ -36,6 +38,10 @@ void Viewport::press(const Frame& frame) {
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         gesture_ = Gesture::Pan;
+    } else if (handle_) {
+        gesture_ = Gesture::Target;
+        targetAtPress_ = frame.settings.arms[handle_->arm].target;
+        pressed_ = pointer();
     } else if (io.KeyShift) {
         throwBody(frame);
     } else if (!io.KeyCtrl) {
@@ -60,6 +66,12 @@ void Viewport::drag(const Frame& frame) {
     }
     if (moved.x == 0 && moved.y == 0) return;
     framed_.clear();
+    if (gesture_ == Gesture::Target) {
+        ArmCommand command = frame.settings.arms[handle_->arm];
+        command.target =
+            render::dragTarget(camera_, targetAtPress_, handle_->part, pressed_, pointer(), overlayScale_.pixel);
+        frame.edit(SetArm{handle_->arm, command});
+    }
     if (gesture_ == Gesture::Orbit) camera_.orbit(moved.x, moved.y);
     if (gesture_ == Gesture::Pan) {
         camera_.pan(io.DisplayFramebufferScale.x * moved.x, io.DisplayFramebufferScale.y * moved.y);
@@ -105,6 +117,16 @@ void Viewport::throwBody(const Frame& frame) {
                                   camera_.distance, camera_.eye(), pointAtPointer(frame));
     body.name = fmt::format("thrown {} {}", kProjectileNames[static_cast<std::size_t>(kind)], ++thrown_);
     frame.edit(AddBody{std::move(body)});
+}
+
+std::optional<Viewport::Handle> Viewport::handleAtPointer(const Frame& frame) const {
+    for (int arm = 0; arm < std::ssize(frame.settings.arms); ++arm) {
+        const ArmCommand& command = frame.settings.arms[arm];
+        if (command.mode != ArmMode::Target) continue;
+        if (const auto part = render::pickHandle(camera_, command.target, pointer(), overlayScale_.pixel))
+            return Handle{arm, *part};
+    }
+    return std::nullopt;
 }
 
 render::Pixel Viewport::pointer() const {

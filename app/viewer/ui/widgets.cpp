@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include "app/viewer/ui/format.h"
 
@@ -44,6 +45,33 @@ void drawText(const Rect& box, std::string_view text, Font font, ImU32 color, fl
     ImGui::PopStyleColor();
 }
 
+std::string elided(std::string_view name, Font font, float width) {
+    if (textWidth(name, font) <= width) return std::string(name);
+    std::vector<std::size_t> starts;  // Of its characters, in UTF-8.
+    for (std::size_t at = 0; at <= name.size(); ++at) {
+        if (at == name.size() || (static_cast<unsigned char>(name[at]) & 0xC0U) != 0x80U) starts.push_back(at);
+    }
+    std::string best = "…";
+    for (std::size_t kept = 1; kept + 1 < starts.size(); ++kept) {
+        std::string longer = std::string(name.substr(0, starts[kept / 2])) + "…" +
+                             std::string(name.substr(starts[starts.size() - 1 - (kept + 1) / 2]));
+        if (textWidth(longer, font) > width) break;
+        best = std::move(longer);
+    }
+    return best;
+}
+
+void drawName(const Rect& box, std::string_view name, Font font, ImU32 color) {
+    drawText(box, elided(name, font, box.width), font, color);
+}
+
+void drawBar(const Rect& box, double share, ImU32 color) {
+    drawBox(box, kControl, px(3));
+    if (!std::isfinite(share)) return;
+    drawBox({box.x, box.y, std::round(box.width * static_cast<float>(std::min(share, 1.0))), box.height},
+            withAlpha(color, 110), px(3));
+}
+
 void drawBox(const Rect& box, ImU32 color, float rounding) {
     if (box.empty()) return;
     ImGui::GetWindowDrawList()->AddRectFilled({box.x, box.y}, {box.right(), box.bottom()}, color, rounding);
@@ -75,6 +103,22 @@ void drawIcon(Icon icon, const Rect& box, ImU32 color) {
         case Icon::Chevron: draw.AddTriangleFilled(at(-0.8F, -0.3F), at(0.8F, -0.3F), at(0, 0.6F), color); break;
         case Icon::Left: draw.AddTriangleFilled(at(0.3F, -0.8F), at(0.3F, 0.8F), at(-0.6F, 0), color); break;
         case Icon::Right: draw.AddTriangleFilled(at(-0.3F, -0.8F), at(0.6F, 0), at(-0.3F, 0.8F), color); break;
+        case Icon::Up:
+            for (const ImVec2 point : {at(-0.9F, -0.1F), at(0, -1), at(0.9F, -0.1F)}) draw.PathLineTo(point);
+            draw.PathStroke(color, 0, line);
+            draw.AddRectFilled({middle.x - line / 2, middle.y - size}, {middle.x + line / 2, middle.y + 1.1F * size},
+                               color);
+            break;
+        case Icon::Folder:
+            draw.AddRectFilled(at(-1.3F, -1.05F), at(-0.05F, 0), color, 0.25F * size);
+            draw.AddRectFilled(at(-1.3F, -0.65F), at(1.3F, 1.05F), color, 0.25F * size);
+            break;
+        case Icon::File:
+            for (const ImVec2 point :
+                 {at(-0.9F, -1.2F), at(0.2F, -1.2F), at(0.9F, -0.5F), at(0.9F, 1.2F), at(-0.9F, 1.2F)})
+                draw.PathLineTo(point);
+            draw.PathStroke(color, ImDrawFlags_Closed, 0.8F * line);
+            break;
         case Icon::Tick:
             for (const ImVec2 point : {at(-1, 0.1F), at(-0.3F, 0.8F), at(1.1F, -0.8F)}) draw.PathLineTo(point);
             draw.PathStroke(color, 0, 1.4F * line);
@@ -104,12 +148,14 @@ void paragraph(std::string_view text, Font font, ImU32 color) {
     ImGui::PopStyleColor();
 }
 
-void heading(std::string_view text, ImU32 color) {
+Rect heading(std::string_view text, ImU32 color, float room) {
     const std::string capitals = inCapitals(text);
     Rect row = reserve(0, px(kHeadingHeight));
     row.cutTop(px(8));
+    const Rect free = row.cutRight(room);
     drawText(row.cutLeft(std::min(row.width, textWidth(capitals, kHeading) + px(8))), capitals, kHeading, color);
     drawBox({row.x, std::round(middleOf(row).y), row.width, 1}, kRule, 0);
+    return free;
 }
 
 void tooltip(std::string_view text, std::string_view detail) {
@@ -119,6 +165,13 @@ void tooltip(std::string_view text, std::string_view detail) {
     if (!detail.empty()) paragraph(detail, kSmall, kDimText);
     ImGui::PopTextWrapPos();
     ImGui::EndTooltip();
+}
+
+bool button(std::string_view label, const Rect& box) {
+    const bool clicked = clickable(label, box);
+    drawBox(box, ImGui::IsItemHovered() ? kChosen : kHovered, px(6));
+    drawText(box, label, {14, false}, kText, 0.5F);
+    return clicked;
 }
 
 bool iconButton(std::string_view id, const Rect& box, Icon icon, ImU32 fill) {

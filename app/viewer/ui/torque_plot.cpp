@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+#include <implot.h>
+
+#include "app/viewer/ui/format.h"
+#include "app/viewer/ui/joint_panel.h"
+#include "app/viewer/ui/plot_parts.h"
+#include "app/viewer/ui/robot_panel.h"
+
+namespace jostle::app {
+namespace {
+
+/// A joint whose motor has a limit.
+struct Line {
+    int joint = 0;
+    std::size_t effort = 0;  ///< Its place in Sample::efforts.
+    std::string name;
+    ImU32 color = 0;
+
+    /// [%]
+    [[nodiscard]] double in(const Sample& sample) const {
+        return effort < sample.efforts.size() ? 100 * sample.efforts[effort] : std::nan("");
+    }
+};
+
+std::vector<Line> linesOf(const Frame& frame) {
+    const Model& model = *frame.snapshot.scene->model;
+    const Robot& robot = *model.robots[frame.ui.robot];
+    std::size_t first = 0;
+    for (const auto& earlier : std::span(model.robots).first(frame.ui.robot)) first += earlier->joints.size();
+    const std::vector<std::string> names = shortJointNames(model, robot);
+    std::vector<Line> lines;
+    for (std::size_t place = 0; place < names.size(); ++place) {
+        const int joint = robot.joints[place];
+        if (std::isfinite(frame.driveOf(joint).motor.maxEffort) && !followsAnother(model.joints[joint])) {
+            lines.push_back({joint, first + place, names[place], jointColor(place)});
+        }
+    }
+    return lines;
+}
+
+/// Where the names do not fit, the Robot tab and the tooltip tell the colours.
+void drawLegend(std::span<const Line> lines, Rect row) {
+    const auto labelOf = [](const Line& line) {
+        const std::size_t number = line.name.find_last_not_of("0123456789") + 1;
+        return line.name.starts_with("joint") && number < line.name.size() ? line.name.substr(number) : line.name;
+    };
+    float width = 0;
+    for (const Line& line : lines) width += textWidth(labelOf(line), kSmall) + px(20);
+    if (width > row.width) return;
+    row.cutLeft(row.width - width);
+    for (const Line& line : lines) {
+        Rect cell = row.cutLeft(textWidth(labelOf(line), kSmall) + px(20));
+        drawBox({cell.x + px(8), cell.y + px(9), px(9), px(3)}, line.color, 1);
+        drawText(cell, labelOf(line), kSmall, kDimText, 1);
+    }
+}
+
+void drawHighest(const Sample& recent, std::span<const Line> lines, ImU32 color, Rect row) {
+    const auto size = [&](const Line& line) { return std::fmax(std::abs(line.in(recent)), -1.0); };
+    const Line& highest = *std::ranges::max_element(lines, {}, size);
+    const std::string text = size(highest) < 0 ? "–" : fmt::format("{:.0f} %", size(highest));
+    drawText(row.cutLeft(textWidth(text, kStrong) + px(6)), text, kStrong, color);
+    if (size(highest) >= 0) drawName(row, "at " + highest.name, kSmall, kDimText);
+}
+
+void drawValues(const Frame& frame, const Sample& sample, std::span<const Line> lines) {
+    const Model& model = *frame.snapshot.scene->model;
+    for (const Line& line : lines) {
+        const double limit = frame.driveOf(line.joint).motor.maxEffort;
+        const std::string_view unit = unitsOf(model.joints[line.joint].type).effort;
+        Rect row = reserve(px(290), px(14));
+        drawText(row.cutRight(px(84)), "of " + quantity(limit, unit, true), kSmall, kDimText, 1);
+        drawText(row.cutRight(px(80)), quantity(line.in(sample) / 100 * limit, unit), kSmall, kText, 1);
+        drawName(row, line.name, kSmall, line.color);
+    }
+}
+
+void drawLines(const Frame& frame, SolverKind solver, std::span<const Line> lines, const Rect& area) {
+    const ScopedFont font(kAxisFont);
+    if (!beginTimePlot(frame.snapshot, area)) return;
+    ImPlot::SetupAxisLimits(ImAxis_Y1, -108, 108, ImPlotCond_Always);
+    setTicks(ImAxis_Y1, multiples(area.height > px(130) ? 50 : 100, -100, 100),
+             [](double tick) { return fmt::format("{:g} %", tick); });
+    for (const double limit : {-100, 100}) {
+        const ImPlotRange times = ImPlot::GetPlotLimits().X;
+        plotCurve({{times.Min, times.Max}, {limit, limit}}, withAlpha(kError, 200), 1.2F);
+    }
+    const std::vector<Sample> samples = shownSamples(frame.snapshot, solver, area.width);
+    for (const Line& line : lines) {
+        plotCurve(curveOf(samples, [&](const Sample& sample) { return line.in(sample); }), line.color, 1.3F);
+    }
+    drawCursor([&](double time) {
+        if (const Sample* sample = sampleAt(frame.snapshot.history(solver), time)) drawValues(frame, *sample, lines);
+    });
+    ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void drawTorquePlots(const Frame& frame, Rect legend, Rect area) {
+    const std::vector<Line> lines = linesOf(frame);
+    if (lines.empty()) {
+        drawText(area, "No motor of this robot has a limit.", kSmall, kFaintText, 0.5F);
+        return;
+    }
+    drawLegend(lines, legend);
+    const auto& worlds = frame.snapshot.worlds;
+    const float width = (area.width + px(12)) / static_cast<float>(worlds.size()) - px(12);
+    for (const WorldSnapshot& world : worlds) {
+        Rect part = area.cutLeft(width);
+        area.cutLeft(px(12));
+        ImGui::PushID(static_cast<int>(world.solver));
+        drawHighest(frame.snapshot.history(world.solver).recent(kReadoutSeconds), lines, solverColor(world.solver),
+                    part.cutTop(px(20)));
+        drawLines(frame, world.solver, lines, part);
+        ImGui::PopID();
+    }
+}
+
+}  // namespace jostle::app
