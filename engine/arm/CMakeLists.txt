@@ -1,1 +1,13 @@
-target_sources(jostle_physics PRIVATE arm_control.cpp)
+target_sources(jostle_physics PRIVATE
+  anatomy.cpp
+  arm.cpp
+  arm_control.cpp
+  clearance.cpp
+  grasp.cpp
+  inverse_kinematics.cpp
+  linkage.cpp
+  planner.cpp
+  route.cpp
+  servo.cpp
+  task.cpp
+  trajectory.cpp)

@@ -1,0 +1,146 @@
+#include "engine/arm/inverse_kinematics.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+
+#include "engine/math/scalar.h"
+
+namespace jostle {
+namespace {
+
+using Vector6 = Eigen::Matrix<double, 6, 1>;
+using Matrix6 = Eigen::Matrix<double, 6, 6>;
+
+// Errors are in units of the arm's reach, and steps in radians or their like.
+constexpr double kTurnWeight = 0.3, kSlightTurnWeight = 0.003;
+constexpr double kSolved = 1e-7, kStalled = 1e-9;
+constexpr double kLongestStep = 0.4;
+constexpr int kMostSteps = 60, kPostureSteps = 20;
+constexpr double kPostureGain = 0.5, kLongestPostureStep = 0.15;
+
+/// The share of a joint's range, at each end, that the preferred posture keeps out of.
+constexpr double kPostureInset = 0.15;
+
+class Solver {
+public:
+    Solver(Linkage& linkage, const Pose& target, double turnWeight)
+        : linkage_(linkage), chain_(linkage.chain()), target_(target), turnWeight_(turnWeight) {}
+
+    IkSolution solve(JointValues positions, Posture posture) {
+        for (const int i : chain_)
+            positions[i] = clamped(positions[i], linkage_.limits(i).low, linkage_.limits(i).high);
+        Vector6 error = errorAt(positions);
+        const int postureSteps = posture == Posture::Settle ? kPostureSteps : 0;
+        double caution = 0.5;
+        std::vector<Twist> jacobian = linkage_.jacobian();
+        for (int k = 0; k < postureSteps + kMostSteps; ++k) {
+            const bool settling = k < postureSteps;
+            const double size = error.norm();
+            if (!settling && size < kSolved) break;
+
+            // Damping that grows with the error is safe at singularities, and vanishes at a solution (Sugihara 2011).
+            const double damping = caution * square(size) + (settling ? 1e-4 : 1e-12);
+            const double pull = settling ? kLongestPostureStep : k == 0 ? std::min(kLongestPostureStep, 2 * size) : 0;
+            JointValues trial = stepped(positions, jacobian, error, damping, pull);
+            const Vector6 trialError = errorAt(trial);
+            if (!settling && trialError.norm() > size) {
+                caution *= 4;
+                continue;
+            }
+            caution = std::max(0.01, caution * (settling ? 1 : 0.5));
+            positions = std::move(trial);
+            error = trialError;
+            if (!settling && size - error.norm() < kStalled * size) break;
+            jacobian = linkage_.jacobian();
+        }
+        return {linkage_.geared(std::move(positions)), error.head<3>().norm() * linkage_.arm().reach,
+                error.tail<3>().norm() / turnWeight_};
+    }
+
+private:
+    [[nodiscard]] Vector6 weighted(const Twist& twist) const {
+        const Vec3 a = twist.linear / linkage_.arm().reach, b = turnWeight_ * twist.angular;
+        return {a.x, a.y, a.z, b.x, b.y, b.z};
+    }
+
+    Vector6 errorAt(const JointValues& positions) {
+        const Pose tool = linkage_.toolAt(positions);
+        return weighted(
+            {target_.position - tool.position, toRotationVector(target_.orientation * conjugate(tool.orientation))});
+    }
+
+    /// The first joint and the last aim the arm and turn the tool, so they have no position to prefer.
+    [[nodiscard]] JointValues towardsPosture(const JointValues& positions, double longest) const {
+        JointValues step(chain_.size());
+        double length = 0;
+        for (int k = 1; k + 1 < sizeOf(chain_); ++k) {
+            const int i = chain_[k];
+            const auto& [low, high] = linkage_.limits(i);
+            const double inset = high - low < HUGE_VAL ? kPostureInset * (high - low) : 0;
+            const double preferred = clamped(linkage_.axis(i).home, low + inset, high - inset);
+            step[k] = kPostureGain * (preferred - positions[i]) / linkage_.axis(i).scale;
+            length = std::max(length, std::fabs(step[k]));
+        }
+        for (double& x : step) x *= length > longest ? longest / length : 1;
+        return step;
+    }
+
+    /// step = z + J^T (J J^T + damping)^-1 (error - J z), where z pulls towards the posture. A joint that would pass a
+    /// limit stops there, and the others are solved for again.
+    [[nodiscard]] JointValues stepped(JointValues positions, const std::vector<Twist>& jacobian, const Vector6& error,
+                                      double damping, double pull) const {
+        const int n = sizeOf(chain_);
+        const auto scaleOf = [&](int k) { return linkage_.axis(chain_[k]).scale; };
+        std::vector<Vector6> columns(n);
+        for (int k = 0; k < n; ++k) columns[k] = scaleOf(k) * weighted(jacobian[chain_[k]]);
+        JointValues given = towardsPosture(positions, pull), step(n);
+        std::vector<bool> stopped(n);
+        double longest = kLongestStep;
+        for (bool again = true; std::exchange(again, false);) {
+            Matrix6 matrix = damping * Matrix6::Identity();
+            Vector6 rest = error;
+            for (int k = 0; k < n; ++k) {
+                rest -= given[k] * columns[k];
+                if (!stopped[k]) matrix += columns[k] * columns[k].transpose();
+            }
+            const Vector6 multipliers = matrix.ldlt().solve(rest);
+            longest = kLongestStep;
+            for (int k = 0; k < n; ++k) {
+                step[k] = given[k] + (stopped[k] ? 0 : columns[k].dot(multipliers));
+                longest = std::max(longest, std::fabs(step[k]));
+            }
+            for (int k = 0; k < n; ++k) {
+                const Limits& limits = linkage_.limits(chain_[k]);
+                const double from = positions[chain_[k]], to = from + kLongestStep / longest * step[k] * scaleOf(k);
+                if (stopped[k] || (to >= limits.low && to <= limits.high)) continue;
+                given[k] = (clamped(to, limits.low, limits.high) - from) / scaleOf(k);
+                stopped[k] = again = true;
+            }
+        }
+        for (int k = 0; k < n; ++k) {
+            const Limits& limits = linkage_.limits(chain_[k]);
+            double& position = positions[chain_[k]];
+            position = clamped(position + kLongestStep / longest * step[k] * scaleOf(k), limits.low, limits.high);
+        }
+        return positions;
+    }
+
+    Linkage& linkage_;
+    const std::vector<int>& chain_;
+    Pose target_;
+    double turnWeight_;
+};
+
+}  // namespace
+
+IkSolution solvePose(Linkage& linkage, const Pose& target, JointValues seed, Posture posture) {
+    return Solver(linkage, target, kTurnWeight).solve(std::move(seed), posture);
+}
+
+IkSolution comeNear(Linkage& linkage, const Pose& target, const JointValues& seed) {
+    IkSolution both = solvePose(linkage, target, seed, Posture::Drift);
+    if (both.hasPose()) return both;
+    return Solver(linkage, target, kSlightTurnWeight).solve(std::move(both.positions), Posture::Drift);
+}
+
+}  // namespace jostle
