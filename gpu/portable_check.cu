@@ -2,6 +2,8 @@
 // host-only fails the build.
 #include "engine/collision/convex_pair.cpp"
 #include "engine/collision/narrow_phase.h"
+#include "engine/crowd/balance.h"
+#include "engine/crowd/steering.h"
 #include "engine/solver/free_rotation.h"
 #include "engine/solver/motion.h"
 #include "engine/solver/sweep/linearize.h"
@@ -31,6 +33,11 @@ __global__ void linearizeKernel(sweep::Scales scales, const sweep::ContactLanes*
                                 sweep::Slot* slots, sweep::Lanes* impulses) {
     const sweep::ScalarLanes access{static_cast<int>(threadIdx.x)};
     sweep::linearizeClusters<3>(access, sweep::Friction::Cone, scales, contacts, *batch, slots, impulses);
+}
+
+__global__ void steerKernel(const crowd::Surroundings* around, const crowd::Pedestrian* self, const crowd::Wish* wish,
+                            Walker* walker, const crowd::Stance* stance, Wrench* out) {
+    *out = crowd::loadOn(*stance, crowd::chooseVelocity(*around, *self, *wish, 0.01F, *walker), 0.01);
 }
 
 }  // namespace jostle::gpu

@@ -10,6 +10,8 @@
 #include <ctime>
 
 #include "app/commands/progress_bar.h"
+#include "engine/arm/arm.h"
+#include "engine/arm/arm_state.h"
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
 #include "engine/simulation.h"
@@ -44,6 +46,7 @@ StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     for (std::size_t i = 0; i < run.stageMs.size(); ++i) run.stageMs[i] += report.stageMs[i];
     run.solve.add(report.solve);
     run.sleepingBodies = report.sleepingBodies;
+    if (run.crowd) run.crowd->add(simulation.crowd());
     return report;
 }
 
@@ -84,6 +87,15 @@ void SolveTotals::add(const SolveReport& report) {
     starvedSteps += report.starvedIslands > 0 ? 1 : 0;
 }
 
+void CrowdTotals::add(const CrowdState& crowd) {
+    people = static_cast<int>(crowd.walkers.size());
+    passed = crowd.reading.passed;
+    density += crowd.reading.density;
+    meanSpeed += crowd.reading.meanSpeed;
+    loadedContacts += crowd.reading.loadedContacts;
+    highestCompression = std::max(highestCompression, crowd.reading.highestCompression);
+}
+
 double MeasuredRun::perStep(double total) const {
     return stepMs.empty() ? 0 : total / static_cast<double>(stepMs.size());
 }
@@ -98,6 +110,7 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     const std::int64_t steps = stepsIn(simulation.seconds.value_or(scene.duration), scene.model.dt);
     Simulation world(scene.model, scene.params);
     run.checker = Checker(scene.expectations, world);
+    if (scene.model.crowd) run.crowd.emplace();
     if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
 
     // An arena alone never gets more threads than there are cores.
@@ -106,6 +119,11 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
 
     run.seconds = world.time();
     run.stateHash = world.stateHash();
+    for (int i = 0; i < std::ssize(scene.model.arms); ++i) {
+        const Arm& arm = *scene.model.arms[i];
+        if (arm.hasTask)
+            run.arms.push_back({scene.model.robots[arm.robot]->name, world.arm(i).cycles, world.arm(i).drops});
+    }
     if (run.blownUp) {
         printMessage(
             fmt::format("{}: the simulation blew up under the {} at step {} ({:.4g} s): body {} went beyond "
@@ -121,7 +139,7 @@ ExitStatus Comparison::status() const {
 
 Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation) {
     Scene scene = loadSceneAndWarn(sceneName);
-    simulation.applyTo(scene.params);
+    simulation.applyTo(scene);
     const auto runWith = [&](SolverKind solver) {
         scene.params.solver = solver;
         return measureRun(scene, simulation);

@@ -8,6 +8,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
+#include "engine/crowd/crowd_state.h"
 #include "engine/io/scene.h"
 #include "engine/metrics/metrics.h"
 
@@ -19,6 +20,19 @@ struct SolveTotals {
     std::int64_t starvedSteps = 0;
 
     void add(const SolveReport& report);
+};
+
+/// Sums of CrowdReading's figures over the steps of a run.
+struct CrowdTotals {
+    int people = 0, passed = 0;
+    double density = 0, meanSpeed = 0, loadedContacts = 0, highestCompression = 0;  ///< The last is the highest of all.
+
+    void add(const CrowdState& crowd);
+};
+
+struct ArmTotals {
+    std::string robot;
+    int cycles = 0, drops = 0;
 };
 
 struct MeasuredRun {
@@ -34,6 +48,8 @@ struct MeasuredRun {
     SolveTotals solve;
     RunMetrics metrics;
     int sleepingBodies = 0;  ///< In the last step.
+    std::optional<CrowdTotals> crowd;
+    std::vector<ArmTotals> arms;  ///< Of those with a task.
     Checker checker;
     std::uint64_t stateHash = 0;
     std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.

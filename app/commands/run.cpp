@@ -39,6 +39,15 @@ Json solverCounts(const MeasuredRun& run) {
             {"starved_steps", totals.starvedSteps}};
 }
 
+Json crowdFigures(const MeasuredRun& run, const CrowdTotals& crowd) {
+    return {{"people", crowd.people},
+            {"flow_per_s", run.seconds > 0 ? crowd.passed / run.seconds : 0},
+            {"density_per_m2", run.perStep(crowd.density)},
+            {"speed_m_per_s", run.perStep(crowd.meanSpeed)},
+            {"loaded_contacts", run.perStep(crowd.loadedContacts)},
+            {"compression_max_n", crowd.highestCompression}};
+}
+
 Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
 
 }  // namespace
@@ -64,12 +73,17 @@ Json toJson(const MeasuredRun& run) {
                    {"jitter_mm_per_s", 1e3 * metrics.jitter},
                    {"joint_error_max_mm", 1e3 * metrics.jointErrorMax},
                    {"joint_angle_error_max_deg", 180 / kPi * metrics.jointAngleErrorMax},
+                   {"torque_compliance_pct", metrics.torqueCompliance ? Json(100 * *metrics.torqueCompliance) : Json()},
                    {"moved_max_mm", 1e3 * metrics.movedMax},
                    {"sleeping_bodies", run.sleepingBodies},
                    {"step_ms", stepTimes(run)},
                    {"cpu_ms_per_step", run.perStep(run.cpuMs)},
                    {"stage_ms", stageTimes(run)},
                    {"solve", solverCounts(run)}});
+    if (run.crowd) result["crowd"] = crowdFigures(run, *run.crowd);
+    for (const auto& [robot, cycles, drops] : run.arms) {
+        result["arms"].push_back({{"robot", robot}, {"cycles", cycles}, {"drops", drops}});
+    }
     return result;
 }
 
@@ -90,13 +104,16 @@ std::string toTable(const Comparison& comparison) {
     addRow("constraint violation [%]", 100, baseline.violation, optimizer.violation);
     addRow("energy drift [%/s]", 100, baseline.energyDrift, optimizer.energyDrift);
     addRow("jitter [mm/s]", 1e3, baseline.jitter, optimizer.jitter);
+    if (baseline.torqueCompliance && optimizer.torqueCompliance) {
+        addRow("torque compliance [%]", 100, *baseline.torqueCompliance, *optimizer.torqueCompliance);
+    }
     addRow("step time [ms]", 1, meanStepMs(comparison.baseline), meanStepMs(comparison.optimizer));
     return table;
 }
 
 ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options) {
     Scene scene = loadSceneAndWarn(sceneName);
-    simulation.applyTo(scene.params);
+    simulation.applyTo(scene);
     if (options.trajectory) refuseToOverwriteScene("--trajectory", *options.trajectory, sceneName);
     const MeasuredRun run = measureRun(scene, simulation, options);
     printResult(toJson(run));
