@@ -20,6 +20,10 @@ constexpr double kCellToTolerance = 7;
 constexpr std::array kFigureLevelHeights{1300.0, 360.0, 70.0};
 constexpr double kGroundedHeight = 120;  ///< Likewise, of a figure whose feet follow the terrain.
 
+// Of a crowd's glass walls [m].
+constexpr double kRailWidth = 0.05, kPaneWidth = 0.01, kPaneHeight = 1.12, kPaneLength = 2;
+const Vec3f kRailColor = colorFromHex(0xE6EAF0);
+
 bool isHighlighted(const Picture& picture, BodyIndex index) {
     return std::ranges::find(picture.highlighted, index) != picture.highlighted.end();
 }
@@ -116,13 +120,22 @@ public:
           axes_(picture.camera.axes()),
           focal_(picture.camera.focalLength()) {}
 
-    void addBody(BodyIndex index, const Vec3f& color, bool mayBeGlass) {
+    void addBody(BodyIndex index, const Vec3f& color, Role role) {
         const Body& body = model_.bodies[index];
         if (body.shape.type == ShapeType::Plane) return;
-        const BodyInstance finish = finishOf(picture_, index, color);
+        BodyInstance finish = finishOf(picture_, index, color);
+        if (role == Role::Fixture && !picture_.look.collisionShapes) finish.stripes = -1;
         forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
-            if (mayBeGlass && isWall(body, piece, origin)) {
-                sorted_.glass.push_back(placed(finish, piece, origin.position - eye_, origin.orientation));
+            if (role == Role::Paving) {
+                // Its bumps are too gentle to cast shadows, and the shadow map is sharper without it.
+                const Vec3 fromEye = toWorld(origin, piece.center) - eye_;
+                sorted_.seen.paving = {&piece, {placed(finish, piece, fromEye, origin.orientation)}};
+            } else if (picture_.look.glassWalls && isWall(body, role, piece, origin)) {
+                if (role == Role::Fixture && !picture_.look.collisionShapes) {
+                    addBarrier(index, finish, piece, origin);
+                } else {
+                    sorted_.glass.push_back(placed(finish, piece, origin.position - eye_, origin.orientation));
+                }
             } else {
                 addPiece(finish, piece, origin);
             }
@@ -162,7 +175,7 @@ public:
             const Outfit outfit = outfitFor(i, grouped ? std::optional(people[i].group) : std::nullopt, gait,
                                             picture_.look.crowdColoring);
             if (picture_.look.collisionShapes) {
-                addBody(body, outfit.shirt, false);
+                addBody(body, outfit.shirt, Role::Person);
             } else {
                 addFigure(body, figureKind(i), outfit, gait, grounds);
             }
@@ -198,6 +211,30 @@ private:
         const Ball bound = boundingBall(piece, origin);
         const BodyInstance instance = placed(finish, piece, bound.centre - eye_, origin.orientation);
         add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
+    }
+
+    /// A pane with a kerb, posts and a rail. Bare glass would not show the lie of the walls.
+    void addBarrier(BodyIndex body, const BodyInstance& kerb, const Shape& wall, const Pose& origin) {
+        const Vec3 size = 2.0 * wall.halfExtents;
+        const auto addBar = [&](const BodyInstance& finish, const Vec3& extent, Vec3 top) {
+            top.z += (size.z - extent.z) / 2;
+            addPiece(finish, Shape::box(extent), origin * Pose{top, {}});
+        };
+        addBar(kerb, {size.x, size.y, size.z - kPaneHeight}, {0, 0, -kPaneHeight});
+        BodyInstance steel = kerb;
+        steel.color = toned(kRailColor, picture_, body);
+        const int axis = size.x > size.y ? 0 : 1;
+        const Vec3& along = kIdentity.column[axis];
+        const double length = size[axis] - size[1 - axis];
+        addBar(steel, Vec3{kRailWidth, kRailWidth, kRailWidth} + length * along, {0, 0, kRailWidth / 2});
+        const Vec3 paneCentre = toWorld(origin, {0, 0, (size.z - kPaneHeight) / 2});
+        const Shape pane = Shape::box(Vec3{kPaneWidth, kPaneWidth, kPaneHeight} + length * along);
+        sorted_.glass.push_back(placed(kerb, pane, paneCentre - eye_, origin.orientation));
+        // Posts on a wall this far off would only be noise.
+        const int panes = static_cast<int>(std::ceil(length / kPaneLength));
+        for (int i = 0; i <= panes && toleranceAt(origin.position) < kRailWidth / 2; ++i) {
+            addBar(steel, {0.7 * kRailWidth, 0.7 * kRailWidth, kPaneHeight}, length * (1.0 * i / panes - 0.5) * along);
+        }
     }
 
     void addFigure(BodyIndex body, int kind, Outfit outfit, const Gait& gait, std::span<const Ground> grounds) {
@@ -240,8 +277,8 @@ SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
     SortedBodies sorted;
     Sorter sorter(picture, sorted);
     for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
-        if (roles[i] != Role::Plain && roles[i] != Role::Link) continue;
-        sorter.addBody(i, (*picture.colors)[i], picture.look.glassWalls && roles[i] == Role::Plain);
+        if (roles[i] == Role::Visuals || roles[i] == Role::Person || roles[i] == Role::Unseen) continue;
+        sorter.addBody(i, (*picture.colors)[i], roles[i]);
     }
     forEachVisual(model, roles, [&](const Visual& visual) { sorter.addVisual(visual, visuals); });
     if (model.crowd) sorter.addPeople(model.crowd->people);

@@ -55,6 +55,7 @@ struct Batches {
     std::vector<FacetBatch> facets;
     std::unordered_map<const void*, std::size_t> facetPlaces;  ///< By Shape::geometry.
 
+    FacetBatch paving;
     std::vector<VisualBatch> visuals;
     std::array<std::array<std::vector<FigureInstance>, kFigureKinds>, kFigureLevels> figures;
 };
@@ -68,8 +69,8 @@ struct Cover {
 };
 
 struct SortedBodies {
-    Batches seen;     ///< In view, the nearest first.
-    Batches casters;  ///< Of shadows, in view or not.
+    Batches seen;               ///< In view, the nearest first.
+    Batches casters;            ///< Of shadows, in view or not.
     std::vector<Ball> shading;  ///< Round each of those, in the world.
     Batch glass;
     Batch globes;  ///< The farthest first.

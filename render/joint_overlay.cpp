@@ -200,7 +200,8 @@ void addArm(const Pen& pen, const Picture& picture, BodyIndex index, const Vec3&
     pen.line(anchor, hit ? anchor + hit->distance * normalized(arm) : ball.centre, kGuideColor, 1.6F);
 }
 
-void addJoint(Picture& picture, const Joint& joint, const JointReading& reading, float pixel, bool chosen, bool inRobot) {
+void addJoint(Picture& picture, const Joint& joint, const JointReading& reading, float pixel, bool chosen,
+              bool inRobot) {
     const Vec3 &a = reading.frameA.position, &b = reading.frameB.position;
     const double metresPerPixel = pixel * picture.camera.depthOf(b) / picture.camera.focalLength();
     const bool pivot = joint.a == kWorld || joint.b == kWorld;
@@ -212,8 +213,8 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
     const Sign sign(pen, joint, reading, pixels * std::abs(metresPerPixel));
     const bool legible = pixels >= kSmallestSign;
     if (!inRobot) {
-    addArm(pen, picture, joint.a, joint.type == JointType::Slider ? b : a);
-    addArm(pen, picture, joint.b, b);
+        addArm(pen, picture, joint.a, joint.type == JointType::Slider ? b : a);
+        addArm(pen, picture, joint.b, b);
     }
     if (joint.type == JointType::Distance) {
         sign.distance(picture.model->gravity);
@@ -236,11 +237,12 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
 void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
                      std::optional<int> chosen) {
     const std::vector<Role> roles = rolesOf(*picture.model, false);
-    const auto ofRobot = [&](BodyIndex body) { return body == kWorld || roles[body] != Role::Plain; };
+    const auto isLink = [&](BodyIndex body) { return body == kWorld || ofRobot(roles[body]); };
     for (int i = 0; i < std::ssize(readings); ++i) {
         const Joint& joint = picture.model->joints[i];
-        const bool inRobot = joint.type != JointType::Distance && ofRobot(joint.a) && ofRobot(joint.b);
-        if (joint.type == JointType::SphereOnSphere || (inRobot && i != chosen && !picture.look.collisionShapes)) continue;
+        const bool inRobot = joint.type != JointType::Distance && isLink(joint.a) && isLink(joint.b);
+        if (joint.type == JointType::SphereOnSphere || (inRobot && i != chosen && !picture.look.collisionShapes))
+            continue;
         addJoint(picture, joint, readings[i], scale.pixel, i == chosen, inRobot);
     }
 }

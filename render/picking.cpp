@@ -33,7 +33,7 @@ std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<co
         const Body& body = model.bodies[i];
         if (body.shape.type != ShapeType::Plane && (roles[i] == Role::Visuals || roles[i] == Role::Unseen)) continue;
         forEachPiece(body, poses[i], [&](const Shape& piece, const Pose& origin) {
-            if (!look.glassWalls || roles[i] != Role::Plain || !isWall(body, piece, origin)) tryShape(i, piece, origin);
+            if (!look.glassWalls || !isWall(body, roles[i], piece, origin)) tryShape(i, piece, origin);
         });
     }
     forEachVisual(model, roles, [&](const Visual& visual) {

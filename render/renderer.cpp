@@ -54,11 +54,13 @@ struct LitPrograms {
                  litProgram("body.vert", "body.frag", quality, "CYLINDER"),
                  litProgram("body.vert", "body.frag", quality, "DISC"),
                  litProgram("body.vert", "body.frag", quality, "FACETS"),
- litProgram("body.vert", "visual.frag", quality, "VISUAL"), litProgram("figure.vert", "figure.frag", quality)},
-          ground(litProgram("ground.vert", "ground.frag", quality)) {}
+                 litProgram("body.vert", "visual.frag", quality, "VISUAL"),
+                 litProgram("figure.vert", "figure.frag", quality)},
+          ground(litProgram("ground.vert", "ground.frag", quality)),
+          paving(litProgram("body.vert", "paving.frag", quality, "VISUAL")) {}
 
     BodyPrograms bodies;
-    Program ground;
+    Program ground, paving;
 };
 
 Program depthProgram(std::string_view kind, std::string_view vertex = "body.vert") {
@@ -94,6 +96,10 @@ public:
         glClearColor(kBackdrop.x, kBackdrop.y, kBackdrop.z, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         drawBatches(bodies.seen, lit(picture).bodies, [&](const Program& program) { useLit(program, picture); });
+        if (const auto& [shape, instances] = bodies.seen.paving; shape != nullptr) {
+            useLit(lit(picture).paving, picture);
+            facets_.meshOf(*shape).draw(instances);
+        }
         drawPlanes(picture);
 
         beginTransparent();
@@ -288,8 +294,13 @@ private:
     VisualCache visuals_;
     std::array<std::array<std::optional<Mesh>, kFigureKinds>, kFigureLevels> figures_;  ///< Made when first wanted.
     std::array<std::optional<LitPrograms>, 2> lit_;  ///< By Quality, compiled when first wanted.
-    BodyPrograms depth_{depthProgram("BOX"), depthProgram("ROUND"), depthProgram("CYLINDER"), depthProgram("DISC"),
-                        depthProgram("FACETS"), depthProgram("VISUAL"), depthProgram("FIGURE", "figure.vert")};
+    BodyPrograms depth_{depthProgram("BOX"),
+                        depthProgram("ROUND"),
+                        depthProgram("CYLINDER"),
+                        depthProgram("DISC"),
+                        depthProgram("FACETS"),
+                        depthProgram("VISUAL"),
+                        depthProgram("FIGURE", "figure.vert")};
     std::optional<Program> globe_;
     Program glass_ = litProgram("body.vert", "body.frag", Quality::Fast, "GLASS");
     Program stroke_{{"stroke.vert"}, {"stroke.frag"}};

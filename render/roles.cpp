@@ -15,6 +15,9 @@ std::vector<Role> rolesOf(const Model& model, bool collisionShapes) {
     }
     if (model.crowd) {
         for (const Person& person : model.crowd->people) roles[person.body] = Role::Person;
+        for (const BodyIndex fixture : model.crowd->fixtures) roles[fixture] = Role::Fixture;
+        if (model.bodies[model.crowd->ground].shape.type == ShapeType::HeightField)
+            roles[model.crowd->ground] = Role::Paving;
     }
     for (std::size_t i = 0; i < roles.size(); ++i) {
         if (model.info[i].carrier) roles[i] = Role::Unseen;

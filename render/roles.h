@@ -13,8 +13,12 @@ enum class Role : std::uint8_t {
     Link,     ///< Its shape, as a part of a robot, and so never as glass.
     Visuals,  ///< Its Robot::visuals.
     Person,   ///< A figure, or with Look::collisionShapes its capsule.
+    Paving,   ///< The ground of a crowd.
+    Fixture,  ///< A crowd's wall, obstacle or door, with no markings. Glass has a kerb and a rail.
     Unseen,
 };
+
+inline bool ofRobot(Role role) { return role == Role::Link || role == Role::Visuals || role == Role::Unseen; }
 
 /// One for each body.
 std::vector<Role> rolesOf(const Model& model, bool collisionShapes);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "render/roles.h"
-
 namespace jostle::render {
 namespace {
 
@@ -16,6 +14,7 @@ const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromH
             kMeshColor = colorFromHex(0xA69E92);
 const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
 const std::array kLinkColors{colorFromHex(0xECEDEF), colorFromHex(0xC9CED6)};
+constexpr double kThickestBarrier = 0.4;  ///< A thicker box in a crowd's way is a solid obstacle [m].
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
 
@@ -53,7 +52,8 @@ double widthOf(std::span<const Ball> subject) {
 }
 
 /// The static bodies of robots, but for one that is a whole room.
-void addBases(const Model& model, std::span<const Pose> poses, std::span<const Role> roles, std::vector<Ball>& subject) {
+void addBases(const Model& model, std::span<const Pose> poses, std::span<const Role> roles,
+              std::vector<Ball>& subject) {
     const double width = widthOf(subject);
     for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
         if (!model.bodies[i].isStatic() || (roles[i] != Role::Link && roles[i] != Role::Visuals)) continue;
@@ -152,11 +152,12 @@ Ball drawnBall(const Model& model, BodyIndex index, const Pose& pose) {
     return all.value_or(boundingBall(body, pose));
 }
 
-bool isWall(const Body& body, const ShapeView& piece, const Pose& origin) {
-    if (!body.isStatic() || piece.type != ShapeType::Box) return false;
+bool isWall(const Body& body, Role role, const ShapeView& piece, const Pose& origin) {
+    if (!body.isStatic() || piece.type != ShapeType::Box || ofRobot(role)) return false;
     const Vec3& half = piece.halfExtents;
     int thinnest = half.x <= half.y ? 0 : 1;
     if (half.z < half[thinnest]) thinnest = 2;
+    if (role == Role::Fixture && 2 * half[thinnest] > kThickestBarrier) return false;
     const Vec3 up_B = absolute(rotate(conjugate(origin.orientation), {0, 0, 1}));
     return up_B[thinnest] < 0.75 && std::min(dot(up_B, half), middleWidth(piece) / 2) > 1.5 * half[thinnest];
 }
@@ -174,7 +175,8 @@ double typicalSize(const Model& model) {
 }
 
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
-    const double heavy = kHeavyRatio * medianOverMoving(model, sceneBodies, [&](BodyIndex i) { return model.bodies[i].mass; });
+    const double heavy =
+        kHeavyRatio * medianOverMoving(model, sceneBodies, [&](BodyIndex i) { return model.bodies[i].mass; });
     std::vector<Vec3f> colors;
     colors.reserve(model.bodies.size());
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
@@ -188,7 +190,8 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
     for (const auto& robot : model.robots) {
         std::size_t links = 0;
         for (BodyIndex i = robot->firstBody; i < robot->firstBody + robot->bodyCount; ++i) {
-            if (!model.info[i].carrier) colors[i] = model.info[i].color.value_or(kLinkColors[links++ % kLinkColors.size()]);
+            if (!model.info[i].carrier)
+                colors[i] = model.info[i].color.value_or(kLinkColors[links++ % kLinkColors.size()]);
         }
     }
     // The pale lines on a joint's sphere need a dark body behind them.

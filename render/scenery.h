@@ -7,6 +7,7 @@
 #include "engine/model/composite.h"
 #include "engine/model/robot.h"
 #include "render/camera.h"
+#include "render/roles.h"
 
 // What a picture needs to know about a scene, judged from its geometry alone.
 namespace jostle::render {
@@ -48,8 +49,8 @@ Ball boundingBall(const VisualMesh& mesh);
 Ball drawnBall(const Model& model, BodyIndex index, const Pose& pose);
 
 /// Whether a piece of a body is a static, steep and thin box, such as the side of a bin. It would hide what it holds,
-/// so it is drawn as glass.
-bool isWall(const Body& body, const ShapeView& piece, const Pose& origin);
+/// so it is drawn as glass. No part of a robot is one.
+bool isWall(const Body& body, Role role, const ShapeView& piece, const Pose& origin);
 
 /// The width of a shape's bounding box that is neither its least nor its greatest [m].
 double middleWidth(const ShapeView& shape);
@@ -61,8 +62,8 @@ double typicalSize(const Model& model);
 /// robots pale grey.
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies);
 
-/// What a camera should show of the first `poses.size()` bodies: those that move, robots' bases, the ground under them, and the
-/// room that their joints and paths let them move through.
+/// What a camera should show of the first `poses.size()` bodies: those that move, robots' bases, the ground under them,
+/// and the room that their joints and paths let them move through.
 std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses);
 
 inline Vec3 planeNormal(const Pose& pose) { return rotate(pose.orientation, {0, 0, 1}); }

@@ -27,7 +27,10 @@ Mat3 sunAxes() {
 ShadowMap::ShadowMap() { setSampling(comparison_.id()); }
 
 void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
-    const int size = picture.look.quality == Quality::Best ? 2048 : 512;
+    // A crowd's shadows are thin and lie all over the view, so a finer map read less often is both better and quicker.
+    const bool crowded = picture.model->crowd != nullptr;
+    const int size = picture.look.quality == Quality::Best ? 2048 : crowded ? 1024 : 512;
+    taps_ = crowded ? 1 : 4;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     if (size != size_) {
         size_ = size;
@@ -88,6 +91,7 @@ void ShadowMap::apply(const Program& program) const {
     program.set("uShadowTexel", 1.0 / size_);
     program.set("uShadowSide", side_);
     program.set("uShadowRange", range_);
+    program.set("uShadowTaps", taps_);
     program.set("uShadowsOn", enabled_ ? 1 : 0);
     program.set("uSun", sunAxes().column[2]);
 }

@@ -29,6 +29,7 @@ private:
 
     GlObject framebuffer_{GlKind::Framebuffer}, depth_{GlKind::Texture}, comparison_{GlKind::Sampler};
     int size_ = 0;  ///< [texels]
+    int taps_ = 0;  ///< For each pixel, at Quality::Fast.
     glm::mat4 toClip_{1};
     double side_ = 1, range_ = 1;  ///< Across and along the light [m].
     bool enabled_ = false;

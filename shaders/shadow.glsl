@@ -6,6 +6,7 @@ uniform float uShadowTexel;  // As a share of the map.
 uniform float uShadowSide;   // Of the map [m].
 uniform float uShadowRange;  // From depth 0 to depth 1 [m].
 uniform bool uShadowsOn;
+uniform int uShadowTaps;  // 1 or 4, without BEST.
 uniform vec3 uSun;
 
 const float kSunRadius = 0.028;  // [rad]
@@ -45,7 +46,7 @@ float sunlight(vec3 position, vec3 normal) {
     blur = clamp(blur, 1.5 * uShadowTexel, kWidestBlur);
     int taps = blockers > 0.0 ? 32 : 0;
 #else
-    int taps = inMap ? 4 : 0;
+    int taps = inMap ? uShadowTaps : 0;
 #endif
     float shade = 0.0;
     for (int i = 0; i < taps; ++i) {

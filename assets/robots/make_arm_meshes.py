@@ -13,7 +13,7 @@ Ring = list[Point]  # Anticlockwise as seen from +z.
 Face = list[Point]  # Anticlockwise as seen from outside.
 
 CREASE = math.cos(math.radians(38))
-SEAM = 0.002  # Half the gap between two shells.
+SEAM = 0.004  # Half the gap between two shells.
 
 
 class Section(NamedTuple):
@@ -81,7 +81,7 @@ def shell(length: float, neck: float, drum: float, width: float, side: int, drum
     """A link that sweeps from a round neck to a drum about y, which lies on one side of its neighbour's."""
     lobe = Section(-1.03 * drum, 0.97 * drum, SEAM, width, 0.07 * drum, 0.36 * drum)
     middle = lobe._replace(z=0, half_x=drum)
-    sections = [circle(SEAM * 2 - length, neck - 0.002), *blended(circle(0.006 - length, neck), lobe, 9), middle]
+    sections = [circle(SEAM - length, neck - 0.002), *blended(circle(0.006 - length, neck), lobe, 9), middle]
     rings = [section.ring() for section in sections]
     for step in range(1, 9):
         angle = step * math.pi / 16

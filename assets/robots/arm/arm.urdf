@@ -77,7 +77,7 @@
     </visual>
     <visual>
       <origin xyz="0 0 0.18" rpy="-1.5707963268 0 0"/>
-      <geometry><mesh filename="meshes/band.obj" scale="0.067 0.067 0.012"/></geometry>
+      <geometry><mesh filename="meshes/band.obj" scale="0.068 0.068 0.012"/></geometry>
       <material name="graphite"/>
     </visual>
     <collision>
@@ -170,7 +170,7 @@
     </visual>
     <visual>
       <origin xyz="0 0 0.2" rpy="1.5707963268 0 0"/>
-      <geometry><mesh filename="meshes/band.obj" scale="0.055 0.055 0.012"/></geometry>
+      <geometry><mesh filename="meshes/band.obj" scale="0.056 0.056 0.012"/></geometry>
       <material name="graphite"/>
     </visual>
     <collision>
@@ -263,7 +263,7 @@
     </visual>
     <visual>
       <origin xyz="0 0 0.19" rpy="-1.5707963268 0 0"/>
-      <geometry><mesh filename="meshes/band.obj" scale="0.041 0.041 0.012"/></geometry>
+      <geometry><mesh filename="meshes/band.obj" scale="0.042 0.042 0.012"/></geometry>
       <material name="graphite"/>
     </visual>
     <collision>
