@@ -52,6 +52,7 @@ constexpr double kFullStep = 1.0 / 60, kLeastStepScale = 1e-3;
 
 constexpr int kMostJointSubsteps = 128;
 constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
+constexpr double kMostVibration = 0.5;  ///< Of a tree in one substep [rad]. The leapfrog is unstable from 2.
 
 /// The square of the fastest that a joint's bodies, or the line between its anchors, turn [rad^2/s^2].
 double fastestTurn2(const Problem& problem, const Joint& joint) {
@@ -210,6 +211,10 @@ bool IslandEffort::hasWorkToSpare(const Params& params) const {
     const double price = priceOf(*this, Remedy::Solve);
     return params.solver == SolverKind::Optimizer && params.newtonSteps > 0 && price <= routinePrice &&
            debt + spent + price <= limit / 4;
+}
+
+void IslandEffort::follow(double phase) {
+    while (substeps < kMostJointSubsteps && phase > substeps * kMostVibration) substeps *= 2;
 }
 
 void IslandEffort::chargeAnalysis(const newton::FactorPattern& pattern) {

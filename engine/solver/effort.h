@@ -59,6 +59,9 @@ struct IslandEffort {
     /// Whether it can pay for a solve that may well be in vain.
     [[nodiscard]] bool hasWorkToSpare(const Params& params) const;
 
+    /// Takes enough substeps for a vibration of so many radians in a step.
+    void follow(double phase);
+
     /// Pays for ordering its matrix, and learns from it what a factorisation takes.
     void chargeAnalysis(const newton::FactorPattern& pattern);
     void chargeJoints(const newton::FactorPattern& pattern, int steps, int factorisations);

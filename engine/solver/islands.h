@@ -41,6 +41,7 @@ public:
     void find(const Problem& problem);
 
     [[nodiscard]] int count() const { return count_; }
+    [[nodiscard]] int islandOf(int node) const { return islandOf_[node]; }
     [[nodiscard]] std::span<const int> nodesOf(int island) const { return nodesByIsland_[island]; }
     [[nodiscard]] std::span<const int> runsOf(int island) const { return runsByIsland_[island]; }
     [[nodiscard]] std::span<const int> linksOf(int island) const { return linksByIsland_[island]; }

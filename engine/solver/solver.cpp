@@ -150,6 +150,9 @@ private:
         if (!sameContacts) islands_.find(problem);
         planEffort(problem, islands_, params, memory, efforts_);
         weighBlocks(problem);
+        for (const TreeBlock& tree : trees_) {
+            efforts_[islands_.islandOf(tree.tree().links[0].body)].follow(tree.fastestVibration() * problem.dt);
+        }
         if (sameContacts && std::ranges::equal(efforts_, groupedSubsteps_, {}, &IslandEffort::substeps)) return;
 
         groupedSubsteps_.resize(efforts_.size());

@@ -25,8 +25,10 @@ constexpr double kComplianceRange = 1e11;
 /// The interior-point solve comes no nearer to a bound than about this share of it.
 constexpr double kAtEffortLimit = 0.999;
 
-float complianceOf(const RigidRow& row, double response) {
-    if (row.compliance == 0) return 0;
+/// `locked` is the response under which a tree's joints leave a row no motion, and 0 for rows on no tree.
+float complianceOf(const RigidRow& row, double response, double locked) {
+    if (row.compliance == 0) return static_cast<float>(response < locked ? locked : 0);
+    response = std::max(response, locked);
     return static_cast<float>(
         std::clamp(row.compliance * square(row.lever), response / kComplianceRange, response * kComplianceRange));
 }
@@ -97,7 +99,7 @@ Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const Rig
 }
 
 /// Fills in the rows' bounds and compliances, and what a sweep needs to solve them.
-void writeLaw(const RigidRows& rigid, double h, std::span<const sweep::Term> terms, sweep::Link& link) {
+void writeLaw(const RigidRows& rigid, double h, double locked, std::span<const sweep::Term> terms, sweep::Link& link) {
     Mat3 response = responseOf(terms);
     link.coupling = cast<float>(response);
     bool bounded = false;
@@ -105,7 +107,7 @@ void writeLaw(const RigidRows& rigid, double h, std::span<const sweep::Term> ter
         const RigidRow& row = rigid.rows[k];
         const bool used = row.lever > 0;
         double& diagonal = response.column[k][k];
-        link.compliance[k] = used ? complianceOf(row, diagonal) : 1;
+        link.compliance[k] = used ? complianceOf(row, diagonal, locked) : 1;
         diagonal += link.compliance[k];
         link.low[k] = used ? static_cast<float>(row.low * h / row.lever) : 0;
         link.high[k] = used ? static_cast<float>(row.high * h / row.lever) : 0;
@@ -163,7 +165,7 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
         ratesBefore_ = ratesOf(a.before, b.before);
         freeRates = ratesOf(a.travel, b.travel);
     }
-    writeLaw(link_, pass.h, terms, link);
+    writeLaw(link_, pass.h, coordinates_ ? 0 : lockedResponse(problem, source), terms, link);
 
     const Vec3 efforts = pass.warmStart ? link_.guessFrame.transposedTimes(cast<double>(guess)) : Vec3{};
     Vec3f impulse;

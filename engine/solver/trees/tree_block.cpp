@@ -63,6 +63,7 @@ void TreeBlock::begin(const Tree& tree, const Bodies& bodies) {
     dynamics_.place();
     factored_ = false;
     factor();
+    findVibration(problem);
     readSpeeds(problem);
 
     dynamics_.velocitiesOf(speeds_, velocities_);
@@ -75,6 +76,26 @@ void TreeBlock::begin(const Tree& tree, const Bodies& bodies) {
     addResponse(efforts_, 1, speeds_);
     move(bodies, 0);
     factored_ = true;
+}
+
+/// A force F on a lever r resists turning like a spring of F r per radian. Before its first step, a joint is taken to
+/// carry the whole tree.
+void TreeBlock::findVibration(const Problem& problem) {
+    double mass = 0, fastest2 = 0;
+    for (const TreeLink& link : tree().links) mass += link.inertia.mass;
+    for (const TreeLink& link : tree().links) {
+        if (link.joint < 0 || problem.joints[link.joint].type == JointType::Slider) continue;
+        const Joint& joint = problem.joints[link.joint];
+        const Vec3 &force = problem.jointStates[link.joint].force,
+                   &anchor = link.body == joint.b ? joint.anchorB : joint.anchorA;
+        const double stiffness = norm(force == Vec3{} ? mass * problem.gravity : force) * norm(anchor);
+        for (int dof = link.firstDof; dof < link.firstDof + link.dofCount; ++dof) {
+            double response = 0;
+            for (int k = dof; k < size_; ++k) response += square(scaledSpeed(k, dof));
+            fastest2 = std::max(fastest2, stiffness * response);
+        }
+    }
+    vibration_ = std::sqrt(fastest2);
 }
 
 /// Those that the last step ended with. They matter for the armatures, whose momentum no body shows.

@@ -34,6 +34,9 @@ public:
 
     [[nodiscard]] const Tree& tree() const { return dynamics_.tree(); }
 
+    /// Of the fastest vibration that its joints' loads could set up, as in a light chain under a heavy weight [rad/s].
+    [[nodiscard]] double fastestVibration() const { return vibration_; }
+
     /// Of a coordinate. During a substep's solve, it is the one that it has if no constraint acts.
     [[nodiscard]] double speedOf(int dof) const { return speeds_[dof]; }
 
@@ -56,6 +59,7 @@ public:
     [[nodiscard]] Wrench momentumOf(int link) const { return dynamics_.momentumOf(link, velocities_[link]); }
 
 private:
+    void findVibration(const Problem& problem);
     void readSpeeds(const Problem& problem);
     void followBases(const Bodies& bodies, double ahead, TreeDynamics& dynamics) const;
     void addResponse(std::span<const double> efforts, double factor, std::span<double> target) const;
@@ -67,6 +71,7 @@ private:
     TreeDynamics dynamics_, forecast_;
     int size_ = 0, linkCount_ = 0;
     bool factored_ = false;
+    double vibration_ = 0;
     std::vector<double> matrix_, scales_;  ///< L by rows, and W by columns.
     std::vector<Twist> scaledTwists_;
 

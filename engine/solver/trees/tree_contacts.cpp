@@ -9,9 +9,6 @@
 namespace jostle {
 namespace {
 
-/// A direction is locked if the joints leave it less than this share of the free bodies' response.
-constexpr double kLockedShare = 1e-10;
-
 constexpr double kSmallGap = 1e-4;  ///< [m]
 
 /// The slower of the two: none for a wheel on the ground, and the hand's for what it holds.
@@ -85,8 +82,8 @@ Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, con
     link.arcFrame = cast<float>(frame);
 
     const Mat3 response = responseOf(terms);
-    const double least = kLockedShare * (problem.inverseMassOf(contact.a) + problem.inverseMassOf(contact.b));
-    if (response.column[0].x < least) {  // The joints carry whatever presses here, and it is left open.
+    if (response.column[0].x <
+        lockedResponse(problem, source)) {  // The joints carry whatever presses here, and it is left open.
         for (sweep::Term& term : terms) term = {{}, term.segment, {}};
         link.bias = {1, 0, 0};
         link.response = coneResponse(pass.friction, kIdentity);

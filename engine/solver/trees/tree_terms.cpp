@@ -46,6 +46,12 @@ void writeBodyTerms(const SolveContext& context, const LinkSource& source, const
     }
 }
 
+double lockedResponse(const Problem& problem, const LinkSource& source) {
+    constexpr double kLockedShare = 1e-10;  // Of the free bodies'.
+    if (!problem.inTree(source.a) && !problem.inTree(source.b)) return 0;
+    return kLockedShare * (problem.inverseMassOf(source.a) + problem.inverseMassOf(source.b));
+}
+
 void writeCoordinateTerms(const SolveContext& context, BodyIndex body, std::span<const CoordinateRows> rows,
                           std::span<sweep::Term> terms) {
     clear(context, body, terms);

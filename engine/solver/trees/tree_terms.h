@@ -16,6 +16,10 @@ using BodyRows = std::array<Wrench, 3>;
 void writeBodyTerms(const SolveContext& context, const LinkSource& source, const BodyRows& onA, const BodyRows& onB,
                     std::span<sweep::Term> terms);
 
+/// A row of the link that answers less than this is locked by a tree's joints [1/kg]. It is 0 if the link is on no
+/// tree.
+double lockedResponse(const Problem& problem, const LinkSource& source);
+
 /// The part that one of a tree's coordinates has in a link's three speeds.
 struct CoordinateRows {
     int dof = 0;
