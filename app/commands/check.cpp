@@ -8,10 +8,14 @@
 namespace jostle::app {
 namespace {
 
+const std::string& subjectOf(const Expectation& expectation, const Model& model) {
+    return expectation.link.empty() ? model.info[expectation.body].name : expectation.link;
+}
+
 /// JSON's writer turns an open end, and a value that is not finite, into null.
 Json toJson(const Expectation& expectation, const CheckResult& result, const Model& model) {
     return {{"what", expectation.what},
-            {"body", model.info[expectation.body].name},
+            {"body", subjectOf(expectation, model)},
             {"field", kQuantityNames[static_cast<int>(expectation.field)]},
             {"at", kMomentNames[static_cast<int>(expectation.at)]},
             {"low", expectation.low},
@@ -23,15 +27,15 @@ Json toJson(const Expectation& expectation, const CheckResult& result, const Mod
 std::string complaint(const Expectation& expectation, const CheckResult& result, const Model& model) {
     const int field = static_cast<int>(expectation.field);
     return fmt::format("failed: {} of {:?} ({}) is {:.6g} {}, outside {:.6g} to {:.6g}. {}", kQuantityNames[field],
-                       model.info[expectation.body].name, kMomentNames[static_cast<int>(expectation.at)], result.value,
+                       subjectOf(expectation, model), kMomentNames[static_cast<int>(expectation.at)], result.value,
                        kQuantityUnits[field], expectation.low, expectation.high, expectation.what);
 }
 
 }  // namespace
 
 ExitStatus checkCommand(const std::string& sceneName, const SimulationOptions& simulation) {
-    Scene scene = loadSceneAndWarn(sceneName);
-    simulation.applyTo(scene.params);
+    Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
+    simulation.applyTo(scene);
     if (scene.expectations.empty()) {
         printMessage(fmt::format(R"(warning: {} has no "expect" list, so only a blow-up can fail.)", scene.name));
     }

@@ -10,6 +10,7 @@
 
 #include "app/commands/output.h"
 #include "app/viewer/viewer.h"
+#include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 
@@ -41,7 +42,7 @@ std::string parameterHelp() {
         help += fmt::format("\n  {}={}  ({}; {})\n      {}", info.key, paramText(info, {}), paramRangeText(info),
                             solver, info.help);
     }
-    return help;
+    return help + "\n\n" + crowdSettingHelp();
 }
 
 /// CLI11's own range check lets NaN through.
@@ -69,14 +70,20 @@ void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
     command.footer(parameterHelp());
 }
 
-CLI::Option* addSceneArgument(CLI::App& command, auto& scene) {
-    return command.add_option("SCENE", scene, "A built-in scene's name, or a JSON file")->type_name("");
+CLI::Option* addSceneArgument(CLI::App& command, auto& scene, Arguments& arguments) {
+    const auto setBase = [&arguments](const std::string& base) { arguments.simulation.floating = base == "floating"; };
+    command
+        .add_option_function<std::string>("--base", setBase,
+                                          "Of a robot file: fixed or floating (default: as it suggests)")
+        ->option_text("KIND")
+        ->transform(CLI::IsMember({"fixed", "floating"}, CLI::ignore_case));
+    return command.add_option("SCENE", scene, "A built-in scene's name, or a JSON, URDF or MJCF file")->type_name("");
 }
 
 void addViewCommand(CLI::App& app, Arguments& arguments) {
     CLI::App& command = *app.add_subcommand("view", "Open the viewer (the default command)");
     ViewOptions& options = arguments.view;
-    addSceneArgument(command, options.scene);
+    addSceneArgument(command, options.scene, arguments);
     command.add_flag("--compare", options.compare, "Run both solvers side by side");
     command.add_option("--screenshot", options.screenshot, "Draw the window into a file and exit; needs no display")
         ->option_text("OUT.png");
@@ -94,7 +101,7 @@ void addViewCommand(CLI::App& app, Arguments& arguments) {
 
 void addRunCommand(CLI::App& app, Arguments& arguments) {
     CLI::App& command = *app.add_subcommand("run", "Simulate a scene and print its metrics");
-    addSceneArgument(command, arguments.scene)->required();
+    addSceneArgument(command, arguments.scene, arguments)->required();
     command.add_option("--trajectory", arguments.run.trajectory, "Write the bodies' states")->option_text("OUT.csv");
     command.add_option("--every", arguments.run.every, "Write every N-th step, and the last (default: 1)")
         ->option_text("N")
@@ -111,12 +118,13 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     app.require_subcommand(1);
     addViewCommand(app, arguments);
     app.add_subcommand("scenes", "List the built-in scenes");
-    addSceneArgument(*app.add_subcommand("info", "Count a scene's parts and list its warnings"), arguments.scene)
+    addSceneArgument(*app.add_subcommand("info", "Count a scene's parts and list its warnings"), arguments.scene,
+                     arguments)
         ->required();
     addRunCommand(app, arguments);
     for (CLI::App* command : {app.add_subcommand("check", "Simulate a scene and evaluate its expectations"),
                               app.add_subcommand("compare", "Run both solvers on a scene and print their metrics")}) {
-        addSceneArgument(*command, arguments.scene)->required();
+        addSceneArgument(*command, arguments.scene, arguments)->required();
         addSimulationFlags(*command, arguments.simulation);
     }
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
@@ -159,7 +167,7 @@ void putCommandFirst(std::vector<std::string>& words) {
 
 ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "scenes") return scenesCommand();
-    if (command == "info") return infoCommand(arguments.scene);
+    if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
     if (arguments.record) throw InputError("--record is not supported by this version. --trajectory saves the states.");
     arguments.simulation.check();
     if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);

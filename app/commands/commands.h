@@ -27,7 +27,7 @@ struct ViewOptions {
 
 // Each prints its result, and throws for input that it cannot use. docs/commands.md describes them.
 ExitStatus scenesCommand();
-ExitStatus infoCommand(const std::string& sceneName);
+ExitStatus infoCommand(const std::string& sceneName, std::optional<bool> floating);
 ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options);
 ExitStatus checkCommand(const std::string& sceneName, const SimulationOptions& simulation);
 ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation);

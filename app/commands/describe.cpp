@@ -1,11 +1,59 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
 #include "app/commands/output.h"
 #include "engine/model/mobility.h"
+#include "engine/model/robot.h"
 
 namespace jostle::app {
+namespace {
+
+/// Carriers are no bodies to a user.
+struct Census {
+    int bodies = 0, moving = 0;
+    double mass = 0;
+
+    Census(const Model& model, BodyIndex first, std::size_t count) {
+        for (std::size_t i = first; i < first + count; ++i) {
+            if (model.info[i].carrier) continue;
+            ++bodies;
+            moving += model.bodies[i].moves() ? 1 : 0;
+            mass += model.bodies[i].mass;
+        }
+    }
+};
+
+/// JSON's writer turns a limit that is infinite into null.
+Json describeJoint(const Model& model, int index, double speedLimit) {
+    const Joint& joint = model.joints[index];
+    Json json{{"name", model.jointNames[index]},
+              {"type", joint.type == JointType::Hinge    ? "hinge"
+                       : joint.type == JointType::Slider ? "slider"
+                                                         : "ball"},
+              {"position", joint.startPosition},
+              {"limits", {joint.drive.limits.low, joint.drive.limits.high}},
+              {"max_effort", joint.drive.motor.maxEffort},
+              {"max_speed", speedLimit}};
+    if (joint.coupling.leader >= 0) json["coupled_to"] = model.jointNames[joint.coupling.leader];
+    return json;
+}
+
+Json describeRobot(const Model& model, const Robot& robot) {
+    const Census census(model, robot.firstBody, robot.bodyCount);
+    Json joints = Json::array();
+    for (std::size_t i = 0; i < robot.joints.size(); ++i) {
+        joints.push_back(describeJoint(model, robot.joints[i], robot.speedLimits[i]));
+    }
+    return {{"name", robot.name},
+            {"file", robot.file},
+            {"base", robot.floating ? "floating" : "fixed"},
+            {"links", robot.frames.size()},
+            {"bodies", census.bodies},
+            {"mass", census.mass + robot.fixedMass},
+            {"joints", joints}};
+}
+
+}  // namespace
 
 ExitStatus scenesCommand() {
     Json scenes = Json::array();
@@ -17,22 +65,26 @@ ExitStatus scenesCommand() {
     return ExitStatus::Done;
 }
 
-ExitStatus infoCommand(const std::string& sceneName) {
-    const Scene scene = loadSceneAndWarn(sceneName);
+ExitStatus infoCommand(const std::string& sceneName, std::optional<bool> floating) {
+    const Scene scene = loadSceneAndWarn(sceneName, floating);
     const Model& model = scene.model;
-    const auto moving = std::ranges::count_if(model.bodies, &Body::moves);
-    double mass = 0;
-    for (const Body& body : model.bodies) mass += body.mass;
+    Census census(model, 0, model.bodies.size());
+    Json robots = Json::array();
+    for (const auto& robot : model.robots) {
+        census.mass += robot->fixedMass;
+        robots.push_back(describeRobot(model, *robot));
+    }
     printResult({{"scene", scene.name},
                  {"description", scene.description},
-                 {"bodies", model.bodies.size()},
-                 {"moving_bodies", moving},
+                 {"bodies", census.bodies},
+                 {"moving_bodies", census.moving},
                  {"joints", model.joints.size()},
                  {"dof", degreesOfFreedom(model)},
-                 {"total_mass", mass},
+                 {"total_mass", census.mass},
                  {"dt", model.dt},
                  {"duration", scene.duration},
                  {"expectations", scene.expectations.size()},
+                 {"robots", robots},
                  {"warnings", scene.warnings}});
     return ExitStatus::Done;
 }

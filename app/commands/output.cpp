@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/io/trajectory_writer.h"
+#include "engine/model/robot.h"
 
 namespace jostle::app {
 
@@ -28,8 +29,13 @@ void refuseToOverwriteScene(std::string_view flag, const std::string& path, cons
     }
 }
 
-Scene loadSceneAndWarn(const std::string& nameOrPath) {
-    Scene scene = loadScene(nameOrPath);
+Scene loadSceneAndWarn(const std::string& nameOrPath, std::optional<bool> floating) {
+    Scene scene = loadScene(nameOrPath, floating);
+    const auto& robots = scene.model.robots;
+    if (floating && (robots.empty() || robots[0]->file != nameOrPath)) {
+        printMessage(
+            R"(warning: --base has no effect but on a URDF or MJCF file. A scene's robots have a "base" key.)");
+    }
     for (const std::string& warning : scene.warnings) printMessage("warning: " + warning);
     return scene;
 }

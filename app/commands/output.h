@@ -22,6 +22,6 @@ bool messagesGoToTerminal();
 void refuseToOverwriteScene(std::string_view flag, const std::string& path, const std::string& sceneName);
 
 /// loadScene(), with the warnings printed.
-Scene loadSceneAndWarn(const std::string& nameOrPath);
+Scene loadSceneAndWarn(const std::string& nameOrPath, std::optional<bool> floating = {});
 
 }  // namespace jostle::app

@@ -14,12 +14,14 @@ add_library(jostle_engine STATIC
   isolated.cpp
   json_document.cpp
   json_field.cpp
+  mesh_bytes.cpp
   mesh_file.cpp
   names.cpp
   param_settings.cpp
   reader/bodies.cpp
   reader/joints.cpp
   reader/materials.cpp
+  reader/robots.cpp
   reader/shapes.cpp
   reader/values.cpp
   scene.cpp
@@ -39,3 +41,4 @@ jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene
 
 add_subdirectory(arm)
 add_subdirectory(crowd)
+add_subdirectory(robot)

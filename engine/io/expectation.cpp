@@ -11,8 +11,10 @@ double presentValue(const Expectation& expectation, const Simulation& simulation
     const BodyIndex i = expectation.body;
     const Body& body = simulation.model().bodies[i];
     const Pose& pose = simulation.poses()[i];
-    return valueOf(expectation.field, body.originPose(simulation.model().info[i].initialPose).position,
-                   body.originPose(pose).position, body.originVelocity(pose, simulation.velocities()[i]));
+    const Pose start = body.originPose(simulation.model().info[i].initialPose), now = body.originPose(pose);
+    const Twist velocity = body.originVelocity(pose, simulation.velocities()[i]);
+    return valueOf(expectation.field, toWorld(start, expectation.point), toWorld(now, expectation.point),
+                   {pointVelocity(velocity, rotate(now.orientation, expectation.point)), velocity.angular});
 }
 
 Verdict verdictOn(const Expectation& expectation, double value, bool finished) {

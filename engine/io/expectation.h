@@ -32,6 +32,10 @@ struct Expectation {
     Quantity field = Quantity::X;
     Moment at = Moment::End;
     double low = -HUGE_VAL, high = HUGE_VAL;
+
+    /// If it is about a robot's link: that link's name, and its origin in the body frame.
+    std::string link{};
+    Vec3 point{};
 };
 
 enum class Verdict : std::uint8_t {

@@ -4,17 +4,28 @@
 #include <filesystem>
 #include <vector>
 
+#include "engine/io/text_file.h"
 #include "engine/model/shape.h"
 
 namespace jostle {
 
-/// All the geometry of a file. Vertices may repeat.
+/// Vertices may repeat.
 struct MeshData {
     std::vector<Vec3> vertices;
     std::vector<TriangleIndices> triangles;
 
     /// Axis by axis. Triangles still face outwards after a scale that mirrors.
     void scale(const Vec3& factors);
+
+    void append(const MeshData& other);
+};
+
+/// The triangles of one object that have one material.
+struct MeshPart : MeshData {
+    std::vector<Vec3> normals;   ///< One for each vertex, of any length, if the file has smooth ones.
+    std::optional<Vec3f> color;  ///< sRGB. None for a textured part.
+    bool textured = false;
+    int object = 0;
 };
 
 /// The axis of a file's coordinates that becomes +z.
@@ -28,5 +39,8 @@ enum class UpAxis : std::uint8_t {
 /// file's unit is applied, and polygons are cut into triangles. Coordinates have single precision. The result has
 /// vertices, all finite, but may have no triangles. Throws InputError.
 MeshData readMeshFile(const std::filesystem::path& path, UpAxis up = UpAxis::FromFile);
+
+/// The same, part by part.
+std::vector<MeshPart> readMeshParts(const std::filesystem::path& path, UpAxis up, const FileSource& files = {});
 
 }  // namespace jostle

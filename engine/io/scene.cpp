@@ -6,6 +6,7 @@
 
 #include "engine/io/builtin/builders.h"
 #include "engine/io/names.h"
+#include "engine/io/robot/robot_file.h"
 #include "engine/io/scene_reader.h"
 #include "engine/io/text_file.h"
 
@@ -22,9 +23,14 @@ Scene build(const BuiltinScene& builtin) {
     return scene;
 }
 
+Scene loadFile(const std::string& path, std::optional<bool> floating) {
+    std::string text = readTextFile(path);
+    return isRobotFile(path, text) ? loadRobotScene(path, floating) : readSceneJson(path, std::move(text));
+}
+
 }  // namespace
 
-Scene loadScene(const std::string& nameOrPath) {
+Scene loadScene(const std::string& nameOrPath, std::optional<bool> floating) {
     const std::filesystem::path path(nameOrPath);
     std::error_code ignored;
     const auto status = std::filesystem::status(path, ignored);
@@ -41,11 +47,7 @@ Scene loadScene(const std::string& nameOrPath) {
         throw InputError(fmt::format("{}: no such file or built-in scene.{} `jostle scenes` lists those.",
                                      inQuotes(nameOrPath), didYouMean(nameOrPath, names)));
     }
-    const std::string extension = folded(path.extension().string());
-    if (extension == ".urdf" || extension == ".xml") {
-        throw InputError(nameOrPath + ": URDF and MJCF files are not supported by this version, which reads JSON.");
-    }
-    return readSceneJson(nameOrPath, readTextFile(nameOrPath));
+    return loadFile(nameOrPath, floating);
 }
 
 }  // namespace jostle

@@ -39,7 +39,8 @@ struct BuiltinScene {
 /// In the order that a browser shows them. The first is the opening scene.
 std::span<const BuiltinScene> builtinScenes();
 
-/// Loads a built-in scene by name, or else a file. Throws InputError.
-Scene loadScene(const std::string& nameOrPath);
+/// Loads a built-in scene by name, or else a JSON, URDF or MJCF file. `floating` chooses the base of the last two.
+/// Throws InputError.
+Scene loadScene(const std::string& nameOrPath, std::optional<bool> floating = {});
 
 }  // namespace jostle

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/io/arm/arm_scene.h"
 #include "engine/io/crowd/crowd_scene.h"
+#include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/reader/parts.h"
 
@@ -15,11 +18,19 @@ using Type = JsonValue::Type;
 
 constexpr Range kGravity{-1e9, 1e9, "m/s^2"}, kTimeStep{1e-9, 1e3, "s"}, kDuration{1e-9, 1e9, "s"};
 
-Expectation readExpectation(const JsonField& field, const NameTable& bodies) {
+Expectation readExpectation(const JsonField& field, const NameTable& bodies, const LinkOrigins& links) {
     field.expectKeys({"what", "body", "field", "at", "low", "high"});
     Expectation expectation;
     if (const auto what = field.find("what")) expectation.what = what->string();
     expectation.body = resolveBody(bodies, field.require("body"));
+    const std::string& name = field.require("body").string();
+    const auto alike = [&](const auto& link) {
+        return sameWord(link.first, name) && bodies.find(link.first) == expectation.body;
+    };
+    if (const auto link = links.contains(name) ? links.find(name) : std::ranges::find_if(links, alike);
+        link != links.end()) {
+        std::tie(expectation.link, expectation.point) = *link;
+    }
     expectation.field = static_cast<Quantity>(readChoice(field.require("field"), "field", kQuantityNames));
     expectation.at = static_cast<Moment>(readChoice(field.require("at"), "moment", kMomentNames));
     const auto low = field.find("low"), high = field.find("high");
@@ -66,14 +77,14 @@ void checkVersion(const JsonField& field) {
 
 }  // namespace
 
-Scene readSceneJson(const std::string& fileName, std::string text) {
+Scene readSceneJson(const std::string& fileName, std::string text, const FileSource& files) {
     const JsonDocument document(fileName, std::move(text));
     Scene scene;
     const JsonField root(document, scene.warnings);
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
     if (const auto version = root.find("version")) checkVersion(*version);
     root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
-                     "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params"});
+                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params"});
     if (!root.list("rods").empty()) root.require("rods").fail("rods are not supported by this version.");
     const std::filesystem::path path(fileName);
     scene.name = path.filename().string();
@@ -82,11 +93,14 @@ Scene readSceneJson(const std::string& fileName, std::string text) {
     if (const auto gravity = root.find("gravity")) model.gravity = gravity->vector(kGravity);
     readNumber(root, "dt", kTimeStep, model.dt);
     const NameTable materials = readMaterials(root, model);
-    const NameTable bodies = readBodies(root, materials, path.parent_path(), model);
+    NameTable bodies = readBodies(root, materials, path.parent_path(), model);
+    const LinkOrigins links = readRobots(root, materials, path.parent_path(), files, bodies, scene);
+    readExcludedPairs(root, bodies, model);
     readJoints(root, bodies, model);
     readArms(root, bodies, scene);
     if (const auto crowd = root.find("crowd")) readCrowd(*crowd, scene);
-    for (const JsonField& field : root.list("expect")) scene.expectations.push_back(readExpectation(field, bodies));
+    for (const JsonField& field : root.list("expect"))
+        scene.expectations.push_back(readExpectation(field, bodies, links));
 
     readNumber(root, "duration", kDuration, scene.duration);
     if (const auto description = root.find("description")) scene.description = description->string();

@@ -60,7 +60,11 @@ std::filesystem::path entryLike(const std::filesystem::path& folder, const std::
 
 }  // namespace
 
-std::string readFile(const std::string& path) {
+std::string readFile(const std::string& path, const FileSource& files) {
+    if (files) {
+        if (auto bytes = files(path)) return *std::move(bytes);
+        throw InputError(path + ": no such file.");
+    }
     std::error_code ignored;
     if (std::filesystem::is_directory(path, ignored)) {
         throw InputError(fmt::format("{}: this is a directory, not a file.", path));
@@ -81,6 +85,11 @@ std::string readFile(const std::string& path) {
     return bytes;
 }
 
+bool isFile(const std::filesystem::path& path, const FileSource& files) {
+    std::error_code ignored;
+    return files ? files(path.string()).has_value() : std::filesystem::is_regular_file(path, ignored);
+}
+
 std::optional<std::string> decodeText(std::string bytes) {
     const char* wide = wideEncoding(bytes);
     std::optional<std::string> text = toUtf8(bytes, wide != nullptr ? wide : "UTF-8");
@@ -91,8 +100,8 @@ std::optional<std::string> decodeText(std::string bytes) {
     return text;
 }
 
-std::string readTextFile(const std::string& path) {
-    std::optional<std::string> text = decodeText(readFile(path));
+std::string readTextFile(const std::string& path, const FileSource& files) {
+    std::optional<std::string> text = decodeText(readFile(path, files));
     if (!text) throw InputError(fmt::format("{}: this is not a text file. Save it as UTF-8.", path));
     return *std::move(text);
 }

@@ -1,19 +1,25 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace jostle {
 
+/// Returns a file's bytes by its path, or nothing if there is no such file. An empty one stands for the disk.
+using FileSource = std::function<std::optional<std::string>(const std::string& path)>;
+
 /// A file's bytes. Throws InputError.
-std::string readFile(const std::string& path);
+std::string readFile(const std::string& path, const FileSource& files = {});
+
+bool isFile(const std::filesystem::path& path, const FileSource& files = {});
 
 /// UTF-8 without a byte order mark, from UTF-8, UTF-16, UTF-32 or Windows-1252. Nothing if it is none of those.
 std::optional<std::string> decodeText(std::string bytes);
 
 /// Both of those. Throws InputError.
-std::string readTextFile(const std::string& path);
+std::string readTextFile(const std::string& path, const FileSource& files = {});
 
 /// The file that another in `folder` means by `reference`. Where none has that very name, it may have been written on
 /// Windows: with backslashes, and in other letter case.

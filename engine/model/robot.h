@@ -34,12 +34,20 @@ struct LinkFrame {
 
 /// Something in the file that was not taken as it stands.
 struct RobotNote {
-    enum class Kind : std::uint8_t { Repaired, Ignored };
+    enum class Kind : std::uint8_t {
+        Repaired,
+        Ignored,
+        Doubtful,  ///< It was taken as it stands after all, but may not be what its author meant.
+    };
 
     Kind kind = Kind::Repaired;
     std::string place;  ///< Such as "panda.urdf:12".
     std::string text;
 };
+
+inline std::string_view name(RobotNote::Kind kind) {
+    return kind == RobotNote::Kind::Repaired ? "repaired" : kind == RobotNote::Kind::Ignored ? "ignored" : "doubtful";
+}
 
 struct Robot {
     std::string name;
@@ -49,6 +57,7 @@ struct Robot {
     /// Its bodies stand together in the model, the root first. A fixed base is a static body.
     BodyIndex firstBody = 0;
     int bodyCount = 0;
+    double fixedMass = 0;  ///< What the file gives to the links that became static bodies [kg].
 
     std::vector<int> joints;          ///< Those that move, in the file's order, as places in Model::joints.
     std::vector<double> speedLimits;  ///< One for each of those; infinite where the file has none.

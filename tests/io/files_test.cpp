@@ -38,7 +38,7 @@ TEST_CASE("a file that is no scene is refused by name") {
     CHECK_THROWS_WITH(loadScene(folder.write("c.json", "\x81\x8D\x90")),
                       ContainsSubstring("c.json: this is not a text"));
     CHECK_THROWS_WITH(loadScene(folder.write("d.URDF", "<robot/>")),
-                      ContainsSubstring("not supported by this version"));
+                      ContainsSubstring("d.URDF:1: the robot has no <link>"));
     CHECK_THROWS_WITH(loadScene("piramid"), ContainsSubstring("Did you mean \"pyramid\"?"));
     CHECK(loadScene("Card-House").name == "card_house");
 }

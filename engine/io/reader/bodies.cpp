@@ -192,6 +192,8 @@ void nameUnnamedBodies(Model& model, NameTable& names) {
     }
 }
 
+}  // namespace
+
 void readExcludedPairs(const JsonField& root, const NameTable& names, Model& model) {
     for (const JsonField& pair : root.list("excluded_pairs")) {
         const auto ends = pair.elements(2, R"(["name", "name"])");
@@ -201,11 +203,9 @@ void readExcludedPairs(const JsonField& root, const NameTable& names, Model& mod
     }
 }
 
-}  // namespace
-
 NameTable readBodies(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
                      Model& model) {
-    const std::vector<JsonField> fields = root.require("bodies").elements();
+    const std::vector<JsonField> fields = root.find("robots") ? root.list("bodies") : root.require("bodies").elements();
     const NameTable groups = collectGroups(fields);
     ShapeReader shapes(folder);
     NameTable names("body");
@@ -224,7 +224,6 @@ NameTable readBodies(const JsonField& root, const NameTable& materials, const st
         blaming(field, [&] { return model.addBody(body); });
     }
     nameUnnamedBodies(model, names);
-    readExcludedPairs(root, names, model);
     return names;
 }
 

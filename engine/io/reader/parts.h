@@ -4,16 +4,29 @@
 #include <filesystem>
 
 #include "engine/io/reader/values.h"
-#include "engine/model/model.h"
+#include "engine/io/scene.h"
+#include "engine/io/text_file.h"
 
 namespace jostle::reader {
 
 /// "materials" and "material_pairs". Returns the materials' names.
 NameTable readMaterials(const JsonField& root, Model& model);
 
-/// "bodies" and "excluded_pairs". Mesh files are relative to `folder`. Returns the bodies' names, and "world".
+/// "bodies". Mesh files are relative to `folder`. Returns the bodies' names, and "world".
 NameTable readBodies(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
                      Model& model);
+
+/// Of robots' links in their bodies' frames, by their names in the scene.
+using LinkOrigins = std::map<std::string, Vec3>;
+
+/// Adds the name of each link to `bodies`, for the body that it is a part of.
+LinkOrigins readRobots(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
+                       const FileSource& files, NameTable& bodies, Scene& scene);
+
+void readExcludedPairs(const JsonField& root, const NameTable& names, Model& model);
+
+/// The joint's own drive, with whatever parts of it the field gives replaced.
+JointDrive readDrive(const JsonField& field, const JointSpec& joint);
 
 void readJoints(const JsonField& root, const NameTable& bodies, Model& model);
 

@@ -1,28 +1,34 @@
-// URDF and MJCF files.
+// URDF and MJCF files, as docs/robots.md describes them.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "engine/io/scene.h"
+#include "engine/io/text_file.h"
 
 namespace jostle {
 
-/// Returns a file's bytes by its path, or nothing if there is no such file.
-using FileSource = std::function<std::optional<std::string>(const std::string& path)>;
-
 struct RobotOptions {
     std::string name;              ///< If given, the names of its bodies and joints begin with it and a slash.
-    Pose pose;                     ///< Of the root link.
+    Pose pose;                     ///< Of the root link, or of the file's world if it has one.
     std::optional<bool> floating;  ///< By default, as the file suggests.
     std::map<std::string, double> positions;  ///< Of joints at the start, by their names in the file.
-    bool holdsPose = true;                    ///< Its joints get position motors within their effort limits.
-    FileSource files;                         ///< By default the disk.
+
+    /// Its joints get motors within their effort limits. Without it the motors are off, but keep those limits.
+    bool holdsPose = true;
+
+    FileSource files;                             ///< By default the disk, where an MJCF file's assets always are.
+    std::map<std::string, std::string> packages;  ///< The folders that `package://NAME` stands for.
+    std::optional<int> material;                  ///< For all its bodies, in place of the file's.
 };
 
-/// Adds a robot to the scene, and returns its place in Model::robots. Throws InputError.
+/// By its text, or else by its name.
+bool isRobotFile(const std::string& path, std::string_view text);
+
+/// Adds a robot to the scene, and returns its place in Model::robots. Its notes go to the scene's warnings too.
+/// Throws InputError, or std::invalid_argument if the options do not fit the file.
 int addRobotFile(Scene& scene, const std::string& path, const RobotOptions& options = {});
 
 /// A robot file opened alone. Throws InputError.
