@@ -146,6 +146,26 @@ TEST_CASE("known answers: seams") { checkKindred("seams"); }
 TEST_CASE("known answers: joints") { checkKindred("joints"); }
 TEST_CASE("known answers: drives and kinematic bodies") { checkKindred("drives"); }
 
+TEST_CASE("known answers with the joints in reduced coordinates") {
+    std::set<fs::path> files(fs::directory_iterator(JOSTLE_PITFALLS), {});
+    files.insert(fs::recursive_directory_iterator(JOSTLE_KINDRED_SCENES), {});
+    int run = 0;
+    for (const fs::path& file : files) {
+        // Blows on trees are dealt at once and not in turn, which docs/joints.md gives as a limit.
+        if (fs::is_directory(file) || file.stem() == "hanging_cradle") continue;
+        Scene scene = readSceneJson(file, readTextFile(file));
+        for (Joint& joint : scene.model.joints) {
+            joint.reduced = joint.type != JointType::Distance && joint.type != JointType::SphereOnSphere;
+        }
+        if (std::ranges::none_of(scene.model.joints, &Joint::reduced)) continue;
+        const std::string missed = misses(scene, measure(scene, scene, {}));
+        INFO(file.stem() << missed);
+        CHECK(missed.empty());
+        ++run;
+    }
+    CHECK(run >= 90);
+}
+
 // A search for faults, which CTest leaves out: `case_tests [random]`.
 TEST_CASE("known answers in random variants", "[.random]") {
     checkFolder(JOSTLE_PITFALLS, randomVariants(100));

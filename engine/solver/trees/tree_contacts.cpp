@@ -29,8 +29,7 @@ Contact turnedOn(const Bodies& bodies, Contact contact, double h) {
 /// and friction would wind up against that.
 ContactGeometry locateAtOnePoint(const Bodies& bodies, const Contact& contact) {
     ContactGeometry at = bodies.locate(contact);
-    const Vec3 between = bodies.poseOf(contact.b).position - bodies.poseOf(contact.a).position + at.armB - at.armA;
-    const Vec3 half = kSmallGap / std::max(kSmallGap, norm(between)) / 2 * between;
+    const Vec3 half = std::clamp(at.gap - contact.gapOffset, -kSmallGap, kSmallGap) / 2 * at.normal;
     at.armA += half;
     at.armB -= half;
     return at;

@@ -203,6 +203,18 @@ TEST_CASE("A reduced joint that closes a loop holds as a constraint") {
     CHECK(std::abs(meter.summary().energyDrift) < 0.005);
 }
 
+TEST_CASE("A light chain swings a weight a thousand times a link's mass, and keeps its energy") {
+    Model model = underGravity();
+    addChain(model, {}, 5, 1000);
+    for (Joint& joint : model.joints) joint.reduced = true;
+    Simulation simulation(model);
+    Meter meter(simulation);
+    for (int step = 0; step < 300; ++step) meter.measure(simulation, simulation.step());
+    CHECK(simulation.steps() == 300);
+    CHECK(meter.summary().movedMax > 1.6);
+    CHECK(std::abs(meter.summary().energyDrift) < 0.005);
+}
+
 TEST_CASE("A pendulum on a turntable leans out as far as its speed says") {
     Model model = underGravity();
     BodySpec table = body(cube(0.1), 0, {}, {{}, {0, 0, 2}});
