@@ -138,7 +138,7 @@ ExitStatus Comparison::status() const {
 }
 
 Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation) {
-    Scene scene = loadSceneAndWarn(sceneName);
+    Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
     simulation.applyTo(scene);
     const auto runWith = [&](SolverKind solver) {
         scene.params.solver = solver;

@@ -112,7 +112,7 @@ std::string toTable(const Comparison& comparison) {
 }
 
 ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options) {
-    Scene scene = loadSceneAndWarn(sceneName);
+    Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
     simulation.applyTo(scene);
     if (options.trajectory) refuseToOverwriteScene("--trajectory", *options.trajectory, sceneName);
     const MeasuredRun run = measureRun(scene, simulation, options);
