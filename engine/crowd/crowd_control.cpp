@@ -16,6 +16,9 @@ namespace {
 using namespace crowd;
 
 constexpr int kPeoplePerTask = 128;
+/// The body follows its wish so much later [s]. The way is read that far ahead, but never beyond a wall.
+constexpr float kLag = kTurnTime + static_cast<float>(kRelaxationTime);
+
 constexpr float kFacingTime = 0.3F;  ///< [s]
 
 /// A person can stand on what is at most this steep, as the cosine of the slope, and this far below the soles [m].
@@ -44,10 +47,9 @@ Wish wishOf(const Crowd& crowd, int person, const Pedestrian& self, double time)
     const auto whim = [&](int kind) {
         return static_cast<float>(wander(keyOf(keyOf(crowd.settings.seed, person), kind), time / kWhimTime));
     };
-    // The body follows late, so the way is read further on, but never beyond a wall.
     const Ways& ways = *crowd.ways;
     const float clearance = ways.grid().interpolate(ways.clearances(), self.position);
-    const Vec3f ahead = self.position + limited(kForesight * self.velocity, larger(clearance - self.radius, 0.0F));
+    const Vec3f ahead = self.position + limited(kLag * self.velocity, larger(clearance - self.radius, 0.0F));
     return {ways.directionAt(crowd.people[person].group, ahead),
             crowd.people[person].pace * static_cast<float>(crowd.settings.speed), whim(0), whim(1)};
 }

@@ -45,7 +45,9 @@ void addOuterWalls(FloorPlan& plan) {
 void addCurvedWall(FloorPlan& plan, const Vec3& center, double radius, double from, double to) {
     const double perTurn = std::clamp<double>(2 * kPi * radius / kLongestChord, kFewestChords, kMostChords);
     const int chords = 1 + static_cast<int>(perTurn * (to - from) / (2 * kPi));
-    const auto corner = [&](int i) { return center + radius * towards(from + (to - from) * i / chords); };
+    const double step = (to - from) / chords;
+    const double toCorner = radius * (1 + square(step) / 12);  // The chords then hold as much floor as the arc.
+    const auto corner = [&](int i) { return center + toCorner * towards(from + i * step); };
     for (int i = 0; i < chords; ++i) addWall(plan, corner(i), corner(i + 1));
 }
 
@@ -71,7 +73,7 @@ FloorPlan ringOf(double area, double leastWidth, double leastInner) {
 }
 
 FloorPlan streams(int count) {
-    FloorPlan plan = ringOf(count / kStreamsDensity, 3.5, 2.5);
+    FloorPlan plan = ringOf(count / kStreamsDensity, 4.5, 2.5);
     plan.patches[0].share = 0.5;
     Patch ring = plan.patches[0];
     ring.group = 1;
@@ -80,7 +82,7 @@ FloorPlan streams(int count) {
 
     const int pillars = std::max(2, static_cast<int>(count / kStreamsDensity / kFloorPerPillar));
     for (int i = 0; i < pillars; ++i) {
-        const double across = std::fmod(0.3 + 0.618 * i, 1.0), room = 1.5;
+        const double across = std::fmod(0.3 + 0.618 * i, 1.0), room = std::min(2.6, (ring.outer - ring.inner) / 2);
         const double radius = ring.inner + room + across * (ring.outer - ring.inner - 2 * room);
         addPillar(plan, radius * towards(2 * kPi * (i + 0.5) / pillars - kPi / 2));
     }
@@ -133,7 +135,7 @@ FloorPlan bottleneck(int count) {
                                 0,
                                 0,
                                 inLane});
-        addPillar(plan, {-0.78 * length, sign * 0.62 * side, 0});
+        addPillar(plan, {-0.66 * length, sign * 0.64 * side, 0});
     }
     plan.obstacles.push_back({Kind::Block, {-0.85 * length, 0, 0}, {0.4 * scale, 1.1 * scale, 0}});
     return plan;

@@ -10,6 +10,8 @@
 
 namespace jostle::crowd {
 
+inline constexpr double kLargestRadius = 0.245;  ///< Of a person [m].
+
 /// A rectangle grown by `radius`.
 struct Obstacle {
     enum class Kind : std::uint8_t { Wall, Pillar, Block, Foreign };  ///< A foreign one is a body of the scene's own.

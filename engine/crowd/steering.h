@@ -1,4 +1,5 @@
-// How a person chooses a velocity. The constants are the same in every layout.
+// How a person chooses a velocity. The constants are the same in every layout. A turn is the tangent of an angle from
+// the way to the goal, positive to the left.
 #pragma once
 
 #include "engine/crowd/crowd_state.h"
@@ -12,24 +13,25 @@ inline constexpr float kPeopleSeen = 20;    ///< About so many of the nearest hi
 inline constexpr float kLeastSight = 1.2F;  ///< [m]
 inline constexpr float kMostSight = 4;      ///< [m]
 
-// Stepping aside.
-inline constexpr float kHorizon = 3;    ///< A collision that is further off is ignored [s].
-inline constexpr float kBerth = 0.15F;  ///< The gap at which to pass [m].
-inline constexpr float kDodge = 1.2F;   ///< The tangent of the turn from one who is dead ahead and close.
-inline constexpr float kKeepRight =
-    0.05F;  ///< One who would pass this far to the right is still passed on the right [m].
-inline constexpr float kElbowRoom = 0.7F;  ///< [m]
-inline constexpr float kElbow = 0.4F;      ///< The tangent of the turn from one who touches at the side.
-inline constexpr float kSharpestTurn = 1.2F;
-inline constexpr float kWallRoom = 0.25F;  ///< Over this gap, a wall takes the room to step aside [m].
-inline constexpr float kTurnTime = 0.15F;  ///< [s]
+// Dodging one who is on a collision course.
+inline constexpr float kDodge = 1.2F;    ///< The turn from one who is dead ahead and close.
+inline constexpr float kHorizon = 3;     ///< A collision that is further off is ignored [s].
+inline constexpr float kBerth = 0.15F;   ///< The gap at which to pass [m].
+inline constexpr float kDoubt = 0.1F;    ///< Within this offset, it is not clear on which side to pass [m].
 
-inline constexpr float kShun = 0.5F;
-inline constexpr float kShunWidth = 1.2F;
-inline constexpr float kShunBias = 0.2F;
-inline constexpr float kWallElbow = 0.5F;
-inline constexpr float kForesight = 0.55F;
-inline constexpr float kElbowBack = 1;
+// Keeping out of the way of those who come the other way, which makes lanes.
+inline constexpr float kShun = 0.5F;        ///< The turn from one who is dead ahead and close.
+inline constexpr float kShunWidth = 1.2F;   ///< To each side [m].
+inline constexpr float kKeepRight = 0.25F;  ///< One who is less far to the right is still passed on the right [m].
+
+// Keeping some room.
+inline constexpr float kElbow = 0.4F;      ///< The turn from a person who touches at the side.
+inline constexpr float kElbowRoom = 0.7F;  ///< [m]
+inline constexpr float kWallTurn = 0.5F;   ///< The same from a wall.
+inline constexpr float kWallRoom = 0.25F;  ///< [m]
+
+inline constexpr float kSharpestTurn = 1.2F;
+inline constexpr float kTurnTime = 0.15F;  ///< [s]
 
 // Headway and pushing.
 inline constexpr float kTimeGap = 0.65F;  ///< [s]
@@ -38,8 +40,7 @@ inline constexpr float kBearable = 1500;  ///< The compression at which pushing 
 
 // Restlessness, which breaks ties and the arches over a door.
 inline constexpr float kWhimTime = 0.8F;  ///< [s]
-inline constexpr float kSway = 0.08F;     ///< As a share of the preferred speed.
-inline constexpr float kSurge = 1;        ///< As a share of the shuffle.
+inline constexpr float kSway = 0.08F;     ///< Sideways, as a share of the preferred speed.
 
 /// A person as the others see it, on the level.
 struct Pedestrian {
@@ -62,6 +63,12 @@ struct Wish {
     float sway = 0, surge = 0;  ///< The whims of the moment, within +-1.
 };
 
+/// 1 at 0, and 0 from `range` on.
+JOSTLE_INLINE float fading(float x, float range) { return larger(1 - x / range, 0.0F); }
+
+/// 1 for an offset that is clearly to the left, and -1 for one clearly to the right.
+JOSTLE_INLINE float sideOf(float leftwards) { return clamped(leftwards / kDoubt, -1.0F, 1.0F); }
+
 /// [m]. It shrinks as the crowd thickens, which also bounds the work for one person.
 JOSTLE_PORTABLE float sightAt(const Surroundings& around, const Vec3f& place) {
     int near = 0;
@@ -71,26 +78,26 @@ JOSTLE_PORTABLE float sightAt(const Surroundings& around, const Vec3f& place) {
     return clamped(std::sqrt(kPeopleSeen / (3.14F * density)), kLeastSight, kMostSight);
 }
 
-/// The tangent of the turn to the left that avoids one other person, by the time and the gap at which they would pass.
+/// The turn that avoids one other person, by the time and the gap at which they would pass.
 /// `offset` leads to the other, `closing` is the own velocity less the other's, and `touch` is the sum of the radii.
 JOSTLE_INLINE float dodge(const Vec3f& offset, const Vec3f& closing, float touch, const Vec3f& left) {
     const float approach = dot(offset, closing), speed2 = squaredNorm(closing);
     if (approach <= 0 || approach >= kHorizon * speed2) return 0;
     const float time = approach / speed2;
     const Vec3f miss = offset - time * closing;
-    const float threat = 1 - norm(miss) / (touch + kBerth);
-    if (threat <= 0) return 0;
-    const float side = clamped((dot(miss, left) + kKeepRight) / kKeepRight, -1.0F, 1.0F);
-    return -kDodge * side * threat * square(1 - time / kHorizon);
+    return -kDodge * sideOf(dot(miss, left) + kDoubt / 2) * fading(norm(miss), touch + kBerth) *
+           square(fading(time, kHorizon));
 }
 
-/// The velocity to strive for. It turns the walker's heading.
-JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestrian& self, const Wish& wish, float dt,
-                                     Walker& walker) {
-    const Vec3f left = leftOf(wish.way);
-    const Vec3f meant = 0.5F * (self.velocity + wish.speed * wish.way);
+struct Reaction {
+    float turn = 0;
+    float speed = 0;  ///< The most that the people ahead allow [m/s].
+};
+
+JOSTLE_PORTABLE Reaction reactToPeople(const Surroundings& around, const Pedestrian& self, const Wish& wish) {
+    const Vec3f left = leftOf(wish.way), meant = 0.5F * (self.velocity + wish.speed * wish.way);
     const float sight = sightAt(around, self.position);
-    float turn = 0, allowed = wish.speed;
+    Reaction reaction{0, wish.speed};
     around.cells.forRunsNear(self.position, sight, [&](int first, int last) {
         for (int i = around.starts[first]; i < around.starts[last + 1]; ++i) {
             const Pedestrian& other = around.people[i];
@@ -99,34 +106,45 @@ JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestria
             if (distance2 == 0 || distance2 > sight * sight) continue;
             const float distance = std::sqrt(distance2), touch = self.radius + other.radius;
             const float gap = larger(distance - touch, 0.0F);
-            if (dot(offset, wish.way) > -touch) turn += dodge(offset, meant - other.velocity, touch, left);
-            const float oncoming = -dot(other.heading, wish.way), lateral = dot(offset, left);
-            if (oncoming > 0 && dot(offset, wish.way) > 0) {
-                turn -= kShun * oncoming * clamped((lateral + kShunBias) / 0.1F, -1.0F, 1.0F) *
-                        larger(1 - std::fabs(lateral) / kShunWidth, 0.0F) * (1 - distance / sight);
-            }
-            turn -= (dot(offset, wish.way) < 0 ? kElbowBack : 1) * kElbow * square(larger(1 - gap / kElbowRoom, 0.0F)) *
-                    dot(offset, left) / distance;
+            const float forwards = dot(offset, wish.way), leftwards = dot(offset, left);
 
-            // The gap must last for the time gap. One who is off to the side counts for less.
-            const float ahead = dot(offset, walker.heading);
-            if (ahead > 0) allowed = smaller(allowed, gap * square(distance2 / (ahead * ahead)) / kTimeGap);
+            reaction.turn -= kElbow * square(fading(gap, kElbowRoom)) * leftwards / distance;
+            if (forwards > -touch) reaction.turn += dodge(offset, meant - other.velocity, touch, left);
+            if (const float oncoming = -dot(other.heading, wish.way); oncoming > 0 && forwards > 0) {
+                reaction.turn -= kShun * oncoming * sideOf(leftwards + kKeepRight) *
+                                 fading(std::fabs(leftwards), kShunWidth) * fading(distance, sight);
+            }
+
+            // The gap must last for the time gap. One who is off the heading counts by the cosine to the fourth.
+            if (const float ahead = dot(offset, self.heading); ahead > 0.01F) {
+                reaction.speed = smaller(reaction.speed, gap * square(distance2 / square(ahead)) / kTimeGap);
+            }
         }
     });
+    return reaction;
+}
 
-    const auto roomTo = [&](float side) {
-        const float clearance = around.floor.interpolate(around.clearances, self.position + side * kWallRoom * left);
-        return clamped((clearance - self.radius + kWallRoom) / (2 * kWallRoom), 0.0F, 1.0F);
-    };
-    const float roomLeft = roomTo(1), roomRight = roomTo(-1);
-    turn = clamped(turn, -kSharpestTurn * roomRight, kSharpestTurn * roomLeft) + kWallElbow * (roomLeft - roomRight);
+/// For a step to one side: 1 if it is free, and 0 beside a wall.
+JOSTLE_INLINE float roomTowards(const Surroundings& around, const Pedestrian& self, const Vec3f& side) {
+    const float gap = around.floor.interpolate(around.clearances, self.position + kWallRoom * side) - self.radius;
+    return clamped((gap + kWallRoom) / (2 * kWallRoom), 0.0F, 1.0F);
+}
+
+/// The velocity to strive for. It turns the walker's heading.
+JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestrian& self, const Wish& wish, float dt,
+                                     Walker& walker) {
+    const Reaction reaction = reactToPeople(around, self, wish);
+    const Vec3f left = leftOf(wish.way);
+    const float roomLeft = roomTowards(around, self, left), roomRight = roomTowards(around, self, -left);
+    const float turn = clamped(reaction.turn, -kSharpestTurn * roomRight, kSharpestTurn * roomLeft) +
+                       kWallTurn * (roomLeft - roomRight);
     const Vec3f aim = (wish.way + turn * left) / std::sqrt(1 + turn * turn);
     walker.heading += dt / (kTurnTime + dt) * (aim - walker.heading);
 
+    // Who is held up shuffles on into the person ahead, by fits and starts. That is all the pushing there is.
     const float daring = larger(1 - walker.compression / kBearable, -1.0F);
-    const float shuffle = kShuffle * wish.speed * (daring + kSurge * wish.surge);
-    const float hemmedIn = wish.speed > 0 ? 1 - allowed / wish.speed : 0;
-    return (allowed + hemmedIn * shuffle) * walker.heading + hemmedIn * kSway * wish.speed * wish.sway * left;
+    const float shuffle = kShuffle * (wish.speed - reaction.speed) * (daring + wish.surge);
+    return (reaction.speed + shuffle) * walker.heading + kSway * wish.speed * wish.sway * left;
 }
 
 }  // namespace jostle::crowd

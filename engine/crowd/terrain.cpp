@@ -9,9 +9,9 @@
 namespace jostle::crowd {
 namespace {
 
-constexpr double kCell = 0.55, kBumpWidth = 2.2;  ///< [m]
+constexpr double kCell = 0.75, kBumpWidth = 2.25;  ///< [m]
 constexpr double kMostCells = 256;                ///< Along a side. A larger arena has wider cells and bumps.
-constexpr int kSkirtCells = 3;
+constexpr int kSkirtCells = 2;
 constexpr double kRimHeight = -0.02;  ///< [m]
 
 /// Within +-1.
@@ -33,7 +33,7 @@ Terrain::Terrain(const FloorPlan& plan, int seed, double roughness) : pose{0.5 *
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
             const double x = column * perCell, y = row * perCell;
-            heights.push_back(4 * bumps(keyOf(seed, 1), x, y) + bumps(keyOf(seed, 2), 2 * x, 2 * y));
+            heights.push_back(4 * bumps(keyOf(seed, 1), x, y) + bumps(keyOf(seed, 2), 1.5 * x, 1.5 * y));
         }
     }
     const auto [lowest, highest] = std::ranges::minmax(heights);

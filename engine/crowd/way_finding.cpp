@@ -44,7 +44,7 @@ public:
             directions[nearest.cell] = nearest.direction;
             for (const int step : {-1, 1, -grid_.columns, grid_.columns}) {
                 const int next = nearest.cell + step;
-                if (isFree(next) && distances_[next] == HUGE_VAL && !crosses(nearest.cell, next)) reach(next);
+                if (isFree(next) && distances_[next] == HUGE_VAL && leads(next, nearest.cell)) reach(next);
             }
         }
         return directions;
@@ -74,6 +74,11 @@ private:
 
     [[nodiscard]] bool crosses(int from, int to) const { return route_.crossing(centerOf(from), centerOf(to)) != 0; }
 
+    /// A way may leave a place that is too tight for the largest person, but not enter one.
+    [[nodiscard]] bool leads(int from, int to) const {
+        return !crosses(from, to) && (clearances_[to] >= kLargestRadius || clearances_[from] < kLargestRadius);
+    }
+
     [[nodiscard]] double costOf(int cell) const {
         const double cost = 1 + kShyness * square(std::max(0.0, 1 - clearances_[cell] / kShyDistance));
         return route_.hub ? cost / std::max(kCell, norm(centerOf(cell) - *route_.hub)) : cost;
@@ -81,7 +86,7 @@ private:
 
     /// The nearer of the two neighbours along an axis: its distance, and the sign of its side.
     [[nodiscard]] std::pair<double, double> upwind(int cell, int step) const {
-        const auto at = [&](int next) { return crosses(cell, next) ? HUGE_VAL : distances_[next]; };
+        const auto at = [&](int next) { return leads(cell, next) ? distances_[next] : HUGE_VAL; };
         return std::min(std::pair(at(cell - step), -1.0), std::pair(at(cell + step), 1.0));
     }
 

@@ -86,22 +86,22 @@ void addArena(Crowd& crowd, Model& model) {
         std::ranges::any_of(model.bodies, [](const Body& body) { return body.shape.type == ShapeType::Plane; });
     const Terrain terrain(plan, crowd.settings.seed, crowd.settings.roughness);
     crowd.ground = model.addBody(
-        {"crowd.ground", terrain.shape, 0, crowd.groundMaterial, terrain.pose, {}, colorFromHex(0x9A9A8C)});
+        {"crowd.ground", terrain.shape, 0, crowd.groundMaterial, terrain.pose, {}, std::nullopt});
     if (!hasFloor) model.addBody({"crowd.floor", Shape::plane(), 0, crowd.groundMaterial, {}, {}, std::nullopt});
 
     const Vec3 top{0, 0, kLowestGround + crowd.settings.roughness};
-    const auto addAll = [&](const char* name, Kind kind, double height, std::uint32_t color) {
+    const auto addAll = [&](const char* name, Kind kind, double height, std::optional<Vec3f> color) {
         std::vector<CompoundPart> parts;
         for (const Obstacle& obstacle : plan.obstacles) {
             if (obstacle.kind == kind) parts.push_back(partOf(obstacle, height));
         }
         if (parts.empty()) return;
         crowd.fixtures.push_back(
-            model.addBody({name, Shape::compoundOf(parts), 0, crowd.wallMaterial, {top, {}}, {}, colorFromHex(color)}));
+            model.addBody({name, Shape::compoundOf(parts), 0, crowd.wallMaterial, {top, {}}, {}, color}));
     };
-    addAll("crowd.walls", Kind::Wall, kWallHeight, 0xA9BCCB);
-    addAll("crowd.pillars", Kind::Pillar, kPillarHeight, 0xD9D4C7);
-    addAll("crowd.blocks", Kind::Block, kBlockHeight, 0x5F7F6B);
+    addAll("crowd.walls", Kind::Wall, kWallHeight, std::nullopt);
+    addAll("crowd.pillars", Kind::Pillar, kPillarHeight, colorFromHex(0xD9D4C7));
+    addAll("crowd.blocks", Kind::Block, kBlockHeight, colorFromHex(0x5F7F6B));
     if (!plan.hasDoor) return;
     for (const double sign : {-1.0, 1.0}) {
         BodySpec leaf{sign < 0 ? "crowd.door_right" : "crowd.door_left",

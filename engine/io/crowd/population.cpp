@@ -1,7 +1,6 @@
 #include "engine/io/crowd/population.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 
 #include "engine/base/parallel.h"
@@ -11,14 +10,12 @@
 #include "engine/crowd/noise.h"
 #include "engine/crowd/terrain.h"
 #include "engine/crowd/way_finding.h"
-#include "engine/io/color.h"
 
 namespace jostle::crowd {
 namespace {
 
 constexpr double kMeanMass = 75, kMassSpread = 25;        ///< [kg]
 constexpr double kMeanHeight = 1.73, kMeanRadius = 0.21;  ///< [m]
-constexpr double kLargestRadius = 0.25;                   ///< [m]
 constexpr double kPaceSpread = 0.36;                      ///< Its standard deviation is a third of this.
 constexpr double kStartGap = 0.004, kGapSought = 0.02;    ///< [m]
 constexpr int kMostTries = 1000, kMostRounds = 3000;
@@ -29,23 +26,14 @@ struct Draft {
     double mass = 0, height = 0, radius = 0;
     float pace = 1;
     int group = 0;
-    Vec3f color;
 };
 
-Vec3f colorOf(int group, int groups, double pick) {
-    using Palette = std::array<std::uint32_t, 5>;
-    constexpr Palette kMixed{0x2A8FA8, 0x4DB6A0, 0xEBCB6B, 0xE9DCC3, 0xE5684F};
-    constexpr std::array kByGroup{Palette{0x2A8FA8, 0x35A0AE, 0x3FAEA8, 0x2783A0, 0x4DB6B0},
-                                  Palette{0xE5684F, 0xEC7D58, 0xD95B4A, 0xF08F62, 0xE0725F}};
-    return colorFromHex((groups > 1 ? kByGroup.at(group) : kMixed).at(static_cast<std::size_t>(2.5 * (pick + 1))));
-}
-
-Draft drawPerson(std::uint64_t key, int group, int groups) {
+Draft drawPerson(std::uint64_t key, int group) {
     const double build = (draw(key, 0) + draw(key, 1)) / 2;
     const double mass = kMeanMass + kMassSpread * build, height = kMeanHeight + 0.13 * build + 0.07 * draw(key, 2);
     const double radius = kMeanRadius * std::sqrt(mass / kMeanMass * kMeanHeight / height);  // All are equally dense.
     const double pace = 1 + kPaceSpread * (draw(key, 3) + draw(key, 4) + draw(key, 5)) / 3;
-    return {{}, mass, height, radius, static_cast<float>(pace), group, colorOf(group, groups, draw(key, 6))};
+    return {{}, mass, height, radius, static_cast<float>(pace), group};
 }
 
 bool hasWay(const Crowd& crowd, const Draft& person) {
@@ -64,7 +52,7 @@ std::vector<Draft> scatter(const Crowd& crowd) {
         double u = (1 + draw(key, 1)) / 2, v = (1 + draw(key, 2)) / 2;
         while (sizeOf(people) < std::lround(share * crowd.settings.count)) {
             Draft& person =
-                people.emplace_back(drawPerson(keyOf(key, people.size() + 3), patch.group, sizeOf(crowd.plan->routes)));
+                people.emplace_back(drawPerson(keyOf(key, people.size() + 3), patch.group));
             for (int tries = 0;; ++tries) {
                 require(tries < kMostTries, kNoRoom);
                 // Steps by the plastic number's powers leave no clumps.
@@ -140,7 +128,7 @@ void addPeople(Crowd& crowd, std::span<const Obstacle> loose, Model& model) {
                                               crowd.personMaterial,
                                               {person.place + Vec3{0, 0, sole + length / 2}, {}},
                                               {},
-                                              person.color});
+                                              std::nullopt});
         crowd.people.push_back({body, person.group, person.pace});
     }
 }
