@@ -8,7 +8,7 @@ namespace jostle {
 
 struct Walker {
     Vec3f facing{1, 0, 0};   ///< Level, of unit length, and turning smoothly.
-    float walked = 0;        ///< The length of the way so far, for the stride [m].
+    float walked = 0;        ///< The length of the way so far [m].
     float compression = 0;   ///< From the contacts with people and walls, smoothed [N].
     Vec3f heading{1, 0, 0};  ///< Where the person means to step: level, and of at most unit length.
 };

@@ -35,11 +35,9 @@ void addPillar(FloorPlan& plan, const Vec3& center, double radius = kPillarRadiu
 
 /// Round the plan's bounds.
 void addOuterWalls(FloorPlan& plan) {
-    const Vec3 &low = plan.low, &high = plan.high;
-    for (const double x : {low.x - kHalfWall, high.x + kHalfWall}) addWall(plan, {x, low.y, 0}, {x, high.y, 0});
-    for (const double y : {low.y - kHalfWall, high.y + kHalfWall}) {
-        addWall(plan, {low.x - 2 * kHalfWall, y, 0}, {high.x + 2 * kHalfWall, y, 0});
-    }
+    const Vec3 half{kHalfWall, kHalfWall, 0}, low = plan.low - half, high = plan.high + half;
+    for (const double x : {low.x, high.x}) addWall(plan, {x, low.y, 0}, {x, high.y, 0});
+    for (const double y : {low.y, high.y}) addWall(plan, {low.x, y, 0}, {high.x, y, 0});
 }
 
 void addCurvedWall(FloorPlan& plan, const Vec3& center, double radius, double from, double to) {
@@ -118,7 +116,7 @@ FloorPlan crossing(int count) {
 
 /// A hall with a door at its end. Beyond the door, a lane on each side leads back to the hall's open rear.
 FloorPlan bottleneck(int count) {
-    constexpr double kLane = 2.4, kPorch = 2, kTurn = 2.8;
+    constexpr double kLane = 2.6, kPorch = 2, kTurn = 2.8;
     const double scale = scaleFor(count, 0.85), length = 10 * scale, side = 5 * scale;
     FloorPlan plan{{-length - kTurn, -side - kLane, 0}, {kPorch + kTurn, side + kLane, 0}};
     plan.hasDoor = true;
@@ -128,13 +126,15 @@ FloorPlan bottleneck(int count) {
     plan.patches = {{{-0.35 * length - kHalfWall, 0, 0}, {0.35 * length, side - kHalfWall, 0}, 0, 0, 1 - 2 * inLane}};
     addOuterWalls(plan);
     for (const double sign : {-1.0, 1.0}) {
-        addWall(plan, {0, sign * (kWidestDoor / 2 + kLeafHalfThickness), 0}, {0, sign * (side - kHalfWall), 0});
+        addWall(plan, {0, sign * (kWidestDoor / 2 + kLeafHalfThickness), 0}, {0, sign * side, 0});
         addWall(plan, {-length, sign * side, 0}, {kPorch, sign * side, 0});
         plan.patches.push_back({{(kPorch - length) / 2, sign * (side + (kLane + kHalfWall) / 2), 0},
                                 {(length + kPorch) / 2, (kLane - kHalfWall) / 2, 0},
                                 0,
                                 0,
                                 inLane});
+        // They round off the turns, at which people would bunch.
+        for (const double end : {-length, kPorch}) addPillar(plan, {end, sign * side, 0}, 0.45);
         addPillar(plan, {-0.66 * length, sign * 0.64 * side, 0});
     }
     plan.obstacles.push_back({Kind::Block, {-0.85 * length, 0, 0}, {0.4 * scale, 1.1 * scale, 0}});

@@ -46,7 +46,8 @@ TEST_CASE("Every layout starts with its count of people, clear of everything and
 }
 
 TEST_CASE("A new layout replaces the old one and keeps the scene's own bodies") {
-    const std::string ball = R"("bodies": [{"name": "ball", "position": [-3, 0, 1], "shape": {"type": "sphere", "radius": 0.6}}])";
+    const std::string ball =
+        R"("bodies": [{"name": "ball", "position": [-3, 0, 1], "shape": {"type": "sphere", "radius": 0.6}}])";
     Scene scene = read("{" + ball + R"(, "crowd": {"layout": "streams", "count": 40}})");
     layOutCrowd(scene, {.count = 150, .seed = 3});
     const Scene direct = read("{" + ball + R"(, "crowd": {"Count": 150, "seed": 3}})");
@@ -81,9 +82,12 @@ TEST_CASE("A bad crowd is refused with its place and cause") {
         {R"({"speed": "fast"})", "number"},
         {R"({"layout": "botleneck"})", R"(Did you mean "bottleneck"?)"},
         {"[]", "object"},
-        {R"({}, "bodies": [{"name": "slab", "static": true, "shape": {"type": "box", "size": [50, 50, 3]}}])", "no room"},
+        {"{}", "no room"},
     }));
-    CHECK_THROWS_WITH(read("{\n\"crowd\": " + text + "}"), ContainsSubstring("square.json:2") && ContainsSubstring(cause));
+    const std::string slab =
+        R"("bodies": [{"name": "slab", "static": true, "shape": {"type": "box", "size": [50, 50, 3]}}])";
+    CHECK_THROWS_WITH(read("{" + slab + ",\n\"crowd\": " + text + "}"),
+                      ContainsSubstring("square.json:2") && ContainsSubstring(cause));
 }
 
 TEST_CASE("A crowd's settings are read from text") {
@@ -96,5 +100,5 @@ TEST_CASE("A crowd's settings are read from text") {
         CHECK_THROWS_AS(setCrowdSetting(settings, "speed", bad), InputError);
     }
     CHECK_THROWS_WITH(setCrowdSetting(settings, "sped", "1"), ContainsSubstring(R"(Did you mean "speed"?)"));
-    CHECK_THAT(read(R"({"crowd": {"count": 1, "sped": 1}})").warnings.at(0), ContainsSubstring("speed"));
+    CHECK_THAT(read(R"({"bodies": [], "crowd": {"count": 1, "sped": 1}})").warnings.at(0), ContainsSubstring("speed"));
 }

@@ -6,7 +6,6 @@
 #include "engine/crowd/door.h"
 #include "engine/crowd/grid.h"
 #include "engine/crowd/terrain.h"
-#include "engine/io/color.h"
 #include "engine/model/composite.h"
 
 namespace jostle::crowd {
@@ -85,32 +84,28 @@ void addArena(Crowd& crowd, Model& model) {
     const bool hasFloor =
         std::ranges::any_of(model.bodies, [](const Body& body) { return body.shape.type == ShapeType::Plane; });
     const Terrain terrain(plan, crowd.settings.seed, crowd.settings.roughness);
-    crowd.ground = model.addBody(
-        {"crowd.ground", terrain.shape, 0, crowd.groundMaterial, terrain.pose, {}, std::nullopt});
+    crowd.ground =
+        model.addBody({"crowd.ground", terrain.shape, 0, crowd.groundMaterial, terrain.pose, {}, std::nullopt});
     if (!hasFloor) model.addBody({"crowd.floor", Shape::plane(), 0, crowd.groundMaterial, {}, {}, std::nullopt});
 
     const Vec3 top{0, 0, kLowestGround + crowd.settings.roughness};
-    const auto addAll = [&](const char* name, Kind kind, double height, std::optional<Vec3f> color) {
+    const auto addAll = [&](const char* name, Kind kind, double height) {
         std::vector<CompoundPart> parts;
         for (const Obstacle& obstacle : plan.obstacles) {
             if (obstacle.kind == kind) parts.push_back(partOf(obstacle, height));
         }
         if (parts.empty()) return;
         crowd.fixtures.push_back(
-            model.addBody({name, Shape::compoundOf(parts), 0, crowd.wallMaterial, {top, {}}, {}, color}));
+            model.addBody({name, Shape::compoundOf(parts), 0, crowd.wallMaterial, {top, {}}, {}, std::nullopt}));
     };
-    addAll("crowd.walls", Kind::Wall, kWallHeight, std::nullopt);
-    addAll("crowd.pillars", Kind::Pillar, kPillarHeight, colorFromHex(0xD9D4C7));
-    addAll("crowd.blocks", Kind::Block, kBlockHeight, colorFromHex(0x5F7F6B));
+    addAll("crowd.walls", Kind::Wall, kWallHeight);
+    addAll("crowd.pillars", Kind::Pillar, kPillarHeight);
+    addAll("crowd.blocks", Kind::Block, kBlockHeight);
     if (!plan.hasDoor) return;
     for (const double sign : {-1.0, 1.0}) {
-        BodySpec leaf{sign < 0 ? "crowd.door_right" : "crowd.door_left",
-                      leafShape(),
-                      0,
-                      crowd.wallMaterial,
-                      {leafAt(sign, crowd.settings.doorWidth).center + top, {}},
-                      {},
-                      colorFromHex(0xD8C46A)};
+        BodySpec leaf{
+            sign < 0 ? "crowd.door_right" : "crowd.door_left",         leafShape(), 0,           crowd.wallMaterial,
+            {leafAt(sign, crowd.settings.doorWidth).center + top, {}}, {},          std::nullopt};
         leaf.kinematic = true;
         crowd.leaves.push_back(model.addBody(leaf));
         crowd.fixtures.push_back(crowd.leaves.back());

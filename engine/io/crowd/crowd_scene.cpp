@@ -44,11 +44,13 @@ Crowd clearFor(const CrowdSettings& settings, Model& model) {
     return crowd;
 }
 
+/// From beyond the door or the stage, so that those who press towards it face the camera.
 SceneCamera cameraFor(const FloorPlan& plan) {
     const Vec3 size = plan.high - plan.low, middle = 0.5 * (plan.low + plan.high);
-    const double width = std::max({size.x, 1.15 * size.y, 8.0});
-    const Vec3 target = middle + Vec3{0, -0.06 * width, 0.5};
-    return {target + width * Vec3{0.25, -0.95, 0.8}, target};
+    const Vec3 back = normalized(plan.routes[0].hub ? Vec3{0.1, -1, 0} : Vec3{0.75, -1, 0});
+    const double width = std::max(size.x, 1.2 * size.y) + 2;
+    const Vec3 target = middle + 0.06 * width * back + Vec3{0, 0, 0.5};
+    return {target + width * (0.85 * back + Vec3{0, 0, 0.65}), target};
 }
 
 }  // namespace
