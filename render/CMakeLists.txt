@@ -20,6 +20,7 @@ add_library(jostle_render STATIC
   offscreen.cpp
   outfit.cpp
   overlay.cpp
+  paving.cpp
   pen.cpp
   picking.cpp
   picture.cpp

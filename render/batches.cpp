@@ -17,12 +17,13 @@ constexpr double kGlobeClearance = 1.006;
 constexpr double kCellToTolerance = 7;
 
 /// The least height at which each level of a figure but the last is drawn, in tolerances.
-constexpr std::array kFigureLevelHeights{1300.0, 360.0, 70.0};
+constexpr std::array kFigureLevelHeights{1300.0, 360.0, 70.0, 24.0};
 constexpr double kGroundedHeight = 120;  ///< Likewise, of a figure whose feet follow the terrain.
 
 // Of a crowd's glass walls [m].
 constexpr double kRailWidth = 0.05, kPaneWidth = 0.01, kPaneHeight = 1.12, kPaneLength = 2;
-const Vec3f kRailColor = colorFromHex(0xE6EAF0);
+
+const Vec3f kRailColor = colorFromHex(0xE6EAF0), kGlassColor = colorFromHex(0xB8D1F2);
 
 bool isHighlighted(const Picture& picture, BodyIndex index) {
     return std::ranges::find(picture.highlighted, index) != picture.highlighted.end();
@@ -33,6 +34,13 @@ Vec3f toned(Vec3f color, const Picture& picture, BodyIndex index) {
     if (picture.look.muted && !isHighlighted(picture, index)) color = 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
     if (!picture.asleep.empty() && picture.asleep[index]) color = 0.4F * color + Vec3f{0.12F, 0.14F, 0.2F};
     return color;
+}
+
+/// Whether only markings can show that it moves. Of a robot's links, that is a wheel or a ball.
+bool needsMarkings(const Body& body, Role role) {
+    if (role == Role::Link && body.shape.type != ShapeType::Sphere && body.shape.type != ShapeType::Cylinder)
+        return false;
+    return !body.isStatic() && role != Role::Fixture && role != Role::Person;
 }
 
 /// What all pieces of a body share.
@@ -124,7 +132,7 @@ public:
         const Body& body = model_.bodies[index];
         if (body.shape.type == ShapeType::Plane) return;
         BodyInstance finish = finishOf(picture_, index, color);
-        if (role == Role::Fixture && !picture_.look.collisionShapes) finish.stripes = -1;
+        if (!needsMarkings(body, role)) finish.stripes = -1;
         forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
             if (role == Role::Paving) {
                 // Its bumps are too gentle to cast shadows, and the shadow map is sharper without it.
@@ -134,7 +142,7 @@ public:
                 if (role == Role::Fixture && !picture_.look.collisionShapes) {
                     addBarrier(index, finish, piece, origin);
                 } else {
-                    sorted_.glass.push_back(placed(finish, piece, origin.position - eye_, origin.orientation));
+                    addGlass(piece, origin, model_.info[index].color);
                 }
             } else {
                 addPiece(finish, piece, origin);
@@ -213,6 +221,14 @@ private:
         add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
     }
 
+    /// With no tint it is barely seen.
+    void addGlass(const Shape& box, const Pose& origin, const std::optional<Vec3f>& tint) {
+        BodyInstance finish;
+        finish.color = tint.value_or(kGlassColor);
+        finish.highlight = tint ? 1 : 0;
+        sorted_.glass.push_back(placed(finish, box, origin.position - eye_, origin.orientation));
+    }
+
     /// A pane with a kerb, posts and a rail. Bare glass would not show the lie of the walls.
     void addBarrier(BodyIndex body, const BodyInstance& kerb, const Shape& wall, const Pose& origin) {
         const Vec3 size = 2.0 * wall.halfExtents;
@@ -225,11 +241,10 @@ private:
         steel.color = toned(kRailColor, picture_, body);
         const int axis = size.x > size.y ? 0 : 1;
         const Vec3& along = kIdentity.column[axis];
-        const double length = size[axis] - size[1 - axis];
+        const double length = size[axis];
         addBar(steel, Vec3{kRailWidth, kRailWidth, kRailWidth} + length * along, {0, 0, kRailWidth / 2});
-        const Vec3 paneCentre = toWorld(origin, {0, 0, (size.z - kPaneHeight) / 2});
-        const Shape pane = Shape::box(Vec3{kPaneWidth, kPaneWidth, kPaneHeight} + length * along);
-        sorted_.glass.push_back(placed(kerb, pane, paneCentre - eye_, origin.orientation));
+        addGlass(Shape::box(Vec3{kPaneWidth, kPaneWidth, kPaneHeight} + length * along),
+                 origin * Pose{{0, 0, (size.z - kPaneHeight) / 2}, {}}, kGlassColor);
         // Posts on a wall this far off would only be noise.
         const int panes = static_cast<int>(std::ceil(length / kPaneLength));
         for (int i = 0; i <= panes && toleranceAt(origin.position) < kRailWidth / 2; ++i) {
@@ -278,7 +293,9 @@ SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
     Sorter sorter(picture, sorted);
     for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
         if (roles[i] == Role::Visuals || roles[i] == Role::Person || roles[i] == Role::Unseen) continue;
-        sorter.addBody(i, (*picture.colors)[i], roles[i]);
+        // Links' collision shapes run into each other, and only their colours tell them apart.
+        const bool byLink = picture.look.collisionShapes && roles[i] == Role::Link;
+        sorter.addBody(i, byLink ? paletteColor(i) : (*picture.colors)[i], roles[i]);
     }
     forEachVisual(model, roles, [&](const Visual& visual) { sorter.addVisual(visual, visuals); });
     if (model.crowd) sorter.addPeople(model.crowd->people);

@@ -19,7 +19,7 @@ struct BodyInstance {
     Vec3f turnAxis;  ///< The orientation's vector part.
     float turnCosine = 1;
     Vec3f halfExtents;
-    float highlight = 0;
+    float highlight = 0;  ///< 1 or 0. On glass, whether it is tinted.
     Vec3f color;
     float stripes = 0;  ///< Their spacing on a kinematic body [m]. Negative for no markings of any kind.
 };

@@ -60,9 +60,9 @@ LimbPose swingArm(double sign, double stride, const Gait& gait) {
     const double guard = gait.guard * gait.guard * (3 - 2 * gait.guard);
     const double back = 0.11 + 0.46 * stride, hurry = std::clamp(gait.speed - 1.5, 0.0, 1.0);
     const double bend = 0.26 + 0.12 * std::min(gait.speed, 1.5F) + hurry - 0.3 * stride;
-    const Quat swing = about(0, sign * std::lerp(0.105, 0.04, guard)) * about(1, std::lerp(back, -0.12, guard)) *
+    const Quat swing = about(0, sign * std::lerp(0.105, 0.04, guard)) * about(1, std::lerp(back, -0.04, guard)) *
                        about(2, -sign * std::lerp(0.1, 0.56, guard));
-    return {asTurn(swing), asTurn(-std::lerp(std::max(bend, 0.1), 2.3, guard))};
+    return {asTurn(swing), asTurn(-std::lerp(std::max(bend, 0.1), 2.48, guard))};
 }
 
 }  // namespace

@@ -113,12 +113,17 @@ Part backpack() {
         {1.040, -0.140, 0.040, 0.095}, {1.075, -0.146, 0.064, 0.125, 2}, {1.220, -0.150, 0.068, 0.128},
         {1.360, -0.138, 0.058, 0.112, 2}, {1.415, -0.110, 0.030, 0.070}}};
 }
+
+/// All that is left of a figure a few pixels tall. It is stout and nearly all shirt, so that its colour tells.
+Part speck() {
+    return {Limb::Trunk, Fabric::Trunk, {0, 0, 0, 0, 3}, 2, 0, {{0.3, 0, 0.1, 0.1, 4}, {1.62, 0, 0.18, 0.18, 4}}};
+}
 // clang-format on
 
 std::vector<Part> partsOf(int kind) {
     const bool slim = kind >= 2;
     std::vector<Part> parts = head();
-    parts.insert(parts.end(), {hair(), trunk(slim), arm(slim), leg(), shoe()});
+    parts.insert(parts.end(), {hair(), trunk(slim), arm(slim), leg(), shoe(), speck()});
     if (kind > 0) parts.push_back(std::array{backpack, longHair, ponytail}[kind - 1]());
     return parts;
 }

@@ -11,7 +11,7 @@ inline constexpr double kHipHeight = 0.92, kAnkleHeight = 0.08, kHipSide = 0.086
 inline constexpr double kBallAhead = 0.14, kHeelBehind = 0.055;                    ///< Of the ankle.
 
 inline constexpr int kFigureKinds = 4;   ///< They differ in build, hair and luggage.
-inline constexpr int kFigureLevels = 4;  ///< Of detail, the finest first.
+inline constexpr int kFigureLevels = 5;  ///< Of detail, the finest first.
 
 /// Each vertex's `edges` holds its limb, its fabric, and the y of the joints of its limb.
 MeshData figureMesh(int kind, int level);

@@ -14,7 +14,7 @@ namespace {
 constexpr float kHalfStance = 0.05F;  ///< From the middle to each foot.
 constexpr float kBriskStep = 0.37F;   ///< At kBriskSpeed.
 constexpr float kEasyOffset = 0.04F;  ///< A foot this near its place under the body can stay.
-constexpr float kFarthest = 0.34F;    ///< A foot left farther behind is dragged.
+constexpr float kFarthest = 0.4F;     ///< A foot left farther behind is dragged.
 constexpr float kHighestLift = 0.028F;
 
 constexpr float kBriskSpeed = 1.34F, kLeastSpeed = 0.15F;  ///< [m/s]
@@ -50,14 +50,14 @@ void Gaits::Pacer::moveFeet(const Vec3f& moved, float height, float dt) {
         const auto astray = [&](int foot) { return norm(now.feet[foot] - home[foot] - 0.3F * velocity); };
         stepping = astray(0) > astray(1) ? 0 : 1;
         if (now.speed < kLeastSpeed && astray(stepping) < kEasyOffset * height) return;
-        progress = 0;
+        progress = std::min(progress - 1, kBothDown);
         footprint = now.feet[stepping];
     }
     // People lengthen and quicken their steps alike, so each grows with the root of the speed.
     const float speed = std::max(now.speed, norm(moved) / dt);
     const float cadence = std::max(kSlowestCadence, std::sqrt(speed * kBriskSpeed) / (kBriskStep * height));
-    progress = std::min(progress + cadence * dt, 1.0F);
-    const float swung = std::max(progress - kBothDown, 0.0F) / (1 - kBothDown);
+    progress += cadence * dt;
+    const float swung = std::clamp(1 - (1 - progress) / (1 - kBothDown), 0.0F, 1.0F);
     const Vec3f landing = home[stepping] + (kLead + 1 - progress) / cadence * velocity;
     Vec3f& foot = now.feet[stepping];
     foot = mix(footprint, landing, swung * swung * (3 - 2 * swung));

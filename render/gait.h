@@ -48,7 +48,7 @@ private:
         Vec3 position;
         Vec3f velocity;
         int stepping = 0;    ///< Which foot.
-        float progress = 1;  ///< Of its step; 1 while both feet stand.
+        float progress = 1;  ///< Of its step; 1 or more while both feet stand.
         Vec3f footprint;     ///< Where that foot last stood, counted as Gait::feet are.
 
         void moveFeet(const Vec3f& moved, float height, float dt);

@@ -5,6 +5,7 @@
 
 #include "render/batches.h"
 #include "render/facets.h"
+#include "render/paving.h"
 #include "render/scenery.h"
 #include "render/shadow_map.h"
 
@@ -98,7 +99,7 @@ public:
         drawBatches(bodies.seen, lit(picture).bodies, [&](const Program& program) { useLit(program, picture); });
         if (const auto& [shape, instances] = bodies.seen.paving; shape != nullptr) {
             useLit(lit(picture).paving, picture);
-            facets_.meshOf(*shape).draw(instances);
+            paving_.meshOf(*shape, picture.camera).draw(instances);
         }
         drawPlanes(picture);
 
@@ -292,6 +293,7 @@ private:
     std::vector<Mesh> rounds_, cylinders_, discs_;
     FacetCache facets_;
     VisualCache visuals_;
+    Paving paving_;
     std::array<std::array<std::optional<Mesh>, kFigureKinds>, kFigureLevels> figures_;  ///< Made when first wanted.
     std::array<std::optional<LitPrograms>, 2> lit_;  ///< By Quality, compiled when first wanted.
     BodyPrograms depth_{depthProgram("BOX"),

@@ -12,8 +12,10 @@ const std::array kPalette{colorFromHex(0xE9DCC3), colorFromHex(0x62B5A5), colorF
 const Vec3f kStaticColor = colorFromHex(0x8A94A3), kHeavyColor = colorFromHex(0x8C3F55);
 const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromHex(0x76877C),
             kMeshColor = colorFromHex(0xA69E92);
+const Vec3f kPavingColor = colorFromHex(0x817F7C), kKerbColor = colorFromHex(0x4A5360),
+            kPillarColor = colorFromHex(0xD9D4C7), kBlockColor = colorFromHex(0x5F7F6B);
 const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
-const std::array kLinkColors{colorFromHex(0xECEDEF), colorFromHex(0xC9CED6)};
+const std::array kLinkColors{colorFromHex(0xECEDEF), colorFromHex(0xA3ACBA)};
 constexpr double kThickestBarrier = 0.4;  ///< A thicker box in a crowd's way is a solid obstacle [m].
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
@@ -109,8 +111,19 @@ void addTerrain(const Model& model, std::span<const Pose> poses, std::vector<Bal
     }
 }
 
-Vec3f unmovedColor(const Body& body) {
+Vec3f fixtureColor(const Body& body) {
+    Vec3f color = kBlockColor;
+    forEachPiece(body, {}, [&](const Shape& piece, const Pose& origin) {
+        if (piece.type == ShapeType::Cylinder) color = kPillarColor;
+        if (isWall(body, Role::Fixture, piece, origin)) color = kKerbColor;
+    });
+    return color;
+}
+
+Vec3f unmovedColor(const Body& body, Role role) {
     if (body.kinematic) return kKinematicColor;
+    if (role == Role::Paving) return kPavingColor;
+    if (role == Role::Fixture) return fixtureColor(body);
     if (body.shape.type == ShapeType::Mesh) return kMeshColor;
     return body.shape.type == ShapeType::HeightField ? kTerrainColor : kStaticColor;
 }
@@ -174,18 +187,22 @@ double typicalSize(const Model& model) {
     });
 }
 
+Vec3f paletteColor(BodyIndex body) {
+    // The golden ratio spreads the colours so that rows of any length show no stripes.
+    return kPalette[static_cast<std::size_t>(std::fmod(0.6180339887 * body, 1.0) * kPalette.size())];
+}
+
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
     const double heavy =
         kHeavyRatio * medianOverMoving(model, sceneBodies, [&](BodyIndex i) { return model.bodies[i].mass; });
+    const std::vector<Role> roles = rolesOf(model, false);
     std::vector<Vec3f> colors;
     colors.reserve(model.bodies.size());
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
         const Body& body = model.bodies[i];
-        // The golden ratio spreads the colours so that rows of any length show no stripes.
-        const double turn = std::fmod(0.6180339887 * static_cast<double>(i), 1.0);
-        Vec3f color = kPalette[static_cast<std::size_t>(turn * kPalette.size())];
+        Vec3f color = paletteColor(static_cast<BodyIndex>(i));
         if (body.mass > heavy) color = kHeavyColor;
-        colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body)));
+        colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body, roles[i])));
     }
     for (const auto& robot : model.robots) {
         std::size_t links = 0;

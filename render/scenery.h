@@ -58,6 +58,9 @@ double middleWidth(const ShapeView& shape);
 /// The median width of the moving bodies, or 1 m if there are none. Markers and arrows are sized by it.
 double typicalSize(const Model& model);
 
+/// sRGB. Bodies that follow each other get different ones.
+Vec3f paletteColor(BodyIndex body);
+
 /// sRGB. The scene's own colour if it gives one; otherwise much heavier bodies than the rest are dark, and
 /// robots pale grey.
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies);

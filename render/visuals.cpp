@@ -9,11 +9,11 @@
 namespace jostle::render {
 namespace {
 
-constexpr int kMostHalvings = 9;              ///< Any finer level is the mesh itself.
-constexpr std::size_t kFewTriangles = 1500;   ///< A mesh with no more is never simplified.
-constexpr double kPullToMean = 0.02;          ///< Against that of the planes, which is 1.
-constexpr float kSameSideCosine = 0.82F;      ///< Normals 35 degrees apart lie across a crease.
-constexpr double kLargestHole = 0.002;        ///< As a share of the surface, that still counts as closed.
+constexpr int kMostHalvings = 9;             ///< Any finer level is the mesh itself.
+constexpr std::size_t kFewTriangles = 1500;  ///< A mesh with no more is never simplified.
+constexpr double kPullToMean = 0.02;         ///< Against that of the planes, which is 1.
+constexpr float kSameSideCosine = 0.94F;     ///< Normals 20 degrees apart stay apart.
+constexpr double kLargestHole = 0.002;       ///< As a share of the surface, that still counts as closed.
 
 /// Twice the area, along the normal.
 Vec3 areaOf(const VisualMesh& mesh, const TriangleIndices& triangle) {
@@ -84,6 +84,9 @@ MeshData simplified(const VisualMesh& mesh, const Vec3& centre, double cell) {
         for (int k = 0; k < 3; ++k) clusters[cubes[t[k]]].include(cast<double>(whole.vertices[t[k]].core), area);
         if (cubes[t.x] != cubes[t.y] && cubes[t.y] != cubes[t.z] && cubes[t.z] != cubes[t.x]) kept.push_back(t);
     }
+    // The largest triangles come first and so set the normals, or a bevel's would smear a whole face.
+    std::ranges::stable_sort(kept, std::greater{},
+                             [&](const TriangleIndices& t) { return squaredNorm(areaOf(mesh, t)); });
     MeshData result;
     for (const TriangleIndices& t : kept) {
         for (int k = 0; k < 3; ++k) {

@@ -119,7 +119,7 @@ void main() {
 #endif
 
 #ifdef GLASS
-    fragment = vec4(0.72, 0.82, 0.95, vStripes < 0.0 ? 0.16 : 0.06 + 0.2 * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
+    fragment = vec4(vColorHighlight.rgb, 0.06 + 0.12 * highlight + (0.2 + 0.2 * highlight) * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
 #else
     albedo *= 1.0 - 0.45 * stripes(local, pixel);
     vec3 color = shade(albedo, position, normal, facet, toEye, gloss);

@@ -12,6 +12,8 @@ void main() {
     // No paint is so white that the sun washes out its shading, or so black that it has none.
     vec3 albedo = 0.008 + 0.8 * vColorHighlight.rgb * vColorHighlight.rgb;
     vec3 color = shade(albedo, vPosition, normal, facet, toEye, 0.3);
+    // Light from the surroundings, or a white robot would be grey on its shaded side.
+    color += albedo * (0.08 + 0.2 * max(dot(normal, toEye), 0.0)) * (1.0 - max(dot(normal, uSun), 0.0));
 
     float grazing = 1.0 - abs(dot(normal, toEye));
     float skyward = smoothstep(-0.15, 0.7, reflect(-toEye, normal).z);

@@ -1,3 +1,13 @@
 jostle_test(render_tests
-  SOURCES camera_test.cpp facets_test.cpp joint_overlay_test.cpp overlay_test.cpp picking_test.cpp renderer_test.cpp
+  SOURCES
+    camera_test.cpp
+    facets_test.cpp
+    figure_test.cpp
+    gait_test.cpp
+    joint_overlay_test.cpp
+    overlay_test.cpp
+    picking_test.cpp
+    renderer_test.cpp
+    robot_test.cpp
+    target_overlay_test.cpp
   LIBRARIES jostle_render)
