@@ -47,11 +47,13 @@ Wish wishOf(const Crowd& crowd, int person, const Pedestrian& self, double time)
     const auto whim = [&](int kind) {
         return static_cast<float>(wander(keyOf(keyOf(crowd.settings.seed, person), kind), time / kWhimTime));
     };
+    const double waveTime = time + norm(cast<double>(self.position) - crowd.plan->gauge.center) / kWaveSpeed;
+    const auto wave = static_cast<float>(wander(crowd.settings.seed, waveTime / kWhimTime));
     const Ways& ways = *crowd.ways;
     const float clearance = ways.grid().interpolate(ways.clearances(), self.position);
     const Vec3f ahead = self.position + limited(kLag * self.velocity, larger(clearance - self.radius, 0.0F));
     return {ways.directionAt(crowd.people[person].group, ahead),
-            crowd.people[person].pace * static_cast<float>(crowd.settings.speed), whim(0), whim(1)};
+            crowd.people[person].pace * static_cast<float>(crowd.settings.speed), whim(0), whim(1), wave};
 }
 
 void turnToHeading(Walker& walker, float dt) {

@@ -36,11 +36,13 @@ inline constexpr float kTurnTime = 0.15F;  ///< [s]
 // Headway and pushing.
 inline constexpr float kTimeGap = 0.65F;  ///< [s]
 inline constexpr float kShuffle = 0.15F;  ///< The share of the preferred speed that is kept with no gap at all.
-inline constexpr float kBearable = 1500;  ///< The compression at which pushing on turns to pushing back [N].
+inline constexpr float kBearable = 1000;  ///< The compression at which pushing on turns to pushing back [N].
 
 // Restlessness, which breaks ties and the arches over a door.
 inline constexpr float kWhimTime = 0.8F;  ///< [s]
 inline constexpr float kSway = 0.08F;     ///< Sideways, as a share of the preferred speed.
+inline constexpr float kWave = 1.3F;  ///< The surge that neighbours share, beside their own of 1.
+inline constexpr float kWaveSpeed = 8;  ///< At which it runs towards the busiest place [m/s].
 
 /// A person as the others see it, on the level.
 struct Pedestrian {
@@ -60,7 +62,7 @@ struct Surroundings {
 struct Wish {
     Vec3f way;                  ///< Towards the goal; of unit length, or less where that is in doubt.
     float speed = 0;            ///< [m/s]
-    float sway = 0, surge = 0;  ///< The whims of the moment, within +-1.
+    float sway = 0, surge = 0, wave = 0;  ///< The whims of the moment, within +-1.
 };
 
 /// 1 at 0, and 0 from `range` on.
@@ -143,7 +145,7 @@ JOSTLE_PORTABLE Vec3f chooseVelocity(const Surroundings& around, const Pedestria
 
     // Who is held up shuffles on into the person ahead, by fits and starts. That is all the pushing there is.
     const float daring = larger(1 - walker.compression / kBearable, -1.0F);
-    const float shuffle = kShuffle * (wish.speed - reaction.speed) * (daring + wish.surge);
+    const float shuffle = kShuffle * (wish.speed - reaction.speed) * (daring + wish.surge + kWave * wish.wave);
     return (reaction.speed + shuffle) * walker.heading + kSway * wish.speed * wish.sway * left;
 }
 

@@ -120,3 +120,20 @@ TEST_CASE("The reading's loads are those of the solver's contacts") {
     CHECK_THAT(read, WithinRel(counted, 0.01));
     CHECK_THAT(compression, WithinRel(sideways / 2, 0.05));
 }
+
+TEST_CASE("A person who is thrown at a wall stays inside, and one who is thrown over it stands outside") {
+    Simulation simulation = crowdOf({.layout = CrowdLayout::Crush, .count = 1},
+                                    GENERATE(SolverKind::Baseline, SolverKind::Optimizer));
+    const Person person = peopleOf(simulation)[0];
+    simulation.apply(SetVelocity{person.body, {{0, 30, 0}, {}}});
+    runFor(simulation, 2);
+    CHECK(std::abs(placeOf(simulation, person).y) < 2);
+
+    simulation.apply(SetVelocity{person.body, {{0, 0, 9}, {}}});
+    runFor(simulation, 0.5);
+    simulation.apply(SetVelocity{person.body, {{0, 6, 3}, {}}});
+    runFor(simulation, 5);
+    CHECK(placeOf(simulation, person).y > 2);
+    CHECK(norm(simulation.velocities()[person.body].linear) < 1e-3);
+    CHECK(leastUpright(simulation) > 0.99);
+}

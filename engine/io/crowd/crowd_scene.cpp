@@ -19,7 +19,7 @@ namespace {
 using namespace crowd;
 
 /// Between people, and against walls. It is low, for a body that is not rigid would squirm past.
-constexpr double kClothFriction = 0.1;
+constexpr double kClothFriction = 0.05;
 
 /// Takes the present crowd's bodies out, or else adds the materials for a first one.
 Crowd clearFor(const CrowdSettings& settings, Model& model) {
@@ -47,10 +47,11 @@ Crowd clearFor(const CrowdSettings& settings, Model& model) {
 /// From beyond the door or the stage, so that those who press towards it face the camera.
 SceneCamera cameraFor(const FloorPlan& plan) {
     const Vec3 size = plan.high - plan.low, middle = 0.5 * (plan.low + plan.high);
-    const Vec3 back = normalized(plan.routes[0].hub ? Vec3{0.1, -1, 0} : Vec3{0.75, -1, 0});
-    const double width = std::max(size.x, 1.2 * size.y) + 2;
-    const Vec3 target = middle + 0.06 * width * back + Vec3{0, 0, 0.5};
-    return {target + width * (0.85 * back + Vec3{0, 0, 0.65}), target};
+    const bool round = plan.routes[0].hub.has_value();
+    const Vec3 back = normalized(round ? Vec3{0.1, -1, 0} : Vec3{0.75, -1, 0});
+    const double width = (round ? 0.85 : 1) * std::max(size.x, 1.2 * size.y) + 2;
+    const Vec3 target = middle + (round ? 0.06 : 0.13) * width * back + Vec3{0, 0, 0.5};
+    return {target + width * (0.8 * back + Vec3{0, 0, 0.72}), target};
 }
 
 }  // namespace
