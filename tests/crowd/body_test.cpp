@@ -19,8 +19,9 @@ TEST_CASE("The drive is level and needs a footing, and it and the torque are bou
             return Vec3{crowd::draw(trial, 3 * i), crowd::draw(trial, 3 * i + 1), crowd::draw(trial, 3 * i + 2)};
         };
         const Vec3 footing = trial % 2 == 0 ? Vec3{} : normalized(vector(0) + Vec3{0, 0, 2.5});
-        const crowd::Stance stance{{80, {19, 19, 1.7}}, 0.65,   normalized(vector(1)), {20.0 * vector(2), 50.0 * vector(3)},
-                                   {0, 0, -9.81},       footing};
+        const crowd::Stance stance{{80, {19, 19, 1.7}},   0.65,
+                                   normalized(vector(1)), {20.0 * vector(2), 50.0 * vector(3)},
+                                   {0, 0, -9.81},         footing};
         const Wrench load = crowd::loadOn(stance, cast<float>(3.0 * vector(4)), 1.0 / 60);
         REQUIRE(load.force.z == 0);
         REQUIRE((load.force == Vec3{}) == (trial % 2 == 0));
@@ -53,7 +54,8 @@ TEST_CASE("A person alone walks at the preferred speed, on the roughest ground a
     runFor(simulation, 3);
     const float before = simulation.crowd().walkers[0].walked;
     runFor(simulation, 10);
-    CHECK_THAT((simulation.crowd().walkers[0].walked - before) / 10, WithinRel(1.34 * peopleOf(simulation)[0].pace, 0.1));
+    CHECK_THAT((simulation.crowd().walkers[0].walked - before) / 10,
+               WithinRel(1.34 * peopleOf(simulation)[0].pace, 0.1));
     CHECK(leastUpright(simulation) > 0.99);
 }
 
@@ -70,8 +72,8 @@ TEST_CASE("People who stand do not slide down the slopes, or fall asleep") {
 }
 
 TEST_CASE("People who are knocked over get up") {
-    Simulation simulation = crowdOf({.layout = CrowdLayout::Crush, .count = 30},
-                                    GENERATE(SolverKind::Baseline, SolverKind::Optimizer));
+    Simulation simulation =
+        crowdOf({.layout = CrowdLayout::Crush, .count = 30}, GENERATE(SolverKind::Baseline, SolverKind::Optimizer));
     runFor(simulation, 1);
     for (const Person& person : peopleOf(simulation)) {
         if (person.body % 3 == 0) simulation.apply(SetVelocity{person.body, {{0, 0, 1}, {25, 10, 0}}});
@@ -103,6 +105,12 @@ TEST_CASE("The reading's loads are those of the solver's contacts") {
     double sideways = 0, compression = 0;
     std::set<std::pair<BodyIndex, BodyIndex>> pairs;
     double counted = 0, read = 0;
+    const auto total = [&] {
+        double sum = 0;
+        for (const Walker& walker : simulation.crowd().walkers) sum += walker.compression;
+        return sum;
+    };
+    const double atStart = total();
     runFor(simulation, 3, [&](const StepReport& /*report*/) {
         simulation.contacts(contacts);
         pairs.clear();
@@ -112,18 +120,19 @@ TEST_CASE("The reading's loads are those of the solver's contacts") {
             sideways += people * dot(contact.force, contact.normal);
             if (people == 2 && dot(contact.force, contact.normal) > 1) pairs.emplace(contact.a, contact.b);
         }
-        for (const Walker& walker : simulation.crowd().walkers) compression += walker.compression;
+        compression += total();
         counted += static_cast<double>(pairs.size());
         read += simulation.crowd().reading.loadedContacts;
     });
     CHECK(counted > 20 * 180);
     CHECK_THAT(read, WithinRel(counted, 0.01));
-    CHECK_THAT(compression, WithinRel(sideways / 2, 0.05));
+    const double withheld = 0.2 * 60 * (total() - atStart);  // By the smoothing over 0.2 s.
+    CHECK_THAT(compression + withheld, WithinRel(sideways / 2, 1e-3));
 }
 
 TEST_CASE("A person who is thrown at a wall stays inside, and one who is thrown over it stands outside") {
-    Simulation simulation = crowdOf({.layout = CrowdLayout::Crush, .count = 1},
-                                    GENERATE(SolverKind::Baseline, SolverKind::Optimizer));
+    Simulation simulation =
+        crowdOf({.layout = CrowdLayout::Crush, .count = 1}, GENERATE(SolverKind::Baseline, SolverKind::Optimizer));
     const Person person = peopleOf(simulation)[0];
     simulation.apply(SetVelocity{person.body, {{0, 30, 0}, {}}});
     runFor(simulation, 2);
