@@ -11,19 +11,21 @@ namespace jostle::render {
 namespace {
 
 // As shares of a person's height.
-constexpr float kHalfStance = 0.05F;  ///< From the middle to each foot.
-constexpr float kBriskStep = 0.37F;   ///< At kBriskSpeed.
-constexpr float kEasyOffset = 0.04F;  ///< A foot this near its place under the body can stay.
-constexpr float kFarthest = 0.4F;     ///< A foot left farther behind is dragged.
+constexpr float kHalfStance = 0.05F;     ///< From the middle to each foot.
+constexpr float kBriskStep = 0.37F;      ///< At kBriskSpeed.
+constexpr float kEasyOffset = 0.04F;     ///< A foot this near its place under the body can stay.
+constexpr float kOverstretched = 0.23F;  ///< A foot left farther behind hurries the other's step.
+constexpr float kFarthest = 0.4F;        ///< And beyond this it is dragged.
 constexpr float kHighestLift = 0.028F;
 
 constexpr float kBriskSpeed = 1.34F, kLeastSpeed = 0.15F;  ///< [m/s]
 constexpr float kSlowestCadence = 1.5F;                    ///< [steps/s]
 constexpr float kBothDown = 0.2F;                          ///< The share of a step before its foot lifts.
 constexpr float kLead = 0.48F;                             ///< A foot lands this share of a step ahead of the body.
-constexpr float kLeap = 1;                                 ///< Who moves farther in one step was put there [m].
-constexpr float kPressed = 120;                            ///< A compression that brings the arms right in [N].
-constexpr float kMemory = 0.15F, kGuardMemory = 0.5F;      ///< [s]
+constexpr float kCommitted = 0.85F;                    ///< From this share of its swing on, a foot keeps to its aim.
+constexpr float kLeap = 1;                             ///< Who moves farther in one step was put there [m].
+constexpr float kPressed = 120;                        ///< A compression that brings the arms right in [N].
+constexpr float kMemory = 0.15F, kGuardMemory = 0.5F;  ///< [s]
 
 Vec3f mix(const Vec3f& a, const Vec3f& b, float share) { return a + share * (b - a); }
 
@@ -44,6 +46,7 @@ void Gaits::Pacer::moveFeet(const Vec3f& moved, float height, float dt) {
     };
     std::ranges::for_each(now.feet, leaveBehind);
     leaveBehind(footprint);
+    landing -= moved;
 
     if (progress >= 1) {
         // The foot that would be farthest from its place a moment from now.
@@ -56,9 +59,10 @@ void Gaits::Pacer::moveFeet(const Vec3f& moved, float height, float dt) {
     // People lengthen and quicken their steps alike, so each grows with the root of the speed.
     const float speed = std::max(now.speed, norm(moved) / dt);
     const float cadence = std::max(kSlowestCadence, std::sqrt(speed * kBriskSpeed) / (kBriskStep * height));
-    progress += cadence * dt;
-    const float swung = std::clamp(1 - (1 - progress) / (1 - kBothDown), 0.0F, 1.0F);
-    const Vec3f landing = home[stepping] + (kLead + 1 - progress) / cadence * velocity;
+    const float hurry = 1 + 12 * std::max(norm(now.feet[1 - stepping]) / height - kOverstretched, 0.0F);
+    progress += hurry * cadence * dt;
+    const float swung = std::clamp((progress - kBothDown) / (1 - kBothDown), 0.0F, 1.0F);
+    if (swung < kCommitted) landing = home[stepping] + (kLead + 1 - progress) / cadence * velocity;
     Vec3f& foot = now.feet[stepping];
     foot = mix(footprint, landing, swung * swung * (3 - 2 * swung));
     // It is highest early on, and skims the ground before it lands.
@@ -87,7 +91,7 @@ void Gaits::follow(const Model& model, std::int64_t steps, std::span<const Pose>
             // Each starts at another point of the stride, or they would march.
             const auto progress = static_cast<float>(std::fmod(0.6180339887 * static_cast<double>(i), 1.0));
             const auto foot = static_cast<int>(i % 2);
-            pacer = {gait, gait, position, {}, foot, progress, gait.feet[foot]};
+            pacer = {gait, gait, position, {}, foot, progress, gait.feet[foot], gait.feet[foot]};
         } else if (dt > 0) {
             Gait& gait = pacer.now;
             pacer.before = gait;

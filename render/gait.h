@@ -47,9 +47,9 @@ private:
         Gait before, now;
         Vec3 position;
         Vec3f velocity;
-        int stepping = 0;    ///< Which foot.
-        float progress = 1;  ///< Of its step; 1 or more while both feet stand.
-        Vec3f footprint;     ///< Where that foot last stood, counted as Gait::feet are.
+        int stepping = 0;          ///< Which foot.
+        float progress = 1;        ///< Of its step; 1 or more while both feet stand.
+        Vec3f footprint, landing;  ///< Where that foot last stood and will next, counted as Gait::feet are.
 
         void moveFeet(const Vec3f& moved, float height, float dt);
     };

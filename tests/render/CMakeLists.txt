@@ -10,4 +10,4 @@ jostle_test(render_tests
     renderer_test.cpp
     robot_test.cpp
     target_overlay_test.cpp
-  LIBRARIES jostle_render)
+  LIBRARIES jostle_engine jostle_render)

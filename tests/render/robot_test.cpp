@@ -2,6 +2,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <numbers>
 
+#include "engine/io/scene.h"
 #include "render/joint_overlay.h"
 #include "render/picking.h"
 #include "render/shadow_map.h"
@@ -94,7 +95,7 @@ TEST_CASE_METHOD(Studio, "A visual is drawn and clicked in place of the collisio
     for (const auto& [point, shown] :
          {std::pair{centre, !shot.look.collisionShapes}, std::pair{spec.pose.position, shot.look.collisionShapes}}) {
         const Pixel pixel = *shot.camera.project(point);
-        CHECK(isRed(image, pixel) == shown);
+        CHECK((channelAt(image, pixel, 0) > 100) == shown);
         CHECK(pickBody(shot.camera.rayThrough(pixel), model, shot.poses, shot.look).has_value() == shown);
     }
     if (shot.look.collisionShapes) return;
@@ -195,4 +196,34 @@ TEST_CASE("A robot's joint has a sign only when it is chosen, or with the collis
     picture.look.collisionShapes = true;
     addJointStrokes(picture, readings, {}, std::nullopt);
     CHECK_FALSE(picture.strokes.empty());
+}
+
+TEST_CASE("The built-in arm has much the same outline as its collision shapes") {
+    const Model model = loadScene("arm").model;
+    const Robot& arm = *model.robots.at(0);
+    CHECK(arm.notes.empty());
+    // All else is put out of the way.
+    std::vector<Pose> poses(model.bodies.size(), {{0, 0, -100}, {}});
+    std::vector<Ball> links;
+    for (BodyIndex i = arm.firstBody; i < arm.firstBody + arm.bodyCount; ++i) {
+        poses[i] = model.info[i].initialPose;
+        links.push_back(drawnBall(model, i, poses[i]));
+    }
+    Camera camera{{}, 1, GENERATE(0.2, 1.7), 0, 50, 50};
+    camera.frame(links);
+    int both = 0, either = 0;
+    for (int y = 0; y < 50; ++y) {
+        for (int x = 0; x < 50; ++x) {
+            const auto meets = [&](bool collisionShapes) {
+                const auto hit =
+                    pickBody(camera.rayThrough({x + 0.5, y + 0.5}), model, poses, {.collisionShapes = collisionShapes});
+                return hit && hit->distance < 10;
+            };
+            const bool seen = meets(false), felt = meets(true);
+            both += seen && felt ? 1 : 0;
+            either += seen || felt ? 1 : 0;
+        }
+    }
+    CHECK(either > 100);
+    CHECK(both > 0.88 * either);
 }
