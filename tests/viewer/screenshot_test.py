@@ -72,6 +72,20 @@ class ScreenshotTest(unittest.TestCase):
         self.assertEqual(count(self.take(*scene)[above_the_legend], FORCE), 0)
         self.assertGreater(count(self.take(*scene, "--overlay", "forces")[above_the_legend], FORCE), 50)
 
+    def test_a_crowd_is_coloured_as_asked_and_a_robot_shows_either_shapes(self):
+        view = slice(110, 300)
+        crowd = ("crowd", "--set", "crowd.count=30", "--at", "0.5")
+        pictures = [
+            self.take(*crowd, *overlay)[view] for overlay in ((), ("--overlay", "speed"), ("--overlay", "compression"))
+        ]
+        cart = Path(__file__).with_name("cart.urdf")
+        pictures += [self.take(cart)[view], self.take(cart, "--overlay", "collision")[view]]
+        for first, second in ((0, 1), (1, 2), (3, 4)):
+            rows = zip(pictures[first], pictures[second], strict=True)
+            self.assertGreater(
+                sum(a != b for one, other in rows for a, b in zip(one[:500], other[:500], strict=True)), 300
+            )
+
     def test_a_file_that_cannot_be_written_is_named(self):
         result = screenshot(self.path / "shot.png", "bounce", "--size", "64x64")
         self.assertEqual(result.returncode, 2)

@@ -1,21 +1,10 @@
-"""Drives the real window under Xvfb with xdotool. Usage: window_test.py PROGRAM [unittest arguments]
-
-With JOSTLE_TEST_PROBE set, the viewer writes a file after each frame: what the physics thread last published, and
-where things lie on the screen. Each check polls that file.
-"""
+"""Drives the real window. Usage: window_test.py PROGRAM [unittest arguments]"""
 
 import json
 import os
-import shutil
-import subprocess
-import sys
-import tempfile
-import time
-import unittest
-from pathlib import Path
 
-SKIPPED = 77
-PATIENCE = 60  # Seconds; only a failure takes this long.
+from window_driver import WindowCase, main
+
 GRAVITY = 9.81
 
 
@@ -38,72 +27,11 @@ def joint(state):
     return state["worlds"][0]["joints"][state["joint"]]
 
 
-def stop(process):
-    process.terminate()
-    process.wait()
-
-
-class WindowTest(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        # Xvfb picks a free display, and names it once it is ready.
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        cls.addClassCleanup(stop, server)
-        with server.stdout:
-            cls.environment = {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
-        cls.environment.pop("WAYLAND_DISPLAY", None)
-
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.probe, self.scene = Path(folder.name) / "probe.json", Path(folder.name) / "crate.json"
+class WindowTest(WindowCase):
+    def first_scene(self):
+        self.scene = self.folder / "crate.json"
         self.scene.write_text(scene())
-        command = [PROGRAM, self.scene, "--size", "1280x720", "--threads", "1", "--device", "cpu"]
-        self.viewer = subprocess.Popen(command, env={**self.environment, "JOSTLE_TEST_PROBE": str(self.probe)})
-        self.addCleanup(stop, self.viewer)
-        self.until("it runs", lambda s: s["steps"] > 5)
-        self.xdo("search", "--name", "jostle", "windowmove", 0, 0, "windowfocus", "--sync")
-
-    def xdo(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
-
-    def until(self, what, holds):
-        """Returns the first state for which `holds` is true."""
-        deadline, state = time.monotonic() + PATIENCE, None
-        while time.monotonic() < deadline:
-            self.assertIsNone(self.viewer.poll(), f"the viewer ended while waiting until {what}")
-            state = json.loads(self.probe.read_text()) if self.probe.exists() else None
-            if state and holds(state):
-                return state
-            time.sleep(0.01)
-        return self.fail(f"waited in vain until {what}; the last state was {state}")
-
-    def place(self, control, across=0.5):
-        x, y, width, height = self.until(f"{control} shows", lambda s: control in s["anchors"])["anchors"][control]
-        return x + across * width, y + height / 2
-
-    def move(self, place):
-        self.xdo("mousemove", round(place[0]), round(place[1]))
-
-    def click(self, place, button=1):
-        self.move(place)
-        self.xdo("click", button)
-
-    def drag(self, start, end, button=1):
-        self.move(start)
-        self.xdo("mousedown", button)
-        self.move(end)
-        self.xdo("mouseup", button)
-
-    def press(self, key, what, holds):
-        self.xdo("key", key)
-        return self.until(what, holds)
-
-    def type_in(self, text):
-        self.until("a field takes keys", lambda s: s["typing"])
-        self.xdo("type", "--", text)
-        self.press("Return", "the field lets go", lambda s: not s["typing"])
+        return [self.scene]
 
     def test_switches_solver_moves_a_slider_pauses_and_picks_a_contact(self):
         self.click(self.place("baseline"))
@@ -197,20 +125,69 @@ class WindowTest(unittest.TestCase):
         self.click(self.place("close notice"))
         self.until("it carries on", lambda s: s["steps"] > state["steps"] and "close notice" not in s["anchors"])
 
-        self.click(self.place("path"))
-        self.type_in("  absent scene.json")
+        self.drop(self.folder / "absent scene.json")
         state = self.until("it objects", lambda s: "absent scene.json" in s["notice"])
         self.assertEqual((state["run"], state["paused"], solvers(state)), (1, False, ["optimizer"]))
         self.click(self.place("scene pyramid"))
         self.until("a good scene loads", lambda s: s["scene"] == "pyramid" and not s["notice"])
 
+    def test_the_file_dialog_by_keyboard(self):
+        (self.folder / "more scenes").mkdir()
+        for name in ("b10.json", "b2.JSON", "notes.txt"):
+            (self.folder / "more scenes" / name).write_text(scene())
+        self.press(
+            "ctrl+o", "it opens at the scene's folder", lambda s: s["dialog"] == str(self.folder) and s["typing"]
+        )
+        self.xdo("type", "more s")
+        state = self.press("Tab", "it completes the name", lambda s: "file b2.JSON" in s["anchors"])
+        self.assertNotIn("file notes.txt", state["anchors"])
+        self.assertEqual((state["run"], state["paused"], solvers(state)), (1, False, ["optimizer"]))
+        self.press("BackSpace", "it goes up", lambda s: s["dialog"] == str(self.folder))
+        self.press("Return", "it goes back in", lambda s: "file b2.JSON" in s["anchors"])
+        self.xdo("key", "Down", "Down", "Return")
+        self.until("the second file opens", lambda s: s["scene"].endswith("b10.json") and not s["dialog"])
+
+        self.press("ctrl+o", "it opens", lambda s: s["dialog"] and s["typing"])
+        self.xdo("type", f"{self.folder}/absent/x")
+        self.press("Return", "it stays open", lambda s: s["dialog"] == str(self.folder / "absent"))
+        self.press("Escape", "it closes", lambda s: not s["dialog"] and not s["typing"])
+        self.press("ctrl+o", "it opens", lambda s: s["dialog"] and s["typing"])
+        self.type_in(f' "{self.scene}" ')
+        self.until("a pasted path opens", lambda s: s["scene"] == str(self.scene) and s["run"] == 3)
+
+    def test_the_file_dialog_by_mouse_and_a_drop(self):
+        (self.folder / "inner").mkdir()
+        (self.folder / "inner" / "crate é.txt").write_text(scene())
+        self.click(self.place("open"))
+        self.click(self.place("file inner"))
+        self.click(self.place("open chosen"))
+        self.until("it is in the folder", lambda s: s["dialog"] == str(self.folder / "inner"))
+        self.click(self.place("all files", 0.1))
+        self.place("file crate é.txt")
+        self.xdo("type", "ate x")
+        self.until("typing still narrows the list", lambda s: "file crate é.txt" not in s["anchors"])
+        self.xdo("key", "BackSpace")
+        self.click(self.place("file crate é.txt"))
+        self.click(self.place("open chosen"))
+        self.until("the file opens", lambda s: s["scene"].endswith("é.txt") and not s["dialog"])
+
+        self.drop(self.folder)
+        self.until("a folder shows in the dialog", lambda s: s["dialog"] == str(self.folder))
+        self.drop(self.scene)
+        self.until("a file opens", lambda s: s["scene"] == str(self.scene) and not s["dialog"])
+
+    def test_a_slow_load_is_shown_and_the_window_still_answers(self):
+        pipe = self.folder / "slow.json"
+        os.mkfifo(pipe)
+        self.drop(pipe)
+        self.place("loading")
+        self.press("c", "the window answers", lambda s: s["overlays"][0] and s["run"] == 1)
+        pipe.write_text(scene())
+        self.until("it has loaded", lambda s: s["scene"] == str(pipe) and "loading" not in s["anchors"])
+
     def load(self, text):
         self.scene.write_text(text)
         return self.press("r", "it loads", lambda s: s["run"] == 2)
-
-    def type_value(self, control, value):
-        self.click(self.place(control), button=3)
-        self.type_in(str(value))
 
     def test_a_joint_is_picked_and_driven_and_a_bad_limit_is_refused(self):
         hinges = [
@@ -282,8 +259,4 @@ class WindowTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    PROGRAM = sys.argv.pop(1)
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
-        print("Skipped: this test needs", " and ".join(missing))
-        sys.exit(SKIPPED)
-    unittest.main()
+    main()

@@ -70,7 +70,7 @@ BodyIndex beyondCarriers(const Model& model, BodyIndex body, BodyIndex Joint::* 
 
 RobotFacts factsOf(const Model& model, int robot) {
     const Robot& subject = *model.robots[robot];
-    RobotFacts facts{.wheels = wheelsOf(model, subject)};
+    RobotFacts facts{.mass = subject.fixedMass, .wheels = wheelsOf(model, subject)};
     Model alone = model;
     for (BodyIndex i = 0; i < std::ssize(model.bodies); ++i) {
         if (!owns(subject, i)) alone.bodies[i].mass = 0;

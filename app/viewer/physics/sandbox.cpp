@@ -120,7 +120,7 @@ Snapshot Sandbox::snapshot() const {
 void Sandbox::load(const std::string& source, const Settings& current, bool restarting) {
     Settings initial = current;
     if (scene_ && !restarting) initial.floating.reset();
-    Scene scene = loadScene(source);
+    Scene scene = loadScene(source, initial.floating);
     if (options_.applyFlags) options_.applyFlags(scene, !scene_);
     takeSettings(scene, initial);
 

@@ -24,24 +24,12 @@ void drawTask(const Frame& frame, int arm) {
     table.row("Drops", [&](WorldRef w) { return count(w.arms[arm].drops); });
 }
 
-/// No point of the robot can be farther than this from its root.
-double reachOf(const Model& model, const Arm& arm, std::span<const Pose> poses) {
-    const Robot& robot = *model.robots[arm.robot];
-    double reach = 0;
-    Vec3 last = poses[robot.firstBody].position;
-    for (const int index : robot.joints) {
-        const Vec3 anchor = anchorInWorld(poses, model.joints[index].b, model.joints[index].anchorB);
-        reach += norm(anchor - std::exchange(last, anchor));
-    }
-    return reach;
-}
-
 void drawTarget(const Frame& frame, int index, ArmCommand& command, ImU32 accent) {
     const Model& model = *frame.snapshot.scene->model;
     const Arm& arm = *model.arms[index];
     const WorldSnapshot& world = frame.snapshot.worlds.back();
     const Vec3 root = world.poses[model.robots[arm.robot]->firstBody].position;
-    const double reach = std::max(std::ceil(2 * reachOf(model, arm, world.poses)) / 2, 0.5);
+    const double reach = 1.5 * arm.reach;
     Rect row = reserve(0, px(kSettingHeight));
     drawText(row.cutLeft(px(54)), "Target", kBody, kDimText);
     const float width = std::floor(row.width / 3);
@@ -100,8 +88,8 @@ void drawArmControls(const Frame& frame, int arm) {
         mode ? commandInMode(frame, arm, static_cast<ArmMode>(*mode + first)) : frame.settings.arms[arm];
     if (command.mode == ArmMode::Task) drawTask(frame, arm);
     if (command.mode == ArmMode::Target) drawTarget(frame, arm, command, accent);
-    editSetting(frame, {"pace", "Pace", "×", "Scales the speed of its moves.", Range{0.1, 2, true}}, command.pace,
-                initial.pace, accent);
+    editSetting(frame, {"pace", "Pace", "×", "Scales the speed of its moves.", Range{kSlowestPace, kFastestPace, true}},
+                command.pace, initial.pace, accent);
     drawSwitch(frame, "Cancel gravity",
                "Gravity compensation: the motors add the torques that hold the arm's own weight. Without them it sags "
                "until the position gains hold it.",

@@ -40,7 +40,7 @@ std::string subjectText(const Model& model, const Expectation& expectation) {
     constexpr std::array<std::string_view, 3> kMoments{"final", "greatest", "least"};
     const std::string_view field =
         expectation.field == Quantity::Moved ? "shift" : kQuantityNames[static_cast<std::size_t>(expectation.field)];
-    return fmt::format("{} · {} {}", model.info[expectation.body].name,
+    return fmt::format("{} · {} {}", expectation.link.empty() ? model.info[expectation.body].name : expectation.link,
                        kMoments[static_cast<std::size_t>(expectation.at)], field);
 }
 

@@ -1,6 +1,7 @@
 #include "app/viewer/ui/file_dialog.h"
 
 #include <fmt/format.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include "app/viewer/ui/format.h"
@@ -21,6 +22,15 @@ fs::path workingFolder() {
 }
 
 std::string nameOf(const fs::path& folder) { return folder.has_filename() ? folder.filename().string() : "/"; }
+
+/// In UTF-8.
+std::string typedInFrame() {
+    const ImVector<ImWchar>& keys = ImGui::GetIO().InputQueueCharacters;
+    if (keys.empty()) return {};
+    std::string text(4 * keys.size() + 1, '\0');
+    text.resize(ImTextStrToUtf8(text.data(), static_cast<int>(text.size()), keys.begin(), keys.end()));
+    return text;
+}
 
 /// Returns whether it was clicked.
 bool drawRow(const Rect& row, Icon icon, std::string_view name, bool chosen, ImU32 color) {
@@ -57,9 +67,9 @@ void FileDialog::draw(const Frame& frame) {
     area.cutLeft(px(14));
     const Rect trail = area.cutTop(px(kRowHeight));
     area.cutTop(px(8));
+    takeKeys(frame);
     drawField(frame, area.cutTop(ImGui::GetFrameHeight() + px(4)));
     area.cutTop(px(8));
-    takeKeys(frame);
     drawPlaces(frame, places);
     drawTrail(frame, trail);
     drawList(frame, area);
@@ -69,7 +79,10 @@ void FileDialog::draw(const Frame& frame) {
 }
 
 void FileDialog::begin(const Frame& frame) {
-    ImGui::OpenPopup("open a file");
+    if (!ImGui::IsPopupOpen("open a file")) {
+        ImGui::OpenPopup("open a file");
+        inField_ = false;
+    }
     const std::string& source = frame.snapshot.scene->source;
     if (start_.empty() && !kindOfFile(source).empty()) start_ = readTypedPath(workingFolder(), source).folder;
     if (start_.empty()) start_ = shown_.folder.empty() ? workingFolder() : shown_.folder;
@@ -113,7 +126,8 @@ void FileDialog::takeKeys(const Frame& frame) {
         chosen_ = std::clamp(chosen_ + places, 0, static_cast<int>(entries_.size()) - 1);
         scrollToChosen_ = true;
     }
-    if (alt && ImGui::IsKeyPressed(ImGuiKey_UpArrow)) goUp();
+    if (alt ? ImGui::IsKeyPressed(ImGuiKey_UpArrow) : typed_.empty() && ImGui::IsKeyPressed(ImGuiKey_Backspace, false))
+        goUp();
     if (ImGui::IsKeyPressed(ImGuiKey_Tab, false)) complete();
     if (ImGui::IsKeyPressed(ImGuiKey_Enter, false) || ImGui::IsKeyPressed(ImGuiKey_KeypadEnter, false)) accept(frame);
     if (ImGui::IsKeyPressed(ImGuiKey_Escape, false)) frame.ui.choosingFile = false;
@@ -203,9 +217,15 @@ void FileDialog::drawField(const Frame& frame, const Rect& box) {
         text.reset();
         return 0;
     };
-    const bool backOut = typed_.empty() && ImGui::IsKeyPressed(ImGuiKey_Backspace, false);
+    // After a click elsewhere the field waits for a key, as taking the keyboard back at once could swallow the next
+    // click.
+    if (const std::string keys = typedInFrame();
+        !inField_ && (ImGui::IsWindowAppearing() || !keys.empty() || ImGui::GetIO().KeyCtrl ||
+                      ImGui::IsKeyPressed(ImGuiKey_Backspace))) {
+        if (!keys.empty()) retype(typed_ + keys);
+        ImGui::SetKeyboardFocusHere();
+    }
     const std::string before = typed_;
-    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
     ImGui::SetCursorScreenPos({box.x, box.y});
     ImGui::SetNextItemWidth(frame.anchor("path", box).width);
     ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, px(6));
@@ -214,11 +234,11 @@ void FileDialog::drawField(const Frame& frame, const Rect& box) {
     ImGui::InputTextWithHint("##path", "Type a name, or paste a path", &typed_,
                              ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_CallbackCompletion, replace,
                              &retyped_);
+    inField_ = ImGui::IsItemActive();
     ImGui::GetIO().ConfigInputTextEnterKeepActive = false;
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     if (typed_ != before) followTyping();
-    if (backOut) goUp();
 }
 
 std::string FileDialog::whyEmpty() const {

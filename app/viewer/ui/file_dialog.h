@@ -5,7 +5,7 @@
 
 namespace jostle::app {
 
-/// Chooses a file to open, while UiState::choosingFile holds. Its field always has the keyboard: it takes a whole path
+/// Chooses a file to open, while UiState::choosingFile holds. All typing goes to its field, which takes a whole path
 /// or narrows the list.
 class FileDialog {
 public:
@@ -36,6 +36,7 @@ private:
     std::filesystem::path start_, base_;  ///< What is typed is relative to `base_`.
     std::string typed_;
     std::optional<std::string> retyped_;  ///< Replaces what is typed, at the field's next chance.
+    bool inField_ = false;
     bool allFiles_ = false;
     std::vector<std::filesystem::path> recent_;  ///< The folders of the files opened, the latest first.
 

@@ -43,7 +43,7 @@ void switchGrip(In frame, Viewport& /*viewport*/) {
 }
 
 constexpr std::array kBindings{
-    Binding{ImGuiKey_O, "Ctrl+O", "Open a scene or a robot", [](In f, Viewport&) { f.ui.choosingFile = true; },
+    Binding{ImGuiKey_O, "Ctrl+O", "Open a scene or a robot", [](In f, Viewport&) { f.ui.choosingFile = !f.ui.help; },
             ImGuiMod_Ctrl},
     Binding{ImGuiKey_Space, "Space", "Pause or run", [](In f, Viewport&) { f.send(SetPaused{!f.settings.paused}); }},
     Binding{'.', ".", "Take one step", [](In f, Viewport&) { f.send(StepOnce{}); }},
@@ -93,9 +93,10 @@ void drawEntry(std::string_view label, std::string_view help, float labelWidth, 
 
 void handleKeys(const Frame& frame, Viewport& viewport) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (io.WantTextInput || frame.ui.choosingFile) return;
-    driveByKeys(frame);
+    if (frame.ui.choosingFile) return;
+    if (!io.WantTextInput) driveByKeys(frame);
     for (const Binding& binding : kBindings) {
+        if (io.WantTextInput && binding.modifiers == 0) continue;
         const auto presses = std::visit(
             Overloaded{[&](ImGuiKey key) {
                            return io.KeyMods == binding.modifiers && ImGui::IsKeyPressed(key, false) ? 1L : 0L;

@@ -10,18 +10,13 @@
 namespace jostle::app {
 namespace {
 
-struct NoteKind {
-    RobotNote::Kind kind;
-    std::string_view word;
-    ImU32 color;
-};
+using NoteKind = RobotNote::Kind;
 
-constexpr std::array kNoteKinds{NoteKind{RobotNote::Kind::Repaired, "repaired", kWarning},
+/// The graver come first.
+constexpr std::array kNoteKinds{NoteKind::Repaired, NoteKind::Doubtful, NoteKind::Ignored};
 
-                                NoteKind{RobotNote::Kind::Ignored, "ignored", kDimText}};
-
-std::size_t countOf(const Robot& robot, const NoteKind& kind) {
-    return std::ranges::count(robot.notes, kind.kind, &RobotNote::kind);
+std::size_t countOf(const Robot& robot, NoteKind kind) {
+    return std::ranges::count(robot.notes, kind, &RobotNote::kind);
 }
 
 void drawTitle(const Frame& frame, const Model& model) {
@@ -74,27 +69,28 @@ void drawModelChoices(const Frame& frame, const Robot& robot, const RobotFacts& 
     }
 }
 
-std::string notesAsText(const Robot& robot, const NoteKind& kind) {
+std::string notesAsText(const Robot& robot, NoteKind kind) {
     std::string text;
     for (const RobotNote& note : robot.notes) {
-        if (note.kind == kind.kind) text += fmt::format("{}: {}\n", note.place, note.text);
+        if (note.kind == kind) text += fmt::format("{}: {}\n", note.place, note.text);
     }
     return text;
 }
 
 void drawNotes(const Frame& frame, const Robot& robot) {
-    for (const NoteKind& kind : kNoteKinds) {
+    for (const NoteKind kind : kNoteKinds) {
         if (countOf(robot, kind) == 0) continue;
-        ImGui::PushID(static_cast<int>(kind.kind));
-        Rect row = heading(fmt::format("{} {}", countOf(robot, kind), kind.word), kind.color, px(50));
+        ImGui::PushID(static_cast<int>(kind));
+        Rect row = heading(fmt::format("{} {}", countOf(robot, kind), name(kind)),
+                           kind == NoteKind::Ignored ? kDimText : kWarning, px(50));
         // The first frame of a tab does not know how long it is.
         if (!ImGui::IsWindowAppearing() && std::exchange(frame.ui.scrollToNotes, false)) ImGui::SetScrollHereY(0);
-        if (choice("Copy", frame.anchor(fmt::format("copy {}", kind.word), row), false)) {
+        if (choice("Copy", frame.anchor(fmt::format("copy {}", name(kind)), row), false)) {
             ImGui::SetClipboardText(notesAsText(robot, kind).c_str());
         }
         tooltip("Copy this list to the clipboard");
         for (const RobotNote& note : robot.notes) {
-            if (note.kind != kind.kind) continue;
+            if (note.kind != kind) continue;
             reserve(0, px(2));
             if (!note.place.empty()) drawName(reserve(0, px(14)), note.place, {12, false}, kFaintText);
             paragraph(note.text, {14, false}, kText);
@@ -120,8 +116,8 @@ std::size_t sharedWords(const std::vector<std::string>& names) {
 
 std::string notesSummary(const Robot& robot) {
     std::vector<std::string> parts;
-    for (const NoteKind& kind : kNoteKinds) {
-        if (countOf(robot, kind) > 0) parts.push_back(fmt::format("{} {}", count(countOf(robot, kind)), kind.word));
+    for (const NoteKind kind : kNoteKinds) {
+        if (countOf(robot, kind) > 0) parts.push_back(fmt::format("{} {}", count(countOf(robot, kind)), name(kind)));
     }
     return fmt::to_string(fmt::join(parts, " · "));
 }
