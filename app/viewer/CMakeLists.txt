@@ -34,6 +34,7 @@ add_library(jostle_viewer STATIC
   ui/joint_panel.cpp
   ui/keys.cpp
   ui/layout.cpp
+  ui/message.cpp
   ui/plot_parts.cpp
   ui/plots.cpp
   ui/projectiles.cpp

@@ -1,5 +1,6 @@
 #include "app/viewer/ui/folders.h"
 
+#include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <fstream>
 #include <random>

@@ -4,6 +4,7 @@
 #include "app/viewer/physics/snapshot.h"
 #include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/message.h"
 #include "app/viewer/ui/slider.h"
 
 using namespace jostle;
@@ -29,6 +30,18 @@ TEST_CASE("A check's range and value have the digits that tell pass from fail") 
     CHECK(rangeText({"", 0, Quantity::Speed, Moment::End, 0, 2.5e-5}) == "at most 25 µm/s");
     CHECK(rangeText({"", 0, Quantity::Z, Moment::End, 2 - 1e-9, 2 + 1e-9}) == "2 m ± 1 nm");
     CHECK(rangeText({"", 0, Quantity::Z, Moment::Min, -2}) == "at least -2 m");
+}
+
+TEST_CASE("A message breaks at spaces and in paths, and loses nothing") {
+    using Lines = std::vector<std::string_view>;
+    const auto within = [](std::size_t bytes) {
+        return [bytes](std::string_view line) { return line.size() <= bytes; };
+    };
+    CHECK(wrapped(R"(no "link4.dae" here)", within(12)) == Lines{"no", R"("link4.dae")", "here"});
+    CHECK(wrapped("at /home/robots/arm.urdf\n\n  why", within(10)) ==
+          Lines{"at /home/", "robots/", "arm.urdf", "", "  why"});
+    CHECK(wrapped("ééé", within(5)) == Lines{"éé", "é"});
+    CHECK(wrapped("ab", within(0)) == Lines{"ab"});
 }
 
 TEST_CASE("One end of a limit's slider is no limit") {

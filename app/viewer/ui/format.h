@@ -26,4 +26,7 @@ std::string capitalized(std::string_view text);
 
 std::string inCapitals(std::string_view text);
 
+/// Of a byte of UTF-8.
+inline bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
 }  // namespace jostle::app

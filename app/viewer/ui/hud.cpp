@@ -7,6 +7,7 @@
 #include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/message.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/robot_panel.h"
 
@@ -174,7 +175,10 @@ void drawViewControls(const Frame& frame, const Rect& view) {
          "C");
     chip("Forces", overlays.forces, "The force at each contact, on the upper body.", "A");
     chip("Clusters", overlays.clusters, "Contacts that are solved together share a colour.", "K");
-    if (!frame.snapshot.scene->model->joints.empty()) {
+    // Of a robot's joints, only the one in the Joints tab has a sign.
+    const Model& model = *frame.snapshot.scene->model;
+    if (frame.ui.tab == Tab::Joints ||
+        std::ranges::any_of(model.joints, [&](const Joint& joint) { return robotOf(model, joint.b) < 0; })) {
         chip("Joints", frame.ui.joints, "Each joint's axis, limits, spring and motor. Click one to control it.", "J");
     }
     drawProjectileChoice(frame, row);
@@ -224,7 +228,7 @@ void drawNotice(const Frame& frame, const Rect& view) {
     if (choice("Copy", frame.anchor("copy notice", title.cutRight(px(50))), false))
         ImGui::SetClipboardText(notice->text.c_str());
     drawText(title, notice->title, kStrong, color);
-    paragraph(notice->text, kBody, kText);
+    drawMessage(notice->text, kBody, kText);
     ImGui::End();
 }
 

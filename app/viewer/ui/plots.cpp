@@ -6,6 +6,7 @@
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/plot_parts.h"
+#include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/setting.h"
 
 namespace jostle::app {
@@ -126,9 +127,8 @@ bool hasSomethingToShow(Plot plot, const Snapshot& snapshot) {
 Subject subjectOf(const Model& model) {
     if (model.crowd) return Subject::Crowd;
     const auto servo = [&](int joint) {
-        const MotorMode mode = model.joints[joint].drive.motor.mode;
-        return (mode == MotorMode::Position || mode == MotorMode::Velocity) &&
-               std::isfinite(model.joints[joint].drive.motor.maxEffort);
+        const Motor& motor = model.joints[joint].drive.motor;
+        return isServo(motor) && std::isfinite(motor.maxEffort);
     };
     const bool driven =
         std::ranges::any_of(model.robots, [&](const auto& robot) { return std::ranges::any_of(robot->joints, servo); });

@@ -26,7 +26,7 @@ public:
         Rect title = heading("Joints", toColor(render::kMotorColor), px(kGaugeWidth + 14));
         clickable("load", title);
         tooltip("Each motor's torque or force, as a share of its limit. It turns red when the motor needs more.");
-        drawText(title, "% OF LIMIT", kHeading, kFaintText, 1);
+        drawText(title, frame_.snapshot.worlds.size() > 1 ? "% OF LIMIT" : "EFFORT", kHeading, kFaintText, 1);
         drawMotorSwitch();
         const std::vector<std::string> names = shortJointNames(model_, robot_);
         for (std::size_t place = 0; place < names.size(); ++place) {
@@ -59,17 +59,21 @@ private:
     }
 
     void drawMotorSwitch() const {
-        const auto powered = [](const JointDrive& drive) { return drive.motor.mode != MotorMode::Off; };
         const bool atFirst =
-            std::ranges::any_of(robot_.joints, [&](int joint) { return powered(model_.joints[joint].drive); });
-        bool on = std::ranges::any_of(robot_.joints, [&](int joint) { return powered(frame_.driveOf(joint)); });
-        if (!drawSwitch(frame_, "Motors", "Off, the robot goes limp. On again, it holds the pose that it then has.", on,
-                        atFirst))
+            std::ranges::any_of(robot_.joints, [&](int joint) { return isServo(model_.joints[joint].drive.motor); });
+        bool on = std::ranges::any_of(robot_.joints, [&](int joint) { return isServo(frame_.driveOf(joint).motor); });
+        if (!drawSwitch(frame_, "Hold the pose",
+                        "On, the motors hold the pose that it then has, within their limits. Off, it goes limp.", on,
+                        atFirst, toColor(render::kMotorColor)))
             return;
         for (const int joint : robot_.joints) {
-            if (followsAnother(model_.joints[joint]) && !powered(model_.joints[joint].drive)) continue;
+            const Motor& initial = model_.joints[joint].drive.motor;
+            if (followsAnother(model_.joints[joint]) && !isServo(initial)) continue;
             JointDrive drive = holding(joint);
-            if (!on) drive.motor.mode = MotorMode::Off;
+            if (!on) {
+                drive.motor.mode = isServo(initial) ? MotorMode::Off : initial.mode;
+                drive.motor.target = {};
+            }
             frame_.edit(SetJointDrive{joint, drive});
         }
         if (arm_ < 0 || !on) return;
@@ -161,8 +165,14 @@ private:
             Rect cell = box.cutLeft(width);
             cell = {cell.x, cell.y + px(2), cell.width - px(2), cell.height - 2 * px(2)};
             drawBar(cell, share, state.saturated ? kError : solverColor(world.solver));
-            drawText(cell, std::isnan(share) ? "–" : fmt::format("{:.0f}", 100 * share), kSmall,
-                     std::isnan(share) ? kFaintText : kText, 0.5F);
+            std::string text = fmt::format("{:.0f}{}", 100 * share, worlds.size() > 1 ? "" : " %");
+            if (std::isnan(share)) {
+                const bool fits = worlds.size() == 1 && motor.mode != MotorMode::Off;
+                text = fits ? fmt::format("{:.{}f} {}", std::abs(motorEffort(state)),
+                                          std::abs(motorEffort(state)) < 10 ? 1 : 0, unit)
+                            : "–";
+            }
+            drawText(cell, text, kSmall, std::isnan(share) ? kDimText : kText, 0.5F);
         }
         tooltip(efforts, std::isfinite(motor.maxEffort) ? "The limit is " + quantity(motor.maxEffort, unit, true)
                                                         : "It has no limit");

@@ -5,6 +5,7 @@
 
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/joint_panel.h"
+#include "app/viewer/ui/message.h"
 #include "app/viewer/ui/setting.h"
 
 namespace jostle::app {
@@ -49,7 +50,7 @@ void drawTitle(const Frame& frame, const Model& model) {
 
 void drawModelChoices(const Frame& frame, const Robot& robot, const RobotFacts& facts) {
     reserve(0, px(2));
-    if (frame.snapshot.scene->robotAlone() && !robot.joints.empty()) {
+    if (frame.snapshot.scene->robotAlone() && (!robot.joints.empty() || robot.bodyCount == 1)) {
         constexpr std::array kBases{Option{"Fixed", "Its root link is bolted to the world. This restarts the scene."},
                                     Option{"Floating", "Its root link is free. This restarts the scene."}};
         if (const auto base =
@@ -93,7 +94,7 @@ void drawNotes(const Frame& frame, const Robot& robot) {
             if (note.kind != kind) continue;
             reserve(0, px(2));
             if (!note.place.empty()) drawName(reserve(0, px(14)), note.place, {12, false}, kFaintText);
-            paragraph(note.text, {14, false}, kText);
+            drawMessage(capitalized(note.text), {14, false}, kText);
         }
         ImGui::PopID();
     }

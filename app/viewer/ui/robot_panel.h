@@ -21,6 +21,11 @@ inline bool followsAnother(const Joint& joint) {
     return joint.coupling.leader >= 0 && joint.coupling.range.low == joint.coupling.range.high;
 }
 
+/// Whether it follows a command, and does not just push.
+inline bool isServo(const Motor& motor) {
+    return motor.mode == MotorMode::Position || motor.mode == MotorMode::Velocity;
+}
+
 /// Of an arm's tool frame, in the world, from the poses of the mass frames.
 Pose toolPose(const Model& model, int arm, std::span<const Pose> poses);
 

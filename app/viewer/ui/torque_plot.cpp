@@ -70,7 +70,9 @@ void drawValues(const Frame& frame, const Sample& sample, std::span<const Line> 
         const std::string_view unit = unitsOf(model.joints[line.joint].type).effort;
         Rect row = reserve(px(290), px(14));
         drawText(row.cutRight(px(84)), "of " + quantity(limit, unit, true), kSmall, kDimText, 1);
-        drawText(row.cutRight(px(80)), quantity(line.in(sample) / 100 * limit, unit), kSmall, kText, 1);
+        drawText(row.cutRight(px(80)),
+                 std::isnan(line.in(sample)) ? "–" : fmt::format("{:.2f} {}", line.in(sample) / 100 * limit, unit),
+                 kSmall, kText, 1);
         drawName(row, line.name, kSmall, line.color);
     }
 }

@@ -49,7 +49,7 @@ std::string elided(std::string_view name, Font font, float width) {
     if (textWidth(name, font) <= width) return std::string(name);
     std::vector<std::size_t> starts;  // Of its characters, in UTF-8.
     for (std::size_t at = 0; at <= name.size(); ++at) {
-        if (at == name.size() || (static_cast<unsigned char>(name[at]) & 0xC0U) != 0x80U) starts.push_back(at);
+        if (at == name.size() || startsCharacter(name[at])) starts.push_back(at);
     }
     std::string best = "…";
     for (std::size_t kept = 1; kept + 1 < starts.size(); ++kept) {
