@@ -24,6 +24,9 @@ constexpr double kJointGive = 1e-3;
 /// A joint's limit is soft like the joint while it is passed by less than this [m]. The projection undoes the rest.
 constexpr double kLimitSlack = 1e-3;
 
+/// Sweeps run again if a tree's arcs were wrong by this share of the tolerance. Such errors add up to creep.
+constexpr double kArcShare = 0.1;
+
 /// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
@@ -103,6 +106,10 @@ void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, int s
         settings.sweeps = 1;
     }
     sweeps_ += task.device.run(packed_.arrays(), settings);
+    if (pass.followArcs && refineTreeArcs(task.context, layout_, packed_, pass.h) > kArcShare * task.params.tolerance) {
+        packed_.repackLinks(task.context, layout_, pass);
+        sweeps_ += task.device.run(packed_.arrays(), settings);
+    }
     clock_.lap(Stage::Sweeps);
     forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishVelocities(island, task.params, pass.h); });
     clock_.lap(task.params.solver == SolverKind::Optimizer ? Stage::Newton : Stage::Sweeps);

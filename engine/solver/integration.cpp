@@ -192,6 +192,7 @@ void resetTravel(const SolveContext& context, const Layout& layout) {
         if (!context.problem().isLone(node)) continue;
         context.bodies.motions[node].travel = context.problem().velocities[node];
         context.bodies.motions[node].bounced = false;
+        context.bodies.motions[node].spinChange = {};
     }
 }
 
@@ -228,6 +229,25 @@ void accelerate(const SolveContext& context, const Layout& layout, double h) {
             motion.travel.angular += motion.rotation * forecastTurn(moments, spin_B, h);
         }
     });
+}
+
+double refineTreeArcs(const SolveContext& context, const Layout& layout, const PackedGroup& packed, double h) {
+    const Problem& problem = context.problem();
+    const auto followsArcs = [&](const Layout::Link& link) {
+        return !link.source.isJoint() || !problem.isCoordinate(link.source.index);
+    };
+    if (layout.trees.empty() || std::ranges::none_of(layout.links, followsArcs)) return 0;
+    double largest = 0;
+    for (const int node : layout.nodes) {
+        if (TreeBlock* tree = context.treeOf(node)) {
+            largest = std::max(largest, tree->refineArcs(context.bodies, packed.changesOf(context, node), h));
+        } else if (problem.isLone(node)) {
+            Motion& motion = context.bodies.motions[node];
+            motion.spinChange = cast<float>(motion.travel.angular + packed.changeOf(context, node).angular -
+                                            problem.velocities[node].angular);
+        }
+    }
+    return largest;
 }
 
 void integrate(const SolveContext& context, const Layout& layout, const PackedGroup& packed, const Pass& pass) {

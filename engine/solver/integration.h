@@ -22,6 +22,10 @@ void factorTrees(const SolveContext& context, const Layout& layout);
 /// Adds `h` seconds of gravity and of the blocks' forces to the velocities, and of free rotation too to the travel.
 void accelerate(const SolveContext& context, const Layout& layout, double h);
 
+/// After sweeps: forecasts the trees' arcs again, if a contact or joint depends on them, for the speeds found so far.
+/// Returns the largest change of a body's travel [m/s].
+double refineTreeArcs(const SolveContext& context, const Layout& layout, const PackedGroup& packed, double h);
+
 /// Applies the solved impulses and moves the bodies and blocks.
 void integrate(const SolveContext& context, const Layout& layout, const PackedGroup& packed, const Pass& pass);
 

@@ -34,6 +34,9 @@ struct Motion {
     /// For a body that began the step deep in another: how much overlap one projection may undo [m].
     float gentleParting = 0;
 
+    /// For a body that touches a tree or is in one: what the sweeps so far add to its spin in this substep [rad/s].
+    Vec3f spinChange{};
+
     Twist gain{};  ///< What Problem::loads have added to the velocity in this substep.
 };
 

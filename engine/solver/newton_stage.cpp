@@ -152,11 +152,16 @@ double NewtonStage::seekGrip(const SweptIsland& island, const Params& params, do
 }
 
 /// For a tree whose contacts all stuck in the last substep. They mostly still do, and the relaxed problem finds that
-/// answer in a few steps, evenly spread. Returns the residual, or nothing, with the impulses as they were.
+/// answer in a few steps. It starts from an even load, or forces that cancel each other would wind up from one solve to
+/// the next until the grip slipped. Returns the residual, or nothing, with the impulses as they were.
 std::optional<double> NewtonStage::keepGrip(const SweptIsland& island, const Params& params, double residual) {
     keepSwept();
     const double sweptLoad = normalLoad(system_);
-    const double reached = attempt(island, relaxedGoal(island, params, residual));
+    newton::Goal goal = relaxedGoal(island, params, residual);
+    evenImpulses_ = sweptImpulses_;
+    evenOutTreeContacts(island, evenImpulses_);
+    goal.start = evenImpulses_;
+    const double reached = attempt(island, goal);
     if (reached <= params.tolerance && !slips(island) && normalLoad(system_) <= kMostAddedLoad * sweptLoad)
         return reached;
     system_.store(sweptImpulses_, sweptVelocities_);

@@ -48,7 +48,7 @@ private:
     newton::InteriorPoint interiorPoint_;
     newton::Steadying steadying_;
     std::vector<newton::FreeMotion> freeMotions_;
-    std::vector<Vec3> sweptImpulses_;
+    std::vector<Vec3> sweptImpulses_, evenImpulses_;
     std::vector<newton::Row8> sweptVelocities_;
 };
 

@@ -161,6 +161,17 @@ void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, c
                             &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));
 }
 
+/// Returns its first guess.
+Vec3f PackedGroup::packLink(const SolveContext& context, const Layout& layout, const Pass& pass, int index) {
+    const Layout::Link& link = layout.links[index];
+    sweep::Link& packed = links_[link.place];
+    const std::span<Term> terms =
+        std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
+    const auto packContact = link.source.kind == LinkSource::Kind::TreeContact ? packTreeContact : packBlockContact;
+    return link.source.isContact() ? packContact(context, link.source, pass, packed, terms)
+                                   : rigidLinks_[index].pack(context, link.source, pass, packed, terms);
+}
+
 void PackedGroup::pack(const SolveContext& context, const Layout& layout, const Pass& pass) {
     arrays_.friction = pass.friction;
     if (!batches_.empty()) packScales(context, layout);
@@ -168,15 +179,15 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
 
     std::fill_n(arrays_.linkImpulses(0), 3 * arrays_.linkBundles(), Lanes{});
     forEach(sizeOf(layout.links), 256, [&](int index) {
-        const Layout::Link& link = layout.links[index];
-        sweep::Link& packed = links_[link.place];
-        const std::span<Term> terms =
-            std::span(terms_).subspan(packed.firstTerm, termCount(context.problem(), link.source));
-        const auto packContact = link.source.kind == LinkSource::Kind::TreeContact ? packTreeContact : packBlockContact;
-        const Vec3f guess = link.source.isContact()
-                                ? packContact(context, link.source, pass, packed, terms)
-                                : rigidLinks_[index].pack(context, link.source, pass, packed, terms);
-        storeRows<3>(ScalarLanes{link.place % kLanes}, arrays_.linkImpulses(link.place), guess);
+        const int place = layout.links[index].place;
+        storeRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place), packLink(context, layout, pass, index));
+    });
+}
+
+void PackedGroup::repackLinks(const SolveContext& context, const Layout& layout, const Pass& pass) {
+    forEach(sizeOf(layout.links), 256, [&](int index) {
+        const LinkSource& source = layout.links[index].source;
+        if (!source.isJoint() || !context.problem().isCoordinate(source.index)) packLink(context, layout, pass, index);
     });
 }
 

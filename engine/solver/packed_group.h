@@ -19,6 +19,9 @@ public:
     /// Fills in the rows for the bodies' present poses and travel.
     void pack(const SolveContext& context, const Layout& layout, const Pass& pass);
 
+    /// Fills in the links' rows again, and keeps their impulses.
+    void repackLinks(const SolveContext& context, const Layout& layout, const Pass& pass);
+
     [[nodiscard]] const sweep::Arrays& arrays() const { return arrays_; }
 
     /// Gives the impulses to the constraints as forces. `share` is this substep's part of the step, and `first` says
@@ -45,6 +48,7 @@ public:
 
 private:
     void packScales(const SolveContext& context, const Layout& layout);
+    Vec3f packLink(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
     void packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
 
     sweep::Arrays arrays_;

@@ -105,6 +105,23 @@ bool wasSlipping(const SweptIsland& island, double h) {
     return any;
 }
 
+void evenOutTreeContacts(const SweptIsland& island, std::span<Vec3> impulses) {
+    const std::span<const Layout::Link> links = linksOf(island);
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const LinkSource& source = links[i].source;
+        if (source.kind != LinkSource::Kind::TreeContact || source.part == 0) continue;
+        const std::span<Vec3> pair = impulses.last(links.size()).subspan(i, source.part);
+        const std::span<const Contact> contacts = island.context.problem().contacts.subspan(source.index, source.part);
+        const auto touches = [&](int k) { return pair[k].x > 0 || contacts[k].gap < kTouching; };
+        double load = 0, count = 0;
+        for (int k = 0; k < source.part; ++k) {
+            load += pair[k].x;
+            count += touches(k) ? 1 : 0;
+        }
+        for (int k = 0; k < source.part; ++k) pair[k] = {touches(k) ? load / count : 0, 0, 0};
+    }
+}
+
 void evenOutSlidingLoads(const SweptIsland& island, double h) {
     // One pair of bodies cannot pinch.
     if (island.effort.contacts > kMostContactsEvened || (runsOf(island).size() < 2 && !island.effort.hasTree)) return;

@@ -16,4 +16,8 @@ bool wasSlipping(const SweptIsland& island, double h);
 /// solve restores whatever unevenness the motion needs.
 void evenOutSlidingLoads(const SweptIsland& island, double h);
 
+/// Spreads the normal impulse of each pair with a tree evenly, and takes away its friction. `impulses` are those of the
+/// island's constraints, its links last.
+void evenOutTreeContacts(const SweptIsland& island, std::span<Vec3> impulses);
+
 }  // namespace jostle

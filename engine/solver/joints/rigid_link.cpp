@@ -87,7 +87,9 @@ Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const Rig
     for (int side = 0; side < 2; ++side) {
         const BodyIndex body = side == 0 ? source.a : source.b;
         if (body == kWorld) continue;
-        const Vec3& spin = (problem.inTree(body) ? ends[side].before : ends[side].travel).angular;
+        const Vec3 spin = problem.inTree(body)
+                              ? ends[side].before.angular + cast<double>(context.bodies.motions[body].spinChange)
+                              : ends[side].travel.angular;
         const sweep::Arc arc = arcOf(context.bodies.motions[body], spin, side == 0 ? -link.arcA : link.arcB, pass.h);
         if (problem.moves(body) && !problem.inTree(body)) {
             (side == 0 ? terms.front() : terms.back()).arc = arc;

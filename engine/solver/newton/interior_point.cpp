@@ -1,6 +1,7 @@
 #include "engine/solver/newton/interior_point.h"
 
 #include <cmath>
+#include <utility>
 
 #include "engine/base/parallel.h"
 #include "engine/solver/sweep/link_formulas.h"
@@ -18,6 +19,8 @@ constexpr double kStartShare = 0.1;
 constexpr double kProgress = 0.7;
 /// Steps without progress after which the solve gives up.
 constexpr int kPatience = 6;
+/// A contact is open if its own impulse gives it less than this share of the speed that it has to spare.
+constexpr double kTraceShare = 1e-3;
 
 Vec3 coneSpeeds(const Vec3& scale, const Vec3& speeds, bool relaxed) {
     Vec3 z = scaled(scale, speeds);
@@ -41,6 +44,7 @@ void InteriorPoint::start(const IslandSystem& system, const Goal& goal) {
         Point& p = points_[i] = {};
         p.scale = {1, mu, mu};
         p.x = p.x0 = scaled({1, perMu, perMu}, c.impulse());
+        if (!goal.start.empty()) p.x = scaled({1, perMu, perMu}, goal.start[i]);
         p.firstRow = sizeOf(rows_);
         for (int k = 0; k < 3 && !c.isCone(); ++k) rows_.emplace_back(c.rows->low[k], c.rows->high[k]);
     }
@@ -198,6 +202,22 @@ double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass)
     return std::sqrt(sum / mass);
 }
 
+/// The barrier leaves a trace of force on open contacts and limits. The next substep would take them for loaded, and
+/// stop their bodies short.
+void InteriorPoint::releaseOpen(const IslandSystem& system) {
+    for (int i = 0; i < sizeOf(points_); ++i) {
+        const Constraint& c = system.constraints()[i];
+        const Vec3 speeds = system.fullSpeeds(i, bestVelocities_);
+        Vec3 kept = bestImpulses_[i];
+        if (c.isCone() && c.response.normal * kept.x < kTraceShare * speeds.x) kept = {};
+        for (int k = 0; k < 3 && !c.isCone(); ++k) {
+            const double side = c.rows->low[k] == 0 ? 1 : c.rows->high[k] == 0 ? -1 : 0;
+            if (c.rows->coupling.column[k][k] * std::abs(kept[k]) < kTraceShare * side * speeds[k]) kept[k] = 0;
+        }
+        system.apply(i, kept - std::exchange(bestImpulses_[i], kept), bestVelocities_);
+    }
+}
+
 Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
     start(system, goal);
     double best = goal.worthKeeping, lastProgress = HUGE_VAL;
@@ -223,7 +243,9 @@ Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
         if (barriers_ > 0) length = findDirection(system, true, gap_ * square(1 - length) * (1 - length));
         advance(system, length);
     }
-    if (best < goal.worthKeeping) system.store(bestImpulses_, bestVelocities_);
+    if (best >= goal.worthKeeping) return outcome;
+    if (barriers_ > 0) releaseOpen(system);
+    system.store(bestImpulses_, bestVelocities_);
     return outcome;
 }
 

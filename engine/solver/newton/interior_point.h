@@ -25,6 +25,8 @@ struct Goal {
     /// Leaves out De Saxce's term. The problem is then convex, and its answer is the one in which nothing slips, if
     /// there is such a one.  A contact that slips opens at mu times its slip.
     bool relaxed = false;
+
+    std::span<const Vec3> start{};  ///< Each constraint's impulse to start from; by default its present one.
 };
 
 struct Outcome {
@@ -60,6 +62,7 @@ private:
 
     void enterInterior(const IslandSystem& system, const Goal& goal);
     bool chooseStates(const IslandSystem& system);
+    void releaseOpen(const IslandSystem& system);
     void advance(const IslandSystem& system, double length);
 
     void start(const IslandSystem& system, const Goal& goal);

@@ -158,10 +158,10 @@ void TreeBlock::coriolisEfforts(std::span<const double> speeds, std::span<double
     dynamics_.effortsOf(wrenches_, efforts);
 }
 
-/// At the speeds that the tree came with.
-void TreeBlock::forecastArcs(const Bodies& bodies, double h) {
+/// `velocities_` must be those of these speeds.
+void TreeBlock::forecastArcs(const Bodies& bodies, std::span<const double> speeds, double h) {
     forecast_ = dynamics_;
-    for (int dof = 0; dof < size_; ++dof) step_[dof] = h * speeds_[dof];
+    for (int dof = 0; dof < size_; ++dof) step_[dof] = h * speeds[dof];
     forecast_.displace(step_);
     followBases(bodies, h, forecast_);
     forecast_.place();
@@ -175,11 +175,12 @@ void TreeBlock::forecastArcs(const Bodies& bodies, double h) {
 void TreeBlock::accelerate(const Bodies& bodies, double h) {
     const Problem& problem = bodies.problem;
     coriolisEfforts(speeds_, coriolis_);
-    forecastArcs(bodies, h);
+    forecastArcs(bodies, speeds_, h);
     for (int i = 0; i < linkCount_; ++i) {
         const TreeLink& link = tree().links[i];
         wrenches_[i] = problem.loads.empty() ? Wrench{} : problem.loads[link.body];
         wrenches_[i].force += link.inertia.mass * problem.gravity;
+        bodies.motions[link.body].spinChange = {};
         problem.velocities[link.body].linear += h * problem.gravity;  // See Bodies::velocityBefore().
     }
     dynamics_.effortsOf(wrenches_, efforts_);
@@ -187,6 +188,31 @@ void TreeBlock::accelerate(const Bodies& bodies, double h) {
     addResponse(efforts_, h, speeds_);
     dynamics_.velocitiesOf(speeds_, velocities_);
     for (int i = 0; i < linkCount_; ++i) add(bodies.motions[tree().links[i].body].travel = arcs_[i], 1, velocities_[i]);
+}
+
+double TreeBlock::refineArcs(const Bodies& bodies, const sweep::Segment* change, double h) {
+    solved_ = speeds_;
+    addUnscaled(change, solved_);
+    // Sweeps get a light finger's speed wrong, and in a hand that turns, that would shear what it holds.
+    for (const TreeLink& link : tree().links) {
+        if (link.joint < 0 || bodies.problem.joints[link.joint].type != JointType::Slider) continue;
+        solved_[link.firstDof] = bodies.problem.jointStates[link.joint].speed.x;
+    }
+    dynamics_.velocitiesOf(solved_, velocities_);
+    curves_ = arcs_;
+    forecastArcs(bodies, solved_, h);
+    double largest2 = 0;
+    for (int i = 0; i < linkCount_; ++i) {
+        const BodyIndex body = tree().links[i].body;
+        Twist more = arcs_[i];
+        add(more, -1, curves_[i]);
+        Motion& motion = bodies.motions[body];
+        add(motion.travel, 1, more);
+        motion.spinChange =
+            cast<float>(velocities_[i].angular + arcs_[i].angular - bodies.problem.velocities[body].angular);
+        largest2 = std::max(largest2, squaredNorm(more.linear));
+    }
+    return std::sqrt(largest2);
 }
 
 // The solve knew only the Coriolis forces of the speeds before it. The difference goes into the speeds, but into the

@@ -26,6 +26,10 @@ public:
     /// Adds `h` seconds of gravity, loads and Coriolis forces to the speeds, and sets the bodies' travel.
     void accelerate(const Bodies& bodies, double h);
 
+    /// Forecasts the arcs again, for the speeds that a scaled change would give. Returns the largest change of a link's
+    /// travel [m/s].
+    double refineArcs(const Bodies& bodies, const sweep::Segment* change, double h);
+
     /// Applies a solve's scaled change to the speeds, and moves the bodies for `h` seconds.
     void integrate(const Bodies& bodies, const sweep::Segment* change, double h);
 
@@ -65,7 +69,7 @@ private:
     void addResponse(std::span<const double> efforts, double factor, std::span<double> target) const;
     void addUnscaled(const sweep::Segment* change, std::span<double> target) const;
     void coriolisEfforts(std::span<const double> speeds, std::span<double> efforts);
-    void forecastArcs(const Bodies& bodies, double h);
+    void forecastArcs(const Bodies& bodies, std::span<const double> speeds, double h);
     void move(const Bodies& bodies, double ahead);
 
     TreeDynamics dynamics_, forecast_;

@@ -11,15 +11,22 @@ namespace {
 
 constexpr double kSmallGap = 1e-4;  ///< [m]
 
-/// The slower of the two: none for a wheel on the ground, and the hand's for what it holds.
-const Vec3& commonSpin(const Problem& problem, const Contact& contact) {
-    const Vec3 &a = problem.velocities[contact.a].angular, &b = problem.velocities[contact.b].angular;
+/// Bodies turn as one if their spins differ by less than this share.
+constexpr double kAsOne = 0.1;
+
+/// The hand's for what it holds. Otherwise the slower of the two, so none for a wheel on the ground.
+Vec3 commonSpin(const Bodies& bodies, const Contact& contact) {
+    const auto spinOf = [&](BodyIndex body) {
+        return bodies.problem.velocities[body].angular + cast<double>(bodies.motions[body].spinChange);
+    };
+    const Vec3 a = spinOf(contact.a), b = spinOf(contact.b);
+    if (squaredNorm(a - b) < kAsOne * kAsOne * squaredNorm(a)) return bodies.problem.inTree(contact.a) ? a : b;
     return squaredNorm(a) < squaredNorm(b) ? a : b;
 }
 
 /// The contact with its normal and its last force turned on with the bodies, to the start of this substep.
 Contact turnedOn(const Bodies& bodies, Contact contact, double h) {
-    const Vec3& spin = commonSpin(bodies.problem, contact);
+    const Vec3 spin = commonSpin(bodies, contact);
     contact.normal = cast<float>(rotate(fromRotationVector(bodies.elapsed * spin), cast<double>(contact.normal)));
     contact.force = cast<float>(rotate(fromRotationVector(h * spin), cast<double>(contact.force)));
     return contact;
@@ -38,7 +45,7 @@ ContactGeometry locateAtOnePoint(const Bodies& bodies, const Contact& contact) {
 /// Two bodies that turn as one must follow the chord between their centres and not the tangent, or what a swinging
 /// gripper holds would creep out of it. This is the difference, for b relative to a.
 Vec3 chordOf(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
-    const Vec3& spin = commonSpin(bodies.problem, contact);
+    const Vec3 spin = commonSpin(bodies, contact);
     const Vec3 arm = at.armB - at.armA;
     return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
 }

@@ -170,6 +170,24 @@ TEST_CASE("A ball bounces on a tree by its restitution") {
     CHECK_THAT(highest, WithinAbs(restitution * restitution, 0.025));
 }
 
+TEST_CASE("Newton leaves no trace of force on an open contact, which would stop a body short of it") {
+    Model model = onFloor(1);
+    const BodyIndex ram = model.addBody(body(cube(0.1), 1, {0, 0, 0.06}));
+    model.addJoint(reduced(slider(kWorld, ram, kZ, driven(MotorMode::Velocity, {-0.02, 0, 0}, 1e5))));
+    model.addBody(body(cube(0.1), 2000, {0, 0, 0.16}));
+    Params params;
+    params.sweeps = 1;
+    params.warmStart = GENERATE(true, false);
+    Simulation simulation(model, params);
+    std::vector<ContactRecord> contacts;
+    for (int step = 0; step < 29; ++step) {
+        simulation.step();
+        simulation.contacts(contacts);
+        for (const ContactRecord& contact : contacts) CHECK((contact.a != 0 || contact.force == Vec3{}));
+    }
+    CHECK_THAT(reading(simulation).position.x, WithinAbs(-0.02 * simulation.time(), 1e-5));
+}
+
 TEST_CASE("Coupled sliders move as a pulley does") {
     Model model = underGravity();
     const int light = model.addJoint(reduced(slider(kWorld, model.addBody(body(cube(0.1), 1, {})), kZ)));
