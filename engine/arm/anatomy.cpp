@@ -171,12 +171,12 @@ private:
         gripper.widest = wide->gap;
         for (int i = 0; i < sizeOf(arm_.axes); ++i) arm_.axes[i].finger = std::ranges::count(drivers, driverOf(i)) > 0;
         linkage.place(between(open, closed, 0.5));
-        gripper.pinch = pinchOf(linkage, joint(first).a);
+        placePinch(linkage, joint(first).a);
         return true;
     }
 
     /// The fingers point away from the hand, and mostly along one of their own axes.
-    [[nodiscard]] Pose pinchOf(const Linkage& linkage, BodyIndex hand) const {
+    void placePinch(const Linkage& linkage, BodyIndex hand) {
         const auto [a, b] = arm_.gripper.fingers;
         const Body &first = model_.bodies[a], &second = model_.bodies[b];
         const Pose origin = first.originPose(linkage.poseOf(a));
@@ -194,9 +194,10 @@ private:
         const auto squared = [&](const Vec3& direction) { return direction - dot(direction, across) * across; };
         const Vec3 forward = normalized(squared(snapped(squared(middle - centreOf(hand)), 0.8)));
         const Limits length = extentOf(first, linkage.poseOf(a).orientation, forward);
-        const double pad = length.high - kPadShare * (length.high - length.low);
-        return {middle + (dot(linkage.poseOf(a).position - middle, forward) + pad) * forward,
-                toQuat({{cross(across, forward), across, forward}})};
+        arm_.gripper.padReach = kPadShare * (length.high - length.low);
+        const double pad = length.high - arm_.gripper.padReach;
+        arm_.gripper.pinch = {middle + (dot(linkage.poseOf(a).position - middle, forward) + pad) * forward,
+                              toQuat({{cross(across, forward), across, forward}})};
     }
 
     /// A link that is named like a tool frame, or else the pinch, or else the hand's last link.
@@ -226,7 +227,9 @@ private:
     void centrePinch() {
         const Pose tool = originOf(arm_.tool.body) * arm_.tool.pose;
         Pose& pinch = arm_.gripper.pinch;
-        if (isBetweenPads(tool)) pinch.position = toWorld(pinch, {0, 0, toBody(pinch, tool.position).z});
+        const double shift = isBetweenPads(tool) ? toBody(pinch, tool.position).z : 0;
+        pinch.position = toWorld(pinch, {0, 0, shift});
+        arm_.gripper.padReach -= shift;
         pinch = inverse(tool) * pinch;
     }
 

@@ -34,9 +34,10 @@ struct Gripper {
 
     std::vector<Drive> drives;
     BodyIndex fingers[2]{};
-    Pose pinch;         ///< In the tool frame: between the pads, with z towards their tips and y across them.
-    double widest = 0;  ///< [m]
-    double force = 0;   ///< Of each pad [N].
+    Pose pinch;           ///< In the tool frame: between the pads, with z towards their tips and y across them.
+    double padReach = 0;  ///< From there to the tips [m].
+    double widest = 0;    ///< [m]
+    double force = 0;     ///< Of each pad [N].
 };
 
 /// Pick an object up, wherever it is, and set it down on what lies beneath a point.

@@ -16,6 +16,8 @@ namespace {
 
 constexpr double kLoadTime = 0.1;  ///< In which the controller takes on the weight of what it grips [s].
 
+constexpr double kPressingShare = 0.01;  ///< Of the grip force, at one point.
+
 /// A target that cannot be had from the present posture is tried from so many others, once it has rested [s].
 constexpr int kOtherPostures = 24;
 constexpr double kRestTime = 0.3;
@@ -37,7 +39,8 @@ BodyIndex findHeld(const Linkage& linkage, const State& state) {
     const Gripper& gripper = linkage.arm().gripper;
     std::vector<BodyIndex> pressed[2];
     for (const Contact& contact : state.contacts) {
-        for (int side = 0; side < 2 && contact.force != Vec3f{}; ++side) {
+        if (norm(contact.force) < kPressingShare * gripper.force) continue;
+        for (int side = 0; side < 2; ++side) {
             if (contact.a == gripper.fingers[side]) pressed[side].push_back(contact.b);
             if (contact.b == gripper.fingers[side]) pressed[side].push_back(contact.a);
         }
@@ -123,7 +126,9 @@ private:
         };
         const auto solveWithin = [&](double spread) {
             const JointValues seed = randomPositions(linkage_, command_.positions, spread, own_.task.seed);
-            return comeNear(linkage_, command_.target, seed);
+            IkSolution solution = comeNear(linkage_, command_.target, seed);
+            solution.positions = unwound(linkage_, std::move(solution.positions), own_.positions);
+            return solution;
         };
         if (first) {
             const IkSolution near = solveWithin(0);

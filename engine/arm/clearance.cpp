@@ -53,10 +53,11 @@ Clearance::Clearance(Linkage& linkage, const Margins& margins, const std::option
         if (distanceToBounds(body.shape, body.originPose(linkage.world()[i]), base) < 2 * arm.reach) add(i);
     }
 
-    const auto inHand = [&](BodyIndex body) {
-        return body == carried || body == arm.tool.body ||
-               (arm.hasGripper && (body == arm.gripper.fingers[0] || body == arm.gripper.fingers[1]));
-    };
+    std::vector<BodyIndex> hand{carried, arm.tool.body};
+    for (int i = 0; i < linkage.size(); ++i) {
+        if (arm.axes[i].finger) hand.push_back(model.joints[linkage.robot().joints[i]].b);
+    }
+    const auto inHand = [&](BodyIndex body) { return std::ranges::count(hand, body) > 0; };
     // Those nearest to the tool come first, because they are the likeliest to hit something.
     for (int mover = moverCount_ - 1; mover >= 0; --mover) {
         for (int other = mover + 1; other < sizeOf(solids_); ++other) {

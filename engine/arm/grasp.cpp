@@ -13,8 +13,9 @@ constexpr Vec3 kUp{0, 0, 1};
 constexpr int kSectors = 8;  ///< Of half a turn. Each may have one direction in which the object is narrowest.
 constexpr double kWidestShare = 0.94;
 
-/// The middle of the pads stays this far under the object's top, as a share of the gripper's opening.
-constexpr double kShallowest = 0.08;
+/// The tips stay above the object's bottom, and if they can, the middle of the pads stays under its top. Both are
+/// shares of the gripper's opening.
+constexpr double kTipClearance = 0.035, kShallowest = 0.08;
 
 constexpr double kTouching = 1e-6;  ///< [m]
 constexpr int kBisections = 14;
@@ -127,7 +128,11 @@ std::vector<std::vector<Pose>> findGrasps(const Linkage& linkage, BodyIndex obje
     const Gripper& gripper = linkage.arm().gripper;
     const Body& body = linkage.model().bodies[object];
     const Pose& pose = linkage.world()[object];
+    const Limits height = extentOf(body, pose.orientation, kUp);
+    const double lowest = std::max(0.0, height.low + gripper.padReach + kTipClearance * gripper.widest);
+    const double highest = std::max(lowest, height.high - kShallowest * gripper.widest);
     std::vector<std::vector<Pose>> grasps;
+    if (lowest - gripper.padReach >= height.high) return grasps;
     for (const double heading : narrowestHeadings(body, pose.orientation)) {
         for (const Vec3& across : {level(heading), -level(heading)}) {
             const Limits sides = extentOf(body, pose.orientation, across);
@@ -135,11 +140,11 @@ std::vector<std::vector<Pose>> findGrasps(const Linkage& linkage, BodyIndex obje
             const Vec3 forward = rotate(fromRotationVector(tilt * across), -kUp);
             const Quat orientation = toQuat({{cross(across, forward), across, forward}});
             const Vec3 middle = pose.position + (sides.low + sides.high) / 2 * across;
-            const double top = extentOf(body, pose.orientation, kUp).high;
-            const double highest = std::max(top - kShallowest * gripper.widest, top / 2);
+
             std::vector<Pose>& depths = grasps.emplace_back();
             for (const double share : {0.0, 1.0 / 3, 2.0 / 3, 1.0}) {
-                depths.push_back(Pose{middle + share * highest * kUp, orientation} * inverse(gripper.pinch));
+                depths.push_back(Pose{middle + (lowest + share * (highest - lowest)) * kUp, orientation} *
+                                 inverse(gripper.pinch));
             }
         }
     }

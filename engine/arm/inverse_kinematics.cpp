@@ -137,6 +137,16 @@ IkSolution solvePose(Linkage& linkage, const Pose& target, JointValues seed, Pos
     return Solver(linkage, target, kTurnWeight).solve(std::move(seed), posture);
 }
 
+JointValues unwound(const Linkage& linkage, JointValues positions, const JointValues& near) {
+    for (const int i : linkage.chain()) {
+        const bool leads = std::ranges::count(linkage.arm().axes, i, &ArmAxis::leader) > 0;
+        if (leads || linkage.model().joints[linkage.robot().joints[i]].type != JointType::Hinge) continue;
+        const double nearest = positions[i] - 2 * kPi * std::floor((positions[i] - near[i]) / (2 * kPi) + 0.5);
+        if (nearest >= linkage.limits(i).low && nearest <= linkage.limits(i).high) positions[i] = nearest;
+    }
+    return positions;
+}
+
 IkSolution comeNear(Linkage& linkage, const Pose& target, const JointValues& seed) {
     IkSolution both = solvePose(linkage, target, seed, Posture::Drift);
     if (both.hasPose()) return both;

@@ -22,6 +22,9 @@ enum class Posture : std::uint8_t {
 /// Damped least squares from `seed`. It finds a local minimum of the error in position and orientation together.
 IkSolution solvePose(Linkage& linkage, const Pose& target, JointValues seed, Posture posture);
 
+/// The same pose, with each hinge that can turn that far moved by whole turns to be nearest to `near`.
+JointValues unwound(const Linkage& linkage, JointValues positions, const JointValues& near);
+
 /// As solvePose() with a drifting posture, but what cannot be had is taken from the orientation first. So an arm of
 /// few joints still gets to a point, and a target out of reach is pointed at.
 IkSolution comeNear(Linkage& linkage, const Pose& target, const JointValues& seed);

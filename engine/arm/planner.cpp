@@ -14,7 +14,7 @@ constexpr Vec3 kUp{0, 0, 1};
 
 // In reaches, so that they suit an arm of any size.
 constexpr Margins kCrossing{0.025, 0.025, 0.004}, kRounded{0.012, 0.012, 0.002};
-constexpr Margins kClose{0.0015, -0.0005, 0.001}, kStriking{-0.001, -0.001, -0.001};
+constexpr Margins kClose{0.0015, -0.0005, 0}, kStriking{-0.001, -0.001, -0.001};
 
 /// A straight line has so many steps, and one that arrives needs the latter to clear the object.
 constexpr int kLineSteps = 5, kFewestLineSteps = 3;
@@ -64,7 +64,7 @@ std::optional<JointValues> Planner::solve(const Pose& tool, const JointValues& f
     JointValues seed = attempt_ == 1 ? from : homeOf(linkage_, from);
     if (attempt_ > 1) seed = randomPositions(linkage_, seed, kTilts[attempt_] == 0 ? kPi : 0.5, seed_);
     IkSolution solution = solvePose(linkage_, tool, std::move(seed), Posture::Settle);
-    return solution.hasPose() ? std::optional(std::move(solution.positions)) : std::nullopt;
+    return solution.hasPose() ? std::optional(unwound(linkage_, std::move(solution.positions), from)) : std::nullopt;
 }
 
 double Planner::costOf(const JointValues& from, const JointValues& to) const {

@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <filesystem>
 #include <format>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "engine/io/scene_reader.h"
@@ -16,6 +17,18 @@ namespace {
 using Json = nlohmann::json;
 
 const std::string kCellFile = JOSTLE_ASSETS "/scenes/arm.json";
+
+/// Their meshes take longer to read than most tests to run.
+std::optional<std::string> readWithoutVisuals(const std::string& path) {
+    if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+    std::ifstream file(path, std::ios::binary);
+    std::string bytes(std::istreambuf_iterator<char>(file), {});
+    const std::string_view end = "</visual>";
+    for (auto start = bytes.find("<visual>"); start != std::string::npos; start = bytes.find("<visual>")) {
+        bytes.erase(start, bytes.find(end, start) + end.size() - start);
+    }
+    return bytes;
+}
 
 JointValues readAll(const Watcher& watcher, Vec3 JointReading::* field) {
     const Simulation& simulation = watcher.simulation;
@@ -31,7 +44,8 @@ JointValues readAll(const Watcher& watcher, Vec3 JointReading::* field) {
 }  // namespace
 
 Scene cell(const std::string& patch) {
-    return readSceneJson(kCellFile, Json::parse(readTextFile(kCellFile)).patch(Json::parse(patch)).dump());
+    return readSceneJson(kCellFile, Json::parse(readTextFile(kCellFile)).patch(Json::parse(patch)).dump(),
+                         readWithoutVisuals);
 }
 
 Scene pandaCell(const std::string& patch) {
@@ -92,7 +106,9 @@ void Watcher::step() {
     std::vector<ContactRecord> contacts;
     simulation.contacts(contacts);
     for (const ContactRecord& contact : contacts) {
-        if (contact.force != Vec3{}) touched.insert(model().info[contact.a].name + ' ' + model().info[contact.b].name);
+        // The interior-point solve leaves a trace of force on contacts that are open.
+        const bool touches = contact.gap < 1e-5 || norm(contact.force) > 1e-3;
+        if (touches) touched.insert(model().info[contact.a].name + ' ' + model().info[contact.b].name);
     }
 }
 

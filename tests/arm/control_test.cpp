@@ -137,6 +137,7 @@ TEST_CASE("an arm of three joints gets to a point, whatever the target's orienta
         link("a", "base", "continuous", "0 0 0", "0 0 1") + link("b", "a", "continuous", "0 0 0.1", "0 1 0") +
         link("c", "b", "continuous", "0 0 0.2", "0 1 0") + link("end", "c", "fixed", "0 0 0.2", "0 0 1")));
     CHECK(watcher.arm().tool.name == "end");
+
     aimAt(watcher, {{0.2, 0.15, 0.25}, {0, {1, 0, 0}}});
     watcher.run(4);
     CHECK(watcher.state().targetInReach);

@@ -87,7 +87,7 @@ TEST_CASE("a load adds the efforts of a point mass") {
 
 TEST_CASE("a trajectory is slowed until weak motors can follow it") {
     Rig rig(cell(R"([{"op": "add", "path": "/robots/0/joints", "value":
-        {"shoulder_pan": {"motor": {"mode": "position", "target": 0, "max_effort": 3}}}}])"));
+        {"shoulder_pan": {"motor": {"type": "position", "target": 0, "max_effort": 1.6}}}}])"));
     JointValues there = rig.home;
     there[0] = 1.5;
     Trajectory trajectory = trajectoryAlong(rig.linkage, {{rig.home}, {there}}, {2, 1}, 1);
@@ -99,9 +99,9 @@ TEST_CASE("a trajectory is slowed until weak motors can follow it") {
         }
         return largest;
     };
-    REQUIRE(largestEffort() > 3);
+    REQUIRE(largestEffort() > 1.6);
     fitToLimits(rig.linkage, trajectory);
-    CHECK_THAT(largestEffort(), WithinAbs(0.75 * 3, 0.05));
+    CHECK_THAT(largestEffort(), WithinAbs(0.75 * 1.6, 0.02));
     CHECK(motionAt(trajectory, 0).positions == rig.home);
     CHECK(motionAt(trajectory, 99).speeds == JointValues(rig.home.size()));
     CHECK_THAT(motionAt(trajectory, 99).positions[0], WithinAbs(1.5, 1e-12));

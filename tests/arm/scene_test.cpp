@@ -71,7 +71,8 @@ TEST_CASE("each pad presses with the grip force, whatever the tool frame") {
     watcher.simulation.contacts(contacts);
     double pressing = 0;
     for (const ContactRecord& contact : contacts) {
-        if (contact.b == watcher.state().held) pressing += dot(contact.force, contact.normal);
+        if (contact.a == watcher.state().held || contact.b == watcher.state().held)
+            pressing += dot(contact.force, contact.normal);
     }
     CHECK_THAT(pressing, Catch::Matchers::WithinRel(2 * 30.0, 0.02));
 }

@@ -210,17 +210,27 @@ TEST_CASE("the task works at any pace and time step, and with sleeping on") {
     CHECK(watcher.speedShare <= 1);
 }
 
-TEST_CASE("a gantry with a motor for each finger does a task too") {
-    const auto slide = [](double low, double high) {
-        return std::format(R"(<limit lower="{}" upper="{}" effort="200" velocity="0.5"/>)", low, high);
+TEST_CASE("a gantry does a task too, with a motor for each finger or with fingers on parallelograms") {
+    const auto range = [](double low, double high) {
+        return std::format(R"(<limit lower="{}" upper="{}" effort="200" velocity="0.8"/>)", low, high);
+    };
+    const auto geared = [&](int ratio) {
+        return range(-1, 1) + std::format(R"(<mimic joint="crank" multiplier="{}"/>)", ratio);
     };
     const Vec3 small{0.01, 0.01, 0.01}, pad{0.02, 0.01, 0.06};
-    Scene scene = robotScene(link("x", "base", "prismatic", "0 0 0.9", "1 0 0", slide(-0.4, 0.4), small) +
-                             link("y", "x", "prismatic", "0 0 -0.1", "0 1 0", slide(-0.4, 0.4), small) +
-                             link("z", "y", "prismatic", "0 0 -0.4", "0 0 1", slide(-0.4, 0.2), small) +
-                             link("hand", "z", "continuous", "0 0 -0.1", "0 0 1", "", {0.03, 0.12, 0.02}) +
-                             link("left", "hand", "prismatic", "0 0.005 -0.06", "0 1 0", slide(0, 0.04), pad) +
-                             link("right", "hand", "prismatic", "0 -0.005 -0.06", "0 1 0", slide(-0.04, 0), pad));
+    const bool sliding = GENERATE(true, false);
+    CAPTURE(sliding);
+    const std::string fingers =
+        sliding ? link("left", "hand", "prismatic", "0 0.005 -0.06", "0 1 0", range(0, 0.04), pad) +
+                      link("right", "hand", "prismatic", "0 -0.005 -0.06", "0 1 0", range(-0.04, 0), pad)
+                : link("crank", "hand", "revolute", "0 0.015 0", "1 0 0", range(0, 0.35), small) +
+                      link("other", "hand", "revolute", "0 -0.015 0", "1 0 0", geared(-1), small) +
+                      link("left", "crank", "revolute", "0 -0.01 -0.11", "1 0 0", geared(-1), pad) +
+                      link("right", "other", "revolute", "0 0.01 -0.11", "1 0 0", geared(1), pad);
+    Scene scene = robotScene(link("x", "base", "prismatic", "0 0 0.9", "1 0 0", range(-0.4, 0.4), small) +
+                             link("y", "x", "prismatic", "0 0 -0.1", "0 1 0", range(-0.4, 0.4), small) +
+                             link("z", "y", "prismatic", "0 0 -0.4", "0 0 1", range(-0.4, 0.2), small) +
+                             link("hand", "z", "continuous", "0 0 -0.1", "0 0 1", "", {0.03, 0.12, 0.02}) + fingers);
     Model& model = scene.model;
     model.addBody(body(Shape::plane(), 0, {}));
     model.addBody(body(Shape::box({0.02, 0.8, 0.2}), 0, {0.1, 0, 0.1}));
@@ -228,7 +238,7 @@ TEST_CASE("a gantry with a motor for each finger does a task too") {
         model.addBody(body(cube(0.04), 0.2, {0.25, 0.1, 0.02}, {}, fromRotationVector({0, 0, 0.4}))), {-0.2, -0.1, 0}};
     setUpArm(model, 0, {"", 20, {transfer}});
     Watcher watcher(scene);
-    CHECK(watcher.arm().gripper.drives.size() == 2);
+    CHECK(watcher.arm().gripper.drives.size() == (sliding ? 2 : 1));
     REQUIRE(watcher.runUntilCycles(1));
     CHECK(offPlace(watcher, transfer) < 0.001);
     CHECK(watcher.saturatedSteps == 0);

@@ -51,8 +51,9 @@ void warnOfHopeless(const JsonField& field, const Transfer& transfer, const Link
     const Model& model = linkage.model();
     const Vec3& base = linkage.world()[linkage.robot().firstBody].position;
     if (findGrasps(linkage, transfer.object, 0).empty()) {
-        field.warn(fmt::format("as it lies, the object is too wide for the gripper, which opens to {:.3g} m.",
-                               arm.gripper.widest));
+        field.warn(
+            fmt::format("as it lies, the object is too wide or too flat for the gripper, which opens to {:.3g} m.",
+                        arm.gripper.widest));
     } else if (!canLift(model, arm.gripper, transfer.object)) {
         field.warn(fmt::format("the object is too heavy for a grip force of {:.3g} N.", arm.gripper.force));
     } else if (norm(transfer.to - base) > 1.2 * arm.reach) {
