@@ -60,6 +60,25 @@ class Describing(ProgramTest):
         self.assertLessEqual({"tower", "spheres", "pyramid", "rolling", "column", "chain"}, set(names))
         self.assertEqual(len(names), len(set(names)))
 
+    def test_a_robot_file(self):
+        (self.folder / "r.xml").write_text(
+            """<mujoco model="leg"><worldbody><light/><body><geom size="0.1" mass="3"/><body pos="0 0 1">
+            <joint name="a" range="0 90"/><joint name="b" axis="1 0 0"/><geom size="0.1" mass="2"/>
+            </body></body></worldbody></mujoco>"""
+        )
+        info = self.result("info r.xml")
+        self.assertEqual([info[key] for key in ("bodies", "joints", "dof", "total_mass")], [3, 2, 2, 5])
+        self.assertRegex(info["warnings"][0], "^r.xml:1: ignored: .*<light>")
+        robot = info["robots"][0]
+        self.assertEqual([robot["name"], robot["base"], robot["mass"]], ["leg", "fixed", 5])
+        self.assertEqual([joint["limits"] for joint in robot["joints"]], [[0, math.pi / 2], [None, None]])
+        self.assertEqual(self.result("info r.xml --base Floating")["dof"], 8)
+        self.result("run r.xml --base floating --seconds 0 --trajectory t.csv")
+        self.assertEqual([row["body"] for row in self.rows("t.csv")], ["body1", "body2"])
+        self.assertEqual({path.name for path in self.folder.iterdir()}, {"r.xml", "t.csv"})
+        self.refused("info r.xml --base loose", "--base")
+        self.assertIn("--base has no effect", self.jostle("info chain --base fixed").stderr)
+
     def test_info(self):
         info = self.result("info chain")
         self.assertEqual([info[key] for key in ("bodies", "joints", "dof", "warnings")], [21, 21, 63, []])

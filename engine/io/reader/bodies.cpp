@@ -205,7 +205,8 @@ void readExcludedPairs(const JsonField& root, const NameTable& names, Model& mod
 
 NameTable readBodies(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
                      Model& model) {
-    const std::vector<JsonField> fields = root.find("robots") ? root.list("bodies") : root.require("bodies").elements();
+    const std::vector<JsonField> fields =
+        root.find("robots") || root.find("crowd") ? root.list("bodies") : root.require("bodies").elements();
     const NameTable groups = collectGroups(fields);
     ShapeReader shapes(folder);
     NameTable names("body");

@@ -4,6 +4,7 @@ find_package(tinyxml2 REQUIRED)
 target_sources(jostle_engine PRIVATE
   assembly.cpp
   base_rule.cpp
+  body_maker.cpp
   builder.cpp
   finishes.cpp
   geometry.cpp
@@ -19,6 +20,7 @@ target_sources(jostle_engine PRIVATE
   start_pose.cpp
   urdf/joints.cpp
   urdf/mesh_finder.cpp
+  urdf/meshes.cpp
   urdf/shapes.cpp
   urdf/urdf.cpp
   urdf/values.cpp

@@ -10,9 +10,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kLimbWords{"leg"sv,   "hip"sv,   "thigh"sv, "knee"sv,   "shank"sv,
-                                "shin"sv,  "calf"sv,  "ankle"sv, "foot"sv,   "coxa"sv,
-                                "femur"sv, "tibia"sv, "wheel"sv, "caster"sv, "propeller"sv};
+constexpr std::array kLimbWords{"leg"sv,  "thigh"sv, "knee"sv,  "shank"sv, "shin"sv,  "calf"sv,   "ankle"sv,
+                                "foot"sv, "coxa"sv,  "femur"sv, "tibia"sv, "wheel"sv, "caster"sv, "propeller"sv};
 
 /// Limbs that part farther from the root than this many joints are an arm's fingers.
 constexpr int kLongestTrunk = 3;
@@ -20,7 +19,8 @@ constexpr int kLongestTrunk = 3;
 /// A part within this share of the robot's size from its lowest point stands on the ground.
 constexpr double kLevel = 0.02;
 
-/// Words end at anything but a letter, and before a capital that follows a small letter.
+/// Whether a word of it ends in a limb's name. Words end at anything but a letter, and before a capital that follows a
+/// small letter.
 bool namesLimb(const std::string& name) {
     std::string words = " ";
     for (std::size_t i = 0; i < name.size(); ++i) {
@@ -30,9 +30,8 @@ bool namesLimb(const std::string& name) {
         words += std::isalpha(letter) != 0 ? name[i] : ' ';
     }
     words = lowerCase(words) + ' ';
-    return std::ranges::any_of(kLimbWords, [&](std::string_view word) {
-        return words.find(std::string(word) + ' ') != std::string::npos && words.find("chip ") == std::string::npos;
-    });
+    return std::ranges::any_of(
+        kLimbWords, [&](std::string_view word) { return words.find(std::string(word) + ' ') != std::string::npos; });
 }
 
 /// Whether two of the parts are on different limbs of the trunk.
@@ -102,7 +101,7 @@ bool suggestsFloatingBase(const Assembly& assembly, Description& description) {
     const Link& root = description.links[0];
     const bool isGround =
         std::ranges::any_of(base.collisions, [](const Collision& each) { return !each.shape.isSolid(); });
-    if (isGround) return false;
+    if (isGround || std::ranges::none_of(assembly.parts(), &Part::collides)) return false;
     if (root.mass && root.mass->mass == 0 && !(root.collisions.empty() && root.visuals.empty())) {
         description.notes.doubtful(root.place,
                                    "the root link has a shape and a mass of 0, which is read as a fixed base, "

@@ -6,17 +6,11 @@
 #include <stdexcept>
 
 #include "engine/io/names.h"
-#include "engine/io/robot/finishes.h"
-#include "engine/io/robot/mass_repair.h"
+#include "engine/io/robot/body_maker.h"
+#include "engine/tree/robot_dynamics.h"
 
 namespace jostle::robot {
 namespace {
-
-/// Of whatever the file gives no colour.
-constexpr Vec3f kPlainColor{0.80F, 0.81F, 0.83F};
-
-/// Of a body with no shape. It touches nothing and is not drawn [m].
-constexpr double kNominalRadius = 0.02;
 
 /// Returns make(). If the model refuses, so does the file, with the model's reason.
 auto blaming(const Place& place, const std::string& name, const auto& make) {
@@ -38,10 +32,7 @@ public:
           start_(start),
           options_(options),
           poses_(assembly.poses(start.positions)),
-          finishes_(model, options.name.empty() ? description.name : options.name, description.isWorld),
-          bodies_(assembly.size()) {
-        for (const BodyInfo& info : model.info) names_.insert(info.name);
-    }
+          maker_(model, description, assembly, options, robot_) {}
 
     Robot build() {
         robot_.name = options_.name.empty() ? description_.name : options_.name;
@@ -51,102 +42,20 @@ public:
         robot_.joints.resize(description_.joints.size());
         for (const LinkJoint& joint : description_.joints) robot_.speedLimits.push_back(joint.speedLimit);
         for (int part = 0; part < assembly_.size(); ++part) {
-            blaming(assembly_.head(part).place, assembly_.head(part).name, [&] { addBodies(part); });
+            blaming(assembly_.head(part).place, assembly_.head(part).name,
+                    [&] { bodies_.push_back(maker_.add(part, options_.pose * poses_[part])); });
             addJoints(part);
-            addFramesAndVisuals(part);
         }
         robot_.bodyCount = static_cast<int>(model_.bodies.size()) - robot_.firstBody;
         addCouplings();
         for (const Closure& closure : description_.closures) addClosure(closure);
         excludePairs();
+        noteWeakMotors();
         robot_.notes = notes_.grouped();
         return std::move(robot_);
     }
 
 private:
-    [[nodiscard]] std::string prefixed(const std::string& name) const {
-        return options_.name.empty() || name.empty() ? name : options_.name + '/' + name;
-    }
-
-    std::string bodyName(const std::string& wanted) {
-        std::string name = prefixed(wanted);
-        while (!names_.insert(name).second) name += '_';
-        return name;
-    }
-
-    int materialFor(std::span<const Collision> collisions, const Link& link) {
-        return options_.material ? *options_.material : finishes_.materialFor(collisions, link, notes_);
-    }
-
-    /// A static part's planes, height fields and concave meshes are bodies of their own, after that of its solids.
-    void addBodies(int index) {
-        const Part& part = assembly_.parts()[index];
-        const Link& head = assembly_.head(index);
-        const Pose pose = options_.pose * poses_[index];
-        if (assembly_.isCarrier(index)) {
-            notes_.repaired(head.place, "a moving link has neither mass nor shape, and only joins two joints",
-                            inQuotes(head.name));
-            bodies_[index] = {model_.addCarrier(bodyName(head.name), pose)};
-            return;
-        }
-        const bool moves = assembly_.moves(index);
-        std::vector<CompoundPart> solids, surfaces;
-        for (const Collision& collision : part.collisions) {
-            const Shape& shape = moves ? collision.shape : collision.ifStatic.value_or(collision.shape);
-            (shape.isSolid() ? solids : surfaces).push_back({shape, collision.pose});
-            if (moves && collision.ifStatic)
-                notes_.repaired(head.place, "a concave mesh moves, and so collides as its hull", inQuotes(head.name));
-        }
-        if (moves && !surfaces.empty()) {
-            notes_.ignored(head.place, "a plane or a height field on a link that moves", inQuotes(head.name));
-            surfaces.clear();
-        }
-        BodySpec spec{{},         part.outline.value_or(Shape::sphere(kNominalRadius)),
-                      0,          materialFor(part.collisions, head),
-                      pose,       {},
-                      kPlainColor};
-        spec.kinematic = head.mount == Link::Mount::Kinematic;
-        if (!moves) robot_.fixedMass += part.mass.mass;
-        if (!moves && !solids.empty()) spec.shape = *solidOf(solids);
-        if (!solids.empty() || surfaces.empty() || head.mount != Link::Mount::Scenery)
-            addSolidBody(index, spec, !solids.empty());
-        for (const CompoundPart& surface : surfaces) {
-            spec.name = bodyName(head.name);
-            spec.shape = surface.shape;
-            spec.pose = pose * surface.pose;
-            spec.color.reset();
-            bodies_[index].push_back(model_.addBody(spec));
-        }
-    }
-
-    void addSolidBody(int index, BodySpec spec, bool collides) {
-        spec.name = bodyName(assembly_.head(index).name);
-        if (!collides) spec.filter = {0, 0};
-        if (assembly_.moves(index)) {
-            const Mass mass = usableMass(assembly_.parts()[index], assembly_.head(index), notes_);
-            spec.mass = mass.mass;
-            spec.centerOfMass = mass.center;
-            spec.inertia = mass.inertia;
-        }
-        // Plain shapes that look as they collide are left to be drawn as any other body is.
-        if (const Visual* only = soleVisualAsCollision(index)) spec.color = only->color.value_or(kPlainColor);
-        bodies_[index].push_back(model_.addBody(spec));
-    }
-
-    [[nodiscard]] const Visual* soleVisualAsCollision(int index) const {
-        const Link& link = assembly_.head(index);
-        if (assembly_.parts()[index].links.size() > 1 || link.visuals.size() != 1 || link.collisions.size() != 1)
-            return nullptr;
-        const Visual& visual = link.visuals[0];
-        const Collision& collision = link.collisions[0];
-        const Pose apart = inverse(visual.pose) * collision.pose;
-        const bool same = !visual.mesh && visual.shape.type == collision.shape.type &&
-                          visual.shape.radius == collision.shape.radius &&
-                          visual.shape.halfExtents == collision.shape.halfExtents &&
-                          norm(apart.position) + norm(apart.orientation.v) < 1e-9;
-        return same ? &visual : nullptr;
-    }
-
     [[nodiscard]] JointDrive driveOf(int index) const {
         const LinkJoint& joint = description_.joints[index];
         JointDrive drive = joint.drive;
@@ -170,30 +79,35 @@ private:
             const LinkJoint& joint = description_.joints[index];
             pose = afterJoint(pose, joint, start_.positions[index]);
             const Vec3 anchor = toWorld(pose, joint.anchor);
-            const BodyIndex below = index == joints.back() ? bodies_[part][0]
-                                                           : model_.addCarrier(bodyName(joint.name + "_carrier"),
-                                                                               {anchor, pose.orientation});
+            const BodyIndex below = index == joints.back()
+                                        ? bodies_[part][0]
+                                        : maker_.addCarrier(joint.name + "_carrier", {anchor, pose.orientation});
             JointSpec spec{joint.type, above, below, anchor, {}, rotate(pose.orientation, joint.axis), driveOf(index)};
             spec.position = start_.positions[index];
             spec.reduced = true;
             spec.armature = joint.armature;
             robot_.joints[index] =
-                blaming(joint.place, joint.name, [&] { return model_.addJoint(spec, prefixed(joint.name)); });
+                blaming(joint.place, joint.name, [&] { return model_.addJoint(spec, maker_.prefixed(joint.name)); });
             above = below;
         }
     }
 
-    void addFramesAndVisuals(int part) {
-        const BodyIndex body = bodies_[part][0];
-        const bool looksAsItCollides = soleVisualAsCollision(part) != nullptr;
-        for (const int index : assembly_.parts()[part].links) {
-            const Link& link = description_.links[index];
-            const Pose& pose = assembly_.poseInPart(index);
-            robot_.frames.push_back({link.name, body, pose});
-            for (const Visual& visual : link.visuals) {
-                if (!looksAsItCollides)
-                    robot_.visuals.push_back({body, pose * visual.pose, visual.mesh, visual.shape, visual.color});
-            }
+    /// A user would otherwise take the sag for a fault of the solver's.
+    void noteWeakMotors() {
+        const auto isBall = [](const LinkJoint& joint) { return joint.type == JointType::Ball; };
+        if (robot_.floating || description_.isWorld || !options_.holdsPose || robot_.joints.empty() ||
+            std::ranges::any_of(description_.joints, isBall) ||
+            std::ranges::any_of(assembly_.parts(), [](const Part& part) { return part.root != 0; })) {
+            return;
+        }
+        std::vector<Pose> poses(model_.info.size());
+        std::ranges::transform(model_.info, poses.begin(), &BodyInfo::initialPose);
+        const std::vector<double> efforts = RobotDynamics(model_, robot_, poses).gravityEfforts();
+        for (std::size_t i = 0; i < efforts.size(); ++i) {
+            const LinkJoint& joint = description_.joints[i];
+            if (joint.follows() || std::abs(efforts[i]) <= joint.drive.motor.maxEffort + joint.drive.friction) continue;
+            notes_.doubtful(joint.place, "an effort limit is too low to hold the starting pose against gravity",
+                            fmt::format("{} needs {:.3g}", inQuotes(joint.name), std::abs(efforts[i])));
         }
     }
 
@@ -226,7 +140,7 @@ private:
             return;
         }
         // The two frames need not coincide at the start, so each is placed in its own body.
-        Joint& joint = model_.joints[model_.addJoint({closure.type, a, b}, prefixed(closure.name))];
+        Joint& joint = model_.joints[model_.addJoint({closure.type, a, b}, maker_.prefixed(closure.name))];
         const Pose onA = inMassFrame(closure.a, closure.inA), onB = inMassFrame(closure.b, closure.inB);
         std::tie(joint.anchorA, joint.anchorB) = std::pair(onA.position, onB.position);
         if (closure.type == JointType::Fixed)
@@ -254,10 +168,10 @@ private:
     const StartPose& start_;
     const RobotOptions& options_;
     std::vector<Pose> poses_;  ///< Of the parts, in the file's frame.
-    Finishes finishes_;
+
     std::vector<std::vector<BodyIndex>> bodies_;  ///< Of each part.
-    std::set<std::string> names_{"world"};
     Robot robot_;
+    BodyMaker maker_;
 };
 
 }  // namespace

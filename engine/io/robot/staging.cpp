@@ -1,6 +1,7 @@
 #include "engine/io/robot/staging.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jostle::robot {
 namespace {
@@ -10,6 +11,7 @@ constexpr double kClearance = 0.05;
 
 /// The camera's distance, for each metre of the robot's diagonal.
 constexpr double kStandOff = 1.7;
+constexpr double kWide = 0.75;          ///< By which width counts less than height, as windows are wide.
 constexpr double kSmallestView = 0.05;  ///< [m]
 
 /// The lowest that a part of a tree with a fixed base can get. Sliders with no limits are taken to stay.
@@ -78,7 +80,8 @@ Stage stageFor(const Description& description, const Assembly& assembly, const S
         stage.floor = floorUnder(description, assembly, poses);
     }
     const Vec3 middle = 0.5 * (seen->low + seen->high) + Vec3{0, 0, stage.lift};
-    const double distance = kStandOff * std::max(norm(seen->high - seen->low), kSmallestView);
+    const double distance =
+        kStandOff * std::max(norm(scaled(seen->high - seen->low, {kWide, kWide, 1})), kSmallestView);
     stage.camera = {middle - distance * normalized(description.viewDirection.value_or(Vec3{-0.62, 0.7, -0.36})),
                     middle};
     return stage;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "engine/collision/shape_distance.h"
 #include "engine/io/names.h"
@@ -13,11 +14,11 @@ namespace {
 /// Less overlap than this is rounding [m].
 constexpr double kTouching = 1e-6;
 
-/// How far into its range a leg's joint starts if 0 is outside that. The middle would be a deep squat.
-constexpr double kCrouch = 0.2;
+/// A floating robot's joint goes only this share of the way to the middle of its range, which would be a deep squat
+/// or a stretch that tips it over.
+constexpr double kBalancedShare = 0.3;
 
 bool isBounded(const Limits& limits) { return std::isfinite(limits.high - limits.low); }
-double middleOf(const Limits& limits) { return (limits.low + limits.high) / 2; }
 
 class StartFinder {
 public:
@@ -79,6 +80,7 @@ public:
                 assembly_.head(b).place, "links overlap at the start, and so never collide with each other",
                 fmt::format("{} and {}", inQuotes(assembly_.head(a).name), inQuotes(assembly_.head(b).name)));
         }
+        dropLimitsAgainstCouplings();
         start.positions = positions_;
         return start;
     }
@@ -88,6 +90,24 @@ private:
 
     [[nodiscard]] bool isFree(int joint) const {
         return !chosen_[joint] && !joints_[joint].follows() && joints_[joint].type != JointType::Ball;
+    }
+
+    [[nodiscard]] double towardMiddle(int joint, double from) const {
+        const auto [low, high] = joints_[joint].drive.limits;
+        return from + (floats_ ? kBalancedShare : 1) * ((low + high) / 2 - from);
+    }
+
+    /// The two could not both be met.
+    void dropLimitsAgainstCouplings() {
+        for (std::size_t i = 0; i < joints_.size(); ++i) {
+            Limits& limits = description_.joints[i].drive.limits;
+            if (!joints_[i].follows() ||
+                std::abs(std::clamp(positions_[i], limits.low, limits.high) - positions_[i]) < 1e-9)
+                continue;
+            description_.notes.ignored(joints_[i].place, "a coupled joint's limits, which it starts outside",
+                                       inQuotes(joints_[i].name));
+            limits = {};
+        }
     }
 
     void move(int joint, double position, std::string_view why) {
@@ -101,8 +121,7 @@ private:
         const double before = positions_[joint];
         double inside = std::clamp(before, limits.low, limits.high);
         if (inside == before || !isFree(joint)) return;
-        if (isBounded(limits) && !description_.isWorld)
-            inside += (floats_ ? 2 * kCrouch : 1) * (middleOf(limits) - inside);
+        if (isBounded(limits) && !description_.isWorld) inside = towardMiddle(joint, inside);
         move(joint, inside, "a joint would start outside its limits, and starts inside them");
         if (floats_ && joints_[joint].type == JointType::Hinge) keepFootUnder(part, joint, inside - before);
     }
@@ -168,12 +187,12 @@ private:
         return joints;
     }
 
-    /// Takes the joint that helps most to the middle of its range. Returns false if none helps.
+    /// Takes the joint that helps most toward the middle of its range. Returns false if none helps.
     bool separateSome(Pairs& overlaps) {
         int best = -1;
         for (const int joint : jointsThatMayHelp(overlaps)) {
             std::vector<double> trial = positions_;
-            trial[joint] = middleOf(joints_[joint].drive.limits);
+            trial[joint] = towardMiddle(joint, trial[joint]);
             follow(trial);
             if (Pairs left = overlapsAt(trial); left.size() < overlaps.size()) {
                 overlaps = std::move(left);
@@ -181,8 +200,8 @@ private:
             }
         }
         if (best < 0) return false;
-        move(best, middleOf(joints_[best].drive.limits),
-             "links would overlap, so a joint starts in the middle of its range");
+        move(best, towardMiddle(best, positions_[best]),
+             "links would overlap, so a joint starts farther inside its range");
         follow(positions_);
         return true;
     }

@@ -10,6 +10,7 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 #include <sstream>
 
 #include "engine/io/input_error.h"
@@ -56,8 +57,9 @@ void silenceOutput() {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
 }
 
-/// Without them, a file that names one is refused. They lie in the `bin` folder beside the library's.
-void loadPlugins() {
+/// A model that names a plugin cannot be compiled or loaded without it. They lie in `bin`, beside the library's folder.
+void prepareLibrary() {
+    mju_setLogHandler(throwOnError);
     Dl_info library{};
     if (dladdr(mj_versionString(), &library) == 0) return;
     const auto folder = std::filesystem::path(library.dli_fname).parent_path() / "../bin/mujoco_plugin";
@@ -72,26 +74,23 @@ std::vector<mjsElement*> elementsOf(mjSpec& spec, mjtObj type) {
     return elements;
 }
 
-/// A missing texture would stop the compiler. One that it would draw itself leaves its mean colour.
-void dropTextures(mjSpec& spec) {
-    for (mjsElement* element : elementsOf(spec, mjOBJ_MATERIAL)) {
-        mjsMaterial& material = *mjs_asMaterial(element);
-        const auto& names = *material.textures;
-        mjsElement* used = std::ssize(names) > mjTEXROLE_RGB
-                               ? mjs_findElement(&spec, mjOBJ_TEXTURE, names[mjTEXROLE_RGB].c_str())
-                               : nullptr;
-        const mjsTexture* texture = used != nullptr ? mjs_asTexture(used) : nullptr;
-        const bool isWhite = std::min({material.rgba[0], material.rgba[1], material.rgba[2]}) == 1;
-        for (int i = 0; i < 3 && isWhite && texture != nullptr && texture->builtin != mjBUILTIN_NONE; ++i) {
-            const double other = texture->builtin == mjBUILTIN_FLAT ? texture->rgb1[i] : texture->rgb2[i];
-            material.rgba[i] = static_cast<float>((texture->rgb1[i] + other) / 2);
+/// A missing or odd texture would stop the compiler. Each becomes a speck of one colour, and keeps its name.
+void flattenTextures(mjSpec& spec) {
+    for (mjsElement* element : elementsOf(spec, mjOBJ_TEXTURE)) {
+        mjsTexture& texture = *mjs_asTexture(element);
+        for (int i = 0; i < 3; ++i) {
+            if (texture.builtin != mjBUILTIN_FLAT) texture.rgb1[i] = (texture.rgb1[i] + texture.rgb2[i]) / 2;
+            texture.rgb2[i] = texture.rgb1[i];
         }
-        for (int role = 0; role < mjNTEXROLE; ++role) mjs_setInStringVec(material.textures, role, "");
+        texture.builtin = mjBUILTIN_FLAT;
+        texture.mark = mjMARK_NONE;
+        texture.width = texture.height = 1;
+        texture.nchannel = 3;
+        mjs_setString(texture.file, "");
+        for (int side = 0; side < std::ssize(*texture.cubefiles); ++side)
+            mjs_setInStringVec(texture.cubefiles, side, "");
     }
-    for (mjsElement* light : elementsOf(spec, mjOBJ_LIGHT)) mjs_setString(mjs_asLight(light)->texture, "");
-    for (const mjtObj type : {mjOBJ_TEXTURE, mjOBJ_SKIN}) {
-        for (mjsElement* element : elementsOf(spec, type)) mjs_delete(&spec, element);
-    }
+    for (mjsElement* skin : elementsOf(spec, mjOBJ_SKIN)) mjs_delete(&spec, skin);
 }
 
 /// Returns false if no mesh has this file, or if a geom collides by it.
@@ -131,7 +130,6 @@ std::vector<Written> linesOf(mjSpec& spec) {
 /// Runs in the child, whose end frees all that it allocates.
 Outcome compile(const XmlFile& file) {
     silenceOutput();
-    loadPlugins();
     mjVFS decoded;
     mj_defaultVFS(&decoded);
     const std::string path = std::filesystem::absolute(file.path()).lexically_normal().string();
@@ -144,7 +142,7 @@ Outcome compile(const XmlFile& file) {
         // MuJoCo picks its parser by the name's extension, unless it is told.
         mjSpec* spec = mj_parse(path.c_str(), "text/xml", &decoded, error.data(), error.size());
         if (spec == nullptr) throw InputError(error.data());
-        dropTextures(*spec);
+        flattenTextures(*spec);
         for (const std::string& each : missing) {
             if (!dropVisualMesh(*spec, each)) throw InputError(fmt::format("Error opening file '{}'", each));
         }
@@ -152,6 +150,8 @@ Outcome compile(const XmlFile& file) {
         if (const mjModel* model = mj_compile(spec, &decoded)) {
             outcome.model.resize(mj_sizeModel(model));
             mj_saveModel(model, nullptr, outcome.model.data(), static_cast<int>(outcome.model.size()));
+            // If loading it crashes, it should do so here.
+            mj_deleteModel(mj_loadModelBuffer(outcome.model.data(), static_cast<int>(outcome.model.size())));
             outcome.lines = linesOf(*spec);
             for (int i = 0; i < mjs_numWarnings(spec); ++i)
                 outcome.warnings += mjs_getWarning(spec, i) + std::string("\n");
@@ -189,7 +189,8 @@ Outcome compile(const XmlFile& file) {
 }  // namespace
 
 CompiledMjcf::CompiledMjcf(XmlFile& file, Notes& notes) : survey_(file, notes) {
-    mju_setLogHandler(throwOnError);
+    static std::once_flag prepared;
+    std::call_once(prepared, prepareLibrary);
     std::optional<std::string> bytes;
     try {
         bytes = runIsolated([&] {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "engine/io/names.h"
@@ -77,11 +78,21 @@ Finish finishOf(const mjModel& m, int geom) {
             dimensions == 1};
 }
 
-/// A geom's own colour counts where it is not MuJoCo's default, and otherwise its material's.
-const float* rgbaOf(const mjModel& m, int geom) {
-    const float* own = &m.geom_rgba[4 * geom];
-    const bool isDefault = own[0] == 0.5F && own[1] == 0.5F && own[2] == 0.5F && own[3] == 1;
-    return isDefault && m.geom_matid[geom] >= 0 ? &m.mat_rgba[4 * m.geom_matid[geom]] : own;
+/// A geom's own colour counts where it is not MuJoCo's default, then its material's, and then its texture's. Nothing if
+/// it is wholly transparent.
+std::optional<Vec3f> colorOf(const mjModel& m, int geom) {
+    const float* rgba = &m.geom_rgba[4 * geom];
+    const int material = m.geom_matid[geom];
+    if (material >= 0 && rgba[0] == 0.5F && rgba[1] == 0.5F && rgba[2] == 0.5F && rgba[3] == 1)
+        rgba = &m.mat_rgba[4 * material];
+    if (rgba[3] <= 0) return std::nullopt;
+    const bool isWhite = std::min({rgba[0], rgba[1], rgba[2]}) >= 1;
+    const int texture = material >= 0 && isWhite ? m.mat_texid[mjNTEXROLE * material + mjTEXROLE_RGB] : -1;
+    const auto channel = [&](int i) {
+        return texture < 0 ? std::clamp(rgba[i], 0.0F, 1.0F)
+                           : static_cast<float>(m.tex_data[m.tex_adr[texture] + i]) / 255;
+    };
+    return Vec3f{channel(0), channel(1), channel(2)};
 }
 
 class GeomReader {
@@ -151,18 +162,17 @@ private:
         const std::optional<Shape> primitive = primitiveOf(m_, geom);
         const auto type = static_cast<std::uint32_t>(m_.geom_contype[geom]),
                    affinity = static_cast<std::uint32_t>(m_.geom_conaffinity[geom]);
-        const float* rgba = rgbaOf(m_, geom);
+        const std::optional<Vec3f> color = colorOf(m_, geom);
         const bool collides =
             ((type | affinity) != 0 || inPairs_.contains(geom)) && reading_.enablesConstraint(mjDSBL_CONTACT);
-        const bool shows = m_.geom_group[geom] < kShownGroups && rgba[3] > 0 && (!primitive || primitive->isSolid());
+        const bool shows = m_.geom_group[geom] < kShownGroups && color && (!primitive || primitive->isSolid());
         if (!collides && !shows) return;
 
         Link& link = linkFor(geom);
         const Pose pose = link.mount == Link::Mount::Scenery ? Pose{} : poseAt(m_.geom_pos, m_.geom_quat, geom);
         if (shows) {
-            const auto channel = [&](int i) { return std::clamp(rgba[i], 0.0F, 1.0F); };
-            link.visuals.push_back({0, pose, primitive ? nullptr : visualMeshOf(geom), primitive.value_or(Shape{}),
-                                    Vec3f{channel(0), channel(1), channel(2)}});
+            link.visuals.push_back(
+                {0, pose, primitive ? nullptr : visualMeshOf(geom), primitive.value_or(Shape{}), color});
         }
         if (!collides) return;
         if (!link.collisions.empty() && (link.collisions[0].type != type || link.collisions[0].affinity != affinity)) {

@@ -39,24 +39,33 @@ void MjcfSurvey::include(const Element& element, const std::string& section) {
         refuse(element.place(),
                fmt::format("the included file {} was not found. Put it there, or correct its name.", path.string()));
     }
+    if (knows(path)) return;
+    visit(included_.emplace_back(path.string(), readTextFile(path.string()), notes_).root(), section);
+}
+
+void MjcfSurvey::attach(const Element& model) {
+    const auto path = std::filesystem::path(model.place().file).parent_path() / model.attribute("file").value_or("");
+    if (path.extension() != ".xml" || !isFile(path) || knows(path)) return;
+    visit(included_.emplace_back(path.string(), readTextFile(path.string()), notes_).root(), "");
+}
+
+bool MjcfSurvey::knows(const std::filesystem::path& path) const {
     const auto isSame = [&](const std::string& other) {
         std::error_code ignored;
         return std::filesystem::equivalent(path, other, ignored);
     };
-    if (isSame(root_.file) || std::ranges::any_of(included_, isSame, &XmlFile::path)) {
-        refuse(element.place(), fmt::format("{} is included twice. Remove one <include>.", name));
-    }
-    visit(included_.emplace_back(path.string(), readTextFile(path.string()), notes_).root(), section);
+    return isSame(root_.file) || std::ranges::any_of(included_, isSame, &XmlFile::path);
 }
 
 void MjcfSurvey::visit(const Element& parent, const std::string& section) {
     for (const Element& element : parent.allChildren()) {
         const std::string tag = element.tag();
+        const Entry entry = entries_.emplace_back(element, tag, section, element.attribute("name").value_or(""));
         if (tag == "include") {
             include(element, section);
             continue;
         }
-        const Entry entry = entries_.emplace_back(element, tag, section, element.attribute("name").value_or(""));
+
         if (section != "default" && among(kIdleElements, tag)) {
             notes_.ignored(element.place(), "elements that have no effect here", fmt::format("<{}>", tag));
         }
@@ -68,6 +77,7 @@ void MjcfSurvey::visit(const Element& parent, const std::string& section) {
             notes_.ignored(element.place(), R"(keyframes but one called "home")",
                            entry.name.empty() ? "" : fmt::format("{:?}", entry.name));
         }
+        if (tag == "model") attach(element);
         noteAttributes(entry);
         visit(element, section.empty() ? tag : section);
     }

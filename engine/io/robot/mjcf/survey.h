@@ -1,12 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
 
 #include "engine/io/robot/xml.h"
 
 namespace jostle::robot {
 
-/// An MJCF file and those that it includes, as text: where things are written, which MuJoCo forgets.
+/// An MJCF file and those that it includes or attaches, as text: where things are written, which MuJoCo forgets.
 class MjcfSurvey {
 public:
     /// Notes all that has no counterpart here. Throws InputError.
@@ -27,6 +28,8 @@ private:
 
     void visit(const Element& parent, const std::string& section);
     void include(const Element& element, const std::string& section);
+    void attach(const Element& model);
+    [[nodiscard]] bool knows(const std::filesystem::path& path) const;
     void noteAttributes(const Entry& entry);
 
     Place root_;

@@ -21,6 +21,9 @@ constexpr std::array kTypes{"revolute"sv, "continuous"sv, "prismatic"sv, "fixed"
 /// A limit beyond this stands for none.
 constexpr double kNoLimit = 1e9;
 
+/// Of a limit that was written down to a few digits [rad], [m].
+constexpr double kRounding = 1e-4;
+
 Vec3 readAxis(const Element& element, const std::string& name, Notes& notes) {
     const auto axis = element.child("axis");
     const Vec3 given = (axis ? UrdfValues(notes).vector(*axis, "xyz") : std::nullopt).value_or(Vec3{1, 0, 0});
@@ -89,6 +92,19 @@ void readDynamics(const Element& element, LinkJoint& joint, Notes& notes) {
     joint.drive.friction = values.amount(*dynamics, "friction").value_or(0);
 }
 
+/// A mimic joint's limits are often copied from its leader, whatever the sign. They would then jam it.
+void dropLimitsInTheWay(LinkJoint& follower, const Limits& leaders, Notes& notes) {
+    const auto& [leader, ratio, offset] = follower.coupling;
+    Limits& limits = follower.drive.limits;
+    for (const double end : {leaders.low, leaders.high}) {
+        const double position = offset.low + (ratio == 0 ? 0 : ratio * end);
+        if (position >= limits.low - kRounding && position <= limits.high + kRounding) continue;
+        notes.ignored(follower.place, "a mimic joint's limits, where its leader takes it beyond them",
+                      inQuotes(follower.name));
+        limits = {};
+    }
+}
+
 /// Two sliders in the plane and a hinge about its normal.
 std::vector<LinkJoint> planarJoints(const LinkJoint& joint) {
     const Mat3 axes = toMatrix(turnZOnto(joint.axis));
@@ -149,6 +165,7 @@ void readUrdfMimic(const Element& element, Description& out) {
         out.notes.ignored(mimic->place(), "a mimic that leads back to its own joint", subject);
     } else {
         out.joints[follower].coupling = coupling;
+        dropLimitsInTheWay(out.joints[follower], out.joints[coupling.leader].drive.limits, out.notes);
     }
 }
 

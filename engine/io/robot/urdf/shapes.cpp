@@ -4,35 +4,11 @@
 
 #include <algorithm>
 
-#include "engine/io/mesh_bytes.h"
 #include "engine/io/names.h"
 #include "engine/io/robot/geometry.h"
-#include "engine/io/robot/visual_mesh.h"
 
 namespace jostle::robot {
 namespace {
-
-/// A larger mesh is probably in millimetres [m].
-constexpr double kLargestLikelyLink = 20;
-
-MeshData wholeOf(std::span<const MeshPart> parts) {
-    MeshData whole;
-    for (const MeshPart& part : parts) whole.append(part);
-    return whole;
-}
-
-/// One for each object. None if the objects are patches of one surface, and not pieces of a solid.
-std::vector<CompoundPart> convexPiecesOf(std::span<const MeshPart> parts) {
-    std::map<int, MeshData> objects;
-    for (const MeshPart& part : parts) objects[part.object].append(part);
-    if (objects.size() < 2) return {};
-    std::vector<CompoundPart> pieces;
-    for (const auto& [number, object] : objects) {
-        if (const auto hull = solidHullOf(object.vertices)) pieces.push_back({*hull, {}});
-    }
-    if (4 * pieces.size() < 3 * objects.size()) pieces.clear();
-    return pieces;
-}
 
 std::string nameOfMesh(const Element& shape) {
     return inQuotes(std::filesystem::path(shape.requiredAttribute("filename")).filename().string());
@@ -41,7 +17,7 @@ std::string nameOfMesh(const Element& shape) {
 }  // namespace
 
 UrdfShapes::UrdfShapes(const Element& robot, const RobotOptions& options, Notes& notes)
-    : notes_(notes), options_(options), values_(notes), finder_(robot.place().file, options, notes) {
+    : notes_(notes), values_(notes), meshes_(robot.place().file, options, notes) {
     for (const Element& material : robot.children("material")) learnMaterial(material);
 }
 
@@ -127,63 +103,6 @@ std::optional<Collision> UrdfShapes::readPrimitive(const Element& shape, const P
     return Collision{tag == "sphere" ? Shape::sphere(size.x) : Shape::cylinder(size.x, size.z), pose};
 }
 
-UrdfShapes::Mesh* UrdfShapes::load(const Element& shape) {
-    std::vector<double> factors = values_.numbers(shape, "scale", 3, 1);
-    UrdfValues::checkSize(shape, "scale", factors);
-    factors.resize(3, factors.empty() ? 1 : factors[0]);
-    const Vec3 scale{factors[0], factors[1], factors[2]};
-    if (scale.x * scale.y * scale.z == 0) refuse(shape.place(), shown(shape, "scale") + " cannot be 0.");
-    const auto path = finder_.find(values_.text(shape, "filename").value_or(""), shape.place());
-    if (!path) return nullptr;
-    const std::pair key(path->string(), std::array{scale.x, scale.y, scale.z});
-    if (const auto known = meshes_.find(key); known != meshes_.end()) return &known->second;
-
-    // Files often declare another up axis than they have. RViz ignores it, so their authors never see that.
-    Mesh mesh{*path, {}};
-    try {
-        mesh.parts = readMeshParts(*path, UpAxis::Z, options_.files);
-    } catch (const InputError& error) {
-        refuse(shape.place(), error.what());
-    }
-    for (MeshPart& part : mesh.parts) {
-        part.scale(scale);
-        for (Vec3& normal : part.normals) normal = {normal.x / scale.x, normal.y / scale.y, normal.z / scale.z};
-    }
-    return &meshes_.emplace(key, std::move(mesh)).first->second;
-}
-
-Shape UrdfShapes::solidOf(Mesh& mesh, const Place& place) {
-    if (mesh.solid) return *mesh.solid;
-    const std::string name = inQuotes(mesh.path.filename().string());
-    if (meshFormatOf(mesh.path) == MeshFormat::Obj) {
-        if (const auto pieces = convexPiecesOf(mesh.parts); !pieces.empty()) mesh.solid = Shape::compoundOf(pieces);
-    }
-    if (!mesh.solid) mesh.solid = solidHullOf(wholeOf(mesh.parts).vertices);
-    if (!mesh.solid) {
-        mesh.solid = thickHullOf(wholeOf(mesh.parts).vertices);
-        notes_.repaired(place, "a flat mesh is made 0.1 mm thick", name);
-    }
-    if (norm(mesh.solid->halfExtents) > kLargestLikelyLink) {
-        notes_.doubtful(place, R"(a mesh is huge; if it is in millimetres, it needs scale="0.001 0.001 0.001")", name);
-    }
-    return *mesh.solid;
-}
-
-const std::vector<Visual>& UrdfShapes::visualsOf(Mesh& mesh) {
-    if (!mesh.visuals.empty()) return mesh.visuals;
-    std::vector<std::pair<std::optional<Vec3f>, VisualMesh>> byColor;
-    for (const MeshPart& part : mesh.parts) {
-        auto same = std::ranges::find_if(byColor, [&](const auto& each) { return each.first == part.color; });
-        if (same == byColor.end()) same = byColor.insert(same, {part.color, {}});
-        appendVisualMesh(part, part.normals, same->second);
-    }
-    for (auto& [color, triangles] : byColor) {
-        if (triangles.triangles.empty()) continue;
-        mesh.visuals.push_back({0, {}, std::make_shared<const VisualMesh>(std::move(triangles)), {}, color});
-    }
-    return mesh.visuals;
-}
-
 std::vector<Visual> UrdfShapes::readCollision(const Element& element, Link& link, bool wantsVisuals) {
     const Pose pose = values_.origin(element);
     const auto shape = shapeOf(element, link);
@@ -195,21 +114,20 @@ std::vector<Visual> UrdfShapes::readCollision(const Element& element, Link& link
         return {{0, pose, nullptr, primitive->shape, {}}};
     }
     const std::string reference = shape->requiredAttribute("filename");
-    Mesh* mesh = load(*shape);
+    UrdfMeshes::Mesh* mesh = meshes_.load(*shape);
     if (mesh == nullptr) {
         refuse(shape->place(), fmt::format("the collision mesh {:?} of link {} was not found. {}", reference,
-                                           inQuotes(link.name), finder_.advice(*values_.text(*shape, "filename"))));
+                                           inQuotes(link.name), meshes_.advice(*shape)));
     }
     try {
-        Collision& collision = link.collisions.emplace_back(solidOf(*mesh, shape->place()), pose);
+        Collision& collision = link.collisions.emplace_back(meshes_.solidOf(*mesh, shape->place()), pose);
         if (const auto concave = element.attribute("concave"); concave && *concave != "no" && *concave != "false") {
-            const MeshData whole = wholeOf(mesh->parts);
-            collision.ifStatic = Shape::meshOf(whole.vertices, whole.triangles);
+            collision.ifStatic = mesh->surface();
         }
     } catch (const std::invalid_argument& refusal) {
         refuse(shape->place(), fmt::format("{}: {}.", mesh->path.string(), refusal.what()));
     }
-    std::vector<Visual> visuals = wantsVisuals ? visualsOf(*mesh) : std::vector<Visual>{};
+    std::vector<Visual> visuals = wantsVisuals ? mesh->drawn() : std::vector<Visual>{};
     for (Visual& visual : visuals) visual.pose = pose;
     return visuals;
 }
@@ -226,9 +144,9 @@ bool UrdfShapes::readVisual(const Element& element, const std::optional<Paint>& 
         return true;
     }
     const std::string name = nameOfMesh(*shape);
-    Mesh* mesh = nullptr;
+    UrdfMeshes::Mesh* mesh = nullptr;
     try {
-        mesh = load(*shape);
+        mesh = meshes_.load(*shape);
     } catch (const InputError& error) {
         std::string cause = error.what();
         if (cause.ends_with('.')) cause.pop_back();
@@ -241,7 +159,7 @@ bool UrdfShapes::readVisual(const Element& element, const std::optional<Paint>& 
         return false;
     }
     if (std::ranges::any_of(mesh->parts, &MeshPart::textured)) notes_.ignored(shape->place(), "the textures of", name);
-    const std::vector<Visual>& visuals = visualsOf(*mesh);
+    const std::vector<Visual>& visuals = mesh->drawn();
     for (const Visual& visual : visuals) {
         // A mesh of several colours has its own on purpose. One colour alone is mostly the exporter's default.
         const bool keepsOwn = visual.color && (visuals.size() > 1 || !color);

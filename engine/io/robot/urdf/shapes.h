@@ -1,15 +1,11 @@
 #pragma once
 
-#include <array>
-
-#include "engine/io/mesh_file.h"
 #include "engine/io/robot/description.h"
-#include "engine/io/robot/urdf/mesh_finder.h"
-#include "engine/io/robot/urdf/values.h"
+#include "engine/io/robot/urdf/meshes.h"
 
 namespace jostle::robot {
 
-/// Reads links' <collision>, <visual> and <contact>. Links that use a mesh at the same scale share its geometry.
+/// Reads links' <collision>, <visual> and <contact>.
 class UrdfShapes {
 public:
     UrdfShapes(const Element& robot, const RobotOptions& options, Notes& notes);
@@ -18,12 +14,6 @@ public:
     void read(const Element& element, Link& link);
 
 private:
-    struct Mesh {
-        std::filesystem::path path;
-        std::vector<MeshPart> parts;  ///< Scaled.
-        std::optional<Shape> solid{};
-        std::vector<Visual> visuals{};  ///< One for each colour.
-    };
     struct Paint {
         Vec3f color;
         bool invisible = false;
@@ -35,11 +25,6 @@ private:
     std::optional<Collision> readPrimitive(const Element& shape, const Pose& pose, const Link& link);
     std::optional<Element> shapeOf(const Element& element, const Link& link);
 
-    /// Null if there is no such file. Throws InputError if it cannot be read.
-    Mesh* load(const Element& shape);
-    Shape solidOf(Mesh& mesh, const Place& place);
-    static const std::vector<Visual>& visualsOf(Mesh& mesh);
-
     /// Returns how to draw it.
     std::vector<Visual> readCollision(const Element& element, Link& link, bool wantsVisuals);
 
@@ -47,11 +32,9 @@ private:
     bool readVisual(const Element& element, const std::optional<Paint>& paint, Link& link);
 
     Notes& notes_;
-    const RobotOptions& options_;
     UrdfValues values_;
-    MeshFinder finder_;
+    UrdfMeshes meshes_;
     std::map<std::string, std::optional<Paint>> paints_;
-    std::map<std::pair<std::string, std::array<double, 3>>, Mesh> meshes_;
 };
 
 }  // namespace jostle::robot
