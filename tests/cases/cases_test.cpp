@@ -86,12 +86,12 @@ std::vector<double> measure(const Scene& original, const Scene& changed, const V
 std::string misses(const Scene& scene, std::span<const double> values) {
     std::ostringstream out;
     for (std::size_t k = 0; k < values.size(); ++k) {
-        const auto& [what, body, field, at, low, high] = scene.expectations[k];
-        if (values[k] >= low && values[k] <= high) continue;
+        const Expectation& check = scene.expectations[k];
+        if (values[k] >= check.low && values[k] <= check.high) continue;
         out << '\n'
-            << scene.model.info[body].name << ' ' << kQuantityNames[static_cast<int>(field)] << ' '
-            << kMomentNames[static_cast<int>(at)] << " = " << values[k] << ", not " << low << " to " << high << ". "
-            << what;
+            << scene.model.info[check.body].name << ' ' << kQuantityNames[static_cast<int>(check.field)] << ' '
+            << kMomentNames[static_cast<int>(check.at)] << " = " << values[k] << ", not " << check.low << " to "
+            << check.high << ". " << check.what;
     }
     return out.str();
 }

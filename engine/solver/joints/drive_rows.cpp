@@ -15,6 +15,9 @@ constexpr double kServoRate = 20;
 /// A pass undoes at most this much of an angle beyond its limit [rad].
 constexpr double kMostTurnUndone = 0.1;
 
+/// A coupling closes a larger error than this [m] no faster.
+constexpr double kMostCouplingError = 0.02;
+
 /// The free coordinate of a hinge, slider or distance joint, or a ball joint's twist.
 struct Coordinate {
     RigidRow row;
@@ -171,9 +174,11 @@ RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
     const auto& [leader, ratio, range] = view.joint.coupling;
     auto [row, position] = coordinateOf(view);
     position -= ratio * view.leaderPosition;
+    row.compliance = giveOf(view, row);  // It may contradict the joints' limits.
     RigidRows link;
     if (range.low == range.high) {
-        row.offset = view.pass.jointShare * (position - range.low) / view.pass.h;
+        const double most = kMostCouplingError / row.lever;
+        row.offset = view.pass.jointShare * std::clamp(position - range.low, -most, most) / view.pass.h;
         link.rows[0] = row;
         return link;
     }

@@ -43,7 +43,8 @@ RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
 JointView viewOf(const SolveContext& context, const LinkSource& source, const Pass& pass, const RigidEnd& a,
                  const RigidEnd& b) {
     const Problem& problem = context.problem();
-    const double give = (source.islandHasLoop ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
+    const bool couples = partsOf(problem.joints[source.index])[source.part] == JointPart::Coupling;
+    const double give = (source.islandHasLoop || couples ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
     JointView view{problem.joints[source.index],
                    problem.jointStates[source.index],
                    pass,
@@ -57,7 +58,7 @@ JointView viewOf(const SolveContext& context, const LinkSource& source, const Pa
                    problem.isCoordinate(source.index)};
     const bool onTree = problem.inTree(source.a) || problem.inTree(source.b);
     view.closingShare = onTree && pass.followArcs && !pass.isProjection() ? kClosingShareOnTree : pass.jointShare;
-    if (partsOf(view.joint)[source.part] == JointPart::Coupling) {
+    if (couples) {
         const auto [tree, link] = problem.forest->placeOfJoint(view.joint.coupling.leader);
         view.leaderPosition = context.trees[tree].positionOf(link);
     }

@@ -203,6 +203,20 @@ TEST_CASE("Coupled sliders move as a pulley does") {
                WithinAbs(-slack, 1e-5));
 }
 
+TEST_CASE("A coupling that contradicts its joints' limits strains against them, and comes to rest") {
+    Model model = underGravity();
+    const BodyIndex heavy = model.addBody(bar({}, kX, 50, 0.1)), light = model.addBody(bar(kX, 1.05 * kX, 0.01));
+    model.addJoint(reduced(hinge(kWorld, heavy, {}, kZ, limited(0, 0.5))));
+    model.addJoint(reduced(hinge(heavy, light, kX, kY, limited(0, 0.5))));
+    model.setCoupling(1, {0, -1, {-1, -1}});
+    Simulation simulation(model);
+    advance(simulation, 3);
+    for (const int joint : {0, 1}) {
+        CHECK_THAT(reading(simulation, joint).position.x, WithinAbs(0, 0.02));
+        CHECK_THAT(reading(simulation, joint).speed.x, WithinAbs(0, 0.01));
+    }
+}
+
 TEST_CASE("A reduced joint that closes a loop holds as a constraint") {
     Model model = underGravity();
     const std::array<Vec3, 4> corners{{{0, 0, 0}, {0.3, 0, 0.1}, {0.9, 0, 0.5}, {0.8, 0, 0}}};
