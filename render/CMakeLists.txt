@@ -28,6 +28,8 @@ add_library(jostle_render STATIC
   roles.cpp
   scenery.cpp
   shadow_map.cpp
+  sorter.cpp
+  sorter_crowd.cpp
   sphere_overlay.cpp
   target_overlay.cpp
   trail.cpp

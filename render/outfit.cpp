@@ -12,8 +12,8 @@ constexpr std::array kShirts{0xE8E4DAU, 0xC8504AU, 0x4E79B2U, 0x5E9668U, 0xE2B55
                              0x8FB9D6U, 0x7C5C9CU, 0xD97C4AU, 0x9AA0A8U, 0x2F8486U, 0xF3F3F1U, 0x8A3B4CU};
 constexpr std::array kTrousers{0x34486BU, 0x2A2D35U, 0x4F6B93U, 0xA8987AU, 0x565A63U, 0x283650U, 0x5B4A3DU};
 constexpr std::array kSkins{0xF3D0B5U, 0xE8B998U, 0xD6A17AU, 0xB57E56U, 0x8C5A3BU, 0x66412DU};
-constexpr std::array kHair{0x1E1A19U, 0x30231CU, 0x4A3223U, 0xB9B6B0U, 0x74492AU, 0xCBA660U, 0x9A4A26U};
-constexpr std::size_t kDarkHair = 4, kFairSkins = 3;  ///< The first so many of each.
+constexpr std::array kHair{0x1E1A19U, 0x262022U, 0x30231CU, 0x3A2A21U, 0x4A3223U, 0x543A29U, 0x9D9A96U, 0x74492AU, 0xCBA660U, 0xAD8850U, 0x9A4A26U};
+constexpr std::size_t kDarkHair = 7, kFairSkins = 3;  ///< The first so many of each.
 
 // Heights on the mesh [m].
 constexpr std::array kSleeves{0.885F, 0.885F, 1.04F, 1.25F, 1.25F};

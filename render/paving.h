@@ -20,6 +20,11 @@ public:
     /// With cells that are some pixels wide at the camera's target.
     const Mesh& meshOf(const Shape& ground, const Camera& camera);
 
+    /// Lets go of the mesh once its scene has gone.
+    void dropUnused() {
+        if (owner_.expired()) mesh_.reset();
+    }
+
 private:
     std::weak_ptr<const void> owner_;
     int stride_ = 0;

@@ -87,6 +87,7 @@ public:
         const int width = static_cast<int>(picture.camera.width), height = static_cast<int>(picture.camera.height);
         facets_.dropUnused();
         visuals_.dropUnused();
+        paving_.dropUnused();
         const SortedBodies bodies = sortBodies(picture, visuals_);
         toClip_ = toClip(picture.camera);
 

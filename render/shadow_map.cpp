@@ -7,6 +7,7 @@ namespace jostle::render {
 namespace {
 
 constexpr double kHuge = std::numeric_limits<double>::max();
+constexpr double kUnseenTexelPixels = 1.8;
 
 void setSampling(GLuint sampler) {
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -30,7 +31,6 @@ void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
     // A crowd's shadows are thin and lie all over the view, so a finer map read less often is both better and quicker.
     const bool crowded = picture.model->crowd != nullptr;
     const int size = picture.look.quality == Quality::Best ? 2048 : crowded ? 1024 : 512;
-    taps_ = crowded ? 1 : 4;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     if (size != size_) {
         size_ = size;
@@ -42,6 +42,7 @@ void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
     glViewport(0, 0, size, size);
     glClear(GL_DEPTH_BUFFER_BIT);
     fit(picture, casters);
+    taps_ = crowded && side_ / size_ < kUnseenTexelPixels * picture.camera.metresPerPixel() ? 1 : 4;
 }
 
 void ShadowMap::fit(const Picture& picture, std::span<const Ball> casters) {

@@ -5,6 +5,7 @@
 #include "engine/query/ray.h"
 #include "render/batches.h"
 #include "render/paving.h"
+#include "render/picking.h"
 #include "render/shadow_map.h"
 #include "tests/render/studio.h"
 
@@ -172,4 +173,22 @@ TEST_CASE("Paving covers its whole height field at any stride, and lies on it") 
         CHECK(std::abs(castRay({middle + Vec3{0, 0, 1}, {0, 0, -1}}, ground, {}).value().distance - 1) < 1e-6);
     }
     CHECK(std::abs(area - 35) < 1e-4);
+}
+
+TEST_CASE_METHOD(Studio, "A crowd's thin wall is a pane under a rail, and a thick one is solid") {
+    add(Shape::box({1, 0.1, 0.5}), 1, {{0, 2, 0.3}, {}});
+    const double thickness = GENERATE(0.2, 0.8);
+    add(Shape::box({6, thickness, 2}), 0, {});
+    auto crowd = std::make_shared<Crowd>();
+    crowd->fixtures = {1};
+    model.crowd = crowd;
+    Picture shot = picture();
+    shot.camera = {{0, 0, 0.5}, 4, -kPi / 2, 0, kSide, kSide};
+    shot.colors = std::make_shared<std::vector<Vec3f>>(std::vector<Vec3f>{{1, 0, 0}, {0, 0, 0}});
+    const Image image = draw(shot);
+    const Pixel behind = *shot.camera.project({0, 2, 0.3});
+    const bool pane = thickness < 0.5;
+    CHECK((channelAt(image, behind, 0) > 120) == pane);
+    CHECK((greenAt(image, *shot.camera.project({0.3, 0, 1})) > 120) == pane);
+    CHECK(pickBody(shot.camera.rayThrough(behind), model, shot.poses, shot.look).value().body == (pane ? 0 : 1));
 }
