@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "engine/crowd/crowd.h"
 #include "render/pen.h"
 
 namespace jostle::render {
@@ -132,6 +133,12 @@ void markContact(Picture& picture, const ContactRecord& contact, const OverlaySc
 
 void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale) {
     const Vec3 centre = picture.poses[body].position;
+    if (picture.model->crowd && picture.model->crowd->personOf(body) >= 0) {
+        const Vec3 crown = centre + Vec3{0, 0, boundingRadius(picture.model->bodies[body].shape)};
+        const Vec3 up = scale.pixel * picture.camera.depthOf(crown) / picture.camera.focalLength() *
+                        picture.camera.axes().column[1];
+        picture.marks.push_back({crown + 32.0 * up, crown + 4.0 * up, kNormalColor, 4 * scale.pixel, 15 * scale.pixel});
+    }
     const Vec3 origin = picture.model->bodies[body].originPose(picture.poses[body]).position;
     if (norm(origin - centre) < 2 * picture.camera.metresPerPixel()) return;
     const Pen pen(picture.marks, scale.pixel);

@@ -50,7 +50,8 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
 /// Marks one contact with a larger frame and its force.
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale);
 
-/// Marks the origin and the centre of mass of a body in which they lie apart.
+/// Marks the origin and the centre of mass of a body in which they lie apart. A person, who is hard to find in a
+/// crowd, gets an arrow overhead.
 void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale);
 
 Vec3f clusterColor(int cluster);

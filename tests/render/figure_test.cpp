@@ -4,6 +4,7 @@
 #include "engine/crowd/crowd.h"
 #include "engine/query/ray.h"
 #include "render/batches.h"
+#include "render/overlay.h"
 #include "render/paving.h"
 #include "render/picking.h"
 #include "render/shadow_map.h"
@@ -191,4 +192,15 @@ TEST_CASE_METHOD(Studio, "A crowd's thin wall is a pane under a rail, and a thic
     CHECK((channelAt(image, behind, 0) > 120) == pane);
     CHECK((greenAt(image, *shot.camera.project({0.3, 0, 1})) > 120) == pane);
     CHECK(pickBody(shot.camera.rayThrough(behind), model, shot.poses, shot.look).value().body == (pane ? 0 : 1));
+}
+
+TEST_CASE_METHOD(Studio, "An arrow points down at a selected person") {
+    add(Shape::sphere(1), 1, {});
+    addPeople(model, {{}});
+    Picture shot = picture();
+    markFrames(shot, 0, {});
+    CHECK(shot.marks.empty());
+    markFrames(shot, 1, {});
+    CHECK(shot.marks.at(0).from.z > shot.marks.at(0).to.z);
+    CHECK(shot.marks.at(0).to.z > kHeight / 2);
 }
