@@ -20,7 +20,7 @@ dependencies:
   - qhull
   - assimp
   - tinyxml2
-  - libmujoco
+  - libmujoco=3.12
   - imgui=1.92
   - implot=0.17
   - glfw

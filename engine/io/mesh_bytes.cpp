@@ -51,14 +51,22 @@ bool isNumber(std::string word) {
     return std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value).ptr == end;
 }
 
-bool isBrokenVertex(const std::string& line) {
-    std::istringstream words(line.substr(0, line.find('#')));
-    std::string word;
-    const bool continued = line.find('\\') != std::string::npos;
-    if (!(words >> word) || word != "v" || continued) return false;
+bool isBrokenVertex(std::string_view line) {
+    constexpr std::string_view kSpace = " \t\r\v\f";
+    if (line.find('\\') != std::string_view::npos) return false;
+    line = line.substr(0, line.find('#'));
+    const auto nextWord = [&] {
+        line.remove_prefix(std::min(line.find_first_not_of(kSpace), line.size()));
+        const std::string_view word = line.substr(0, line.find_first_of(kSpace));
+        line.remove_prefix(word.size());
+        return word;
+    };
+    if (nextWord() != "v") return false;
     int count = 0;
-    while (words >> word && isNumber(word)) ++count;
-    return words || (count != 3 && count != 4 && count != 6);
+    for (std::string_view word = nextWord(); !word.empty(); word = nextWord(), ++count) {
+        if (!isNumber(std::string(word))) return true;
+    }
+    return count != 3 && count != 4 && count != 6;
 }
 
 /// Assimp skips an indented line, and a vertex that it cannot read. That gives all later vertices the wrong numbers.

@@ -78,7 +78,7 @@ TEST_CASE("filters, surfaces and expectations reach the scene") {
     const Surface surface = model.surfaceOf(0, 1);
     CHECK((surface.friction == 2 && surface.rollingResistance == 0.25 && surface.spinningResistance == 0.5));
 
-    const auto& [what, body, field, at, low, high] = scene.expectations.at(0);
+    const auto& [what, body, field, at, low, high, linkName, point] = scene.expectations.at(0);
     CHECK((what == "Why." && body == 4 && field == Quantity::Wy && at == Moment::Min && low == -2 && high == 3));
 }
 

@@ -233,8 +233,8 @@ TEST_CASE("an MJCF robot's base can be chosen") {
 
 TEST_CASE("missing textures and visual meshes do not stop an MJCF file, in whichever file they are") {
     const Folder folder;
-    std::ignore = folder.write(
-        "part.xml", R"(<mujoco><asset><texture name="t" type="2d" file="gone.png"/><material name="m" texture="t"/>
+    std::ignore = folder.write("part.xml",
+                               R"(<mujoco><asset><texture file="t.png" gridsize="3 4"/><material name="m" texture="t"/>
         <mesh file="gone.stl"/></asset><worldbody><body name="b"><freejoint/><geom size="0.1" material="m"/>
         <geom type="mesh" mesh="gone" contype="0" conaffinity="0"/></body></worldbody></mujoco>)");
     const std::string main = GENERATE(

@@ -8,9 +8,6 @@
 namespace jostle::robot {
 namespace {
 
-/// Of whatever the file gives no colour.
-constexpr Vec3f kPlainColor{0.80F, 0.81F, 0.83F};
-
 /// Of a body with no shape. It touches nothing and is not drawn [m].
 constexpr double kNominalRadius = 0.02;
 
@@ -86,13 +83,8 @@ std::vector<BodyIndex> BodyMaker::addShaped(int index, const Pose& pose) {
     }
     const int material = options_.material ? *options_.material : finishes_.materialFor(part.collisions, head, notes_);
     const Visual* plain = plainVisualOf(part, head);
-    BodySpec spec{{},
-                  part.outline.value_or(Shape::sphere(kNominalRadius)),
-                  0,
-                  material,
-                  pose,
-                  {},
-                  plain != nullptr ? plain->color.value_or(kPlainColor) : kPlainColor};
+    BodySpec spec{{}, part.outline.value_or(Shape::sphere(kNominalRadius)), 0, material, pose,
+                  {}, plain != nullptr ? plain->color : std::nullopt};
     spec.kinematic = head.mount == Link::Mount::Kinematic;
     if (solids.empty()) spec.filter = {0, 0};
     if (moves) {

@@ -22,7 +22,12 @@ constexpr double kFloorFriction = 1;
 constexpr std::size_t kFewestArmJoints = 3;
 
 Description readDescription(const std::string& path, const RobotOptions& options) {
-    if (!isFile(path, options.files)) refuse({path}, "no such file.");
+    if (!isFile(path, options.files)) {
+        std::error_code ignored;
+        refuse({path}, std::filesystem::exists(path, ignored)
+                           ? "a robot must be in a plain file, not a pipe or a folder."
+                           : "no such file.");
+    }
     Description description;
     XmlFile file(path, readTextFile(path, options.files), description.notes);
     description.place = file.root().place();

@@ -11,7 +11,7 @@ constexpr double kClearance = 0.05;
 
 /// The camera's distance, for each metre of the robot's diagonal.
 constexpr double kStandOff = 1.7;
-constexpr double kWide = 0.75;          ///< By which width counts less than height, as windows are wide.
+constexpr double kWide = 0.85;          ///< By which width counts less than height, as windows are wide.
 constexpr double kSmallestView = 0.05;  ///< [m]
 
 /// The lowest that a part of a tree with a fixed base can get. Sliders with no limits are taken to stay.

@@ -17,28 +17,28 @@ struct Corner {
     int triangle = 0, index = 0;
 };
 
+bool isNear(const Vec3& normal, const Vec3& face) { return dot(normal, face) > kSmooth * norm(normal) * norm(face); }
+
+/// Many exporters smooth normals across sharp edges, which shows as smudges.
 bool fit(const MeshData& mesh, std::span<const Vec3> faces, std::span<const Vec3> normals) {
     if (normals.size() != mesh.vertices.size()) return false;
-    double agreeing = 0, all = 0;
+    std::size_t near = 0;
     for (std::size_t t = 0; t < faces.size(); ++t) {
-        for (int k = 0; k < 3; ++k) {
-            all += norm(faces[t]);
-            if (dot(faces[t], normals[mesh.triangles[t][k]]) > 0) agreeing += norm(faces[t]);
-        }
+        for (int k = 0; k < 3; ++k) near += isNear(normals[mesh.triangles[t][k]], faces[t]) ? 1 : 0;
     }
-    return agreeing >= 0.95 * all;
+    return static_cast<double>(near) >= 0.95 * 3 * static_cast<double>(faces.size());
 }
 
 /// Weighted by area, so that a large flat face stays flat beside a small fillet.
 Vec3 smoothNormal(const Vec3& own, std::span<const Corner> around, std::span<const Vec3> faces) {
     if (around.size() > kMostCorners) return own;
-    const Vec3 direction = normalized(own);
+
     Vec3 sum;
     for (const Corner& other : around) {
         const Vec3& face = faces[other.triangle];
-        if (dot(face, direction) > kSmooth * norm(face)) sum += face;
+        if (isNear(own, face)) sum += face;
     }
-    return sum;
+    return squaredNorm(sum) > 0 ? sum : own;
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void appendVisualMesh(const MeshData& mesh, std::span<const Vec3> normals, Visua
         for (const Corner& corner : std::span(first, last)) {
             const Vec3& face = faces[corner.triangle];
             const Vec3 given = keepsNormals ? normals[mesh.triangles[corner.triangle][corner.index]] : Vec3{};
-            const bool usable = dot(given, face) > 0 && std::isfinite(squaredNorm(given));
+            const bool usable = isNear(given, face);
             const Vec3f normal = cast<float>(normalized(usable ? given : smoothNormal(face, {first, last}, faces)));
             const auto vertex = std::find(out.normals.begin() + start, out.normals.end(), normal) - out.normals.begin();
             if (vertex == std::ssize(out.normals)) {

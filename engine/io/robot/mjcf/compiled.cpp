@@ -86,6 +86,9 @@ void flattenTextures(mjSpec& spec) {
         texture.mark = mjMARK_NONE;
         texture.width = texture.height = 1;
         texture.nchannel = 3;
+        texture.gridsize[0] = texture.gridsize[1] = 1;
+        const std::filesystem::path file = mjs_getString(texture.file);
+        if (*mjs_getString(mjs_getName(element)) == 0 && !file.empty()) mjs_setName(element, file.stem().c_str());
         mjs_setString(texture.file, "");
         for (int side = 0; side < std::ssize(*texture.cubefiles); ++side)
             mjs_setInStringVec(texture.cubefiles, side, "");
