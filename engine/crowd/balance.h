@@ -26,21 +26,23 @@ JOSTLE_PORTABLE Wrench loadOn(const Stance& stance, const Vec3f& chosen, double 
     const Vec3 &axis = stance.axis, &spin = stance.velocity.angular;
     const double mass = stance.inertia.mass;
 
+    // Device code can only refer to a copy of a constant.
+    const double relaxation = larger(double{kRelaxationTime}, dt), spinTime = larger(double{kSpinTime}, dt);
+
     // The ground's push leans with the slope, and would tip a leaning body further.
     Vec3 drive, support;
     if (stance.footing.z > 0) {
         support = larger(-stance.gravity.z, 0.0) / stance.footing.z * stance.footing;
-        drive = level((cast<double>(chosen) - stance.velocity.linear) / larger(kRelaxationTime, dt) - support -
-                      stance.gravity);
+        drive = level((cast<double>(chosen) - stance.velocity.linear) / relaxation - support - stance.gravity);
     }
     const Vec3 tipping = mass * cross((axis.z > 0 ? -stance.leg : stance.leg) * axis, support);
 
     Vec3 lean = cross(axis, Vec3{0, 0, 1});
     if (axis.z < 0) lean = squaredNorm(lean) > 0 ? normalized(lean) : Vec3{1, 0, 0};
-    const double rate = smaller(kUprightRate, 0.4 / dt);
+    const double rate = smaller(double{kUprightRate}, 0.4 / dt);
     const Vec3 twirl = dot(spin, axis) * axis;
     const Vec3 torque = stance.inertia.moments.x * rate * (rate * lean - 2.0 * (spin - twirl)) -
-                        stance.inertia.moments.z / larger(kSpinTime, dt) * twirl - tipping;
+                        stance.inertia.moments.z / spinTime * twirl - tipping;
     return {mass * limited(drive, kMostDrive), limited(torque, mass * kMostTorque)};
 }
 

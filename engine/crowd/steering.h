@@ -14,10 +14,10 @@ inline constexpr float kLeastSight = 1.2F;  ///< [m]
 inline constexpr float kMostSight = 4;      ///< [m]
 
 // Dodging one who is on a collision course.
-inline constexpr float kDodge = 1.2F;    ///< The turn from one who is dead ahead and close.
-inline constexpr float kHorizon = 3;     ///< A collision that is further off is ignored [s].
-inline constexpr float kBerth = 0.15F;   ///< The gap at which to pass [m].
-inline constexpr float kDoubt = 0.1F;    ///< Within this offset, it is not clear on which side to pass [m].
+inline constexpr float kDodge = 1.2F;   ///< The turn from one who is dead ahead and close.
+inline constexpr float kHorizon = 3;    ///< A collision that is further off is ignored [s].
+inline constexpr float kBerth = 0.15F;  ///< The gap at which to pass [m].
+inline constexpr float kDoubt = 0.1F;   ///< Within this offset, it is not clear on which side to pass [m].
 
 // Keeping out of the way of those who come the other way, which makes lanes.
 inline constexpr float kShun = 0.5F;        ///< The turn from one who is dead ahead and close.
@@ -41,8 +41,8 @@ inline constexpr float kBearable = 1000;  ///< The compression at which pushing 
 // Restlessness, which breaks ties and the arches over a door.
 inline constexpr float kWhimTime = 0.8F;  ///< [s]
 inline constexpr float kSway = 0.08F;     ///< Sideways, as a share of the preferred speed.
-inline constexpr float kWave = 1.3F;  ///< The surge that neighbours share, beside their own of 1.
-inline constexpr float kWaveSpeed = 8;  ///< At which it runs towards the busiest place [m/s].
+inline constexpr float kWave = 1.3F;      ///< The surge that neighbours share, beside their own of 1.
+inline constexpr float kWaveSpeed = 8;    ///< At which it runs towards the busiest place [m/s].
 
 /// A person as the others see it, on the level.
 struct Pedestrian {
@@ -60,8 +60,8 @@ struct Surroundings {
 };
 
 struct Wish {
-    Vec3f way;                  ///< Towards the goal; of unit length, or less where that is in doubt.
-    float speed = 0;            ///< [m/s]
+    Vec3f way;                            ///< Towards the goal; of unit length, or less where that is in doubt.
+    float speed = 0;                      ///< [m/s]
     float sway = 0, surge = 0, wave = 0;  ///< The whims of the moment, within +-1.
 };
 
@@ -77,7 +77,7 @@ JOSTLE_PORTABLE float sightAt(const Surroundings& around, const Vec3f& place) {
     around.cells.forRunsNear(place, around.cells.cell,
                              [&](int first, int last) { near += around.starts[last + 1] - around.starts[first]; });
     const float density = static_cast<float>(near) / square(3 * around.cells.cell);
-    return clamped(std::sqrt(kPeopleSeen / (3.14F * density)), kLeastSight, kMostSight);
+    return clamped(std::sqrt(kPeopleSeen / (3.14F * density)), float{kLeastSight}, float{kMostSight});
 }
 
 /// The turn that avoids one other person, by the time and the gap at which they would pass.
@@ -128,7 +128,8 @@ JOSTLE_PORTABLE Reaction reactToPeople(const Surroundings& around, const Pedestr
 
 /// For a step to one side: 1 if it is free, and 0 beside a wall.
 JOSTLE_INLINE float roomTowards(const Surroundings& around, const Pedestrian& self, const Vec3f& side) {
-    const float gap = around.floor.interpolate(around.clearances, self.position + kWallRoom * side) - self.radius;
+    const float gap =
+        around.floor.interpolate(around.clearances, self.position + float{kWallRoom} * side) - self.radius;
     return clamped((gap + kWallRoom) / (2 * kWallRoom), 0.0F, 1.0F);
 }
 

@@ -10,7 +10,7 @@ namespace jostle::crowd {
 namespace {
 
 constexpr double kCell = 0.75, kBumpWidth = 2.25;  ///< [m]
-constexpr double kMostCells = 256;                ///< Along a side. A larger arena has wider cells and bumps.
+constexpr double kMostCells = 256;                 ///< Along a side. A larger arena has wider cells and bumps.
 constexpr int kSkirtCells = 2;
 constexpr double kRimHeight = -0.02;  ///< [m]
 
@@ -53,10 +53,12 @@ std::optional<double> restingHeight(const ShapeView& ground, const Pose& pose, c
     constexpr double kTouching = 1e-7;
     const Shape ball = Shape::sphere(radius);
     Pose at{{place.x, place.y, pose.position.z + ground.center.z + ground.halfExtents.z + radius}, {}};
-    for (double gap = 2 * (ground.halfExtents.z + radius); gap > kTouching; at.position.z -= gap) {
+    double gap = 2 * (ground.halfExtents.z + radius);
+    while (gap > kTouching) {
         const auto distance = distanceBetween(ground, pose, ball, at, 2 * gap);
         if (!distance) break;
         gap = distance->gap;
+        at.position.z -= gap;
     }
     return at.position.z;
 }

@@ -4,12 +4,11 @@
 #include <array>
 #include <cmath>
 
-#include "engine/collision/overlap_finder.h"
 #include "engine/crowd/crowd.h"
 #include "engine/crowd/crowd_state.h"
 #include "engine/crowd/grid.h"
 #include "engine/io/crowd/crowd_scene.h"
-#include "engine/simulation.h"
+#include "tests/engine/worlds.h"
 
 namespace jostle::test {
 
@@ -45,16 +44,6 @@ inline double leastUpright(const Simulation& simulation) {
         least = std::min(least, rotate(simulation.poses()[person.body].orientation, {0, 0, 1}).z);
     }
     return least;
-}
-
-/// Of any two bodies [m].
-inline double deepestOverlap(const Simulation& simulation) {
-    OverlapFinder finder;
-    double depth = 0;
-    for (const PairDistance& pair : finder.find(simulation.model(), simulation.poses(), 0)) {
-        depth = std::max(depth, -pair.gap);
-    }
-    return depth;
 }
 
 }  // namespace jostle::test
