@@ -9,7 +9,7 @@
 
 namespace tinyxml2 {
 class XMLDocument;
-class XMLElement;
+class XMLElement;  // NOLINT(cppcoreguidelines-virtual-class-destructor): its document owns it.
 }  // namespace tinyxml2
 
 namespace jostle::robot {

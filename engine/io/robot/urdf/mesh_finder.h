@@ -10,16 +10,16 @@ class MeshFinder {
 public:
     MeshFinder(const std::string& urdfPath, const RobotOptions& options, Notes& notes);
 
-    std::optional<std::filesystem::path> find(const std::string& reference, const Place& place);
+    std::optional<std::filesystem::path> find(const std::string& text, const Place& place);
 
     /// Where find() looks for it, and what a user can do, in sentences.
-    [[nodiscard]] std::string advice(const std::string& reference) const;
+    [[nodiscard]] std::string advice(const std::string& text) const;
 
 private:
     struct Reference;
 
     [[nodiscard]] std::vector<std::filesystem::path> statedPlaces(const Reference& reference) const;
-    [[nodiscard]] std::optional<std::filesystem::path> existing(const std::filesystem::path& path) const;
+    [[nodiscard]] std::optional<std::filesystem::path> existing(const std::filesystem::path& candidate) const;
 
     const RobotOptions& options_;
     Notes& notes_;
