@@ -85,6 +85,27 @@ JOSTLE_PORTABLE bool trianglePoint(const Triangle& triangle, const Vec3& centre,
     return true;
 }
 
+/// Whether a capsule is sure to be over `margin` from the triangle, by how far its core lies off the triangle's plane
+/// and outside one edge. That settles most of the triangles round a capsule that stands on the ground.
+JOSTLE_PORTABLE bool capsuleIsClear(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                    double margin) {
+    if (shape.type != ShapeType::Capsule) return false;
+    const Vec3* corners = triangle.corners;
+    const Vec3 half = shape.halfExtents.z * pose.rotation.column[2];
+    const auto beyond2 = [&](const Vec3& direction, double middle) {
+        const double least = middle - std::fabs(dot(direction, half));
+        return least > 0 ? square(least) / squaredNorm(direction) : 0;
+    };
+    const Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const double room2 = square(shape.radius + larger(margin, 0.0) + kApart) -
+                         beyond2(normal, std::fabs(dot(normal, pose.position - corners[0])));
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 outward = cross(corners[(i + 1) % 3] - corners[i], normal);
+        if (beyond2(outward, dot(outward, pose.position - corners[i])) > room2) return true;
+    }
+    return false;
+}
+
 }  // namespace collision
 
 JOSTLE_OUT_OF_LINE void collideTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
@@ -94,6 +115,8 @@ JOSTLE_OUT_OF_LINE void collideTriangle(const Triangle& triangle, const ShapeVie
         out.count = static_cast<int>(nearestToTriangle(triangle, shape, pose, margin, out.points[0]));
         return;
     }
+    out.count = 0;
+    if (capsuleIsClear(triangle, shape, pose, margin)) return;
     const TriangleHull hull(triangle);
     BoxHull box;
     collideSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, lean, out);
@@ -117,6 +140,7 @@ JOSTLE_OUT_OF_LINE bool nearestToTriangle(const Triangle& triangle, const ShapeV
     if (shape.type == ShapeType::Sphere && trianglePoint(triangle, pose.position, shape.radius, out)) {
         return out.gap() < margin;
     }
+    if (capsuleIsClear(triangle, shape, pose, margin)) return false;
     const TriangleHull hull(triangle);
     BoxHull box;
     return measureSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, out);
