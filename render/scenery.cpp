@@ -15,7 +15,7 @@ const Vec3f kKinematicColor = colorFromHex(0xD8C46A), kTerrainColor = colorFromH
 const Vec3f kPavingColor = colorFromHex(0x817F7C), kKerbColor = colorFromHex(0x4A5360),
             kPillarColor = colorFromHex(0xD9D4C7), kBlockColor = colorFromHex(0x5F7F6B);
 const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
-const std::array kLinkColors{colorFromHex(0xECEDEF), colorFromHex(0xA3ACBA)};
+const std::array kLinkColors{colorFromHex(0xE4E5E7), colorFromHex(0xB3B1AD)};
 constexpr double kThickestBarrier = 0.4;  ///< A thicker box in a crowd's way is a solid obstacle [m].
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
@@ -128,6 +128,21 @@ Vec3f unmovedColor(const Body& body, Role role) {
     return body.shape.type == ShapeType::HeightField ? kTerrainColor : kStaticColor;
 }
 
+/// Each link takes the other tone than its parent, so that like limbs look alike.
+void colorLinks(const Model& model, std::vector<Vec3f>& colors) {
+    std::vector<BodyIndex> parents(model.bodies.size(), kWorld);
+    for (const Joint& joint : model.joints) {
+        if (joint.reduced) parents[std::max(joint.a, joint.b)] = std::min(joint.a, joint.b);
+    }
+    std::vector<std::size_t> depths(model.bodies.size());
+    for (const auto& robot : model.robots) {
+        for (BodyIndex i = robot->firstBody; i < robot->firstBody + robot->bodyCount; ++i) {
+            if (parents[i] != kWorld) depths[i] = depths[parents[i]] + (model.info[i].carrier ? 0 : 1);
+            colors[i] = model.info[i].color.value_or(kLinkColors[depths[i] % kLinkColors.size()]);
+        }
+    }
+}
+
 void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Vec3 normal = planeNormal(poses[i]);
@@ -204,13 +219,7 @@ std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies) {
         if (body.mass > heavy) color = kHeavyColor;
         colors.push_back(model.info[i].color.value_or(body.moves() ? color : unmovedColor(body, roles[i])));
     }
-    for (const auto& robot : model.robots) {
-        std::size_t links = 0;
-        for (BodyIndex i = robot->firstBody; i < robot->firstBody + robot->bodyCount; ++i) {
-            if (!model.info[i].carrier)
-                colors[i] = model.info[i].color.value_or(kLinkColors[links++ % kLinkColors.size()]);
-        }
-    }
+    colorLinks(model, colors);
     // The pale lines on a joint's sphere need a dark body behind them.
     for (const Joint& joint : model.joints) {
         for (const BodyIndex end : {joint.a, joint.b}) {

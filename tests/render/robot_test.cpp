@@ -227,3 +227,17 @@ TEST_CASE("The built-in arm has much the same outline as its collision shapes") 
     CHECK(either > 100);
     CHECK(both > 0.88 * either);
 }
+
+TEST_CASE("Links with no colour differ from their parents, and like limbs look alike") {
+    Model model;
+    for (int i = 0; i < 3; ++i) model.addBody(link(Shape::sphere(0.1), {{1.0 * i, 0, 0}, {}}, true));
+    for (const BodyIndex limb : {1, 2}) {
+        JointSpec hinge{JointType::Hinge, 0, limb};
+        hinge.reduced = true;
+        model.addJoint(hinge);
+    }
+    makeRobot(model, {});
+    const std::vector<Vec3f> colors = bodyColors(model, 3);
+    CHECK(colors[1] == colors[2]);
+    CHECK(colors[1] != colors[0]);
+}
