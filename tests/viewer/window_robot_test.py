@@ -44,9 +44,9 @@ class CartTest(WindowCase):
     def test_a_joint_is_moved_goes_limp_and_holds(self):
         self.type_value("slider mast", 0.4)
         self.until("the mast leans", lambda s: abs(joints(s, "position")[MAST] - 0.4) < 0.02)
-        self.click(self.place("Hold the pose", 0.1))
+        self.click(self.place("Motors", 0.1))
         self.until("it falls to its limit", lambda s: joints(s, "position")[MAST] > 0.99)
-        self.click(self.place("Hold the pose", 0.1))
+        self.click(self.place("Motors", 0.1))
         self.click(self.place("slider mast", 0.25))
         self.until("it leans back", lambda s: abs(joints(s, "position")[MAST] + 0.5) < 0.05)
         self.press("r", "it restarts", lambda s: s["run"] == 2)

@@ -8,6 +8,11 @@ namespace {
 /// Short steps go in batches of about this long, as nobody could see a snapshot of each.
 constexpr std::chrono::milliseconds kBatchTime{4};
 
+bool retunesCrowd(const Command& command) {
+    const auto* change = std::get_if<EditWorld>(&command);
+    return change != nullptr && std::holds_alternative<SetCrowd>(change->edit);
+}
+
 }  // namespace
 
 void withThreads(int threads, const std::function<void()>& work) {
@@ -42,8 +47,11 @@ std::shared_ptr<const Snapshot> PhysicsThread::latest() const {
 
 void PhysicsThread::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-        for (const Command& command : waitForWork(stop)) {
-            sandbox_.apply(command);
+        const std::vector<Command> commands = waitForWork(stop);
+        for (std::size_t i = 0; i < commands.size(); ++i) {
+            // A slider sends faster than a large crowd's ground is remade, and only its last value matters.
+            const bool outdated = i + 1 < commands.size() && retunesCrowd(commands[i]) && retunesCrowd(commands[i + 1]);
+            if (!outdated) sandbox_.apply(commands[i]);
             ++commandsApplied_;
             pacer_.follow(sandbox_.settings(), Clock::now());
         }

@@ -82,8 +82,9 @@ void drawGroups(Rect card, int groups) {
 void drawScale(Rect card, CrowdColoring coloring, const std::string& top) {
     drawText(card.cutLeft(px(12)), "0", kSmall, kText);
     drawText(card.cutRight(textWidth(top, kSmall) + px(6)), top, kSmall, kText, 1);
-    for (float x = 0; x < card.width; ++x) {
-        drawBox({card.x + x, card.y + px(8), 1, px(10)}, toColor(render::scaleColor(coloring, x / (card.width - 1))),
+    for (const float width = card.width; !card.empty();) {
+        const Rect strip = card.cutLeft(1);
+        drawBox({strip.x, strip.y + px(8), 1, px(10)}, toColor(render::scaleColor(coloring, 1 - card.width / width)),
                 0);
     }
 }

@@ -175,9 +175,9 @@ void drawViewControls(const Frame& frame, const Rect& view) {
          "C");
     chip("Forces", overlays.forces, "The force at each contact, on the upper body.", "A");
     chip("Clusters", overlays.clusters, "Contacts that are solved together share a colour.", "K");
-    // Of a robot's joints, only the one in the Joints tab has a sign.
+    // Of a robot's joints, only the one in the Joints tab has a sign among its visual meshes.
     const Model& model = *frame.snapshot.scene->model;
-    if (frame.ui.tab == Tab::Joints ||
+    if (frame.ui.tab == Tab::Joints || (frame.ui.look.collisionShapes && !model.joints.empty()) ||
         std::ranges::any_of(model.joints, [&](const Joint& joint) { return robotOf(model, joint.b) < 0; })) {
         chip("Joints", frame.ui.joints, "Each joint's axis, limits, spring and motor. Click one to control it.", "J");
     }

@@ -70,7 +70,9 @@ std::string describeShape(const Shape& shape) {
         case ShapeType::Mesh: return "Mesh of " + counted(shape.mesh().triangleCount, "triangle", "triangles");
         case ShapeType::HeightField:
             return fmt::format("Height field of {} × {} points", shape.heightField().columns, shape.heightField().rows);
-        case ShapeType::Compound: return "Compound of " + counted(shape.compound().partCount, "part", "parts");
+        case ShapeType::Compound:
+            if (shape.compound().partCount == 1) return describeShape(shape.compound().parts[0].shape);
+            return "Compound of " + counted(shape.compound().partCount, "part", "parts");
         case ShapeType::Hull:
             return fmt::format("Hull of {} vertices and {} faces", shape.hull().vertexCount, shape.hull().faceCount);
         case ShapeType::Cylinder: return fmt::format("Cylinder, radius {:.3g} m, length {:.3g} m", size.x / 2, size.z);

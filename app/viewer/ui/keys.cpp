@@ -97,12 +97,14 @@ void handleKeys(const Frame& frame, Viewport& viewport) {
     if (!io.WantTextInput) driveByKeys(frame);
     for (const Binding& binding : kBindings) {
         if (io.WantTextInput && binding.modifiers == 0) continue;
-        const auto presses = std::visit(
-            Overloaded{[&](ImGuiKey key) {
-                           return io.KeyMods == binding.modifiers && ImGui::IsKeyPressed(key, false) ? 1L : 0L;
-                       },
-                       [&](char typed) { return std::ranges::count(io.InputQueueCharacters, typed); }},
-            binding.key);
+        // In a slow frame a modifier may be up again by the time that its key is seen.
+        const bool modified =
+            io.KeyMods == binding.modifiers ||
+            (binding.modifiers != 0 && ImGui::IsKeyReleased(static_cast<ImGuiKey>(binding.modifiers)));
+        const auto presses =
+            std::visit(Overloaded{[&](ImGuiKey key) { return modified && ImGui::IsKeyPressed(key, false) ? 1L : 0L; },
+                                  [&](char typed) { return std::ranges::count(io.InputQueueCharacters, typed); }},
+                       binding.key);
         for (long i = 0; i < presses; ++i) binding.act(frame, viewport);
     }
 }

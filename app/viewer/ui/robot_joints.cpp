@@ -62,7 +62,7 @@ private:
         const bool atFirst =
             std::ranges::any_of(robot_.joints, [&](int joint) { return isServo(model_.joints[joint].drive.motor); });
         bool on = std::ranges::any_of(robot_.joints, [&](int joint) { return isServo(frame_.driveOf(joint).motor); });
-        if (!drawSwitch(frame_, "Hold the pose",
+        if (!drawSwitch(frame_, atFirst ? "Motors" : "Hold the pose",
                         "On, the motors hold the pose that it then has, within their limits. Off, it goes limp.", on,
                         atFirst, toColor(render::kMotorColor)))
             return;

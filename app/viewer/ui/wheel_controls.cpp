@@ -75,10 +75,10 @@ void driveByKeys(const Frame& frame) {
     const auto changed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyReleased(key); };
     if (robots.empty() || std::ranges::none_of(kArrows, changed)) return;
     const std::vector<Wheel>& wheels = robots[frame.ui.robot].wheels;
-    const auto held = [](ImGuiKey key) { return ImGui::IsKeyDown(key) ? 0.5 : 0; };
+    const auto held = [](ImGuiKey key) { return ImGui::IsKeyDown(key) ? 1 : 0; };
     drive(frame, wheels,
-          {(held(ImGuiKey_UpArrow) - held(ImGuiKey_DownArrow)) * topOf(wheels, &Wheel::perSpeed),
-           (held(ImGuiKey_LeftArrow) - held(ImGuiKey_RightArrow)) * topOf(wheels, &Wheel::perTurn)});
+          {(held(ImGuiKey_UpArrow) - held(ImGuiKey_DownArrow)) * topOf(wheels, &Wheel::perSpeed) / 2,
+           (held(ImGuiKey_LeftArrow) - held(ImGuiKey_RightArrow)) * topOf(wheels, &Wheel::perTurn) / 4});
 }
 
 }  // namespace jostle::app
