@@ -95,4 +95,12 @@ double kinematicPower(std::span<const Body> bodies, const Joint& joint, const Jo
     return powerOf(joint.a) - powerOf(joint.b);
 }
 
+double driveWork(const Joint& joint, const JointState& load, const JointReading& before, const JointReading& after,
+                 double dt) {
+    const Vec3& effort = joint.type == JointType::Slider ? load.force : load.torque;
+    const Vec3 speed = 0.5 * (before.speed + after.speed);
+    const Vec3 direction = rotate(before.frameA.orientation, speed) + rotate(after.frameA.orientation, speed);
+    return dot(effort, direction) * dt / 2;
+}
+
 }  // namespace jostle

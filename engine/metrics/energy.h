@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "engine/model/joint_reading.h"
 #include "engine/report.h"
 
 namespace jostle {
@@ -31,6 +32,11 @@ double kinematicWork(std::span<const Body> bodies, std::span<const ContactRecord
 /// [W].
 double kinematicPower(std::span<const Body> bodies, const Joint& joint, const JointState& load,
                       std::span<const Pose> poses, std::span<const Twist> velocities);
+
+/// The work of a ball, hinge or slider joint's drive in one step, valued as the contacts' is: its mean effort times the
+/// mean of its speeds at the step's two ends [J].
+double driveWork(const Joint& joint, const JointState& load, const JointReading& before, const JointReading& after,
+                 double dt);
 
 /// Velocity of b's material point at `point_W` relative to a's [m/s].
 inline Vec3 relativeVelocity(std::span<const Pose> poses, std::span<const Twist> velocities, BodyIndex a, BodyIndex b,

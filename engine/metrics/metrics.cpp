@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "engine/base/disjoint_sets.h"
 #include "engine/collision/overlap_finder.h"
 #include "engine/metrics/energy.h"
 #include "engine/model/joint_reading.h"
@@ -83,7 +84,8 @@ struct Meter::Ledger {
     OverlapFinder finder;
     std::vector<ContactRecord> contacts;
     std::vector<double> depths, contactOverlaps;
-    std::vector<bool> loaded;
+    std::vector<bool> loaded, touching;
+    DisjointSets mechanisms;
 
     void admit(const Pose& pose, const Twist& velocity) {
         poses.push_back(pose);
@@ -97,7 +99,8 @@ struct Meter::Ledger {
 
     void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
     void measureMotion(const Simulation& simulation, Means& sums);
-    double jointBalance(const Simulation& simulation, StepMetrics& step) const;
+    void findTouchingMechanisms(const Model& model);
+    double jointBalance(const Simulation& simulation, StepMetrics& step);
     void measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step);
 };
 
@@ -151,25 +154,44 @@ void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
     }
 }
 
+// Impulses that share a blow explain its energy only if all are valued alike. So the drives of jointed bodies that bear
+// contact forces are valued over the whole step, as those are, and not by the engine's figures for each substep.
+void Meter::Ledger::findTouchingMechanisms(const Model& model) {
+    if (model.joints.empty()) return;
+    const auto moves = [&](BodyIndex body) { return body != kWorld && model.bodies[body].moves(); };
+    mechanisms.reset(static_cast<int>(model.bodies.size()));
+    for (const Joint& joint : model.joints) {
+        if (moves(joint.a) && moves(joint.b)) mechanisms.join(joint.a, joint.b);
+    }
+    touching.assign(model.bodies.size(), false);
+    for (BodyIndex i = 0; i < std::ssize(loaded); ++i) {
+        if (loaded[i]) touching[mechanisms.rootOf(i)] = true;
+    }
+}
+
 /// What the joints rightly took from the bodies, less what they gave and what their armatures had before [J].
-double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& step) const {
+double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& step) {
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     const auto velocitiesNow = simulation.velocities();
+    findTouchingMechanisms(model);
     double taken = 0;
     for (std::size_t i = 0; i < model.joints.size(); ++i) {
         const Joint& joint = model.joints[i];
         const JointState& state = simulation.jointStates()[i];
         const double power = kinematicPower(model.bodies, joint, state, poses, velocities) +
                              kinematicPower(model.bodies, joint, state, now, velocitiesNow);
-        taken += state.loss - state.motorWork - power * model.dt / 2;
-        const double inArmature = joint.armature * squaredNorm(state.speed) / 2;
-        step.kineticEnergy += inArmature;
-        taken -= joint.armature * squaredNorm(joints[i].speed) / 2;
-        if (joint.drive.spring.stiffness == 0) continue;
-        const double stored = readJoint(joint, state, now, velocitiesNow).springEnergy;
-        step.potentialEnergy += stored;
-        taken += stored - readJoint(joint, joints[i], poses, velocities).springEnergy;
+        step.kineticEnergy += joint.armature * squaredNorm(state.speed) / 2;
+        taken -= power * model.dt / 2 + joint.armature * squaredNorm(joints[i].speed) / 2;
+        if (!joint.drive.any() && joint.coupling.leader < 0 && !joint.reduced) continue;
+        const JointReading before = readJoint(joint, joints[i], poses, velocities),
+                           after = readJoint(joint, state, now, velocitiesNow);
+        step.potentialEnergy += after.springEnergy;
+        const BodyIndex body = joint.b != kWorld && model.bodies[joint.b].moves() ? joint.b : joint.a;
+        const bool touches = body != kWorld && touching[mechanisms.rootOf(body)];
+        taken += touches && joint.type != JointType::Distance
+                     ? -driveWork(joint, state, before, after, model.dt)
+                     : state.loss - state.motorWork + after.springEnergy - before.springEnergy;
     }
     return taken;
 }

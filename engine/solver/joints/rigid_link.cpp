@@ -133,6 +133,14 @@ void countTurns(const Bodies& bodies, int index, const Vec3& spin, double h) {
     angle = unwrapped(twistOf(turn), angle + h * dot(rotate(frameA, {1, 0, 0}), spin));
 }
 
+/// The other end of a coupling's effort.
+void bookOnLeader(const Bodies& bodies, const Coupling& coupling, double effort) {
+    const Joint& leader = bodies.problem.joints[coupling.leader];
+    const Quat frame = leader.a == kWorld ? leader.frameA : bodies.poseOf(leader.a).orientation * leader.frameA;
+    JointState& state = bodies.problem.jointStates[coupling.leader];
+    (leader.type == JointType::Slider ? state.force : state.torque) -= rotate(frame, {coupling.ratio * effort, 0, 0});
+}
+
 }  // namespace
 
 Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
@@ -217,6 +225,9 @@ double RigidLink::book(const SolveContext& context, const LinkSource& source, do
     if (source.isJoint()) {
         const Vec3 rates = coordinates_ ? coordinates_->rates(context) : ratesOf(a, b);
         bookJoint(problem.joints[source.index], rates, h, share, problem.jointStates[source.index]);
+        if (partsOf(problem.joints[source.index])[source.part] == JointPart::Coupling) {
+            bookOnLeader(context.bodies, problem.joints[source.index].coupling, share * (efforts_.x + efforts_.y));
+        }
         if (source.part == 0) countTurns(context.bodies, source.index, b.angular - a.angular, h);
         return 0;
     }

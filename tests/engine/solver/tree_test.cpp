@@ -197,6 +197,9 @@ TEST_CASE("Coupled sliders move as a pulley does") {
     CHECK(degreesOfFreedom(model) == (slack == 0 ? 1 : 2));
     Simulation simulation(model, paramsFor(GENERATE(SolverKind::Baseline, SolverKind::Optimizer)));
     advance(simulation, 1);
+    const auto pullOn = [&](int joint) { return simulation.jointStates()[joint].force.z; };
+    CHECK_THAT(pullOn(heavy), WithinRel(2 * pullOn(light), 1e-6));
+    CHECK_THAT(pullOn(light), WithinRel(kGravity * (1 + 2.0 / 3), 1e-3));
     // The generalised momentum along the coupling is the same, whenever the slack runs out.
     CHECK_THAT(reading(simulation, heavy).speed.x, WithinRel(-kGravity * (5 - 2) / (5 + 4), 1e-4));
     CHECK_THAT(reading(simulation, light).position.x + 2 * reading(simulation, heavy).position.x,
@@ -280,6 +283,23 @@ TEST_CASE("A gripper that whirls for a minute holds a block by friction, unless 
     const Vec3 start = inHand();
     advance(simulation, share > 1 ? 60 : 1);
     CHECK((share > 1 ? norm(inHand() - start) < 2e-5 : norm(inHand() - start) > 0.1));
+}
+
+TEST_CASE("A cart whose motors start with a jerk shows under 1% a second of energy drift") {
+    Model model = onFloor(1);
+    const BodyIndex chassis = model.addBody(body(Shape::box({1, 0.4, 0.1}), 30, {0, 0, 0.2}));
+    const bool isReduced = GENERATE(false, true);
+    for (const Vec3& hub : {Vec3{0.4, 0.3, 0.2}, {0.4, -0.3, 0.2}, {-0.4, 0.3, 0.2}, {-0.4, -0.3, 0.2}}) {
+        JointSpec axle = hinge(chassis, model.addBody(body(Shape::sphere(0.2), 3, hub)), hub, kY,
+                               driven(MotorMode::Velocity, {5, 0, 0}));
+        axle.reduced = isReduced;
+        model.addJoint(axle);
+    }
+    Simulation simulation(model);
+    Meter meter(simulation);
+    for (int step = 0; step < 60; ++step) meter.measure(simulation, simulation.step());
+    CHECK_THAT(simulation.velocities()[chassis].linear.x, WithinRel(1, 1e-3));
+    CHECK(std::abs(meter.summary().energyDrift) < 0.01);
 }
 
 TEST_CASE("A heap of trees comes to rest on the floor, and repeats bit for bit from a copy") {
