@@ -45,6 +45,16 @@ TEST_CASE("Every layout starts with its count of people, clear of everything and
     }
 }
 
+TEST_CASE("The densest crowds fit, whoever is drawn") {
+    for (int seed = 0; seed < 120; ++seed) {
+        for (const CrowdLayout layout : {CrowdLayout::Corridor, CrowdLayout::Crush}) {
+            CAPTURE(seed, layout);
+            CHECK(deepestOverlap(
+                      crowdOf({.layout = layout, .count = 1 + 37 * seed % 400, .seed = seed, .density = 5})) < 1e-9);
+        }
+    }
+}
+
 TEST_CASE("A new layout replaces the old one and keeps the scene's own bodies") {
     const std::string ball =
         R"("bodies": [{"name": "ball", "position": [-3, 0, 1], "shape": {"type": "sphere", "radius": 0.6}}])";

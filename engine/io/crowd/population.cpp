@@ -17,7 +17,8 @@ namespace {
 constexpr double kMeanMass = 75, kMassSpread = 25;        ///< [kg]
 constexpr double kMeanHeight = 1.73, kMeanRadius = 0.21;  ///< [m]
 constexpr double kPaceSpread = 0.36;                      ///< Its standard deviation is a third of this.
-constexpr double kStartGap = 0.004, kGapSought = 0.02;    ///< [m]
+constexpr double kStartGap = 0.001, kGapSought = 0.02;    ///< [m]
+constexpr double kLongestShift = 0.02;  ///< By one neighbour, or several would shove a person through a wall [m].
 constexpr int kMostTries = 1000, kMostRounds = 3000;
 constexpr const char* kNoRoom = "the scene's own bodies leave the crowd no room, or no way to its goal";
 
@@ -51,8 +52,7 @@ std::vector<Draft> scatter(const Crowd& crowd) {
         key = keyOf(key, 0);
         double u = (1 + draw(key, 1)) / 2, v = (1 + draw(key, 2)) / 2;
         while (sizeOf(people) < std::lround(share * crowd.settings.count)) {
-            Draft& person =
-                people.emplace_back(drawPerson(keyOf(key, people.size() + 3), patch.group));
+            Draft& person = people.emplace_back(drawPerson(keyOf(key, people.size() + 3), patch.group));
             for (int tries = 0;; ++tries) {
                 require(tries < kMostTries, kNoRoom);
                 // Steps by the plastic number's powers leave no clumps.
@@ -68,11 +68,11 @@ std::vector<Draft> scatter(const Crowd& crowd) {
 }
 
 /// Moves people out of each other and of the obstacles, once. Returns whether all were clear already.
-bool makeRoom(const Grid& grid, std::span<const Obstacle> obstacles, std::vector<Draft>& people) {
+bool makeRoom(const Grid& grid, std::span<const Obstacle> obstacles, double sought, std::vector<Draft>& people) {
     const CellSort<int> sorted(
         grid, sizeOf(people), [&](int i) { return cast<float>(people[i].place); }, [](int i) { return i; });
     const auto forNear = [&](const Vec3& place, double reach, const auto& visit) {
-        grid.forRunsNear(cast<float>(place), static_cast<float>(reach + kLargestRadius + kGapSought),
+        grid.forRunsNear(cast<float>(place), static_cast<float>(reach + kLargestRadius + sought),
                          [&](int first, int last) {
                              for (int i = sorted.starts[first]; i < sorted.starts[last + 1]; ++i) {
                                  visit(people[sorted.items[i]]);
@@ -83,13 +83,14 @@ bool makeRoom(const Grid& grid, std::span<const Obstacle> obstacles, std::vector
     const auto shiftFor = [&](double gap) {
         if (gap >= kStartGap) return 0.0;
         clear = false;
-        return kGapSought - gap;
+        return sought - gap;
     };
     for (Draft& person : people) {
         forNear(person.place, person.radius, [&](Draft& other) {
             if (&other <= &person) return;
             const Vec3 offset = other.place - person.place + Vec3{1e-9, 0, 0};
-            const Vec3 shift = shiftFor(norm(offset) - person.radius - other.radius) / 2 * normalized(offset);
+            const double length = shiftFor(norm(offset) - person.radius - other.radius) / 2;
+            const Vec3 shift = std::min(length, kLongestShift) * normalized(offset);
             other.place += shift;
             person.place -= shift;
         });
@@ -114,7 +115,11 @@ void addPeople(Crowd& crowd, std::span<const Obstacle> loose, Model& model) {
     }
     std::vector<Draft> people = scatter(crowd);
     const Grid grid = Grid::over(plan.low, plan.high, 2 * kLargestRadius);
-    for (int round = 0; !makeRoom(grid, obstacles, people); ++round) require(round < kMostRounds, kNoRoom);
+    // A wide gap is quick where there is room, but a dense crowd fits only with a narrow one.
+    const auto gapIn = [](int round) { return 2 * kStartGap + kGapSought / (1 + round / 50.0); };
+    for (int round = 0; !makeRoom(grid, obstacles, gapIn(round), people); ++round) {
+        require(round < kMostRounds, kNoRoom);
+    }
 
     const Shape ground = model.bodies[crowd.ground].shape;
     const Pose groundPose = model.info[crowd.ground].initialPose;
