@@ -17,7 +17,7 @@ constexpr double kWidestShare = 0.94;
 /// shares of the gripper's opening.
 constexpr double kTipClearance = 0.035, kShallowest = 0.08;
 
-constexpr double kTouching = 1e-6;  ///< [m]
+constexpr double kTouching = 1e-6, kFlat = 0.001;  ///< [m]
 constexpr int kBisections = 14;
 
 Vec3 level(double heading) { return rotate(fromRotationVector(heading * kUp), {1, 0, 0}); }
@@ -78,11 +78,12 @@ public:
         return buried ? other : same;
     }
 
-    /// Static supports are trusted. A loose one must be flat under the middle of the object.
+    [[nodiscard]] bool restsOnLoose(const Vec3& centre) const {
+        return std::ranges::any_of(hitsAt(centre - kFlat * kUp), [&](const OverlapHit& hit) { return model_.bodies[hit.body].moves(); });
+ }
+
+ /// Whether the support is flat under the middle of the object.
     [[nodiscard]] bool standsFirm(const Vec3& centre) const {
-        constexpr double kFlat = 0.001;
-        const auto isLoose = [&](const OverlapHit& hit) { return model_.bodies[hit.body].moves(); };
-        if (std::ranges::none_of(hitsAt(centre - kFlat * kUp), isLoose)) return true;
         for (int k = 0; k < 4; ++k) {
             const Vec3 side = level(k * kPi / 2), from = centre + extentOf(body_, orientation_, side).high / 3 * side;
             if (!query_.castRay({from, -kUp}, kFlat - bottom_, filter_)) return false;
@@ -156,7 +157,9 @@ std::optional<Pose> restingPose(const Linkage& linkage, const Transfer& transfer
     const double aside = 1.25 * linkage.arm().gripper.widest;
     for (int k = 0; k <= 8; ++k) {
         const std::optional<Vec3> centre = lowering.rest(transfer.to + (k > 0 ? aside : 0) * level(k * kPi / 4));
-        if (centre && lowering.standsFirm(*centre)) return Pose{*centre, orientation};
+        if (!centre) continue;
+ // A fixture at the very place is trusted: it may be a cup or a groove.
+ if ((k == 0 && !lowering.restsOnLoose(*centre)) || lowering.standsFirm(*centre)) return Pose{*centre, orientation};
     }
     return std::nullopt;
 }

@@ -167,14 +167,18 @@ private:
         if (noteFailure()) passOver();
     }
 
+    /// If it finds no way, it tries to set the object down as it hangs in the hand, and then to put it back.
     void planCarry() {
-        const Quat upright = task_.found.value_or(object()).orientation;
-        if (auto plan = planner().carry(*senses_.load, upright, transfer())) {
+        const int resort = task_.attempts / kPlanAttempts % 4;
+        const Pose found = task_.found.value_or(object());
+        task_.puttingBack = resort >= 2;
+        const Transfer wanted{transfer().object, task_.puttingBack ? found.position : transfer().to};
+        if (auto plan = planner().carry(*senses_.load, (resort % 2 == 0 ? found : object()).orientation, wanted)) {
             task_.inHand = senses_.load->inTool.position;
             task_.bound = plan->destination;
-            return start(TaskStage::Carrying, std::move(plan->trajectory), "Carrying");
+            return start(TaskStage::Carrying, std::move(plan->trajectory), task_.puttingBack ? "Putting it back" : "Carrying");
         }
-        // In mid-air it holds on, and keeps trying.
+        // It lets go only of what it has not yet lifted.
         if (!noteFailure() || !task_.found || !isNear(task_.found->position, kInPlace)) return;
         arm_.command.gripping = false;
         passOver();
@@ -248,7 +252,9 @@ private:
         arm_.command.gripping = false;
         stand();
         if (!(fingersOpen() && objectRests()) && task_.elapsed < kPatience) return;
-        ++(isNear(*task_.bound, kInPlace) ? arm_.cycles : arm_.drops);
+        const bool stayed = isNear(*task_.bound, kInPlace);
+ if (stayed && task_.puttingBack) return passOver();
+ ++(stayed ? arm_.cycles : arm_.drops);
         task_.passedOver = 0;
         goToNextTransfer();
     }
