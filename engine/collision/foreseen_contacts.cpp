@@ -15,6 +15,9 @@ constexpr double kRoughAngle = 0.05;
 /// A slide of this share of the smaller body's radius in a step is far.
 constexpr double kFarShare = 0.15;
 
+/// Two spins that differ by less than this share are the same.
+constexpr double kSameSpin = 0.1;
+
 /// Tells a foreseen contact's feature from that of a present one.
 constexpr std::uint32_t kForeseenBit = 1U << 31U;
 
@@ -111,8 +114,21 @@ bool TrackedPair::misleads(const Contact& contact, std::span<const Foreseen> for
     return forestalls || (flies() && slidesFar(contact) && isCrossed(contact, horizon(), kFlush));
 }
 
+/// Such as a finger and what it holds. The solver turns their contacts with them, and a second set from later in the
+/// step would fight the first.
+bool TrackedPair::turnsAsOne(std::span<const Contact> present) const {
+    const Vec3 &a = outset.velocities[sides.ground].angular, &b = outset.velocities[sides.body].angular;
+    return (bodyOutlook.jointed || groundOutlook.jointed) && !struck() &&
+           squaredNorm(a - b) < square(kSameSpin) * squaredNorm(a) &&
+           std::ranges::any_of(present, [&](const Contact& contact) { return outset.bearsLoad(contact); });
+}
+
 void TrackedPair::merge(std::span<const Contact> present, std::span<const Foreseen> foreseen,
                         std::vector<Contact>& out) const {
+    if (turnsAsOne(present)) {
+        out.insert(out.end(), present.begin(), present.end());
+        return;
+    }
     const std::size_t first = out.size();
     const auto kept = [&] { return std::span(out).subspan(first); };
     const auto keep = [&](const Contact& contact) {

@@ -40,6 +40,7 @@ private:
     [[nodiscard]] bool isCrossed(const Contact& contact, double until, double tolerance) const;
     [[nodiscard]] bool standsFor(const Contact& one, const Contact& other) const;
     [[nodiscard]] bool misleads(const Contact& contact, std::span<const Foreseen> foreseen) const;
+    [[nodiscard]] bool turnsAsOne(std::span<const Contact> present) const;
     [[nodiscard]] bool slidesFar(const Contact& contact) const;
     [[nodiscard]] Contact withArmsOfImpact(const Foreseen& point) const;
     [[nodiscard]] Contact withPointsOfImpact(const Foreseen& point) const;

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double kSmallGap = 1e-4;  ///< [m]
 
+/// A loaded contact leaves a gap of up to so many dead bands open. To close it, a body in a grip would have to slip.
+constexpr double kHeldBands = 10;
+
 /// Bodies turn as one if their spins differ by less than this share.
 constexpr double kAsOne = 0.1;
 
@@ -59,7 +62,9 @@ Vec3 travelVelocity(const Bodies& bodies, const Contact& contact, const ContactG
 /// The speed at which the contact may close; negative for a bounce, which comes in the substep in which it would touch.
 double allowedSpeed(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, const Pass& pass) {
     const double gap = pass.isProjection() ? bodies.gapToProject(contact, at.gap) : at.gap;
-    const double allowed = pass.law.allowance(gap, contact.force != Vec3f{}) / pass.h;
+    const bool loaded = contact.force != Vec3f{};
+    const bool held = loaded && !pass.isProjection() && gap > 0 && gap < kHeldBands * pass.law.deadBand;
+    const double allowed = held ? 0 : pass.law.allowance(gap, loaded) / pass.h;
     if (pass.isProjection() || contact.restitution == 0) return allowed;
     const double closing = dot(at.normal, pointVelocity(bodies.velocityBefore(contact.a, pass.h), at.armA) -
                                               pointVelocity(bodies.velocityBefore(contact.b, pass.h), at.armB));
