@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers_container_properties.hpp>
 #include <format>
 
 #include "engine/metrics/metrics.h"
@@ -58,7 +59,7 @@ TEST_CASE("twenty cycles in twenty, with no drop, no collision and no motor at i
     CAPTURE(worst, watcher.simulation.time(), watcher.effortShare, watcher.speedShare, watcher.trackingError);
     CHECK(worst < 0.001);
     CHECK(watcher.state().drops == 0);
-    CHECK(collisions(watcher) == std::set<std::string>{});
+    CHECK_THAT(collisions(watcher), Catch::Matchers::IsEmpty());
     CHECK(watcher.saturatedSteps == 0);
     CHECK(watcher.effortShare < 0.9);
     CHECK(watcher.speedShare <= 1);
@@ -153,7 +154,7 @@ TEST_CASE("it stops for an obstacle that appears in its way, and goes round") {
     screen.name = "screen";
     watcher.simulation.apply(AddBody{screen});
     REQUIRE(watcher.runUntilCycles(1));
-    CHECK(collisions(watcher) == std::set<std::string>{});
+    CHECK_THAT(collisions(watcher), Catch::Matchers::IsEmpty());
     CHECK(watcher.state().drops == 0);
     CHECK(watcher.saturatedSteps == 0);
 }
@@ -167,7 +168,7 @@ TEST_CASE("it puts an object back if its place is shut off on the way") {
     CHECK(norm(watcher.poseOf("steel").position - start) < 0.001);
     CHECK(watcher.state().cycles == 0);
     CHECK(watcher.state().drops == 0);
-    CHECK(collisions(watcher) == std::set<std::string>{});
+    CHECK_THAT(collisions(watcher), Catch::Matchers::IsEmpty());
 }
 
 TEST_CASE("only friction holds an object, and losing it counts as a drop") {
@@ -218,7 +219,7 @@ TEST_CASE("the task works at any pace and time step, and with sleeping on") {
     watcher.command([&, pace = pace](ArmCommand& command) { command.pace = pace; });
     REQUIRE(watcher.runUntilCycles(2));
     CHECK(watcher.state().drops == 0);
-    CHECK(collisions(watcher) == std::set<std::string>{});
+    CHECK_THAT(collisions(watcher), Catch::Matchers::IsEmpty());
     CHECK(watcher.saturatedSteps == 0);
     CHECK(watcher.speedShare <= 1);
 }
