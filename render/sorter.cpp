@@ -59,12 +59,12 @@ BodyInstance placed(BodyInstance instance, const ShapeView& shape, const Vec3& f
 }
 
 Sorter::Sorter(const Picture& picture, SortedBodies& sorted)
-        : picture_(picture),
-          model_(*picture.model),
-          sorted_(sorted),
-          eye_(picture.camera.eye()),
-          axes_(picture.camera.axes()),
-          focal_(picture.camera.focalLength()) {}
+    : picture_(picture),
+      model_(*picture.model),
+      sorted_(sorted),
+      eye_(picture.camera.eye()),
+      axes_(picture.camera.axes()),
+      focal_(picture.camera.focalLength()) {}
 
 bool Sorter::isHighlighted(BodyIndex index) const {
     return std::ranges::find(picture_.highlighted, index) != picture_.highlighted.end();
@@ -89,60 +89,58 @@ BodyInstance Sorter::finishOf(BodyIndex index, const Vec3f& color) const {
 }
 
 double Sorter::toleranceAt(const Vec3& point) const {
-        return (picture_.look.quality == Quality::Best ? 0.15 : 0.4) / focal_ * norm(point - eye_);
-    }
+    return (picture_.look.quality == Quality::Best ? 0.15 : 0.4) / focal_ * norm(point - eye_);
+}
 
 void Sorter::addPiece(const BodyInstance& finish, const Shape& piece, const Pose& origin) {
-        const Ball bound = boundingBall(piece, origin);
-        const BodyInstance instance = placed(finish, piece, bound.centre - eye_, origin.orientation);
-        add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
-    }
+    const Ball bound = boundingBall(piece, origin);
+    const BodyInstance instance = placed(finish, piece, bound.centre - eye_, origin.orientation);
+    add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
+}
 
 void Sorter::addGlass(const Shape& box, const Pose& origin, const std::optional<Vec3f>& tint) {
-        BodyInstance finish;
-        finish.color = tint.value_or(kGlassColor);
-        finish.highlight = tint ? 1 : 0;
-        sorted_.glass.push_back(placed(finish, box, origin.position - eye_, origin.orientation));
-    }
+    BodyInstance finish;
+    finish.color = tint.value_or(kGlassColor);
+    finish.highlight = tint ? 1 : 0;
+    sorted_.glass.push_back(placed(finish, box, origin.position - eye_, origin.orientation));
+}
 
 void Sorter::addBody(BodyIndex index, const Vec3f& color, Role role) {
-        const Body& body = model_.bodies[index];
-        if (body.shape.type == ShapeType::Plane) return;
-        BodyInstance finish = finishOf(index, color);
-        if (!needsMarkings(body, role)) finish.stripes = -1;
-        forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
-            if (role == Role::Paving) {
-                // Its bumps are too gentle to cast shadows, and the shadow map is sharper without it.
-                const Vec3 fromEye = toWorld(origin, piece.center) - eye_;
-                sorted_.seen.paving = {&piece, {placed(finish, piece, fromEye, origin.orientation)}};
-            } else if (picture_.look.glassWalls && isWall(body, role, piece, origin)) {
-                if (role == Role::Fixture && !picture_.look.collisionShapes) {
-                    addBarrier(index, finish, piece, origin);
-                } else {
-                    addGlass(piece, origin, model_.info[index].color);
-                }
+    const Body& body = model_.bodies[index];
+    if (body.shape.type == ShapeType::Plane) return;
+    BodyInstance finish = finishOf(index, color);
+    if (!needsMarkings(body, role)) finish.stripes = -1;
+    forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
+        if (role == Role::Paving) {
+            // Its bumps are too gentle to cast shadows, and the shadow map is sharper without it.
+            const Vec3 fromEye = toWorld(origin, piece.center) - eye_;
+            sorted_.seen.paving = {&piece, {placed(finish, piece, fromEye, origin.orientation)}};
+        } else if (picture_.look.glassWalls && isWall(body, role, piece, origin)) {
+            if (role == Role::Fixture && !picture_.look.collisionShapes) {
+                addBarrier(index, finish, piece, origin);
             } else {
-                addPiece(finish, piece, origin);
+                addGlass(piece, origin, model_.info[index].color);
             }
-        });
-    }
+        } else {
+            addPiece(finish, piece, origin);
+        }
+    });
+}
 
 void Sorter::addVisual(const Visual& visual, VisualCache& cache) {
-        const Pose origin = visualPose(model_, picture_.poses, visual);
-        BodyInstance finish = finishOf(visual.body, visual.color.value_or((*picture_.colors)[visual.body]));
-        finish.stripes = -1;
-        if (!visual.mesh) {
-            forEachPiece(visual.shape, origin,
-                         [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
-            return;
-        }
-        VisualLevels& levels = cache.levelsOf(visual.mesh);
-        const Ball bound{toWorld(origin, levels.bound().centre), levels.bound().radius};
-        const BodyInstance instance = placed(finish, {}, bound.centre - eye_, origin.orientation);
-        // The near end of a large mesh decides its detail.
-        const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
-        add(bound,
-            [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+    const Pose origin = visualPose(model_, picture_.poses, visual);
+    BodyInstance finish = finishOf(visual.body, visual.color.value_or((*picture_.colors)[visual.body]));
+    finish.stripes = -1;
+    if (!visual.mesh) {
+        forEachPiece(visual.shape, origin, [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
+        return;
     }
+    VisualLevels& levels = cache.levelsOf(visual.mesh);
+    const Ball bound{toWorld(origin, levels.bound().centre), levels.bound().radius};
+    const BodyInstance instance = placed(finish, {}, bound.centre - eye_, origin.orientation);
+    // The near end of a large mesh decides its detail.
+    const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
+    add(bound, [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+}
 
 }  // namespace jostle::render

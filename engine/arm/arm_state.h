@@ -36,8 +36,8 @@ struct TaskState {
     std::optional<Pose> found;  ///< Where the object lay when the arm set out for it.
     Vec3 inHand;                ///< Its centre in the tool frame, as the carry began.
     std::optional<Vec3> bound;  ///< Where its centre is to come to rest.
-    bool puttingBack = false;  ///< It found no way to the object's place.
- double lostFor = 0;         ///< [s]
+    bool puttingBack = false;   ///< It found no way to the object's place.
+    double lostFor = 0;         ///< [s]
 };
 
 struct ArmState {

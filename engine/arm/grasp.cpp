@@ -79,10 +79,11 @@ public:
     }
 
     [[nodiscard]] bool restsOnLoose(const Vec3& centre) const {
-        return std::ranges::any_of(hitsAt(centre - kFlat * kUp), [&](const OverlapHit& hit) { return model_.bodies[hit.body].moves(); });
- }
+        return std::ranges::any_of(hitsAt(centre - kFlat * kUp),
+                                   [&](const OverlapHit& hit) { return model_.bodies[hit.body].moves(); });
+    }
 
- /// Whether the support is flat under the middle of the object.
+    /// Whether the support is flat under the middle of the object.
     [[nodiscard]] bool standsFirm(const Vec3& centre) const {
         for (int k = 0; k < 4; ++k) {
             const Vec3 side = level(k * kPi / 2), from = centre + extentOf(body_, orientation_, side).high / 3 * side;
@@ -158,8 +159,9 @@ std::optional<Pose> restingPose(const Linkage& linkage, const Transfer& transfer
     for (int k = 0; k <= 8; ++k) {
         const std::optional<Vec3> centre = lowering.rest(transfer.to + (k > 0 ? aside : 0) * level(k * kPi / 4));
         if (!centre) continue;
- // A fixture at the very place is trusted: it may be a cup or a groove.
- if ((k == 0 && !lowering.restsOnLoose(*centre)) || lowering.standsFirm(*centre)) return Pose{*centre, orientation};
+        // A fixture at the very place is trusted: it may be a cup or a groove.
+        if ((k == 0 && !lowering.restsOnLoose(*centre)) || lowering.standsFirm(*centre))
+            return Pose{*centre, orientation};
     }
     return std::nullopt;
 }

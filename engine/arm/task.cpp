@@ -176,7 +176,8 @@ private:
         if (auto plan = planner().carry(*senses_.load, (resort % 2 == 0 ? found : object()).orientation, wanted)) {
             task_.inHand = senses_.load->inTool.position;
             task_.bound = plan->destination;
-            return start(TaskStage::Carrying, std::move(plan->trajectory), task_.puttingBack ? "Putting it back" : "Carrying");
+            return start(TaskStage::Carrying, std::move(plan->trajectory),
+                         task_.puttingBack ? "Putting it back" : "Carrying");
         }
         // It lets go only of what it has not yet lifted.
         if (!noteFailure() || !task_.found || !isNear(task_.found->position, kInPlace)) return;
@@ -253,8 +254,8 @@ private:
         stand();
         if (!(fingersOpen() && objectRests()) && task_.elapsed < kPatience) return;
         const bool stayed = isNear(*task_.bound, kInPlace);
- if (stayed && task_.puttingBack) return passOver();
- ++(stayed ? arm_.cycles : arm_.drops);
+        if (stayed && task_.puttingBack) return passOver();
+        ++(stayed ? arm_.cycles : arm_.drops);
         task_.passedOver = 0;
         goToNextTransfer();
     }

@@ -141,8 +141,8 @@ TEST_CASE("it picks up every kind of solid, however that lies") {
                                   turn.w, turn.v.x, turn.v.y, turn.v.z, shapes[kind]))));
     REQUIRE(watcher.runUntilCycles(1));
     // Rigid pads can hold the disc's rim at two points. It may then swivel, be set down askew, and settle.
- const bool disc = kind == 3;
- CHECK(offPlace(watcher, watcher.arm().task[0]) < (disc ? 0.1 * watcher.arm().gripper.widest : 0.002));
+    const bool disc = kind == 3;
+    CHECK(offPlace(watcher, watcher.arm().task[0]) < (disc ? 0.1 * watcher.arm().gripper.widest : 0.002));
     CHECK(watcher.state().drops == 0);
 }
 
