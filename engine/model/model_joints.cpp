@@ -146,6 +146,7 @@ void Model::setCoupling(int joint, const Coupling& coupling) {
     std::vector<Joint> coupled = joints;
     coupled[joint].coupling = coupling;
     std::vector<Inertia> inertias;
+    inertias.reserve(bodies.size());
     for (const Body& body : bodies) inertias.push_back({body.mass, body.inertia});
     Forest forest;
     forest.find(coupled, inertias);

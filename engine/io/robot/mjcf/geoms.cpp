@@ -120,9 +120,9 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<int> linksOf(unsigned body) const {
-        if (body > 0) return {reading_.linkOfBody[body]};
-        return {linkOfGeom_.begin(), linkOfGeom_.begin() + m_.body_geomnum[0]};
+    [[nodiscard]] std::span<const int> linksOf(unsigned body) const {
+        if (body > 0) return {&reading_.linkOfBody[body], 1};
+        return std::span(linkOfGeom_).first(m_.body_geomnum[0]);
     }
 
     Link& linkFor(int geom) {
