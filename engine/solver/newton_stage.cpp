@@ -91,7 +91,10 @@ void NewtonStage::solveJoints(const SweptIsland& island, const Params& params, d
 }
 
 /// Runs Newton and pays for it. Returns the residual afterwards.
-double NewtonStage::attempt(const SweptIsland& island, const newton::Goal& goal) {
+double NewtonStage::attempt(const SweptIsland& island, newton::Goal goal) {
+    // Loose piles keep the trace, because more of them are slow to rest without it.
+    goal.releasesOpen =
+        island.arrays.friction != sweep::Friction::None && (island.effort.links > 0 || island.effort.lopsided);
     const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
     island.effort.chargeNewton(outcome.steps, outcome.factorisations);
     island.effort.newtonSteps += outcome.steps;

@@ -36,7 +36,7 @@ public:
 private:
     void analyse(const SweptIsland& island, bool jointsOnly);
     void solveJoints(const SweptIsland& island, const Params& params, double residual);
-    double attempt(const SweptIsland& island, const newton::Goal& goal);
+    double attempt(const SweptIsland& island, newton::Goal goal);
     double solve(const SweptIsland& island, const Params& params, double residual);
     double seekGrip(const SweptIsland& island, const Params& params, double residual);
     std::optional<double> keepGrip(const SweptIsland& island, const Params& params, double residual);

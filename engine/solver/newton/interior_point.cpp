@@ -202,8 +202,7 @@ double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass)
     return std::sqrt(sum / mass);
 }
 
-/// The barrier leaves a trace of force on open contacts and limits. The next substep would take them for loaded, and
-/// stop their bodies short.
+/// The next substep would take a trace of force for a load, and stop the bodies short.
 void InteriorPoint::releaseOpen(const IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         const Constraint& c = system.constraints()[i];
@@ -244,7 +243,7 @@ Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
         advance(system, length);
     }
     if (best >= goal.worthKeeping) return outcome;
-    if (barriers_ > 0) releaseOpen(system);
+    if (goal.releasesOpen && barriers_ > 0) releaseOpen(system);
     system.store(bestImpulses_, bestVelocities_);
     return outcome;
 }

@@ -26,6 +26,7 @@ struct Goal {
     /// there is such a one.  A contact that slips opens at mu times its slip.
     bool relaxed = false;
 
+    bool releasesOpen = true;       ///< Drops the trace of force that the barrier leaves on open contacts and limits.
     std::span<const Vec3> start{};  ///< Each constraint's impulse to start from; by default its present one.
 };
 
