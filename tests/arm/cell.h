@@ -57,4 +57,8 @@ public:
     std::set<std::string> touched;           ///< "a b" for each pair of bodies that has pressed on each other.
 };
 
+/// For tests that run on both arms. Each is a test of its own, because only the Panda's needs outside data.
+struct BuiltIn {};
+struct Panda {};
+
 }  // namespace jostle::test

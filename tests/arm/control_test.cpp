@@ -1,3 +1,4 @@
+#include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
@@ -46,8 +47,8 @@ std::string randomRobot(int joints, Random& random) {
 
 }  // namespace
 
-TEST_CASE("the gripper and the tool frame are found from the model") {
-    const bool panda = GENERATE(false, true);
+TEMPLATE_TEST_CASE("the gripper and the tool frame are found from the model", "", BuiltIn, Panda) {
+    const bool panda = std::is_same_v<TestType, Panda>;
     const Scene scene = panda ? pandaCell() : cell();
     const Arm& arm = *scene.model.arms[0];
     REQUIRE(arm.hasGripper);
@@ -187,8 +188,8 @@ TEST_CASE("an arm that was pulled away, or limp, comes back within its speed lim
     CHECK(farthest(watcher.positions(), start) < 1e-3);
 }
 
-TEST_CASE("a 1 kg block slips under 0.1 mm in a minute of swinging") {
-    const bool panda = GENERATE(false, true);
+TEMPLATE_TEST_CASE("a 1 kg block slips under 0.1 mm in a minute of swinging", "", BuiltIn, Panda) {
+    const bool panda = std::is_same_v<TestType, Panda>;
     Watcher watcher(panda ? pandaCell() : cell());
     REQUIRE(watcher.runUntil([&] { return watcher.poseOf("steel").position.z > 0.95; }, 10));
     REQUIRE(watcher.model().bodies[watcher.state().held].mass == 1);

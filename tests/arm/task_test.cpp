@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
@@ -46,8 +47,9 @@ void runUntilStage(Watcher& watcher, TaskStage stage) {
 
 }  // namespace
 
-TEST_CASE("twenty cycles in twenty, with no drop, no collision and no motor at its limit") {
-    const bool panda = GENERATE(false, true);
+TEMPLATE_TEST_CASE("twenty cycles in twenty, with no drop, no collision and no motor at its limit", "", BuiltIn,
+                   Panda) {
+    const bool panda = std::is_same_v<TestType, Panda>;
     CAPTURE(panda);
     Watcher watcher(panda ? pandaCell() : loadScene("arm"));
     const std::vector<Transfer> task = watcher.arm().task;
