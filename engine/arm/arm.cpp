@@ -5,6 +5,7 @@
 #include "engine/arm/anatomy.h"
 #include "engine/arm/servo.h"
 #include "engine/math/scalar.h"
+#include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
 
 namespace jostle {

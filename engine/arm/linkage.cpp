@@ -137,12 +137,6 @@ std::vector<JointValues> Linkage::massMatrix() {
     return rows;
 }
 
-std::vector<Pose> initialPoses(const Model& model) {
-    std::vector<Pose> poses(model.info.size());
-    std::ranges::transform(model.info, poses.begin(), &BodyInfo::initialPose);
-    return poses;
-}
-
 JointValues between(const JointValues& from, const JointValues& to, double share) {
     JointValues mixed = from;
     for (int i = 0; i < sizeOf(mixed); ++i) mixed[i] += share * (to[i] - from[i]);

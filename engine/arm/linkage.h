@@ -86,9 +86,6 @@ private:
     int work_ = 0;
 };
 
-/// Of all the mass frames.
-std::vector<Pose> initialPoses(const Model& model);
-
 /// from + share (to - from)
 JointValues between(const JointValues& from, const JointValues& to, double share);
 

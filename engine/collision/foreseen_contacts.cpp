@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/math/spin.h"
+
 namespace jostle {
 namespace {
 
@@ -14,9 +16,6 @@ constexpr double kRoughAngle = 0.05;
 
 /// A slide of this share of the smaller body's radius in a step is far.
 constexpr double kFarShare = 0.15;
-
-/// Two spins that differ by less than this share are the same.
-constexpr double kSameSpin = 0.1;
 
 /// Tells a foreseen contact's feature from that of a present one.
 constexpr std::uint32_t kForeseenBit = 1U << 31U;
@@ -118,8 +117,7 @@ bool TrackedPair::misleads(const Contact& contact, std::span<const Foreseen> for
 /// step would fight the first.
 bool TrackedPair::turnsAsOne(std::span<const Contact> present) const {
     const Vec3 &a = outset.velocities[sides.ground].angular, &b = outset.velocities[sides.body].angular;
-    return (bodyOutlook.jointed || groundOutlook.jointed) && !struck() &&
-           squaredNorm(a - b) < square(kSameSpin) * squaredNorm(a) &&
+    return (bodyOutlook.jointed || groundOutlook.jointed) && !struck() && spinAlike(a, b) &&
            std::ranges::any_of(present, [&](const Contact& contact) { return outset.bearsLoad(contact); });
 }
 

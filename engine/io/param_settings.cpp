@@ -35,16 +35,20 @@ std::optional<double> parseSwitch(std::string_view text) {
     return std::nullopt;
 }
 
-std::optional<double> parseNumber(const ParamInfo& info, std::string_view text) {
+}  // namespace
+
+std::optional<double> parseSetting(std::string_view text, double min, double max, bool whole) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     const bool isNumber = error == std::errc{} && end == text.data() + text.size();
-    const bool fits = value >= info.min && value <= info.max && (!isWhole(info) || value == std::round(value));
+    const bool fits = value >= min && value <= max && (!whole || value == std::round(value));
     return isNumber && fits ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace
+std::string rangeText(double min, double max, std::string_view unit) {
+    return fmt::format("{} to {}{}{}", min, max, unit.empty() ? "" : " ", unit);
+}
 
 std::vector<std::string_view> paramKeys() {
     std::vector<std::string_view> keys{"solver"};
@@ -63,7 +67,8 @@ void setParam(Params& params, std::string_view key, std::string_view value) {
         throw InputError(fmt::format("there is no parameter {}.{} `jostle --help` lists them all.", inQuotes(key),
                                      didYouMean(key, paramKeys())));
     }
-    const std::optional<double> number = isSwitch(*info) ? parseSwitch(value) : parseNumber(*info, value);
+    const std::optional<double> number =
+        isSwitch(*info) ? parseSwitch(value) : parseSetting(value, info->min, info->max, isWhole(*info));
     if (!number) {
         const std::string_view kind = isSwitch(*info) ? "" : isWhole(*info) ? "a whole number from " : "a number from ";
         throw InputError(
@@ -79,7 +84,7 @@ std::string paramText(const ParamInfo& info, const Params& params) {
 
 std::string paramRangeText(const ParamInfo& info) {
     if (isSwitch(info)) return "on or off";
-    return fmt::format("{} to {}{}{}", info.min, info.max, info.unit.empty() ? "" : " ", info.unit);
+    return rangeText(info.min, info.max, info.unit);
 }
 
 }  // namespace jostle

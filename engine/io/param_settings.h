@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,12 @@
 #include "engine/model/params.h"
 
 namespace jostle {
+
+/// The number that the text is, if it is one within the range.
+std::optional<double> parseSetting(std::string_view text, double min, double max, bool whole);
+
+/// As in "0 to 0.1 m".
+std::string rangeText(double min, double max, std::string_view unit);
 
 /// "solver", and the keys of paramTable().
 std::vector<std::string_view> paramKeys();

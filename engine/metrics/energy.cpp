@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/model/sphere_on_sphere.h"
+#include "engine/model/load_point.h"
 
 namespace jostle {
 
@@ -87,8 +87,7 @@ double kinematicPower(std::span<const Body> bodies, const Joint& joint, const Jo
                       std::span<const Pose> poses, std::span<const Twist> velocities) {
     const auto powerOf = [&](BodyIndex body) {
         if (body == kWorld || !bodies[body].kinematic) return 0.0;
-        const Vec3 point = joint.type == JointType::SphereOnSphere ? sphereContact(joint, poses).point
-                                                                   : anchorInWorld(poses, joint.b, joint.anchorB);
+        const Vec3 point = loadPoint(joint, poses);
         return dot(load.force, pointVelocity(velocities[body], point - poses[body].position)) +
                dot(load.torque, velocities[body].angular);
     };

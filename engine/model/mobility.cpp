@@ -3,6 +3,7 @@
 #include <Eigen/SparseCholesky>
 #include <algorithm>
 
+#include "engine/model/body_frames.h"
 #include "engine/model/joint_reading.h"
 #include "engine/model/sphere_on_sphere.h"
 
@@ -102,8 +103,7 @@ int rankOf(const Eigen::SparseMatrix<double>& matrix) {
 }  // namespace
 
 int degreesOfFreedom(const Model& model) {
-    std::vector<Pose> poses(model.info.size());
-    std::ranges::transform(model.info, poses.begin(), &BodyInfo::initialPose);
+    const std::vector<Pose> poses = initialPoses(model);
     const std::vector<Twist> still(poses.size());
     const std::vector<bool> onBranch = findBranches(model);
 

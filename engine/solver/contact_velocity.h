@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "engine/math/spin.h"
 #include "engine/solver/motion.h"
 
 namespace jostle {
@@ -12,7 +13,7 @@ namespace jostle {
 [[gnu::noinline]] inline Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
     const Vec3& spin = bodies.motions[bodies.motions[contact.a].driven ? contact.a : contact.b].travel.angular;
     const Vec3 arm = bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position;
-    return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
+    return chordLessTangent(spin, arm, h);
 }
 
 /// What the arc of a round shape's centre adds to its contact's velocity, so that a loaded ball keeps its energy.

@@ -4,6 +4,7 @@
 #include "engine/arm/inverse_kinematics.h"
 #include "engine/arm/route.h"
 #include "engine/arm/trajectory.h"
+#include "engine/model/body_frames.h"
 #include "engine/query/world_query.h"
 #include "tests/arm/cell.h"
 

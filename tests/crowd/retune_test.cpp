@@ -5,6 +5,7 @@
 #include "engine/collision/shape_distance.h"
 #include "engine/metrics/metrics.h"
 #include "tests/crowd/crowds.h"
+#include "tests/fastest.h"
 
 using namespace jostle;
 using namespace jostle::test;
@@ -15,12 +16,6 @@ namespace {
 std::optional<ShapeDistance> distanceOf(const Simulation& simulation, BodyIndex a, BodyIndex b, double reach) {
     const auto& bodies = simulation.model().bodies;
     return distanceBetween(bodies[a].shape, simulation.poses()[a], bodies[b].shape, simulation.poses()[b], reach);
-}
-
-double fastest(const Simulation& simulation) {
-    double speed = 0;
-    for (const Twist& velocity : simulation.velocities()) speed = std::max(speed, norm(velocity.linear));
-    return speed;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "engine/model/mobility.h"
 #include "engine/tree/robot_dynamics.h"
+#include "tests/fastest.h"
 #include "tests/robots/robots.h"
 
 using namespace jostle;
@@ -20,12 +21,6 @@ std::filesystem::path pathOf(const char* name) {
     auto path = std::filesystem::path(folder == nullptr ? "" : folder) / "robots" / name;
     if (folder == nullptr || !exists(path)) SKIP("JOSTLE_TEST_DATA does not name a folder with robots/" << name);
     return path;
-}
-
-double fastestOf(const Simulation& simulation) {
-    double fastest = 0;
-    for (const Twist& velocity : simulation.velocities()) fastest = std::max(fastest, norm(velocity.linear));
-    return fastest;
 }
 
 }  // namespace
@@ -101,7 +96,7 @@ TEST_CASE("the humanoid falls and comes to rest") {
     const Simulation simulation = ran(loadScene(pathOf(kHumanoid)), 10);
     const double height = poseOf(simulation, "torso").position.z;
     CHECK((height > 0.06 && height < 0.4));
-    CHECK(fastestOf(simulation) < 1e-3);
+    CHECK(fastest(simulation) < 1e-3);
 }
 
 TEST_CASE("all the dominoes go down") {

@@ -10,6 +10,7 @@
 #include "engine/io/names.h"
 #include "engine/io/reader/parts.h"
 #include "engine/io/scene_reader.h"
+#include "engine/model/body_frames.h"
 
 namespace jostle {
 

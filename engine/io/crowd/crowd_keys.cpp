@@ -4,12 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "engine/crowd/setting_table.h"
 #include "engine/io/input_error.h"
 #include "engine/io/names.h"
+#include "engine/io/param_settings.h"
 
 namespace jostle {
 namespace {
@@ -26,10 +25,6 @@ CrowdLayout parseLayout(std::string_view text) {
     if (found != keys.end()) return static_cast<CrowdLayout>(found - keys.begin());
     throw InputError(fmt::format("the crowd's layout must be one of {}, not {}.{}", fmt::join(keys, ", "),
                                  inQuotes(text), didYouMean(text, keys)));
-}
-
-std::string rangeText(const CrowdSettingInfo& info) {
-    return fmt::format("{} to {}{}{}", info.min, info.max, info.unit.empty() ? "" : " ", info.unit);
 }
 
 }  // namespace
@@ -51,15 +46,13 @@ void setCrowdSetting(CrowdSettings& settings, std::string_view key, std::string_
         throw InputError(fmt::format("a crowd has no setting {}.{} It has: {}.", inQuotes(key),
                                      didYouMean(key, crowdKeys()), fmt::join(crowdKeys(), ", ")));
     }
-    const char* const last = value.data() + value.size();
-    double number = 0;
-    const auto [end, error] = std::from_chars(value.data() + (value.starts_with('+') ? 1 : 0), last, number);
-    const bool fits = number >= info->min && number <= info->max && (!info->isWhole() || number == std::round(number));
-    if (error != std::errc{} || end != last || !fits) {
+    const std::optional<double> number = parseSetting(value, info->min, info->max, info->isWhole());
+    if (!number) {
         throw InputError(fmt::format("the crowd's {} must be a {}number from {}, not {}.", info->key,
-                                     info->isWhole() ? "whole " : "", rangeText(*info), inQuotes(value)));
+                                     info->isWhole() ? "whole " : "", rangeText(info->min, info->max, info->unit),
+                                     inQuotes(value)));
     }
-    info->set(settings, number);
+    info->set(settings, *number);
 }
 
 std::string crowdSettingHelp() {
@@ -67,7 +60,8 @@ std::string crowdSettingHelp() {
         "CROWD SETTINGS, for --set crowd.KEY=VALUE and a scene's \"crowd\":\n  layout={}  ({})",
         kCrowdLayouts.at(static_cast<std::size_t>(CrowdSettings{}.layout)).key, fmt::join(layoutKeys(), ", "));
     for (const CrowdSettingInfo& info : crowdSettingTable()) {
-        help += fmt::format("\n  {}={}  ({})\n      {}", info.key, info.get({}), rangeText(info), info.help);
+        help += fmt::format("\n  {}={}  ({})\n      {}", info.key, info.get({}),
+                            rangeText(info.min, info.max, info.unit), info.help);
     }
     return help;
 }

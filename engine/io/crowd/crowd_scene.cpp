@@ -12,6 +12,7 @@
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/crowd/population.h"
 #include "engine/io/json_field.h"
+#include "engine/io/reader/values.h"
 
 namespace jostle {
 namespace {
@@ -87,11 +88,7 @@ void readCrowd(const JsonField& field, Scene& scene) {
             value->fail(error.what());
         }
     }
-    try {
-        layOutCrowd(scene, settings);
-    } catch (const std::invalid_argument& error) {
-        field.fail(fmt::format("{}.", error.what()));
-    }
+    reader::blaming(field, [&] { layOutCrowd(scene, settings); });
 }
 
 Scene crowdScene() {

@@ -7,6 +7,7 @@
 
 #include "engine/io/names.h"
 #include "engine/io/robot/body_maker.h"
+#include "engine/model/body_frames.h"
 #include "engine/tree/robot_dynamics.h"
 
 namespace jostle::robot {
@@ -100,8 +101,7 @@ private:
             std::ranges::any_of(assembly_.parts(), [](const Part& part) { return part.root != 0; })) {
             return;
         }
-        std::vector<Pose> poses(model_.info.size());
-        std::ranges::transform(model_.info, poses.begin(), &BodyInfo::initialPose);
+        const std::vector<Pose> poses = initialPoses(model_);
         const std::vector<double> efforts = RobotDynamics(model_, robot_, poses).gravityEfforts();
         for (std::size_t i = 0; i < efforts.size(); ++i) {
             const LinkJoint& joint = description_.joints[i];

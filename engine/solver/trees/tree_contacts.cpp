@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/math/contact_frame.h"
+#include "engine/math/spin.h"
 #include "engine/solver/link_terms.h"
 #include "engine/solver/trees/tree_terms.h"
 
@@ -14,16 +15,13 @@ constexpr double kSmallGap = 1e-4;  ///< [m]
 /// A loaded contact leaves a gap of up to so many dead bands open. To close it, a body in a grip would have to slip.
 constexpr double kHeldBands = 10;
 
-/// Bodies turn as one if their spins differ by less than this share.
-constexpr double kAsOne = 0.1;
-
 /// The hand's for what it holds. Otherwise the slower of the two, so none for a wheel on the ground.
 Vec3 commonSpin(const Bodies& bodies, const Contact& contact) {
     const auto spinOf = [&](BodyIndex body) {
         return bodies.problem.velocities[body].angular + cast<double>(bodies.motions[body].spinChange);
     };
     const Vec3 a = spinOf(contact.a), b = spinOf(contact.b);
-    if (squaredNorm(a - b) < kAsOne * kAsOne * squaredNorm(a)) return bodies.problem.inTree(contact.a) ? a : b;
+    if (spinAlike(a, b)) return bodies.problem.inTree(contact.a) ? a : b;
     return squaredNorm(a) < squaredNorm(b) ? a : b;
 }
 
@@ -48,9 +46,7 @@ ContactGeometry locateAtOnePoint(const Bodies& bodies, const Contact& contact) {
 /// Two bodies that turn as one must follow the chord between their centres and not the tangent, or what a swinging
 /// gripper holds would creep out of it. This is the difference, for b relative to a.
 Vec3 chordOf(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
-    const Vec3 spin = commonSpin(bodies, contact);
-    const Vec3 arm = at.armB - at.armA;
-    return (rotate(fromRotationVector(h * spin), arm) - arm) / h - cross(spin, arm);
+    return chordLessTangent(commonSpin(bodies, contact), at.armB - at.armA, h);
 }
 
 /// Of b's point relative to a's, over the substep, if no lasting contact acts.
@@ -93,8 +89,8 @@ Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, con
     link.arcFrame = cast<float>(frame);
 
     const Mat3 response = responseOf(terms);
-    if (response.column[0].x <
-        lockedResponse(problem, source)) {  // The joints carry whatever presses here, and it is left open.
+    if (response.column[0].x < lockedResponse(problem, source)) {
+        // The joints carry whatever presses here, and it is left open.
         for (sweep::Term& term : terms) term = {{}, term.segment, {}};
         link.bias = {1, 0, 0};
         link.response = coneResponse(pass.friction, kIdentity);

@@ -1,7 +1,7 @@
 #include "engine/solver/trees/tree_loads.h"
 
 #include "engine/base/parallel.h"
-#include "engine/model/sphere_on_sphere.h"
+#include "engine/model/load_point.h"
 
 namespace jostle {
 namespace {
@@ -76,20 +76,17 @@ void bookTreeLoads(const SolveContext& context, std::vector<Wrench>& scratch) {
     for (const Resistance& resistance : problem.resistances) {
         balance.explain(resistance.a, resistance.b, {}, {{}, cast<double>(resistance.torque)});
     }
-    const auto pointOf = [&](const Joint& joint) {
-        return joint.type == JointType::SphereOnSphere ? sphereContact(joint, problem.poses).point
-                                                       : anchorInWorld(problem.poses, joint.b, joint.anchorB);
-    };
     for (int i = 0; i < sizeOf(problem.joints); ++i) {
         const Joint& joint = problem.joints[i];
         const JointState& state = problem.jointStates[i];
-        if (!problem.isCoordinate(i)) balance.explain(joint.a, joint.b, pointOf(joint), {state.force, state.torque});
+        if (!problem.isCoordinate(i))
+            balance.explain(joint.a, joint.b, loadPoint(joint, problem.poses), {state.force, state.torque});
     }
     for (const Tree& tree : problem.forest->trees()) {
         for (int i = sizeOf(tree.links) - 1; i >= 0 && tree.links[i].joint >= 0; --i) {
             const TreeLink& link = tree.links[i];
             const Joint& joint = problem.joints[link.joint];
-            const Vec3 point = pointOf(joint);
+            const Vec3 point = loadPoint(joint, problem.poses);
             const Wrench load = balance.restAt(link.body, point);
             balance.explain(link.above, kWorld, point, load);
             const double sign = link.body == joint.b ? 1 : -1;
