@@ -30,5 +30,6 @@ dependencies:
   - libegl-devel
   - libpng
   - zlib
+  - zstd
   - font-ttf-ubuntu
   - font-ttf-dejavu-sans-mono

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "engine/model/model.h"
 
@@ -40,6 +41,35 @@ struct StepReport {
     std::optional<BodyIndex> blownUp;
 };
 
+/// How the velocity error fell in one substep's solve. Root mean square, as SolveReport::residual [m/s].
+struct Convergence {
+    std::vector<float> sweeps;  ///< After each.
+    std::vector<float> newton;  ///< After each of Newton's steps, which follow the sweeps.
+};
+
+struct IslandReport {
+    int sweeps = 0, newtonSteps = 0, substeps = 0;
+    float residual = 0;    ///< [m/s]
+    float tolerance = 0;   ///< The residual that counts as solved, at this island's scale [m/s].
+    bool capped = false;   ///< It ran out of iterations before it got there.
+    bool starved = false;  ///< It needed Newton and could not have it.
+    int curve = -1;        ///< Its place in SolveDetails::curves. Islands that were swept together share their sweeps.
+};
+
+/// The last step's solve, island by island.
+struct SolveDetails {
+    std::vector<int> islandOf;  ///< By body: its place in `islands`, or -1 if it is in none that has constraints.
+    std::vector<IslandReport> islands;
+    std::vector<Convergence> curves;
+};
+
+enum class ContactState : std::uint8_t {
+    Open,
+    Stick,
+    Slip,         ///< At the friction limit.
+    Unconverged,  ///< It slips with friction to spare, which is the solver's error.
+};
+
 /// One contact point as the last step solved it. Vectors are in the world frame, at the start of that step.
 struct ContactRecord {
     BodyIndex a = 0, b = 0;
@@ -52,6 +82,22 @@ struct ContactRecord {
     double friction = 0;
     int cluster = 0;  ///< Lasts while the cluster forms round the same body. For the baseline, one for each pair.
     std::uint32_t feature = 0;  ///< See Contact::feature.
+
+    Vec3f predicted{};   ///< The force that the solve began from [N].
+    Vec3f slip{};        ///< Of b over a, across the normal, as the step ends [m/s].
+    float residual = 0;  ///< How far the result is from obeying the contact's law [m/s].
+    int age = 0;         ///< See Contact::age.
+    ContactState state = ContactState::Open;
 };
+
+/// Names a contact from step to step, and in both branches of a fork.
+struct ContactKey {
+    BodyIndex a = 0, b = 0;
+    int point = 0;
+
+    auto operator<=>(const ContactKey&) const = default;
+};
+
+inline ContactKey keyOf(const ContactRecord& contact) { return {contact.a, contact.b, contact.point}; }
 
 }  // namespace jostle

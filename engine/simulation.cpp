@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/arm/arm_control.h"
+#include "engine/base/bytes.h"
 #include "engine/base/require.h"
 #include "engine/control/edits.h"
 #include "engine/control/waking.h"
@@ -47,13 +48,30 @@ Simulation::Simulation(Model model, const Params& params)
     if (model_->crowd) startCrowd(*model_, *state_);
 }
 
-Simulation::Simulation(const Simulation& other)
+Simulation::Simulation(const Simulation& other, WithoutLastStep /*tag*/)
     : model_(other.model_),
       params_(other.params_),
       device_(other.device_),
       state_(std::make_unique<State>(*other.state_)),
-      work_(std::make_unique<Workspace>()) {
+      work_(std::make_unique<Workspace>()) {}
+
+Simulation::Simulation(const Simulation& other) : Simulation(other, WithoutLastStep{}) {
     work_->last = other.work_->last;
+}
+
+Simulation Simulation::checkpoint() const { return {*this, WithoutLastStep{}}; }
+
+std::size_t Simulation::stateBytes() const {
+    const State& state = *state_;
+    std::size_t bytes = sizeof(State) + sizeof(Workspace) +
+                        bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances,
+                                state.joints, state.pathStarts, state.sleep.asleep, state.sleep.rest,
+                                state.sleep.contacts, state.sleep.resistances, state.arms, state.crowd.walkers);
+    for (const ArmState& arm : state.arms) {
+        const auto& points = arm.task.trajectory.points;
+        bytes += bytesOf(points) + (points.size() + 3) * bytesOf(arm.positions);
+    }
+    return bytes;
 }
 
 Simulation& Simulation::operator=(const Simulation& other) { return *this = Simulation(other); }
@@ -81,6 +99,19 @@ void Simulation::setParams(const Params& params) {
     work_->continues = false;
     wakeAll(*model_, *state_);
 }
+
+void Simulation::take(const Input& input) {
+    if (const auto* edit = std::get_if<Edit>(&input)) {
+        apply(*edit);
+        return;
+    }
+    Params params = params_;
+    if (const auto* set = std::get_if<SetParam>(&input)) set->param->set(params, set->value);
+    if (const auto* use = std::get_if<UseSolver>(&input)) params.solver = use->solver;
+    setParams(params);
+}
+
+void Simulation::solveDetails(SolveDetails& out) const { out = {}; }
 
 std::int64_t Simulation::steps() const { return state_->steps; }
 double Simulation::time() const { return state_->timeAt(state_->steps, model_->dt); }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/model/edit.h"
+#include "engine/model/input.h"
 #include "engine/model/model.h"
 #include "engine/model/params.h"
 #include "engine/model/sphere_on_sphere.h"
@@ -38,6 +38,15 @@ public:
     /// Throws std::invalid_argument, and changes nothing, if the edit makes no sense.
     void apply(const Edit& edit);
     void setParams(const Params& params);
+
+    /// Either of those two.
+    void take(const Input& input);
+
+    /// A copy that goes on alike, but is smaller, as it knows nothing of the last step.
+    [[nodiscard]] Simulation checkpoint() const;
+
+    /// The memory that a checkpoint takes, without the Model.
+    [[nodiscard]] std::size_t stateBytes() const;
 
     /// Where the optimizer's sweeps run; null is the CPU, on its widest instruction set.
     void setDevice(std::shared_ptr<SweepDevice> device) { device_ = std::move(device); }
@@ -76,10 +85,16 @@ public:
     /// Sleepers have those of the step in which they fell asleep.
     void contacts(std::vector<ContactRecord>& out) const;
 
+    /// Replaces `out`, which is empty before a first step.
+    void solveDetails(SolveDetails& out) const;
+
     /// Of the bits of the poses and velocities.
     [[nodiscard]] std::uint64_t stateHash() const;
 
 private:
+    struct WithoutLastStep {};
+    Simulation(const Simulation& other, WithoutLastStep /*tag*/);
+
     std::shared_ptr<const Model> model_;
     Params params_;
     std::shared_ptr<SweepDevice> device_;

@@ -8,54 +8,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(jostle_viewer STATIC
-  frame_clock.cpp
-  physics/commands.cpp
-  physics/history.cpp
-  physics/kept_changes.cpp
-  physics/pacer.cpp
-  physics/physics_thread.cpp
-  physics/record.cpp
-  physics/robot_facts.cpp
-  physics/sandbox.cpp
-  physics/snapshot.cpp
-  physics/world.cpp
-  probe.cpp
-  ui/arm_controls.cpp
-  ui/checks_panel.cpp
-  ui/crowd_panel.cpp
-  ui/drive_controls.cpp
-  ui/file_dialog.cpp
-  ui/folders.cpp
-  ui/format.cpp
-  ui/hud.cpp
-  ui/inspector.cpp
-  ui/interface.cpp
-  ui/joint_panel.cpp
-  ui/keys.cpp
-  ui/layout.cpp
-  ui/message.cpp
-  ui/plot_parts.cpp
-  ui/plots.cpp
-  ui/projectiles.cpp
-  ui/robot_joints.cpp
-  ui/robot_panel.cpp
-  ui/scene_browser.cpp
-  ui/setting.cpp
-  ui/sidebar.cpp
-  ui/slider.cpp
-  ui/sphere_panel.cpp
-  ui/table.cpp
-  ui/theme.cpp
-  ui/toolbar.cpp
-  ui/torque_plot.cpp
-  ui/viewport.cpp
-  ui/viewport_camera.cpp
-  ui/viewport_mouse.cpp
-  ui/wheel_controls.cpp
-  ui/widgets.cpp
-  viewer.cpp
-  window.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp physics/*.cpp ui/*.cpp)
+add_library(jostle_viewer STATIC ${sources})
 target_link_libraries(jostle_viewer
   PUBLIC jostle_engine jostle_gpu jostle_render imgui::imgui Threads::Threads
   PRIVATE fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json TBB::tbb)

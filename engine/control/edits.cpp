@@ -90,6 +90,11 @@ public:
         wakeAll(*model_, state_);
     }
 
+    template <class Other>
+    void operator()(const Other& /*edit*/) {
+        require(false, "the edit is not supported");
+    }
+
 private:
     /// Others may hold the present version, and `change` may throw.
     template <class Change>

@@ -28,6 +28,7 @@ struct Scene {
     std::vector<Expectation> expectations;
     std::optional<bool> baselinePasses;  ///< All the expectations, on its defaults. Known for some built-in scenes.
     std::vector<std::string> warnings;
+    std::vector<std::string> files{};  ///< All those on disk that it was read from.
 };
 
 struct BuiltinScene {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "engine/base/bytes.h"
 #include "engine/base/disjoint_sets.h"
 #include "engine/collision/overlap_finder.h"
 #include "engine/metrics/energy.h"
@@ -67,7 +68,8 @@ void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step)
 
 }  // namespace
 
-struct Meter::Ledger {
+/// What a copy of a meter needs.
+struct MeterMemory {
     // As the last call saw them.
     std::vector<Pose> poses;
     std::vector<Twist> velocities;
@@ -80,9 +82,12 @@ struct Meter::Ledger {
     double elapsed = 0;            ///< [s]
     double unexplainedEnergy = 0;  ///< [J]
     double energyScale = 0;        ///< [J]
+};
 
+struct Meter::Ledger : MeterMemory {
     OverlapFinder finder;
-    std::vector<ContactRecord> contacts;
+    std::vector<ContactRecord> ownContacts;
+    std::span<const ContactRecord> contacts;
     std::vector<double> depths, contactOverlaps;
     std::vector<bool> loaded, touching;
     DisjointSets mechanisms;
@@ -201,7 +206,6 @@ void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     const auto velocitiesNow = simulation.velocities();
-    simulation.contacts(contacts);
     loaded.assign(now.size(), false);
     contactOverlaps.clear();
     for (const ContactRecord& contact : contacts) {
@@ -243,13 +247,26 @@ Meter::Meter(const Simulation& simulation) : ledger_(std::make_unique<Ledger>())
     ledger_->findTouchingPairs(simulation);
 }
 
+Meter::Meter(const Meter& other) : ledger_(std::make_unique<Ledger>()) {
+    static_cast<MeterMemory&>(*ledger_) = *other.ledger_;
+}
+
+Meter& Meter::operator=(const Meter& other) { return *this = Meter(other); }
 Meter::~Meter() = default;
 Meter::Meter(Meter&&) noexcept = default;
 Meter& Meter::operator=(Meter&&) noexcept = default;
 
 StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report) {
     if (report.blownUp) return {};
+    simulation.contacts(ledger_->ownContacts);
+    return measure(simulation, report, ledger_->ownContacts);
+}
+
+StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report,
+                           std::span<const ContactRecord> contacts) {
+    if (report.blownUp) return {};
     Ledger& ledger = *ledger_;
+    ledger.contacts = contacts;
     for (const BodyInfo& added : std::span(simulation.model().info).subspan(ledger.poses.size())) {
         ledger.admit(added.initialPose, added.initialVelocity);
     }
@@ -280,6 +297,11 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     std::ranges::copy(simulation.velocities(), ledger.velocities.begin());
     std::ranges::copy(simulation.jointStates(), ledger.joints.begin());
     return step;
+}
+
+std::size_t Meter::bytes() const {
+    return sizeof(Ledger) +
+           bytesOf(ledger_->poses, ledger_->velocities, ledger_->joints, ledger_->whereabouts, ledger_->overlaps);
 }
 
 RunMetrics Meter::summary() const {

@@ -1,12 +1,25 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "engine/report.h"
 
 namespace jostle {
 
 class Simulation;
+
+/// Where the energy has come from and gone since the meter began [J]. It always holds that
+///     kinetic + potential = atStart + motorWork + userWork - frictionLoss - impactLoss + unexplained.
+struct EnergyLedger {
+    double kinetic = 0, potential = 0, atStart = 0;
+    double motorWork = 0;     ///< Of motors, kinematic bodies and a crowd's legs.
+    double userWork = 0;      ///< Of grabs, and what edits brought in or took out.
+    double frictionLoss = 0;  ///< With rolling resistance, and joints' friction and damping.
+    double impactLoss = 0;
+    double unexplained = 0;
+    double scale = 0;  ///< The energy of which StepMetrics::energyDrift is a share.
+};
 
 /// The outcome of one step. docs/metrics.md defines each figure.
 struct StepMetrics {
@@ -20,6 +33,8 @@ struct StepMetrics {
     double torqueCompliance = 1;    ///< Share of the position and velocity motors that were within their effort limits.
     double kineticEnergy = 0;       ///< [J]
     double potentialEnergy = 0;     ///< In gravity and in the joints' springs [J].
+    EnergyLedger ledger{};
+    BodyIndex deepestA = kWorld, deepestB = kWorld;  ///< The pair with the deepest overlap, if any has one.
 };
 
 /// The same over all the steps measured.
@@ -39,8 +54,10 @@ public:
     /// Begins at the simulation's present state.
     explicit Meter(const Simulation& simulation);
     ~Meter();
-    Meter(const Meter&) = delete;
-    Meter& operator=(const Meter&) = delete;
+
+    /// A copy goes on alike, and leaves the scratch memory behind.
+    Meter(const Meter& other);
+    Meter& operator=(const Meter& other);
     Meter(Meter&&) noexcept;
     Meter& operator=(Meter&&) noexcept;
 
@@ -48,7 +65,14 @@ public:
     /// A step that blew up is left out, and gives zeros.
     StepMetrics measure(const Simulation& simulation, const StepReport& report);
 
+    /// The same, for a caller that already has the simulation's contacts.
+    StepMetrics measure(const Simulation& simulation, const StepReport& report,
+                        std::span<const ContactRecord> contacts);
+
     [[nodiscard]] RunMetrics summary() const;
+
+    /// The memory that a copy takes.
+    [[nodiscard]] std::size_t bytes() const;
 
 private:
     struct Ledger;

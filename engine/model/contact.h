@@ -32,6 +32,8 @@ struct Contact {
 
     /// The pair is foreseen to strike. The blow is to be dealt at its own instant, even with no restitution.
     bool timed = false;
+
+    std::uint16_t age = 0;  ///< Earlier steps in a row in which it bore load, up to the largest that fits.
 };
 
 }  // namespace jostle

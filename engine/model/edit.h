@@ -12,6 +12,39 @@ struct AddBody {
     BodySpec body;
 };
 
+/// Its joints go with it.
+struct RemoveBody {
+    BodyIndex body = 0;
+};
+
+/// Undoes RemoveBody.
+struct RestoreBody {
+    BodyIndex body = 0;
+};
+
+/// Puts a body somewhere, now and for the scene's start. All is in terms of the body frame.
+struct MoveBody {
+    BodyIndex body = 0;
+    Pose pose;
+    Twist velocity{};
+
+    /// Its place at the scene's start, if that is to differ, as when a move is undone.
+    std::optional<Pose> startPose{};
+    Twist startVelocity{};
+};
+
+/// The inertia scales with it.
+struct SetMass {
+    BodyIndex body = 0;
+    double mass = 0;
+};
+
+/// Takes the model's material of that name, or else adds this one.
+struct SetBodyMaterial {
+    BodyIndex body = 0;
+    Material material;
+};
+
 /// Takes hold of a point on a body and pulls it towards a target. Sending it again moves the target.
 struct Grab {
     BodyIndex body = 0;
@@ -56,13 +89,19 @@ struct SetArm {
     ArmCommand command;
 };
 
+struct SetGripForce {
+    int arm = 0;
+    double force = 0;  ///< Of each pad [N].
+};
+
 /// Settings that have the sameLayout() as the crowd's.
 struct SetCrowd {
     CrowdSettings settings;
 };
 
 /// A change to a running world, applied between two steps.
-using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
-                          SetSpheres, SetArm, SetCrowd>;
+using Edit =
+    std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive, SetSpheres,
+                 SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial, SetGripForce>;
 
 }  // namespace jostle

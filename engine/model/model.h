@@ -90,6 +90,14 @@ struct BodyInfo {
     /// It only carries one joint of a tree to the next, as in a hip of three hinges. It is not drawn, counted or
     /// listed.
     bool carrier = false;
+
+    /// It was deleted. It keeps its place, so that no index ever names two bodies, but is static and touches nothing.
+    bool removed = false;
+
+    bool thrown = false;  ///< It is a passing disturbance, and no part of the scene.
+
+    /// Whether it is drawn, counted and listed.
+    [[nodiscard]] bool shown() const { return !carrier && !removed; }
 };
 
 /// One end of a joint, in the world frame.
@@ -125,6 +133,16 @@ struct BodySpec {
     CollisionFilter filter{};
     bool kinematic = false;
     Path path{};  ///< With no keyframes, a kinematic body keeps its velocity.
+
+    bool thrown = false;  ///< See BodyInfo.
+};
+
+/// What it takes to bring a deleted body back.
+struct RemovedBody {
+    BodyIndex index = 0;
+    Body body;
+    Twist velocity;
+    Path path{};
 };
 
 /// The part of a world that a step leaves alone. A running simulation shares it as a constant; an edit makes a copy.
@@ -136,6 +154,7 @@ struct Model {
     std::vector<Body> bodies;
     std::vector<BodyInfo> info;  ///< One for each body.
     std::vector<std::pair<BodyIndex, Path>> paths;
+    std::vector<RemovedBody> removedBodies;
     std::vector<Joint> joints;
     std::vector<std::string> jointNames;  ///< One for each joint; may be empty strings.
 

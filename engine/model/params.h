@@ -19,6 +19,7 @@ struct Params {
     bool warmStart = true;
     double margin = 0.002;
     double bounceThreshold = 0.2;
+    bool continuous = true;
     bool sleeping = false;
     double sleepSpeed = 0.005;
     double sleepTime = 0.5;

@@ -56,6 +56,7 @@ void applyToSettings(const Command& command, Settings& settings) {
                               settings.split = false;
                           },
                           [&](const SetSplit& set) { settings.split = set.split; },
+                          [&](const Follow& follow) { settings.followed = follow.followed; },
                           [&](const SetCuda& set) { settings.cuda = set.cuda; },
                           [&](const SetWantContacts& set) { settings.wantContacts = set.want; },
                           [&](const SetParam& set) {

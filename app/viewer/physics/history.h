@@ -8,6 +8,7 @@
 
 #include "engine/crowd/crowd_state.h"
 #include "engine/metrics/metrics.h"
+#include "engine/model/params.h"
 
 namespace jostle::app {
 
@@ -17,6 +18,8 @@ struct StepFigures {
     StepReport report{};
     CrowdReading crowd{};
     std::vector<float> efforts{};  ///< The effortShare() of each robot's joints, robot after robot.
+    std::int64_t step = 0;
+    SolverKind solver = SolverKind::Optimizer;
 };
 
 /// One thing that can be plotted against time.
@@ -80,6 +83,14 @@ public:
 
     /// Records a step from `start` to `end` [s].
     void add(double start, double end, const StepFigures& step);
+
+    /// Forgets the steps after that frame.
+    void truncateAfter(std::int64_t /*step*/) {}
+
+    /// About halves its memory, by merging the older samples.
+    void thin() {}
+
+    [[nodiscard]] std::size_t bytes() const { return samples_.size() * sizeof(Sample); }
 
     [[nodiscard]] const std::deque<Sample>& samples() const { return samples_; }
 

@@ -8,6 +8,7 @@
 #include "render/gait.h"
 #include "render/sphere_overlay.h"
 #include "render/trail.h"
+#include "render/wakes.h"
 
 namespace jostle::app {
 
@@ -25,6 +26,7 @@ struct Record {
     std::map<BodyIndex, render::Trail> trails;  ///< Of the origins of the first bodies checked, until that is settled.
     std::vector<SphereRecord> spheres;
     render::Gaits gaits;
+    render::Wakes wakes;
 
     /// Starts from the simulation's present state.
     Record(const Simulation& simulation, Checker checker);

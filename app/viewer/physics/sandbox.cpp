@@ -108,7 +108,7 @@ Snapshot Sandbox::snapshot() const {
     snapshot.scene = scene_;
     snapshot.settings = settings_;
     for (const World& world : worlds_) snapshot.worlds.push_back(world.snapshot(settings_.wantContacts));
-    snapshot.histories = histories_;
+    for (WorldSnapshot& world : snapshot.worlds) world.history = histories_[static_cast<std::size_t>(world.solver)];
     snapshot.steps = worlds_.front().simulation().steps();
     snapshot.time = time();
     snapshot.notice = notice_;

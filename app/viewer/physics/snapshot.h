@@ -11,6 +11,7 @@
 #include "app/viewer/physics/record.h"
 #include "app/viewer/physics/robot_facts.h"
 #include "engine/arm/arm_state.h"
+#include "engine/base/shared_log.h"
 #include "engine/io/scene.h"
 
 namespace jostle::app {
@@ -34,7 +35,8 @@ struct SceneInfo {
     std::shared_ptr<const Model> model;
     double duration = 0;  ///< At which its checks are settled [s].
     std::optional<bool> baselinePasses;
-    std::vector<RobotFacts> robots;  ///< One for each of the model's.
+    std::vector<RobotFacts> robots;    ///< One for each of the model's.
+    std::vector<std::string> files{};  ///< See Scene. None for a recording.
 
     /// Whether the source is itself a robot's file.
     [[nodiscard]] bool robotAlone() const { return model->robots.size() == 1 && model->robots.front()->file == source; }
@@ -45,23 +47,33 @@ struct StepTimes {
     double mean = 0, median = 0, p99 = 0;
 };
 
-/// One running simulation, after its last step.
-struct WorldSnapshot {
+/// Inputs in a row that set the same thing, such as a slider's, or one grab.
+struct Change {
+    std::int64_t step = 0;
+    double time = 0;       ///< Of the first.
+    std::string text;      ///< Of the last.
+    bool setting = false;  ///< A parameter, the solver or a property of the world, and not a grab or the like.
+};
+
+/// What a branch's whole history has to show, the frames after the present one included.
+struct Annals {
+    History history;
+    SharedLog<Event> eventLog;
+    SharedLog<Change> changes;
+};
+
+/// One branch at the present frame. Its contacts are empty unless Settings::wantContacts.
+struct WorldSnapshot : FrameRecord, Annals {
     SolverKind solver = SolverKind::Optimizer;
-    std::shared_ptr<const Model> model;
-    std::vector<Pose> before, poses;  ///< Of the mass frames, at the two ends of that step.
-    std::vector<Twist> velocities;
-    std::vector<ContactRecord> contacts;  ///< Empty unless Settings::wantContacts.
-    StepReport report;
-    std::int64_t measuredSteps = 0;  ///< Since this solver took over, which is what the next two cover.
+    Tuning tuning;
+    std::int64_t measuredSteps =
+        0;  ///< Since this solver took over or the fork began, which is what the next two cover.
     RunMetrics run;
     StepTimes stepTimes;
-    double since = 0;  ///< When this solver took over [s].
-    std::vector<JointState> joints;
-    std::vector<bool> asleep;  ///< By body; empty while sleeping is off.
+    double since = 0;  ///< When that was [s].
     Record record;
-    std::vector<ArmState> arms;
-    CrowdState crowd;
+    UndoStack undo;
+    SharedLog<FollowedSample> trace;  ///< Of Settings::followed. It reaches at least to the present frame.
 };
 
 /// The poses `phase` of the way through the last step.
@@ -73,6 +85,61 @@ struct Notice {
     bool error = true;
     std::string title, text;
     std::optional<BodyIndex> body;
+    bool offersReload = false;  ///< Reload, dropping the edits, is the answer to it.
+};
+
+/// How much of the run can be gone back to.
+struct TimelineInfo {
+    enum class Keeping : std::uint8_t {
+        Whole,
+        Thinned,  ///< The budget is spent, so checkpoints lie farther apart and seeks take longer.
+        Off,      ///< The budget cannot hold even that. Only the present frame can be seen.
+    };
+
+    Keeping keeping = Keeping::Whole;
+    std::int64_t lastStep = 0;  ///< Of the branch that has got farthest.
+    double lastTime = 0;
+    std::size_t bytes = 0;
+    std::size_t checkpoints = 0;
+    double longestSeek = 0;               ///< An estimate [s].
+    std::optional<std::int64_t> seeking;  ///< The frame that it is still on its way to.
+    bool playback = false;                ///< Frames come from a recording, and nothing is simulated.
+};
+
+/// The first frame in which the branches of a fork differ by more than some distance.
+struct Divergence {
+    std::int64_t step = 0;
+    double time = 0;
+    BodyIndex body = 0;   ///< That differs most.
+    double distance = 0;  ///< Of its farthest point [m].
+};
+
+struct Separation {
+    double time = 0;
+    float distance = 0;  ///< The largest between a point of a body in A and in B [m].
+};
+
+struct ForkInfo {
+    static constexpr double kVisible = 1e-3;  ///< [m]
+
+    std::int64_t step = 0;
+    double time = 0;
+    std::optional<Divergence> first;    ///< By as much as a bit of the state.
+    std::optional<Divergence> visible;  ///< By kVisible.
+    SharedLog<Separation> separation;
+    std::vector<std::string> differences;  ///< Now, as in "sweeps: 20 against 40".
+};
+
+struct SaveProgress {
+    std::string path;
+    double share = 0;  ///< 0 to 1.
+};
+
+/// The event that last paused the run.
+struct EventStop {
+    int id = 0;  ///< Rises with each new one.
+    int branch = 0;
+    Event event;
 };
 
 /// Says how far through the last step the picture should be, so that motion is smooth at any time scale.
@@ -90,8 +157,13 @@ struct Playhead {
 struct Snapshot {
     std::shared_ptr<const SceneInfo> scene;
     Settings settings;
-    std::vector<WorldSnapshot> worlds;               ///< One, or the baseline's and then the optimizer's.
-    std::array<History, kSolvers.size()> histories;  ///< By SolverKind.
+    std::vector<WorldSnapshot> worlds;  ///< One, or A and B.
+    std::optional<ForkInfo> fork;
+    TimelineInfo timeline;
+    std::optional<EventStop> stop;
+    std::optional<SaveProgress> saving;
+    bool unsavedEdits = false;
+    bool busy = false;  ///< More is to come without a command, even while paused.
     std::int64_t steps = 0;
     double time = 0;
     std::optional<Notice> notice;
@@ -103,7 +175,7 @@ struct Snapshot {
     std::optional<double> slowedTo;  ///< The time scale achieved, while physics cannot keep up.
 
     [[nodiscard]] const History& history(SolverKind solver) const {
-        return histories[static_cast<std::size_t>(solver)];
+        return (worlds.back().solver == solver ? worlds.back() : worlds.front()).history;
     }
 };
 

@@ -63,9 +63,20 @@ void World::apply(const Edit& edit) {
 }
 
 WorldSnapshot World::snapshot(bool withContacts) const {
-    WorldSnapshot world{
-        solver(),         simulation_.sharedModel(), before_, before_, {}, {},      report_, measuredSteps_,
-        meter_.summary(), summarize(stepMs_),        since_,  {},      {}, record_, {},      simulation_.crowd()};
+    WorldSnapshot world;
+    world.solver = solver();
+    world.params = simulation_.params();
+    world.step = simulation_.steps();
+    world.time = simulation_.time();
+    world.model = simulation_.sharedModel();
+    world.before = world.poses = before_;
+    world.report = report_;
+    world.measuredSteps = measuredSteps_;
+    world.run = meter_.summary();
+    world.stepTimes = summarize(stepMs_);
+    world.since = since_;
+    world.record = record_;
+    world.crowd = simulation_.crowd();
     for (int arm = 0; arm < std::ssize(world.model->arms); ++arm) world.arms.push_back(simulation_.arm(arm));
     world.joints.assign(simulation_.jointStates().begin(), simulation_.jointStates().end());
     for (BodyIndex i = 0; simulation_.params().sleeping && i < std::ssize(before_); ++i) {

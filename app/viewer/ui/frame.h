@@ -10,16 +10,6 @@
 
 namespace jostle::app {
 
-/// Names a contact from step to step, and under both solvers.
-struct ContactKey {
-    BodyIndex a = 0, b = 0;
-    int point = 0;
-
-    auto operator<=>(const ContactKey&) const = default;
-};
-
-inline ContactKey keyOf(const ContactRecord& contact) { return {contact.a, contact.b, contact.point}; }
-
 inline const ContactRecord* findContact(std::span<const ContactRecord> contacts, const ContactKey& key) {
     const auto found = std::ranges::find(contacts, key, keyOf);
     return found == contacts.end() ? nullptr : &*found;
@@ -27,10 +17,37 @@ inline const ContactRecord* findContact(std::span<const ContactRecord> contacts,
 
 using Selection = std::variant<std::monostate, BodyIndex, ContactKey>;
 
-enum class Tab : std::uint8_t { Scenes, Solver, World, View, Crowd, Robot, Joints, Checks, Inspect };
+enum class Tab : std::uint8_t {
+    Scenes,
+    Solver,
+    World,
+    View,
+    Crowd,
+    Robot,
+    Joints,
+    Checks,
+    Inspect,
+    Events,
+    Edit,
+    Fork
+};
 
 /// What a scene is mainly about, which decides its plots.
 enum class Subject : std::uint8_t { Contacts, Motors, Crowd };
+
+/// What the user asks to save or export.
+enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots };
+
+/// One of a branch's events, by its frame and its place among that frame's.
+struct EventChoice {
+    int branch = 0;
+    std::int64_t step = 0;
+    int place = 0;
+
+    bool operator==(const EventChoice&) const = default;
+};
+
+enum class GizmoMode : std::uint8_t { Move, Turn };
 
 /// What the user has chosen that physics need not know.
 struct UiState {
@@ -49,6 +66,13 @@ struct UiState {
     render::Look look;
     bool autoQuality = true;  ///< A software renderer draws at its best only while all is still.
     Selection selection;
+    bool ghost = false;  ///< A fork shows in one pane, with B as a ghost over A.
+    std::optional<EventChoice> event;
+    std::bitset<kEventKeys.size()> hiddenEvents;  ///< By EventKind.
+    std::optional<Export> exportAsked;            ///< Until the exporter takes it up.
+    GizmoMode gizmo = GizmoMode::Move;
+    bool snapping = false;
+    std::optional<SceneCamera> camera;  ///< Where the view's is.
     int dismissedNotice = 0;
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
     int unfoldedForRun = 0;
@@ -96,7 +120,12 @@ struct Frame {
     std::function<void(Command)> send;
     std::map<std::string, Rect>& anchors;  ///< Where controls lie, by name, for tests that click them.
 
-    void edit(Edit change) const { send(EditWorld{snapshot.scene->run, std::move(change)}); }
+    void edit(Edit change, EditRole role = EditRole::Passing) const {
+        send(EditWorld{snapshot.scene->run, std::move(change), role});
+    }
+
+    /// The branch that the panels show and set.
+    [[nodiscard]] int focus() const { return snapshot.worlds.size() > 1 && settings.reach == Reach::B ? 1 : 0; }
 
     /// With the user's changes.
     [[nodiscard]] JointDrive driveOf(int joint) const {

@@ -2,6 +2,7 @@
 
 #include <imgui_impl_opengl3.h>
 
+#include "app/viewer/ui/event_marks.h"
 #include "app/viewer/ui/hud.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/keys.h"
@@ -23,6 +24,11 @@ void drawRules(const Layout& layout) {
     rule(0, layout.status.y, layout.status.width, 1);
     rule(layout.sidebar.x, layout.sidebar.y, 1, layout.sidebar.height);
     rule(layout.scenes.right() - 1, layout.scenes.y, 1, layout.scenes.height);
+}
+
+Followed followedBy(const UiState& ui) {
+    if (ui.tab == Tab::Joints) return JointKey{ui.joint};
+    return std::visit([](const auto& selected) { return Followed(selected); }, ui.selection);
 }
 
 }  // namespace
@@ -49,6 +55,8 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     if (const auto& notice = snapshot.notice; notice && std::exchange(seenNotice_, notice->id) != notice->id) {
         if (notice->body) state_.select(*notice->body);
     }
+    if (const auto& stop = snapshot.stop; stop && std::exchange(seenStop_, stop->id) != stop->id)
+        showEventStop(frame, *stop);
     if (state_.panels) {
         drawPanels(frame, layout, frameRate);
     } else {
@@ -57,12 +65,15 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     drawNotice(frame, layout.view);
     drawLoading(frame, layout.view);
     drawHelp(frame);
-    handleKeys(frame, viewport_);
+    if (!exporter_.active()) handleKeys(frame, viewport_);
     fileDialog_.draw(frame);
+    exporter_.build(frame);
 
     const bool wantContacts = state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
     if (wantContacts != settings_.wantContacts) send(SetWantContacts{wantContacts});
-    atRest_ = settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive();
+    if (const Followed followed = followedBy(state_); followed != settings_.followed) send(Follow{followed});
+    atRest_ =
+        settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive() && !snapshot.busy && !exporter_.active();
     ImGui::Render();
 }
 
@@ -74,6 +85,7 @@ void Interface::draw(GLuint framebuffer) {
     glClear(GL_COLOR_BUFFER_BIT);
     viewport_.draw(framebuffer);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    exporter_.afterDraw(viewport_, framebuffer);
 }
 
 void Interface::send(Command command) {

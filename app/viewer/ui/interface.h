@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/viewer/ui/exporter.h"
 #include "app/viewer/ui/file_dialog.h"
 #include "app/viewer/ui/viewport.h"
 
@@ -44,6 +45,7 @@ private:
     UiState state_;
     Viewport viewport_;
     FileDialog fileDialog_;
+    Exporter exporter_;
     std::map<std::string, Rect> anchors_;
     std::function<void(Command)> send_;
 
@@ -52,7 +54,7 @@ private:
     std::optional<Clock::time_point> loadingSince_;
     Settings settings_;
     std::optional<std::string> seenSource_;
-    int seenNotice_ = 0;
+    int seenNotice_ = 0, seenStop_ = 0;
     bool atRest_ = false;
 };
 

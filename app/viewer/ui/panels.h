@@ -17,4 +17,9 @@ void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std
 /// The numbers of what is selected, or else of the run, at the cursor of the present window.
 void drawInspector(const Frame& frame);
 
+// These draw there too.
+void drawViewTab(const Frame& frame);
+void drawEventsPanel(const Frame& frame);
+void drawEditPanel(const Frame& frame);
+
 }  // namespace jostle::app

@@ -6,13 +6,12 @@
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/setting.h"
-#include "render/gl.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 9> kTabNames{"Scenes", "Solver", "World",  "View",   "Crowd",
-                                                    "Robot",  "Joints", "Checks", "Inspect"};
+constexpr std::array<std::string_view, 12> kTabNames{"Scenes", "Solver", "World",   "View",   "Crowd", "Robot",
+                                                     "Joints", "Checks", "Inspect", "Events", "Edit",  "Fork"};
 
 constexpr std::size_t kMostTabsInRow = 7;
 
@@ -100,37 +99,6 @@ void drawWorldTab(const Frame& frame) {
     }
 }
 
-void drawQualityChoice(UiState& ui) {
-    Rect row = reserve(0, px(28));
-    drawBox(row, kControl, px(6));
-    const float third = row.width / 3;
-    if (choice("Automatic", row.cutLeft(third), ui.autoQuality)) ui.autoQuality = true;
-    tooltip("Best on a graphics card. On a software renderer, fast; but a small scene is refined while paused.");
-    for (const auto quality : {render::Quality::Fast, render::Quality::Best}) {
-        const bool best = quality == render::Quality::Best;
-        if (choice(best ? "Best" : "Fast", row.cutLeft(third), !ui.autoQuality && ui.look.quality == quality)) {
-            ui.autoQuality = false;
-            ui.look.quality = quality;
-        }
-    }
-    reserve(0, px(2));
-    paragraph("Drawn by " + render::rendererName(), kSmall, kFaintText);
-}
-
-void drawViewTab(const Frame& frame) {
-    render::Look& look = frame.ui.look;
-    heading("Show");
-    drawSwitch(frame, "Shadows", "Turning them off speeds up a software renderer.", look.shadows, true);
-    drawSwitch(frame, "Grid", "Its spacing follows the zoom, and is in the status bar.", look.grid, true);
-    drawSwitch(frame, "Glass walls", "See and click through steep, thin static boxes.", look.glassWalls, true);
-    drawSwitch(frame, "Collision shapes", "In place of robots' visual meshes and people's figures. M switches.",
-               look.collisionShapes, false);
-    drawSwitch(frame, "Trails", "While the Checks tab is open, the way that each checked body has come.",
-               frame.ui.trails, true);
-    heading("Quality");
-    drawQualityChoice(frame.ui);
-}
-
 /// Those that have something to show for this scene, in this layout.
 std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
     std::vector<Tab> tabs{Tab::Solver, Tab::World, Tab::View};
@@ -139,7 +107,7 @@ std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
     if (!snapshot.scene->robots.empty()) tabs.push_back(Tab::Robot);
     if (!snapshot.scene->model->joints.empty()) tabs.push_back(Tab::Joints);
     if (!snapshot.worlds.front().record.checks.results().empty()) tabs.push_back(Tab::Checks);
-    tabs.push_back(Tab::Inspect);
+    tabs.insert(tabs.end(), {Tab::Edit, Tab::Inspect, Tab::Events, Tab::Fork});
     return tabs;
 }
 
@@ -187,6 +155,8 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     if (tab == Tab::Joints) drawJointPanel(frame);
     if (tab == Tab::Checks) drawChecksPanel(frame);
     if (tab == Tab::Inspect) drawInspector(frame);
+    if (tab == Tab::Events) drawEventsPanel(frame);
+    if (tab == Tab::Edit) drawEditPanel(frame);
     ImGui::End();
 }
 
