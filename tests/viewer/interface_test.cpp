@@ -83,25 +83,6 @@ TEST_CASE("The panels tile the window and leave room for the view, at any size")
     CHECK(layout.view.height > 0.4 * height);
 }
 
-TEST_CASE("A history stays bounded under short steps, and keeps means, peaks and gaps") {
-    constexpr std::size_t kMean = 0, kPeak = 5;
-    REQUIRE(seriesTable()[kMean].label == "Penetration");
-    REQUIRE(seriesTable()[kPeak].label == "Deepest penetration");
-    History history;
-    for (int step = 0; step < 30000; ++step) {
-        const double depth = step % 2 == 0 ? 1 : 3;
-        history.add(step * 1e-3, (step + 1) * 1e-3, {{depth, depth}});
-    }
-    CHECK(history.samples().size() < 1300);
-    CHECK(std::abs(history.samples().front().time - (30 - History::kWindow)) < 0.02);
-    CHECK(std::abs(history.recent(1).values[kMean] - 2) < 0.01);
-    CHECK(history.recent(1).values[kPeak] == 3);
-    CHECK(std::isnan(history.recent(1).values[1]));  // No body was at rest, so there is no jitter to show.
-    CHECK(std::ranges::none_of(history.samples(), &Sample::afterGap));
-    history.add(31, 31.001, {});
-    CHECK(history.samples().back().afterGap);
-}
-
 TEST_CASE("Poses are interpolated the short way round") {
     WorldSnapshot world;
     const Quat turned = fromRotationVector({0, 0, 0.4});

@@ -1,102 +1,164 @@
 #include "app/viewer/physics/history.h"
 
 #include <algorithm>
-#include <ranges>
+#include <cmath>
+#include <utility>
+
+#include "engine/base/bytes.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr double kShortestSample = 0.016;  ///< [s]
+constexpr std::size_t kFanOut = 8;
+constexpr float kNoValue = std::numeric_limits<float>::quiet_NaN();
 
-using Step = const StepFigures&;
-
-constexpr std::array<Series, kSeriesCount> kSeries{{
-    {"Penetration", "m", "Each moving body's deepest overlap, as a mean over the bodies.", 1e-9, false,
-     [](Step s) { return s.metrics.penetrationMean; }},
-    {"Jitter", "m/s",
-     "Root mean square speed of the bodies that have stayed within 1 mm for a second. Blank while there are none.",
-     1e-9, false, [](Step s) { return shownJitter(s.metrics.jitter); }},
-    {"Step time", "s", "Wall time of one whole step, collision detection included.", 1e-6, false,
-     [](Step s) { return s.report.totalMs / 1000; }},
-    {"Energy drift", "%/s",
-     "Change in energy that friction, impacts and your own pushing do not explain. The plot shows its size; in the "
-     "figure, positive is a gain.",
-     1e-3, false, [](Step s) { return 100 * s.metrics.energyDrift; }},
-    {"Constraint violation", "%",
-     "Share of the touching contacts and joints that are over 0.1 mm out, or close faster than 1 mm/s.", 0, false,
-     [](Step s) { return 100 * s.metrics.violation; }},
-    {"Deepest penetration", "m", "The deepest overlap of any two bodies.", 1e-9, true,
-     [](Step s) { return s.metrics.penetrationMax; }},
-    {"Joint error", "m", "The widest gap in any joint.", 1e-9, true, [](Step s) { return s.metrics.jointErrorMax; }},
-    {"Kinetic energy", "J", "Of all bodies, turning included.", 1e-12, false,
-     [](Step s) { return s.metrics.kineticEnergy; }},
-    {"Solver residual", "m/s", "Root mean square velocity error of the worst island, by the solver's own account.",
-     1e-9, true, [](Step s) { return s.report.solve.residual; }},
-    {"Sweeps", "", "The most that any island took, over all its substeps.", 0, false,
-     [](Step s) { return static_cast<double>(s.report.solve.sweeps); }},
-    {"Contacts", "", "Contact points, open speculative ones included.", 0, false,
-     [](Step s) { return static_cast<double>(s.report.solve.contacts); }},
-    {"Flow", "/s", "People who cross the layout's counting lines in a second.", 0, false,
-     [](Step s) { return s.crowd.flow; }},
-    {"Density", "/m²", "People on a square metre, at the busiest place.", 0, false,
-     [](Step s) { return s.crowd.density; }},
-    {"Highest compression", "N", "The largest force with which other people and walls squeeze one person.", 0, true,
-     [](Step s) { return s.crowd.highestCompression; }},
-    {"Walking speed", "m/s", "Along each person's way, as a mean over the people.", 0, false,
-     [](Step s) { return s.crowd.meanSpeed; }},
-    {"Pairs that push", "", "Pairs of people whose contact bears load.", 0, false,
-     [](Step s) { return static_cast<double>(s.crowd.loadedContacts); }},
-    {"Torque compliance", "%",
-     "Share of the motors whose limit allows the effort that they need to follow their command.", 0, false,
-     [](Step s) { return 100 * s.metrics.torqueCompliance; }},
-}};
+float blend(Series::Kind kind, float earlier, float later, float weight) {
+    if (std::isnan(earlier) || std::isnan(later) || kind == Series::Kind::Peak) return std::fmax(earlier, later);
+    return kind == Series::Kind::Total ? later : std::lerp(earlier, later, weight);
+}
 
 }  // namespace
 
-const std::array<Series, kSeriesCount>& seriesTable() { return kSeries; }
+Extremes Sample::extremesOf(Plot plot) const {
+    return extremes.empty() ? Extremes{(*this)[plot], (*this)[plot]} : extremes.at(static_cast<std::size_t>(plot));
+}
 
 void Sample::merge(const Sample& next) {
+    if (steps == 0) {
+        *this = next;
+        return;
+    }
     steps += next.steps;
     time = next.time;
+    step = next.step;
+    solver = next.solver;
+    if (extremes.empty()) {
+        extremes.reserve(kSeriesCount);
+        for (const float value : values) extremes.push_back({value, value});
+    }
     const float weight = static_cast<float>(next.steps) / static_cast<float>(steps);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        const float mine = values[i], theirs = next.values[i];
-        const bool noMean = kSeries[i].peak || std::isnan(mine) || std::isnan(theirs);
-        values[i] = noMean ? std::fmax(mine, theirs) : std::lerp(mine, theirs, weight);
+        const Extremes theirs = next.extremesOf(static_cast<Plot>(i));
+        extremes[i] = {std::fmin(extremes[i].low, theirs.low), std::fmax(extremes[i].high, theirs.high)};
+        values[i] = blend(seriesTable()[i].kind, values[i], next.values[i], weight);
     }
     for (std::size_t i = 0; i < stageMs.size(); ++i) stageMs[i] = std::lerp(stageMs[i], next.stageMs[i], weight);
-    efforts.resize(next.efforts.size(), std::numeric_limits<float>::quiet_NaN());
+    efforts.resize(next.efforts.size(), kNoValue);
     for (std::size_t i = 0; i < efforts.size(); ++i) {
         if (std::isnan(efforts[i]) || std::abs(next.efforts[i]) > std::abs(efforts[i])) efforts[i] = next.efforts[i];
     }
 }
 
 void History::add(double start, double end, const StepFigures& step) {
-    Sample sample{end, 1, !samples_.empty() && start > samples_.back().time};
-    for (std::size_t i = 0; i < kSeriesCount; ++i) {
-        sample.values[i] = static_cast<float>(kSeries[i].read(step));
-    }
+    Sample sample{start, end, step.step, 1, step.solver};
+    std::ranges::transform(seriesTable(), sample.values.begin(),
+                           [&](const Series& series) { return static_cast<float>(series.read(step)); });
     std::ranges::transform(step.report.stageMs, sample.stageMs.begin(),
                            [](double ms) { return static_cast<float>(ms); });
     sample.efforts = step.efforts;
+    append(std::move(sample));
+}
 
-    if (samples_.empty() || sample.afterGap || start - sampleStart_ >= kShortestSample) {
-        samples_.push_back(std::move(sample));
-        sampleStart_ = start;
-    } else {
-        samples_.back().merge(sample);
+void History::append(Sample sample) {
+    levels_.front().add(std::move(sample));
+    for (std::size_t level = 0; levels_[level].size() % kFanOut == 0; ++level) {
+        const SharedLog<Sample>& finer = levels_[level];
+        Sample summary;
+        for (std::size_t i = finer.size() - kFanOut; i < finer.size(); ++i) summary.merge(finer[i]);
+        if (level + 1 == levels_.size()) levels_.emplace_back();
+        levels_[level + 1].add(std::move(summary));
     }
-    while (samples_.front().time < end - kWindow) samples_.pop_front();
+}
+
+void History::truncateAfter(std::int64_t step) {
+    std::size_t count = samples().countWhile([&](const Sample& sample) { return sample.step <= step; });
+    merged_ = std::min(merged_, count);
+    for (SharedLog<Sample>& level : levels_) {
+        level.truncate(count);
+        count /= kFanOut;
+    }
+}
+
+void History::thin() {
+    // The older three quarters shrink to about an eighth of their number, evenly over their steps.
+    const SharedLog<Sample>& all = samples();
+    const std::size_t older = all.size() * 3 / 4;
+    if (older < kFanOut) return;
+    std::size_t steps = 0;
+    for (std::size_t i = 0; i < older; ++i) steps += all[i].steps;
+    const std::size_t enough = steps / (older / kFanOut);
+
+    History thinned;
+    Sample group;
+    for (std::size_t i = 0; i < older; ++i) {
+        group.merge(all[i]);
+        if (std::cmp_greater_equal(group.steps, enough) || i + 1 == older || all[i + 1].solver != group.solver) {
+            thinned.append(std::exchange(group, {}));
+        }
+    }
+    thinned.merged_ = thinned.samples().size() + std::max(merged_, older) - older;
+    for (std::size_t i = older; i < all.size(); ++i) thinned.append(all[i]);
+    *this = std::move(thinned);
+}
+
+std::size_t History::bytes() const {
+    if (samples().empty()) return 0;
+    std::size_t count = 0;
+    for (const SharedLog<Sample>& level : levels_) count += level.size();
+    const std::size_t withExtremes = count - samples().size() + merged_;
+    return count * (sizeof(Sample) + bytesOf(samples().back().efforts)) +
+           withExtremes * kSeriesCount * sizeof(Extremes);
+}
+
+const Sample* History::at(double time) const {
+    const std::size_t place = samples().countWhile([&](const Sample& sample) { return sample.time < time; });
+    return place < samples().size() && samples()[place].start < time ? &samples()[place] : nullptr;
+}
+
+template <class Whole>
+std::vector<const Sample*> History::cover(double from, double to, const Whole& whole) const {
+    struct Node {
+        std::size_t level, place;
+    };
+    std::vector<Node> pending;  // The earliest is last.
+    const auto push = [&](std::size_t level, std::size_t first, std::size_t end) {
+        while (end > first) pending.push_back({level, --end});
+    };
+    for (std::size_t level = 0; level < levels_.size(); ++level) {
+        const std::size_t size = levels_[level].size();
+        push(level, size - size % kFanOut, size);
+    }
+    std::vector<const Sample*> found;
+    while (!pending.empty()) {
+        const auto [level, place] = pending.back();
+        pending.pop_back();
+        const Sample& sample = levels_[level][place];
+        if (sample.time <= from || sample.start >= to) continue;
+        if (level == 0 || whole(sample)) {
+            found.push_back(&sample);
+        } else {
+            push(level - 1, kFanOut * place, kFanOut * (place + 1));
+        }
+    }
+    return found;
+}
+
+Sample History::between(double from, double to) const {
+    Sample sum;
+    sum.values.fill(kNoValue);
+    for (const Sample* part : cover(from, to, [&](const Sample& s) { return s.start >= from && s.time <= to; })) {
+        if (part->time <= to) sum.merge(*part);
+    }
+    return sum;
 }
 
 Sample History::recent(double seconds) const {
-    Sample sum;
-    sum.values.fill(std::numeric_limits<float>::quiet_NaN());
-    for (const Sample& sample : std::views::reverse(samples_)) {
-        if (sample.time <= samples_.back().time - seconds) break;
-        sum.merge(sample);
-    }
-    return sum;
+    const double end = samples().empty() ? 0 : samples().back().time;
+    return between(end - seconds, end);
+}
+
+std::vector<const Sample*> History::outline(double from, double to, double grain) const {
+    return cover(from, to, [&](const Sample& sample) { return sample.time - sample.start <= grain; });
 }
 
 }  // namespace jostle::app

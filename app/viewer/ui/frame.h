@@ -49,6 +49,12 @@ struct EventChoice {
 
 enum class GizmoMode : std::uint8_t { Move, Turn };
 
+/// The part of the history that the timeline and the plots show [s].
+struct TimeZoom {
+    double start = 0;
+    double length = 0;  ///< 0 for all of it.
+};
+
 /// What the user has chosen that physics need not know.
 struct UiState {
     bool panels = true;
@@ -79,10 +85,14 @@ struct UiState {
     std::string search;                         ///< In the browser's field.
     std::map<std::string_view, bool> unfolded;  ///< The browser's categories.
 
+    TimeZoom zoom;
+    std::optional<double> scrubbing;     ///< The time under the pointer, while it drags the playhead [s].
+    std::bitset<kPlotCount> otherScale;  ///< By Plot: logarithmic where it is linear by default, and the reverse.
+
     /// What each plot shows, for each Subject.
     std::array<std::array<Plot, 8>, 3> plots{
-        {{Plot::Penetration, Plot::Violation, Plot::EnergyDrift, Plot::Jitter, Plot::StepTime, Plot::Stages,
-          Plot::Deepest, Plot::KineticEnergy},
+        {{Plot::Penetration, Plot::Violation, Plot::EnergyDrift, Plot::StepTime, Plot::Ledger, Plot::Jitter,
+          Plot::Stages, Plot::Deepest},
          {Plot::Torques, Plot::Compliance, Plot::Penetration, Plot::StepTime, Plot::Stages, Plot::EnergyDrift,
           Plot::Violation, Plot::Deepest},
          {Plot::Flow, Plot::Density, Plot::Compression, Plot::Penetration, Plot::StepTime, Plot::Stages,
@@ -127,10 +137,12 @@ struct Frame {
     /// The branch that the panels show and set.
     [[nodiscard]] int focus() const { return snapshot.worlds.size() > 1 && settings.reach == Reach::B ? 1 : 0; }
 
+    [[nodiscard]] const WorldSnapshot& world() const { return snapshot.worlds[focus()]; }
+
     /// With the user's changes.
     [[nodiscard]] JointDrive driveOf(int joint) const {
         const auto edited = settings.drives.find(joint);
-        return edited == settings.drives.end() ? snapshot.scene->model->joints[joint].drive : edited->second;
+        return edited == settings.drives.end() ? world().model->joints[joint].drive : edited->second;
     }
 
     /// Records a control's place, and passes it on. A window finds its place only in its second frame.

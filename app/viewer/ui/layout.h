@@ -19,7 +19,7 @@ struct Rect {
 
 /// The parts of the window, which tile it. One that is not shown is empty.
 struct Layout {
-    Rect toolbar, scenes, sidebar, caption, view, plots, status;
+    Rect toolbar, scenes, sidebar, caption, view, timeline, plots, status;
     bool twoRowToolbar = false;
 };
 

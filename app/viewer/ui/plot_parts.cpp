@@ -10,35 +10,23 @@ constexpr double kShortestSpan = 2;  ///< Of the time axis [s].
 
 std::pair<double, double> timeSpan(const Snapshot& snapshot) {
     const double end = std::max(snapshot.time, kShortestSpan);
-    return {std::max(end - History::kWindow, 0.0), end};
+    return {std::max(end - 20, 0.0), end};
 }
 
 }  // namespace
 
-std::vector<Sample> shownSamples(const Snapshot& snapshot, SolverKind solver, float width) {
+std::vector<Sample> shownSamples(const Snapshot& snapshot, std::size_t branch, float width) {
     // Buckets are fixed in time, so a line does not flicker as it scrolls.
     const auto [start, end] = timeSpan(snapshot);
-    const double bucket = std::exp2(std::ceil(std::log2((end - start) / width)));
     std::vector<Sample> merged;
-    for (const Sample& sample : snapshot.history(solver).samples()) {
-        if (sample.time < start) continue;
-        if (merged.empty() || sample.afterGap ||
-            std::floor(sample.time / bucket) > std::floor(merged.back().time / bucket)) {
-            merged.push_back(sample);
-        } else {
-            merged.back().merge(sample);
-        }
-    }
+    for (const Sample* sample : snapshot.worlds[branch].history.outline(start, end, (end - start) / width))
+        merged.push_back(*sample);
     return merged;
 }
 
 Curve curveOf(std::span<const Sample> samples, const std::function<double(const Sample&)>& read) {
     Curve curve;
     for (const Sample& sample : samples) {
-        if (sample.afterGap) {
-            curve.times.push_back(sample.time);
-            curve.values.push_back(std::nan(""));
-        }
         curve.times.push_back(sample.time);
         curve.values.push_back(read(sample));
     }
@@ -96,11 +84,6 @@ void drawCursor(const std::function<void(double time)>& rows) {
     drawText(reserve(px(160), px(16)), fmt::format("At {:.2f} s", time), kSmall, kDimText);
     rows(time);
     ImGui::EndTooltip();
-}
-
-const Sample* sampleAt(const History& history, double time) {
-    const auto sample = std::ranges::lower_bound(history.samples(), time, {}, &Sample::time);
-    return sample == history.samples().end() || sample->afterGap ? nullptr : &*sample;
 }
 
 }  // namespace jostle::app

@@ -15,7 +15,7 @@ struct Curve {
 };
 
 /// The solver's samples in the plots' span of time, merged to about one for each of `width` pixels.
-std::vector<Sample> shownSamples(const Snapshot& snapshot, SolverKind solver, float width);
+std::vector<Sample> shownSamples(const Snapshot& snapshot, std::size_t branch, float width);
 
 Curve curveOf(std::span<const Sample> samples, const std::function<double(const Sample&)>& read);
 
@@ -34,9 +34,6 @@ void plotCurve(const Curve& curve, ImU32 color, float weight);
 
 /// While the pointer is on the plot, marks its time and shows a tooltip, to which `rows` adds.
 void drawCursor(const std::function<void(double time)>& rows);
-
-/// Null where that solver did not run.
-const Sample* sampleAt(const History& history, double time);
 
 /// The efforts of the robot in the Robot tab against their limits, with a plot for each running solver. The joints'
 /// colours are explained in `legend`.

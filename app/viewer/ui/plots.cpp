@@ -22,7 +22,7 @@ void setValueAxis(const Series& series, std::span<const Curve> curves, double mo
             high = std::max(high, value);
         }
     }
-    if (series.floor == 0) {
+    if (!series.logarithmic) {
         const double step = roundStep(std::max(high / mostTicks, 1.0)),
                      top = step * std::max(std::ceil(high / step), 1.0);
         ImPlot::SetupAxisLimits(ImAxis_Y1, -0.04 * top, 1.04 * top, ImPlotCond_Always);
@@ -43,8 +43,9 @@ void setValueAxis(const Series& series, std::span<const Curve> curves, double mo
 }
 
 void drawValuesAt(const Snapshot& snapshot, Plot plot, double time) {
-    for (const SolverKind solver : kSolvers) {
-        const Sample* sample = sampleAt(snapshot.history(solver), time);
+    for (const WorldSnapshot& world : snapshot.worlds) {
+        const SolverKind solver = world.solver;
+        const Sample* sample = world.history.at(time);
         if (sample == nullptr) continue;
         const Rect row = reserve(px(160), px(16));
         drawText(row, capitalized(name(solver)), kBody, solverColor(solver));
@@ -56,17 +57,16 @@ void drawCurves(const Snapshot& snapshot, Plot plot, const Rect& area) {
     const auto size = [&](const Sample& sample) {
         return std::isnan(sample[plot]) ? sample[plot] : std::max<double>(std::abs(sample[plot]), seriesOf(plot).floor);
     };
-    std::array<Curve, kSolvers.size()> curves;
-    std::ranges::transform(kSolvers, curves.begin(), [&](SolverKind solver) {
-        return curveOf(shownSamples(snapshot, solver, area.width), size);
-    });
+    std::vector<Curve> curves;
+    for (std::size_t i = 0; i < snapshot.worlds.size(); ++i)
+        curves.push_back(curveOf(shownSamples(snapshot, i, area.width), size));
 
     const ScopedFont font(kAxisFont);
     if (!beginTimePlot(snapshot, area)) return;
     setValueAxis(seriesOf(plot), curves, std::clamp<double>(std::floor(area.height / px(32)), 2, 6));
     for (std::size_t i = 0; i < curves.size(); ++i) {
         // The baseline's line is wider and lies beneath, so that both show where they agree.
-        plotCurve(curves[i], solverColor(kSolvers[i]), kSolvers[i] == SolverKind::Baseline ? 2.3F : 1.7F);
+        plotCurve(curves[i], solverColor(snapshot.worlds[i].solver), i == 0 ? 2.3F : 1.7F);
     }
     drawCursor([&](double time) { drawValuesAt(snapshot, plot, time); });
     ImPlot::EndPlot();
@@ -74,7 +74,7 @@ void drawCurves(const Snapshot& snapshot, Plot plot, const Rect& area) {
 
 void drawReadouts(const Snapshot& snapshot, Plot plot, Rect row) {
     for (const WorldSnapshot& world : snapshot.worlds) {
-        const Sample recent = snapshot.history(world.solver).recent(kReadoutSeconds);
+        const Sample recent = world.history.recent(kReadoutSeconds);
         drawText(row.cutLeft(px(98)), quantity(recent[plot], seriesOf(plot).unit), kStrong, solverColor(world.solver));
     }
 }
@@ -84,7 +84,7 @@ void drawStages(const Snapshot& snapshot, Rect area) {
     std::vector<Sample> recent;
     float longest = 1e-6F;
     for (const WorldSnapshot& world : snapshot.worlds) {
-        recent.push_back(snapshot.history(world.solver).recent(kReadoutSeconds));
+        recent.push_back(world.history.recent(kReadoutSeconds));
         longest = std::max(longest, std::ranges::max(recent.back().stageMs));
     }
     area.cutTop(px(2));
@@ -108,6 +108,7 @@ void drawStages(const Snapshot& snapshot, Rect area) {
 }
 
 Option describe(Plot plot) {
+    if (plot == Plot::Ledger) plot = Plot::Unexplained;
     if (plot == Plot::Stages)
         return {"Time in each stage", "Wall time of each part of a step, over the last half second."};
     if (plot != Plot::Torques) return {seriesOf(plot).label, seriesOf(plot).help};
@@ -154,6 +155,7 @@ void drawChooser(const Frame& frame, Plot& plot, Rect& row) {
 }
 
 void drawCard(const Frame& frame, Plot& plot, Rect card) {
+    if (plot == Plot::Ledger) plot = Plot::Unexplained;
     Rect title = card.cutTop(px(20));
     drawChooser(frame, plot, title);
     if (!hasSomethingToShow(plot, frame.snapshot)) {

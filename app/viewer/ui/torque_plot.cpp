@@ -77,7 +77,7 @@ void drawValues(const Frame& frame, const Sample& sample, std::span<const Line> 
     }
 }
 
-void drawLines(const Frame& frame, SolverKind solver, std::span<const Line> lines, const Rect& area) {
+void drawLines(const Frame& frame, std::size_t branch, std::span<const Line> lines, const Rect& area) {
     const ScopedFont font(kAxisFont);
     if (!beginTimePlot(frame.snapshot, area)) return;
     ImPlot::SetupAxisLimits(ImAxis_Y1, -108, 108, ImPlotCond_Always);
@@ -87,12 +87,12 @@ void drawLines(const Frame& frame, SolverKind solver, std::span<const Line> line
         const ImPlotRange times = ImPlot::GetPlotLimits().X;
         plotCurve({{times.Min, times.Max}, {limit, limit}}, withAlpha(kError, 200), 1.2F);
     }
-    const std::vector<Sample> samples = shownSamples(frame.snapshot, solver, area.width);
+    const std::vector<Sample> samples = shownSamples(frame.snapshot, branch, area.width);
     for (const Line& line : lines) {
         plotCurve(curveOf(samples, [&](const Sample& sample) { return line.in(sample); }), line.color, 1.3F);
     }
     drawCursor([&](double time) {
-        if (const Sample* sample = sampleAt(frame.snapshot.history(solver), time)) drawValues(frame, *sample, lines);
+        if (const Sample* sample = frame.snapshot.worlds[branch].history.at(time)) drawValues(frame, *sample, lines);
     });
     ImPlot::EndPlot();
 }
@@ -111,10 +111,9 @@ void drawTorquePlots(const Frame& frame, Rect legend, Rect area) {
     for (const WorldSnapshot& world : worlds) {
         Rect part = area.cutLeft(width);
         area.cutLeft(px(12));
-        ImGui::PushID(static_cast<int>(world.solver));
-        drawHighest(frame.snapshot.history(world.solver).recent(kReadoutSeconds), lines, solverColor(world.solver),
-                    part.cutTop(px(20)));
-        drawLines(frame, world.solver, lines, part);
+        ImGui::PushID(&world);
+        drawHighest(world.history.recent(kReadoutSeconds), lines, solverColor(world.solver), part.cutTop(px(20)));
+        drawLines(frame, &world - worlds.data(), lines, part);
         ImGui::PopID();
     }
 }

@@ -82,14 +82,45 @@ void drawIcon(Icon icon, const Rect& box, ImU32 color) {
     const ImVec2 middle = middleOf(box);
     const float size = 0.21F * box.height, line = std::max(0.27F * size, 1.3F);
     const auto at = [&](float x, float y) { return ImVec2{middle.x + x * size, middle.y + y * size}; };
+    const auto bar = [&](float x) { draw.AddRectFilled(at(x - 0.2F, -1), at(x + 0.2F, 1), color, 1); };
+    const auto arrow = [&](float base, float tip) {
+        const float top = tip > base ? -1 : 1;  // Smooth edges need the corners to go clockwise.
+        draw.AddTriangleFilled(at(base, top), at(tip, 0), at(base, -top), color);
+    };
     switch (icon) {
         case Icon::Play: draw.AddTriangleFilled(at(-0.7F, -1.05F), at(1.05F, 0), at(-0.7F, 1.05F), color); break;
         case Icon::Pause:
             for (const float x : {-0.8F, 0.25F}) draw.AddRectFilled(at(x, -1), at(x + 0.55F, 1), color, 1);
             break;
         case Icon::Step:
-            draw.AddTriangleFilled(at(-0.9F, -1), at(0.5F, 0), at(-0.9F, 1), color);
-            draw.AddRectFilled(at(0.55F, -1), at(0.95F, 1), color, 1);
+        case Icon::StepBack: {
+            const float way = icon == Icon::Step ? 1 : -1;
+            bar(-0.8F * way);
+            arrow(-0.3F * way, 1.1F * way);
+            break;
+        }
+        case Icon::ToEnd:
+        case Icon::ToStart: {
+            const float way = icon == Icon::ToEnd ? 1 : -1;
+            arrow(-1.3F * way, -0.2F * way);
+            arrow(-0.2F * way, 0.9F * way);
+            bar(1.1F * way);
+            break;
+        }
+        case Icon::Plus: bar(0); [[fallthrough]];
+        case Icon::Minus: draw.AddRectFilled(at(-1, -0.2F), at(1, 0.2F), color, 1); break;
+        case Icon::Fork:
+            for (const float y : {-0.8F, 0.8F}) {
+                draw.AddBezierCubic(at(-1.3F, 0), at(0.1F, 0), at(-0.4F, y), at(0.9F, y), color, line);
+                draw.AddCircleFilled(at(0.95F, y), 0.4F * size, color);
+            }
+            break;
+        case Icon::Save:
+            for (const ImVec2 point : {at(-1.1F, 0.3F), at(-1.1F, 1), at(1.1F, 1), at(1.1F, 0.3F)})
+                draw.PathLineTo(point);
+            draw.PathStroke(color, 0, line);
+            draw.AddRectFilled(at(-0.17F, -1.2F), at(0.17F, -0.2F), color);
+            draw.AddTriangleFilled(at(-0.65F, -0.3F), at(0.65F, -0.3F), at(0, 0.5F), color);
             break;
         case Icon::Restart:
             draw.PathArcTo(middle, size, -2.5F, 2.7F, 24);
@@ -167,10 +198,11 @@ void tooltip(std::string_view text, std::string_view detail) {
     ImGui::EndTooltip();
 }
 
-bool button(std::string_view label, const Rect& box) {
-    const bool clicked = clickable(label, box);
-    drawBox(box, ImGui::IsItemHovered() ? kChosen : kHovered, px(6));
-    drawText(box, label, {14, false}, kText, 0.5F);
+bool button(std::string_view label, const Rect& box, bool enabled) {
+    const bool clicked = clickable(label, box) && enabled;
+    const ImU32 fill = ImGui::IsItemHovered() ? kChosen : kHovered;
+    drawBox(box, enabled ? fill : kControl, px(6));
+    drawText(box, label, {14, false}, enabled ? kText : withAlpha(kFaintText, 150), 0.5F);
     return clicked;
 }
 

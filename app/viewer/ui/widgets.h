@@ -24,7 +24,14 @@ enum class Icon : std::uint8_t {
     Dot,
     Up,
     Folder,
-    File
+    File,
+    StepBack,
+    ToStart,
+    ToEnd,
+    Plus,
+    Minus,
+    Fork,
+    Save
 };
 
 /// Begins a fixed window without a background. Pair it with ImGui::End().
@@ -66,7 +73,7 @@ Rect heading(std::string_view text, ImU32 color = kDimText, float room = 0);
 /// For the last item. `detail` follows in small type.
 void tooltip(std::string_view text, std::string_view detail = {});
 
-bool button(std::string_view label, const Rect& box);
+bool button(std::string_view label, const Rect& box, bool enabled = true);
 bool iconButton(std::string_view id, const Rect& box, Icon icon, ImU32 fill = kControl);
 
 /// A button that shows whether it is the one chosen, in `accent`.
