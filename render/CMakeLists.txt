@@ -20,6 +20,7 @@ add_library(jostle_render STATIC
   offscreen.cpp
   outfit.cpp
   overlay.cpp
+  palette.cpp
   paving.cpp
   pen.cpp
   picking.cpp
@@ -33,7 +34,8 @@ add_library(jostle_render STATIC
   sphere_overlay.cpp
   target_overlay.cpp
   trail.cpp
-  visuals.cpp)
+  visuals.cpp
+  wakes.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "engine/crowd/crowd.h"
+#include "render/contact_overlay.h"
 #include "render/pen.h"
 
 namespace jostle::render {
@@ -146,14 +147,6 @@ void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale) {
     pen.dot(origin, kNormalColor, 5);
     pen.dot(centre, kNormalColor, 12);
     pen.dot(centre, {}, 7);
-}
-
-Vec3f clusterColor(int cluster) {
-    static const std::array kColors{colorFromHex(0xFF8A5C), colorFromHex(0x5CC8FF), colorFromHex(0xB6F25C),
-                                    colorFromHex(0xD98CFF), colorFromHex(0x3FE0C5), colorFromHex(0xFF6FA5),
-                                    colorFromHex(0xFFC95C), colorFromHex(0x8C9EFF), colorFromHex(0x5CE87A),
-                                    colorFromHex(0xFF5C5C), colorFromHex(0xF2E8C9)};
-    return kColors[static_cast<unsigned>(cluster) % kColors.size()];
 }
 
 }  // namespace jostle::render

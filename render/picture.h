@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "engine/model/model.h"
@@ -10,6 +11,9 @@
 #include "render/gait.h"
 
 namespace jostle::render {
+
+/// The outline of a dot.
+enum class Glyph : std::uint8_t { Disc, Triangle, Square, Diamond, Cross, Ring, Quartered };
 
 /// A line, an arrow or (with both ends alike) a dot, of a fixed width on the screen.
 struct Stroke {
@@ -20,6 +24,7 @@ struct Stroke {
 
     /// A part of a curve has no rim of its own, and each of its ends has its own depth.
     bool inCurve = false;
+    Glyph glyph = Glyph::Disc;
 };
 
 /// A clear sphere with lines on it.
@@ -28,6 +33,27 @@ struct Globe {
     double radius = 0;
     Vec3f color;  ///< sRGB.
 };
+
+/// A clear cone, open at its base.
+struct Cone {
+    Vec3 apex, base;    ///< The two ends of its axis.
+    double radius = 0;  ///< Of the base [m].
+    Vec3f color;        ///< sRGB.
+};
+
+/// Cuts away all that lies on the side of a plane to which its normal points.
+struct Section {
+    Vec3 point;
+    Vec3 normal;  ///< Of unit length.
+
+    bool operator==(const Section&) const = default;
+
+    /// Positive on the side that is cut away [m].
+    [[nodiscard]] double heightOf(const Vec3& at) const { return dot(normal, at - point); }
+};
+
+/// How a body is drawn. A veiled one is see-through, and casts no shadow.
+enum class Presence : std::uint8_t { Solid, Veiled, Hidden };
 
 enum class Quality : std::uint8_t { Fast, Best };
 
@@ -60,6 +86,20 @@ struct Picture {
     std::vector<Globe> globes;
 
     std::vector<Gait> gaits{};  ///< One for each of Crowd::people. With none, they stand.
+
+    std::vector<Cone> cones{};                  ///< Hidden as strokes are.
+    std::vector<std::optional<Vec3f>> tints{};  ///< By body, in place of all its colours; may be empty.
+    std::vector<Presence> presence{};           ///< By body; empty if all are solid.
+    std::vector<BodyIndex> sought{};            ///< These show through whatever hides them.
+    std::optional<Section> section{};           ///< It spares the ground and the marks.
+
+    /// Another world under the same camera. Its veiled bodies are laid over this one's.
+    std::shared_ptr<const Picture> ghost{};
+
+    [[nodiscard]] Presence presenceOf(BodyIndex body) const {
+        return presence.empty() ? Presence::Solid : presence[body];
+    }
+    [[nodiscard]] bool cutsAway(const Vec3& point) const { return section && section->heightOf(point) > 0; }
 };
 
 /// Whether nothing differs by more than a small part of a pixel, so that one picture can stand for the other.

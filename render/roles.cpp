@@ -20,7 +20,7 @@ std::vector<Role> rolesOf(const Model& model, bool collisionShapes) {
             roles[model.crowd->ground] = Role::Paving;
     }
     for (std::size_t i = 0; i < roles.size(); ++i) {
-        if (model.info[i].carrier) roles[i] = Role::Unseen;
+        if (!model.info[i].shown()) roles[i] = Role::Unseen;
     }
     return roles;
 }

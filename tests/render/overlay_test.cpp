@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "render/contact_overlay.h"
 #include "render/trail.h"
 
 using namespace jostle;

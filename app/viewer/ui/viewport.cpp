@@ -1,7 +1,10 @@
 #include "app/viewer/ui/viewport.h"
 
+#include <imgui_impl_opengl3.h>
+
 #include "app/viewer/ui/hud.h"
 #include "app/viewer/ui/robot_panel.h"
+#include "render/contact_overlay.h"
 
 namespace jostle::app {
 namespace {
@@ -34,12 +37,14 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
     followRobot(frame);
 
     beginPanel("view", area, {0, 0});
+    area_ = area;
+    labels_ = ImGui::GetWindowDrawList();
     // What floats over the view comes first, and so has the first claim on the mouse.
     for (std::size_t i = 0; i < panes_.size(); ++i) {
         drawPaneHeader(frame.snapshot.worlds[i], panes_[i].header);
         drawPaneFlags(frame, frame.snapshot.worlds[i], panes_[i].area);
     }
-    drawViewControls(frame, area);
+    if (!capture_) drawViewControls(frame, area);
     takeMouse(frame, area);
     camera_.frame(framed_);
     scaleOverlays(frame);
@@ -64,6 +69,28 @@ void Viewport::draw(GLuint framebuffer) {
     }
     for (std::size_t i = panes_.size(); i < views_.size(); ++i) views_[i].forget();
     pictures_.clear();
+}
+
+render::Image Viewport::image() const {
+    const auto pixels = [](float length) { return static_cast<int>(density() * length); };
+    const int width = std::max(pixels(area_.width), 1), height = std::max(pixels(area_.height), 1);
+    render::Target target;
+    target.bind(width, height, 0);
+    const ImVec4 panel = ImGui::ColorConvertU32ToFloat4(kPanel);
+    glClearColor(panel.x, panel.y, panel.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+        const Rect& area = panes_[i].area;
+        views_[i].target().copyTo(target.framebuffer(), pixels(area.x - area_.x),
+                                  pixels(area_.bottom() - area.bottom()));
+    }
+    ImDrawData labels;
+    labels.AddDrawList(labels_);
+    labels.DisplayPos = {area_.x, area_.y};
+    labels.DisplaySize = {area_.width, area_.height};
+    labels.FramebufferScale = ImGui::GetIO().DisplayFramebufferScale;
+    ImGui_ImplOpenGL3_RenderDrawData(&labels);
+    return render::readPixels(target.framebuffer(), width, height);
 }
 
 void Viewport::frameSubject(const Frame& frame) {
@@ -93,7 +120,7 @@ ImVec2 Viewport::toWindow(const Pane& pane, const render::Pixel& pixel) {
 
 void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_point now) {
     const auto& worlds = frame.snapshot.worlds;
-    const double phase = frame.snapshot.playhead.at(now);
+    const double phase = capture_ ? 1 : frame.snapshot.playhead.at(now);
     Rect first = area, second = area;
     if (worlds.size() > 1 && area.width >= 0.9F * area.height) {
         first.width = second.width = std::floor(area.width / 2 - 1);
@@ -162,6 +189,7 @@ void Viewport::scaleOverlays(const Frame& frame) {
 
 render::Quality Viewport::chooseQuality(const Frame& frame, Clock::time_point now) {
     if (std::exchange(lastCamera_, camera_) != camera_ || !frame.settings.paused) lastMotion_ = now;
+    if (capture_) return *capture_;
     if (!frame.ui.autoQuality) return frame.ui.look.quality;
     const bool refine = now - lastMotion_ >= kSettlingTime && panes_.front().poses.size() <= kMostBodiesRefined;
     return !software_ || refine ? render::Quality::Best : render::Quality::Fast;

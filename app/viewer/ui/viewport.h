@@ -2,6 +2,7 @@
 
 #include "app/viewer/ui/frame.h"
 #include "render/joint_overlay.h"
+#include "render/offscreen.h"
 #include "render/picking.h"
 #include "render/renderer.h"
 #include "render/target_overlay.h"
@@ -25,6 +26,13 @@ public:
 
     /// Draws the pictures that changed, and copies all of them into `framebuffer`.
     void draw(GLuint framebuffer);
+
+    /// While it has a quality, the view shows the end of the last step at that quality, and nothing that is clicked.
+    /// It acts from the next build().
+    void setCapture(std::optional<render::Quality> quality) { capture_ = quality; }
+
+    /// The view as draw() last left it, with its headers and legend, but no panel, dialog or tooltip.
+    [[nodiscard]] render::Image image() const;
 
     /// Moves the camera to show what is selected, or else the whole scene.
     void frameSubject(const Frame& frame);
@@ -54,6 +62,10 @@ private:
     render::Quality chooseQuality(const Frame& frame, Clock::time_point now);
 
     void markTargets(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const;
+
+    // In viewport_pick.cpp. Both go by what the active pane shows.
+    void selectAt(const Frame& frame, const render::Pixel& pixel) const;
+    [[nodiscard]] std::optional<render::BodyHit> bodyAt(const Frame& frame, const render::Pixel& pixel) const;
 
     // In viewport_camera.cpp.
     void aimAtRun(const SceneInfo* was, const SceneInfo& is, std::vector<render::Ball> subject);
@@ -96,6 +108,9 @@ private:
     Pose targetAtPress_;
     render::Pixel pressed_;
 
+    Rect area_;
+    ImDrawList* labels_ = nullptr;  ///< All that is written over the view in this frame.
+    std::optional<render::Quality> capture_;
     std::vector<Pane> panes_;
     std::vector<render::Picture> pictures_;
     bool software_ = render::isSoftwareRenderer();
