@@ -18,6 +18,8 @@ struct SceneCamera {
     Vec3 eye, target;
 };
 
+struct SceneOrigin;
+
 struct Scene {
     std::string name;         ///< A built-in scene's name, or the file's.
     std::string description;  ///< What to watch for; may be empty.
@@ -29,6 +31,9 @@ struct Scene {
     std::optional<bool> baselinePasses;  ///< All the expectations, on its defaults. Known for some built-in scenes.
     std::vector<std::string> warnings;
     std::vector<std::string> files{};  ///< All those on disk that it was read from.
+
+    /// The JSON that it was read from, if any. Saving keeps what that says of the parts that have not changed.
+    std::shared_ptr<const SceneOrigin> origin{};
 };
 
 struct BuiltinScene {

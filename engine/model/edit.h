@@ -12,17 +12,19 @@ struct AddBody {
     BodySpec body;
 };
 
-/// Its joints go with it.
+/// Its joints go with it. A robot's jointed links and a crowd's bodies cannot be removed.
 struct RemoveBody {
     BodyIndex body = 0;
 };
 
-/// Undoes RemoveBody.
+/// Undoes RemoveBody. If its joints would no longer meet, all that they join goes back to its start.
 struct RestoreBody {
     BodyIndex body = 0;
 };
 
 /// Puts a body somewhere, now and for the scene's start. All is in terms of the body frame.
+/// A body with joints or a path takes those along, and all that is joined to it but the ground. That whole is shifted
+/// alike now and at the start, by what brings the body to `startPose` if there is one, and otherwise to `pose`.
 struct MoveBody {
     BodyIndex body = 0;
     Pose pose;

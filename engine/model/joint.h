@@ -106,7 +106,10 @@ struct Joint {
     double armature = 0;
     double startPosition = 0;
     Coupling coupling{};
-    bool removed = false;  ///< With one of its bodies. It keeps its place, and holds nothing.
+
+    /// With one of its bodies. It keeps its place and its type, but has no drive, and both its ends are at that body's
+    /// centre.
+    bool removed = false;
 };
 
 /// What a controller asks of a hinge's or slider's position motor with gains, for one step and in place of its target:

@@ -111,10 +111,11 @@ struct Keyframe {
     Pose pose;
 };
 
-/// Takes a kinematic body from its initial pose at time 0 through keyframes, whose times are positive and rise.
+/// Takes a kinematic body from its initial pose at time 0 through keyframes, whose times rise. If the first is
+/// negative, the path began then, and the initial pose lies on it.
 struct Path {
     std::vector<Keyframe> keyframes;
-    bool loop = false;   ///< After the last keyframe, go on as from time 0. Otherwise stay there.
+    bool loop = false;   ///< After the last keyframe, go on as from its beginning. Otherwise stay there.
     bool smooth = true;  ///< Start and stop gently at each keyframe. Otherwise keep a steady speed between them.
 };
 
@@ -142,7 +143,12 @@ struct RemovedBody {
     BodyIndex index = 0;
     Body body;
     Twist velocity;
-    Path path{};
+};
+
+/// The same for a joint that went with one.
+struct RemovedJoint {
+    int index = 0;
+    Joint joint;
 };
 
 /// The part of a world that a step leaves alone. A running simulation shares it as a constant; an edit makes a copy.
@@ -155,6 +161,7 @@ struct Model {
     std::vector<BodyInfo> info;  ///< One for each body.
     std::vector<std::pair<BodyIndex, Path>> paths;
     std::vector<RemovedBody> removedBodies;
+    std::vector<RemovedJoint> removedJoints;
     std::vector<Joint> joints;
     std::vector<std::string> jointNames;  ///< One for each joint; may be empty strings.
 

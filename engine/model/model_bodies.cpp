@@ -89,6 +89,7 @@ BodyIndex Model::addBody(const BodySpec& spec) {
     const Pose pose = body.framesDiffer ? origin * inverse(body.frame) : origin;
     const auto index = static_cast<BodyIndex>(bodies.size());
     info.push_back({spec.name, spec.color, pose, body.isStatic() ? Twist{} : massVelocity(body, pose, spec.velocity)});
+    info.back().thrown = spec.thrown;
     bodies.push_back(std::move(body));
     if (!path.keyframes.empty()) paths.emplace_back(index, std::move(path));
     return index;

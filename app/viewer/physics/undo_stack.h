@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -23,14 +24,24 @@ enum class EditRole : std::uint8_t {
 class UndoStack {
 public:
     /// Call it with the simulation as it is before the edit, on a copy if the edit may be refused.
-    void note(EditRole /*role*/, const Edit& /*edit*/, const Simulation& /*before*/) {}
+    /// It notes the edits of bodies, and SetMaterial.
+    void note(EditRole role, const Edit& edit, const Simulation& before);
 
     /// To be applied with the role of that name.
-    [[nodiscard]] std::optional<Edit> undoEdit() const { return {}; }
-    [[nodiscard]] std::optional<Edit> redoEdit() const { return {}; }
+    [[nodiscard]] std::optional<Edit> undoEdit() const;
+    [[nodiscard]] std::optional<Edit> redoEdit() const;
+
+    /// Such as "Undo move crate". Empty if there is nothing to undo or redo.
+    [[nodiscard]] std::string undoLabel() const;
+    [[nodiscard]] std::string redoLabel() const;
 
     /// Equal for two stacks that hold the same changes, and 0 with none.
-    [[nodiscard]] std::uint64_t version() const { return 0; }
+    [[nodiscard]] std::uint64_t version() const;
+
+private:
+    struct Step;
+
+    std::shared_ptr<const Step> done_, undone_;  ///< The heads of two lists, whose tails copies share.
 };
 
 }  // namespace jostle::app

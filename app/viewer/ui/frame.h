@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/viewer/physics/snapshot.h"
-#include "app/viewer/ui/projectiles.h"
+#include "app/viewer/ui/edit_state.h"
 #include "app/viewer/ui/widgets.h"
 #include "render/overlay.h"
 
@@ -78,6 +78,7 @@ struct UiState {
     std::optional<Export> exportAsked;            ///< Until the exporter takes it up.
     GizmoMode gizmo = GizmoMode::Move;
     bool snapping = false;
+    EditState edit;
     std::optional<SceneCamera> camera;  ///< Where the view's is.
     int dismissedNotice = 0;
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
