@@ -68,8 +68,8 @@ TEST_CASE("The panels tile the window and leave room for the view, at any size")
     const float width = GENERATE(64.0F, 333.0F, 800.0F, 1280.0F, 1601.0F, 3840.0F);
     const float height = GENERATE(64.0F, 477.0F, 720.0F, 2160.0F);
     const Layout layout = arrange(width, height, interfaceScale(width, height, GENERATE(1.0F, 2.0F)), true);
-    const std::array parts{layout.toolbar, layout.scenes, layout.sidebar, layout.caption,
-                           layout.view,    layout.plots,  layout.status};
+    const std::array parts{layout.toolbar, layout.scenes,   layout.sidebar, layout.caption,
+                           layout.view,    layout.timeline, layout.plots,   layout.status};
     double area = 0;
     for (const Rect& a : parts) {
         area += a.width * a.height;

@@ -21,16 +21,17 @@ std::string asCell(std::string_view name) {
     return text + '"';
 }
 
+}  // namespace
+
 float separationAt(const Snapshot& snapshot, double time) {
-    if (snapshot.fork) {
+    if (snapshot.fork && time >= snapshot.fork->time) {
+        if (time == snapshot.fork->time) return 0;
         const SharedLog<Separation>& log = snapshot.fork->separation;
         const std::size_t place = log.countWhile([&](const Separation& item) { return item.time < time; });
-        if (place < log.size() && log[place].time == time) return log[place].distance;
+        if (place < log.size()) return log[place].distance;
     }
     return std::numeric_limits<float>::quiet_NaN();
 }
-
-}  // namespace
 
 std::string plotsAsCsv(const Snapshot& snapshot) {
     std::string text = "branch,solver,step,time,steps";

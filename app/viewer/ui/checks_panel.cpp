@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/format.h"
 
 namespace jostle::app {
@@ -77,7 +78,9 @@ void drawResult(const Frame& frame, const WorldSnapshot& world, std::size_t inde
     drawIcon(badge.icon, {sign.x - px(5), sign.y - px(2), px(22), sign.height + 2 * px(2)}, badge.color);
     drawText(row.cutLeft(px(56)), badge.word, {14, true}, badge.color);
     if (frame.snapshot.worlds.size() > 1) {
-        drawText(row.cutLeft(px(66)), capitalized(name(world.solver)), kSmall, solverColor(world.solver));
+        const std::size_t branch = &world - frame.snapshot.worlds.data();
+        drawText(row.cutLeft(px(66)), capitalized(branchName(frame.snapshot, branch)), kSmall,
+                 branchColor(frame.snapshot, branch));
     }
     if (!judged) return;
     const std::string value = valueText(expectation, result.value);
@@ -203,9 +206,9 @@ void drawChecksFlag(const Frame& frame, const WorldSnapshot& world, Rect& row) {
         if (!frame.snapshot.interference.empty() || world.since > 0) text += " · disturbed";
     }
 
-    Rect flag = frame.anchor(fmt::format("checks {}", name(world.solver)),
+    Rect flag = frame.anchor("checks " + branchName(frame.snapshot, &world - frame.snapshot.worlds.data()),
                              row.cutLeft(std::min(textWidth(text, {14, true}) + row.height + px(10), row.width)));
-    ImGui::PushID(static_cast<int>(world.solver));
+    ImGui::PushID(&world - frame.snapshot.worlds.data() == 0 ? "A" : "B");
     if (clickable("checks", flag)) {
         frame.ui.tab = Tab::Checks;
         frame.ui.panels = true;

@@ -111,7 +111,7 @@ void drawCrowdPanel(const Frame& frame) {
 }
 
 void drawPersonFigures(const Frame& frame, int person) {
-    const Person& who = frame.snapshot.worlds.front().model->crowd->people[person];
+    const Person& who = frame.world().model->crowd->people[person];
     const Table table(frame.snapshot);
     table.header(fmt::format("IN GROUP {}", who.group + 1));
     table.number("Walking speed", "m/s", [&](WorldRef w) {

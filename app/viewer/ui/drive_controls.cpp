@@ -89,7 +89,7 @@ private:
         motor.mode = mode;
         motor.target = mode == initial_.motor.mode ? initial_.motor.target : Vec3{};
         if (mode != MotorMode::Position || mode == initial_.motor.mode) return;
-        const WorldSnapshot& world = frame_.snapshot.worlds.back();
+        const WorldSnapshot& world = frame_.world();
         motor.target = readJoint(joint_, world.joints[index_], world.poses, world.velocities).position;
         for (int axis = 0; axis < 3; ++axis) motor.target[axis] = std::round(1e4 * motor.target[axis]) / 1e4;
     }

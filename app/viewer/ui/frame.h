@@ -99,10 +99,11 @@ struct UiState {
          {Plot::Flow, Plot::Density, Plot::Compression, Plot::Penetration, Plot::StepTime, Plot::Stages,
           Plot::PersonContacts, Plot::WalkingSpeed}}};
 
-    /// Shows its numbers too.
+    /// Shows its numbers too, unless it is a body to be edited.
     void select(const Selection& chosen) {
         selection = chosen;
-        if (!std::holds_alternative<std::monostate>(chosen)) tab = Tab::Inspect;
+        const bool editing = tab == Tab::Edit && std::holds_alternative<BodyIndex>(chosen);
+        if (!editing && !std::holds_alternative<std::monostate>(chosen)) tab = Tab::Inspect;
     }
 
     void showJoint(int chosen) {

@@ -4,10 +4,12 @@
 
 #include <filesystem>
 
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/message.h"
+#include "app/viewer/ui/overlay_controls.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/robot_panel.h"
 
@@ -38,13 +40,23 @@ void beginCard(const char* id, ImVec2 place, ImVec2 pivot, float width, float mo
 }
 
 void drawTimeFlag(const Frame& frame, Rect& row) {
-    const auto& slowedTo = frame.snapshot.slowedTo;
-    if (!frame.settings.paused && !slowedTo) return;
-    const std::string text =
-        slowedTo && !frame.settings.paused ? fmt::format("Slowed to {:.2g}×", *slowedTo) : "Paused";
+    const Snapshot& snapshot = frame.snapshot;
+    const bool past = snapshot.steps < snapshot.timeline.lastStep, slowed = snapshot.slowedTo && !frame.settings.paused;
+    std::string text = frame.settings.paused ? "Paused" : "";
+    if (past) text = frame.settings.paused ? "In the past" : "Replaying";
+    if (snapshot.timeline.playback) text = "Recording";
+    if (slowed) text = fmt::format("Slowed to {:.2g}×", *snapshot.slowedTo);
+    if (text.empty()) return;
     const Rect flag = row.cutRight(textWidth(text, kStrong) + px(24));
+    row.cutRight(px(4));
+    if (past && !snapshot.timeline.playback) {
+        clickable("past", flag);
+        tooltip(
+            "Running on from here repeats the history exactly. A change made here replaces all that followed; fork "
+            "first to keep it.");
+    }
     drawBox(flag, kCard, px(7));
-    drawText(flag, text, kStrong, frame.settings.paused ? kText : kWarning, 0.5F);
+    drawText(flag, text, kStrong, slowed ? kWarning : kText, 0.5F);
 }
 
 void drawProjectileChoice(const Frame& frame, Rect row) {
@@ -68,6 +80,17 @@ void drawProjectileChoice(const Frame& frame, Rect row) {
     drawText(box, label, kBody, kDimText, 1);
 }
 
+/// Where the solvers do not tell the branches apart, it says what does.
+std::string subtitleOf(const Snapshot& snapshot, std::size_t branch) {
+    const auto& worlds = snapshot.worlds;
+    if (snapshot.fork && worlds.front().solver == worlds.back().solver) {
+        if (branch == 0) return "the original";
+        const std::size_t differences = snapshot.fork->differences.size();
+        return differences == 0 ? "the same settings" : counted(differences, "difference", "differences");
+    }
+    return worlds[branch].solver == SolverKind::Baseline ? "sequential impulses" : "clustered forces";
+}
+
 std::vector<LegendEntry> legendEntries(const render::Overlays& overlays, const Legend& legend) {
     std::vector<LegendEntry> entries;
     if (overlays.contacts || legend.spheres) {
@@ -87,7 +110,8 @@ std::vector<LegendEntry> legendEntries(const render::Overlays& overlays, const L
 
 }  // namespace
 
-void drawPaneHeader(const WorldSnapshot& world, Rect header) {
+void drawPaneHeader(const Snapshot& snapshot, std::size_t branch, Rect header) {
+    const WorldSnapshot& world = snapshot.worlds[branch];
     const auto measured = [&](double value, std::string_view unit) {
         return world.measuredSteps > 0 ? quantity(value, unit) : "–";
     };
@@ -100,15 +124,21 @@ void drawPaneHeader(const WorldSnapshot& world, Rect header) {
         figures.insert(figures.begin() + 1, {"torque compliance", quantity(100 * *compliance, "%", true, 4), px(124)});
     }
 
-    const ImU32 color = solverColor(world.solver);
+    const ImU32 color = branchColor(snapshot, branch);
     drawBox(header, withAlpha(color, 20), 0);
     drawBox(header.cutTop(px(2)), color, 0);
     Rect row{header.x + px(14), header.y + px(6), header.width - px(22), header.height - px(12)};
-    const std::string_view method = world.solver == SolverKind::Baseline ? "sequential impulses" : "clustered forces";
-    const bool narrow = row.width < px(kNameWidth) + figures.front().width;
-    Rect title = row.cutLeft(px(narrow ? 96 : kNameWidth));
-    drawText(narrow ? title : title.cutTop(px(22)), capitalized(name(world.solver)), {20, true}, color);
-    if (!narrow) drawText(title, method, kSmall, kDimText);
+    if (snapshot.worlds.size() > 1) {
+        drawBranchBadge(snapshot, branch, Rect(row).cutTop(px(24)).cutLeft(px(20)));
+    }
+    const float indent = snapshot.worlds.size() > 1 ? px(26) : 0;
+    Rect title =
+        row.cutLeft(std::min(px(kNameWidth), std::max(row.width - figures.front().width + px(16), indent + px(98))));
+    Rect top = title.cutTop(px(22));
+    top.cutLeft(indent);
+    drawText(top, capitalized(name(world.solver)), {20, true}, color);
+    title.cutRight(px(4));
+    drawText(title, subtitleOf(snapshot, branch), kSmall, kDimText);
     for (const Figure& figure : figures) {
         if (figure.width - px(16) > row.width) continue;
         Rect cell = row.cutLeft(figure.width);
@@ -147,7 +177,7 @@ void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& a
             if (!arm.phase.empty()) flag(std::string(arm.phase), kText);
         }
     }
-    if (frame.settings.params.sleeping) {
+    if (world.params.sleeping) {
         std::size_t asleep = 0;
         for (std::size_t i = 0; i < world.asleep.size(); ++i)
             asleep += world.asleep[i] && !world.model->info[i].carrier;
@@ -163,24 +193,7 @@ void drawViewControls(const Frame& frame, const Rect& view) {
         drawText(row, "Tab shows the panels", kSmall, kDimText);
         return;
     }
-    const auto chip = [&](const char* label, bool& on, const char* help, const char* key) {
-        const Rect box = frame.anchor(label, row.cutLeft(textWidth(label, kStrong) + px(22)));
-        drawBox(box, kCard, px(6));
-        if (choice(label, box, on, hexColor(0xD5DAE3))) on = !on;
-        tooltip(help, key);
-        row.cutLeft(px(4));
-    };
-    render::Overlays& overlays = frame.ui.overlays;
-    chip("Contacts", overlays.contacts, "Each contact's frame: its normal and both tangents. Click one to inspect it.",
-         "C");
-    chip("Forces", overlays.forces, "The force at each contact, on the upper body.", "A");
-    chip("Clusters", overlays.clusters, "Contacts that are solved together share a colour.", "K");
-    // Of a robot's joints, only the one in the Joints tab has a sign among its visual meshes.
-    const Model& model = *frame.snapshot.scene->model;
-    if (frame.ui.tab == Tab::Joints || (frame.ui.look.collisionShapes && !model.joints.empty()) ||
-        std::ranges::any_of(model.joints, [&](const Joint& joint) { return robotOf(model, joint.b) < 0; })) {
-        chip("Joints", frame.ui.joints, "Each joint's axis, limits, spring and motor. Click one to control it.", "J");
-    }
+    drawOverlayChips(frame, row);
     drawProjectileChoice(frame, row);
 }
 
@@ -229,6 +242,13 @@ void drawNotice(const Frame& frame, const Rect& view) {
         ImGui::SetClipboardText(notice->text.c_str());
     drawText(title, notice->title, kStrong, color);
     drawMessage(notice->text, kBody, kText);
+    if (notice->offersReload) {
+        const Rect box = frame.anchor("reload", reserve(0, px(26)).cutLeft(px(210)));
+        if (button("Reload, and drop my edits", box)) {
+            frame.send(Reload{true});
+            frame.ui.dismissedNotice = notice->id;
+        }
+    }
     ImGui::End();
 }
 

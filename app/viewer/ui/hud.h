@@ -8,8 +8,8 @@ namespace jostle::app {
 /// Of the strip above each pane, in design units.
 inline constexpr float kHeaderHeight = 52;
 
-/// Names the pane's solver and gives its headline figures.
-void drawPaneHeader(const WorldSnapshot& world, Rect header);
+/// Names the pane's branch and solver, and gives its headline figures.
+void drawPaneHeader(const Snapshot& snapshot, std::size_t branch, Rect header);
 
 /// In the pane's top corners: how its checks and its arms stand, what a robot's file needed, and how many bodies sleep.
 void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& area);

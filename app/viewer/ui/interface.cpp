@@ -7,6 +7,8 @@
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/keys.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/time_axis.h"
+#include "app/viewer/ui/timeline.h"
 
 namespace jostle::app {
 namespace {
@@ -21,6 +23,7 @@ void drawRules(const Layout& layout) {
     };
     rule(0, layout.toolbar.bottom() - 1, layout.toolbar.width, 1);
     rule(0, layout.plots.y, layout.plots.width, 1);
+    rule(0, layout.timeline.y, layout.timeline.width, 1);
     rule(0, layout.status.y, layout.status.width, 1);
     rule(layout.sidebar.x, layout.sidebar.y, 1, layout.sidebar.height);
     rule(layout.scenes.right() - 1, layout.scenes.y, 1, layout.scenes.height);
@@ -50,6 +53,8 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     chooseTab(snapshot);
     anchors_.clear();
     const Frame frame{snapshot, settings_, state_, [this](Command command) { send(std::move(command)); }, anchors_};
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsAnyItemActive()) state_.scrubbing.reset();
+    if (std::exchange(seenTime_, snapshot.time) != snapshot.time && !state_.scrubbing) showPresent(frame);
     const Layout layout = arrange(size.x, size.y, scale, state_.panels);
     viewport_.build(frame, layout.view, Clock::now());
     if (const auto& notice = snapshot.notice; notice && std::exchange(seenNotice_, notice->id) != notice->id) {
@@ -118,6 +123,7 @@ void Interface::chooseTab(const Snapshot& snapshot) {
     if (!newScene) return;
     state_.followRobot = !model.robots.empty() && !snapshot.scene->robots.front().wheels.empty();
     seenSource_ = snapshot.scene->source;
+    state_.zoom = {};
     if (state_.tab == Tab::Scenes && !snapshot.scene->robotAlone()) return;
     const Record& record = snapshot.worlds.front().record;
     const bool motorized = !model.joints.empty() && model.joints[state_.joint].drive.motor.mode != MotorMode::Off;
@@ -146,7 +152,8 @@ void Interface::drawPanels(const Frame& frame, const Layout& layout, std::option
     if (!layout.scenes.empty()) drawSceneBrowser(frame, layout.scenes);
     drawSidebar(frame, layout);
     drawPlots(frame, layout.plots);
-    drawStatusBar(frame, layout.status, render::gridSpacing(viewport_.camera()), frameRate);
+    drawTimeline(frame, layout.timeline);
+    drawStatusBar(frame, layout, render::gridSpacing(viewport_.camera()), frameRate);
 }
 
 }  // namespace jostle::app

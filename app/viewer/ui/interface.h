@@ -54,6 +54,7 @@ private:
     std::optional<Clock::time_point> loadingSince_;
     Settings settings_;
     std::optional<std::string> seenSource_;
+    double seenTime_ = 0;
     int seenNotice_ = 0, seenStop_ = 0;
     bool atRest_ = false;
 };

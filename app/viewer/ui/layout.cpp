@@ -41,12 +41,13 @@ Layout arrange(float width, float height, float scale, bool panels) {
     Rect rest{0, 0, width, height};
     if (panels) {
         const float across = width / scale, down = height / scale;
-        layout.twoRowToolbar = across < 1290;
-        layout.toolbar = rest.cutTop(scale * (layout.twoRowToolbar ? 90.0F : 52.0F));
+        layout.narrow = across < 1290;
+        layout.toolbar = rest.cutTop(scale * 52);
         layout.status = rest.cutBottom(scale * 28);
-        layout.plots = rest.cutBottom(scale * std::clamp(0.23F * down, 150.0F, 280.0F));
-        if (across >= 1360) layout.scenes = rest.cutLeft(scale * 244);
+        layout.timeline = rest.cutBottom(scale * 70);
         layout.sidebar = rest.cutRight(scale * 316);
+        layout.plots = rest.cutBottom(scale * std::clamp(0.2F * down, 136.0F, 280.0F));
+        if (across >= 1360) layout.scenes = rest.cutLeft(scale * 244);
         layout.caption = rest.cutTop(scale * 40);
     }
     layout.view = rest;

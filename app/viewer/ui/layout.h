@@ -20,7 +20,7 @@ struct Rect {
 /// The parts of the window, which tile it. One that is not shown is empty.
 struct Layout {
     Rect toolbar, scenes, sidebar, caption, view, timeline, plots, status;
-    bool twoRowToolbar = false;
+    bool narrow = false;  ///< The choice of device is in the status bar, as the toolbar has no room for it.
 };
 
 /// Pixels to one unit of the design: the display's own scale, or less in a window too small for that.

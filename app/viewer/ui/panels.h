@@ -12,7 +12,7 @@ void drawSidebar(const Frame& frame, const Layout& layout);
 void drawPlots(const Frame& frame, const Rect& area);
 
 /// `frameRate` is empty where there are no frames to count, as in a screenshot.
-void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std::optional<FrameRate> frameRate);
+void drawStatusBar(const Frame& frame, const Layout& layout, double gridSpacing, std::optional<FrameRate> frameRate);
 
 /// The numbers of what is selected, or else of the run, at the cursor of the present window.
 void drawInspector(const Frame& frame);

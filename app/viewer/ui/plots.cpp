@@ -1,8 +1,7 @@
 #include <fmt/format.h>
-#include <implot.h>
 
-#include <limits>
-
+#include "app/viewer/physics/plot_csv.h"
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/plot_parts.h"
@@ -12,93 +11,64 @@
 namespace jostle::app {
 namespace {
 
-void setValueAxis(const Series& series, std::span<const Curve> curves, double mostTicks) {
-    const auto label = [&](double tick) { return quantity(tick, series.unit, true); };
-    double low = std::numeric_limits<double>::max(), high = 0;
-    for (const Curve& curve : curves) {
-        for (const double value : curve.values) {
-            if (!std::isfinite(value)) continue;
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-    if (!series.logarithmic) {
-        const double step = roundStep(std::max(high / mostTicks, 1.0)),
-                     top = step * std::max(std::ceil(high / step), 1.0);
-        ImPlot::SetupAxisLimits(ImAxis_Y1, -0.04 * top, 1.04 * top, ImPlotCond_Always);
-        setTicks(ImAxis_Y1, multiples(step, 0, top), label);
-        return;
-    }
-    if (high == 0) std::tie(low, high) = std::pair{series.floor, 1e6 * series.floor};
-    const double first = std::floor(std::log10(low) + 1e-6), last = std::max(std::ceil(std::log10(high)), first + 2);
-    const double margin = 0.04 * (last - first);
-    double step = std::ceil((last - first) / mostTicks);
-    if (step == 2 && last - first >= 6) step = 3;  // On the SI prefixes.
-    std::vector<double> ticks = multiples(step, first, last);
-    for (double& tick : ticks) tick = std::pow(10.0, tick);
-    ImPlot::SetupAxisScale(ImAxis_Y1, ImPlotScale_Log10);
-    ImPlot::SetupAxisLimits(ImAxis_Y1, std::pow(10.0, first - margin), std::pow(10.0, last + margin),
-                            ImPlotCond_Always);
-    setTicks(ImAxis_Y1, ticks, label);
-}
+constexpr float kLeastCardWidth = 212;
+constexpr double kLeastSeparation = 1e-12;  ///< On a logarithmic axis [m].
 
-void drawValuesAt(const Snapshot& snapshot, Plot plot, double time) {
-    for (const WorldSnapshot& world : snapshot.worlds) {
-        const SolverKind solver = world.solver;
-        const Sample* sample = world.history.at(time);
-        if (sample == nullptr) continue;
-        const Rect row = reserve(px(160), px(16));
-        drawText(row, capitalized(name(solver)), kBody, solverColor(solver));
-        drawText(row, quantity((*sample)[plot], seriesOf(plot).unit), kBody, kText, 1);
-    }
-}
-
-void drawCurves(const Snapshot& snapshot, Plot plot, const Rect& area) {
-    const auto size = [&](const Sample& sample) {
-        return std::isnan(sample[plot]) ? sample[plot] : std::max<double>(std::abs(sample[plot]), seriesOf(plot).floor);
-    };
+void drawCurves(const Frame& frame, Plot plot, const Rect& area) {
+    const Snapshot& snapshot = frame.snapshot;
+    const Series& series = seriesOf(plot);
     std::vector<Curve> curves;
-    for (std::size_t i = 0; i < snapshot.worlds.size(); ++i)
-        curves.push_back(curveOf(shownSamples(snapshot, i, area.width), size));
-
-    const ScopedFont font(kAxisFont);
-    if (!beginTimePlot(snapshot, area)) return;
-    setValueAxis(seriesOf(plot), curves, std::clamp<double>(std::floor(area.height / px(32)), 2, 6));
-    for (std::size_t i = 0; i < curves.size(); ++i) {
-        // The baseline's line is wider and lies beneath, so that both show where they agree.
-        plotCurve(curves[i], solverColor(snapshot.worlds[i].solver), i == 0 ? 2.3F : 1.7F);
+    for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
+        // A's line is wider and lies beneath, so that both show where they agree.
+        CurveBuilder builder(shownSpan(frame), area.width, branch + 1 < snapshot.worlds.size() ? 2.3F : 1.6F);
+        const double since = branch > 0 && snapshot.fork ? snapshot.fork->time : 0;
+        for (const Sample* sample : shownSamples(frame, branch, area.width)) {
+            if (sample->time >= since)
+                builder.add(sample->time, sample->extremesOf(plot), branchColor(snapshot, branch, *sample));
+        }
+        builder.finish(curves);
     }
-    drawCursor([&](double time) { drawValuesAt(snapshot, plot, time); });
-    ImPlot::EndPlot();
+    drawTimePlot(
+        frame, area, std::move(curves), {series.unit, isLogarithmic(frame.ui, plot), series.floor}, [&](double time) {
+            for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
+                const Sample* sample = snapshot.worlds[branch].history.at(time);
+                if (sample == nullptr) continue;
+                std::string label = capitalized(name(sample->solver));
+                if (snapshot.worlds.size() > 1) label = fmt::format("{} · {}", branchLetter(branch), label);
+                drawValueRow(label, branchColor(snapshot, branch, *sample), quantity((*sample)[plot], series.unit));
+            }
+        });
 }
 
-void drawReadouts(const Snapshot& snapshot, Plot plot, Rect row) {
-    for (const WorldSnapshot& world : snapshot.worlds) {
-        const Sample recent = world.history.recent(kReadoutSeconds);
-        drawText(row.cutLeft(px(98)), quantity(recent[plot], seriesOf(plot).unit), kStrong, solverColor(world.solver));
+void drawReadouts(const Frame& frame, Plot plot, Rect row) {
+    const float width = std::min(px(98), row.width / 2);
+    for (std::size_t branch = 0; branch < frame.snapshot.worlds.size(); ++branch) {
+        drawText(row.cutLeft(width), quantity(presentSample(frame, branch)[plot], seriesOf(plot).unit), kStrong,
+                 branchColor(frame.snapshot, branch));
     }
 }
 
-/// A row for each stage, with a bar and a figure for each running solver.
-void drawStages(const Snapshot& snapshot, Rect area) {
+/// A row for each stage, with a bar and a figure for each branch.
+void drawStages(const Frame& frame, Rect area) {
+    const Snapshot& snapshot = frame.snapshot;
     std::vector<Sample> recent;
     float longest = 1e-6F;
-    for (const WorldSnapshot& world : snapshot.worlds) {
-        recent.push_back(world.history.recent(kReadoutSeconds));
+    for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
+        recent.push_back(presentSample(frame, branch));
         longest = std::max(longest, std::ranges::max(recent.back().stageMs));
     }
     area.cutTop(px(2));
     const float rowHeight = std::floor(area.height / kStageNames.size());
-    const Font font{rowHeight < px(16) ? 12.0F : 13.0F, false};
+    const Font font{rowHeight < px(16) || area.width < px(210) ? 12.0F : 13.0F, false};
     for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
         Rect row = area.cutTop(rowHeight);
-        drawText(row.cutLeft(px(84)), capitalized(kStageNames[stage]), font, kDimText);
+        drawText(row.cutLeft(textWidth("Narrow phase", font) + px(2)), capitalized(kStageNames[stage]), font, kDimText);
         const float width = std::floor(row.width / static_cast<float>(recent.size()));
         for (std::size_t i = 0; i < recent.size(); ++i) {
             Rect cell = row.cutLeft(width);
             cell = {cell.x + px(4), cell.y + 1, cell.width - px(4), cell.height - 2};
             const float ms = recent[i].stageMs[stage];
-            const ImU32 color = solverColor(snapshot.worlds[i].solver);
+            const ImU32 color = branchColor(snapshot, i);
             drawBox(cell, withAlpha(color, 14), px(2));
             drawBox({cell.x, cell.y, std::round(cell.width * ms / longest), cell.height}, withAlpha(color, 120), px(2));
             cell.cutRight(px(4));
@@ -108,19 +78,29 @@ void drawStages(const Snapshot& snapshot, Rect area) {
 }
 
 Option describe(Plot plot) {
-    if (plot == Plot::Ledger) plot = Plot::Unexplained;
-    if (plot == Plot::Stages)
-        return {"Time in each stage", "Wall time of each part of a step, over the last half second."};
-    if (plot != Plot::Torques) return {seriesOf(plot).label, seriesOf(plot).help};
-    return {"Torques against limits",
-            "Each motor's torque or force, as a share of its limit. The red lines are the limits, and the figure is "
-            "the highest share."};
+    switch (plot) {
+        case Plot::Stages: return {"Time in each stage", "Wall time of each part of a step."};
+        case Plot::Torques:
+            return {"Torques against limits",
+                    "Each motor's torque or force, as a share of its limit. The red lines are the limits, and the "
+                    "figure is "
+                    "the highest share."};
+        case Plot::Ledger:
+            return {
+                "Energy ledger",
+                "Kinetic and potential energy come to the work of the motors and yours, less the losses to friction "
+                "and impacts, plus what is unexplained: the solver's error. The energy at the start is taken off the "
+                "potential."};
+        case Plot::Separation: return {"Separation", "The largest distance between a point of a body in A and in B."};
+        default: return {seriesOf(plot).label, seriesOf(plot).help};
+    }
 }
 
 bool hasSomethingToShow(Plot plot, const Snapshot& snapshot) {
     const Model& model = *snapshot.scene->model;
     if (plot == Plot::Torques)
         return std::ranges::any_of(model.robots, [](const auto& robot) { return !robot->joints.empty(); });
+    if (plot == Plot::Separation) return snapshot.fork.has_value();
     if (plot == Plot::Compliance) return !model.joints.empty();
     return plot < Plot::Flow || plot > Plot::PersonContacts || model.crowd;
 }
@@ -136,54 +116,122 @@ Subject subjectOf(const Model& model) {
     return driven ? Subject::Motors : Subject::Contacts;
 }
 
+/// The menu's columns.
+constexpr std::array<std::string_view, 4> kGroups{"Error", "Energy", "Cost", "Robot and crowd"};
+
+std::size_t groupOf(Plot plot) {
+    using enum Plot;
+    if (plot == EnergyDrift || plot == KineticEnergy || plot == Ledger ||
+        (plot >= PotentialEnergy && plot <= Unexplained))
+        return 1;
+    if (plot == StepTime || plot == Sweeps || plot == Contacts || plot == Stages) return 2;
+    return plot >= Flow && plot <= Torques ? 3 : 0;
+}
+
+void drawMenu(const Frame& frame, Plot& plot) {
+    for (std::size_t group = 0; group < kGroups.size(); ++group) {
+        std::vector<Plot> listed;
+        for (std::size_t i = 0; i < kPlotCount; ++i) {
+            const auto other = static_cast<Plot>(i);
+            if (groupOf(other) == group && hasSomethingToShow(other, frame.snapshot)) listed.push_back(other);
+        }
+        if (listed.empty()) continue;
+        if (group > 0) ImGui::SameLine();
+        ImGui::BeginGroup();
+        drawText(reserve(px(152), px(18)), inCapitals(kGroups[group]), kHeading, kFaintText);
+        for (const Plot other : listed) {
+            const auto [label, help] = describe(other);
+            if (ImGui::Selectable(std::string(label).c_str(), other == plot, 0, {px(152), 0})) plot = other;
+            const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+            std::ignore = frame.anchor(fmt::format("choose {}", label), {corner.x, corner.y, size.x, size.y});
+            tooltip(help);
+        }
+        ImGui::EndGroup();
+    }
+    reserve(1, px(2));
+    if (button("Export all plots as CSV…", frame.anchor("export plots", reserve(px(190), px(24))))) {
+        frame.ui.exportAsked = Export::Plots;
+        ImGui::CloseCurrentPopup();
+    }
+}
+
 /// The title, cut from the left of `row`. It opens a menu of what else the plot can show.
 void drawChooser(const Frame& frame, Plot& plot, Rect& row) {
     const auto [label, help] = describe(plot);
-    Rect title = row.cutLeft(std::min(row.width, textWidth(label, kStrong) + row.height));
+    Rect title = row.cutLeft(std::min(row.width, textWidth(label, kStrong) + px(16)));
     if (clickable("title", frame.anchor(fmt::format("plot {}", label), title))) ImGui::OpenPopup("choose");
-    tooltip(help, "Click to plot something else");
-    drawIcon(Icon::Chevron, title.cutRight(title.height), ImGui::IsItemHovered() ? kText : kFaintText);
+    tooltip(help, "Click to plot something else, or to export");
+    drawIcon(Icon::Chevron, title.cutRight(px(16)), ImGui::IsItemHovered() ? kText : kFaintText);
     drawText(title, label, kStrong, kText);
     if (!ImGui::BeginPopup("choose")) return;
-    for (int i = 0; i <= static_cast<int>(Plot::Stages); ++i) {
-        const auto other = static_cast<Plot>(i);
-        if (hasSomethingToShow(other, frame.snapshot) &&
-            ImGui::Selectable(std::string(describe(other).label).c_str(), other == plot))
-            plot = other;
-    }
+    drawMenu(frame, plot);
     ImGui::EndPopup();
 }
 
+void drawLogSwitch(const Frame& frame, Plot plot, Rect box) {
+    box = frame.anchor(fmt::format("log {}", describe(plot).label), {box.x, box.y + px(2), box.width, px(17)});
+    if (clickable("log", box)) frame.ui.otherScale.flip(static_cast<std::size_t>(plot));
+    const bool on = isLogarithmic(frame.ui, plot);
+    tooltip(on ? "Switch to a linear axis" : "Switch to a logarithmic axis, which shows magnitudes");
+    if (on || ImGui::IsItemHovered()) drawBox(box, ImGui::IsItemHovered() ? kChosen : kHovered, px(4));
+    drawText(box, "log", kAxisFont, on ? kText : kFaintText, 0.5F);
+}
+
 void drawCard(const Frame& frame, Plot& plot, Rect card) {
-    if (plot == Plot::Ledger) plot = Plot::Unexplained;
     Rect title = card.cutTop(px(20));
+    if (plot != Plot::Stages) drawLogSwitch(frame, plot, title.cutRight(px(26)));
     drawChooser(frame, plot, title);
     if (!hasSomethingToShow(plot, frame.snapshot)) {
-        drawText(card, "Not in this scene.", kSmall, kFaintText, 0.5F);
+        drawText(card, plot == Plot::Separation ? "There is no fork." : "Not in this scene.", kSmall, kFaintText, 0.5F);
     } else if (plot == Plot::Torques) {
+        title.cutRight(px(8));
         drawTorquePlots(frame, title, card);
     } else if (plot == Plot::Stages) {
-        drawStages(frame.snapshot, card);
+        drawStages(frame, card);
+    } else if (plot == Plot::Ledger) {
+        drawLedger(frame, card);
+    } else if (plot == Plot::Separation) {
+        drawText(card.cutTop(px(20)), quantity(separationAt(frame.snapshot, frame.snapshot.time), "m"), kStrong, kText);
+        drawSeparation(frame, card);
     } else {
-        drawReadouts(frame.snapshot, plot, card.cutTop(px(20)));
-        drawCurves(frame.snapshot, plot, card);
+        drawReadouts(frame, plot, card.cutTop(px(20)));
+        drawCurves(frame, plot, card);
     }
 }
 
 }  // namespace
 
+void drawSeparation(const Frame& frame, const Rect& area) {
+    if (!frame.snapshot.fork) return;
+    const TimeSpan span = shownSpan(frame);
+    const SharedLog<Separation>& log = frame.snapshot.fork->separation;
+    const double dt = frame.settings.dt;
+    CurveBuilder builder(span, area.width, 1.6F);
+    for (std::size_t i = log.countWhile([&](const Separation& item) { return item.time < span.from - dt; });
+         i < log.size() && log[i].time <= span.to + dt; ++i) {
+        builder.add(log[i].time, {log[i].distance, log[i].distance}, kDimText);
+    }
+    std::vector<Curve> curves;
+    builder.finish(curves);
+    drawTimePlot(
+        frame, area, std::move(curves), {"m", isLogarithmic(frame.ui, Plot::Separation), kLeastSeparation},
+        [&](double time) { drawValueRow("Separation", kDimText, quantity(separationAt(frame.snapshot, time), "m")); });
+}
+
 void drawPlots(const Frame& frame, const Rect& area) {
     beginPanel("plots", area, {0, 0});
     auto& plots = frame.ui.plots[static_cast<std::size_t>(subjectOf(*frame.snapshot.scene->model))];
-    int slots = std::clamp(static_cast<int>(area.width / px(236)), 1, static_cast<int>(plots.size()));
+    int slots = std::clamp(static_cast<int>(area.width / px(kLeastCardWidth)), 1, static_cast<int>(plots.size()));
     Rect rest = area;
     for (int i = 0; slots > 0; ++i) {
-        const int taken = plots[i] == Plot::Torques ? std::min(slots, 2) : 1;
+        const bool wide = plots[i] == Plot::Torques || (plots[i] == Plot::Ledger && frame.snapshot.worlds.size() > 1);
+        const int taken = wide ? std::min(slots, 2) : 1;
         const Rect card = rest.cutLeft(rest.width * static_cast<float>(taken) / static_cast<float>(slots));
         slots -= taken;
         if (i > 0) drawBox({card.x, card.y, 1, card.height}, kRule, 0);
         ImGui::PushID(i);
-        drawCard(frame, plots[i], {card.x + px(14), card.y + px(8), card.width - 2 * px(14), card.height - px(11)});
+        drawCard(frame, plots[i],
+                 {card.x + px(14), card.y + px(8), card.width - px(14) - px(10), card.height - px(11)});
         ImGui::PopID();
     }
     ImGui::End();

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/robot_panel.h"
@@ -45,7 +46,7 @@ public:
 
 private:
     [[nodiscard]] Vec3 positionOf(int joint) const {
-        const WorldSnapshot& world = frame_.snapshot.worlds.back();
+        const WorldSnapshot& world = frame_.world();
         return readJoint(model_.joints[joint], world.joints[joint], world.poses, world.velocities).position;
     }
 
@@ -150,21 +151,23 @@ private:
         frame_.edit(SetArm{arm_, command});
     }
 
-    /// A bar for each running solver.
+    /// A bar for each branch.
     void drawGauge(Rect box, int joint, std::string_view unit) const {
         const auto& worlds = frame_.snapshot.worlds;
         const Motor motor = frame_.driveOf(joint).motor;
         clickable("gauge", box);
         std::string efforts;
         const float width = std::floor((box.width + px(2)) / static_cast<float>(worlds.size()));
-        for (const WorldSnapshot& world : worlds) {
+        for (std::size_t branch = 0; branch < worlds.size(); ++branch) {
+            const WorldSnapshot& world = worlds[branch];
             const JointState& state = world.joints[joint];
             const double share = std::abs(effortShare(world.model->joints[joint], state));
-            efforts += fmt::format("{}{}: {}", efforts.empty() ? "" : "\n", capitalized(name(world.solver)),
-                                   quantity(motorEffort(state), unit));
+            efforts +=
+                fmt::format("{}{}: {}", efforts.empty() ? "" : "\n", capitalized(branchName(frame_.snapshot, branch)),
+                            quantity(motorEffort(state), unit));
             Rect cell = box.cutLeft(width);
             cell = {cell.x, cell.y + px(2), cell.width - px(2), cell.height - 2 * px(2)};
-            drawBar(cell, share, state.saturated ? kError : solverColor(world.solver));
+            drawBar(cell, share, state.saturated ? kError : branchColor(frame_.snapshot, branch));
             std::string text = fmt::format("{:.0f}{}", 100 * share, worlds.size() > 1 ? "" : " %");
             if (std::isnan(share)) {
                 const bool fits = worlds.size() == 1 && motor.mode != MotorMode::Off;

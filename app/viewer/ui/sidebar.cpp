@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/crowd_panel.h"
+#include "app/viewer/ui/fork_panel.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/robot_panel.h"
@@ -13,7 +15,7 @@ namespace {
 constexpr std::array<std::string_view, 12> kTabNames{"Scenes", "Solver", "World",   "View",   "Crowd", "Robot",
                                                      "Joints", "Checks", "Inspect", "Events", "Edit",  "Fork"};
 
-constexpr std::size_t kMostTabsInRow = 7;
+constexpr float kTabHeight = 28;
 
 /// Sleeping is a property of the world more than of either solver, and so is in the World tab.
 bool isAboutSleep(const ParamInfo& param) { return param.key.starts_with("sleep"); }
@@ -52,7 +54,9 @@ void drawSolverTab(const Frame& frame) {
 
 void drawMaterial(const Frame& frame, int index) {
     const Material material = frame.settings.materials[index];
-    const Material& initial = frame.snapshot.scene->initial.materials[index];
+    // One that an edit added has nothing to go back to.
+    const std::vector<Material>& atStart = frame.snapshot.scene->initial.materials;
+    const Material& initial = index < std::ssize(atStart) ? atStart[index] : material;
     heading("Material: " + material.name);
     const Setting friction{"friction " + material.name, "Friction", "",
                            "Coulomb coefficient. A pair of bodies uses the geometric mean of their two.",
@@ -91,54 +95,75 @@ void drawWorldTab(const Frame& frame) {
 
     drawParamGroup(frame, ParamGroup::Both, "Sleeping", kDimText, true);
 
-    const Model& model = *frame.snapshot.worlds.front().model;
+    const Model& model = *frame.world().model;
     std::vector<bool> used(model.materials.size());
-    for (const Body& body : model.bodies) used[body.material] = true;
-    for (int i = 0; i < std::ssize(used); ++i) {
+    for (std::size_t i = 0; i < model.bodies.size(); ++i) {
+        if (!model.info[i].removed) used[model.bodies[i].material] = true;
+    }
+    for (int i = 0; i < std::min(std::ssize(used), std::ssize(frame.settings.materials)); ++i) {
         if (used[i]) drawMaterial(frame, i);
     }
 }
 
-/// Those that have something to show for this scene, in this layout.
-std::vector<Tab> tabsFor(const Snapshot& snapshot, const Layout& layout) {
-    std::vector<Tab> tabs{Tab::Solver, Tab::World, Tab::View};
+/// The tabs that set the world up, of those that have something to show.
+std::vector<Tab> settingTabs(const Snapshot& snapshot, const Layout& layout) {
+    std::vector<Tab> tabs{Tab::Solver, Tab::World};
     if (layout.scenes.empty()) tabs.insert(tabs.begin(), Tab::Scenes);
     if (snapshot.scene->model->crowd) tabs.push_back(Tab::Crowd);
     if (!snapshot.scene->robots.empty()) tabs.push_back(Tab::Robot);
     if (!snapshot.scene->model->joints.empty()) tabs.push_back(Tab::Joints);
+    tabs.push_back(Tab::Edit);
+    return tabs;
+}
+
+/// Those that look into it.
+std::vector<Tab> lookingTabs(const Snapshot& snapshot) {
+    std::vector<Tab> tabs{Tab::View, Tab::Inspect, Tab::Events, Tab::Fork};
     if (!snapshot.worlds.front().record.checks.results().empty()) tabs.push_back(Tab::Checks);
-    tabs.insert(tabs.end(), {Tab::Edit, Tab::Inspect, Tab::Events, Tab::Fork});
     return tabs;
 }
 
 std::string_view nameOf(Tab tab) { return kTabNames[static_cast<std::size_t>(tab)]; }
 
-void drawTabs(const Frame& frame, const Rect& area, std::span<const Tab> tabs) {
-    Rect row{area.x + px(6), area.y, area.width - 2 * px(6), area.height};
-    const float size = std::min(kBody.size, 20.0F - static_cast<float>(tabs.size()) - (tabs.size() > 6 ? 0.5F : 0));
+void drawTabs(const Frame& frame, Rect row, std::span<const Tab> tabs) {
+    const float size = tabs.size() > 5 ? 20.0F - static_cast<float>(tabs.size()) : kBody.size;
+    const auto count = static_cast<float>(tabs.size());
     float spare = row.width;
     for (const Tab tab : tabs) spare -= textWidth(nameOf(tab), {size, true});
+    const float even = row.width / count;
     for (const Tab tab : tabs) {
-        const float width = textWidth(nameOf(tab), {size, true}) + std::floor(spare / static_cast<float>(tabs.size()));
-        Rect box = frame.anchor("tab " + std::string(nameOf(tab)), row.cutLeft(width));
+        const float width = tabs.size() > 4 ? textWidth(nameOf(tab), {size, true}) + spare / count : even;
+        const Rect box =
+            frame.anchor("tab " + std::string(nameOf(tab)), row.cutLeft(tab == tabs.back() ? row.width : width));
         if (clickable(nameOf(tab), box)) frame.ui.tab = tab;
         const bool chosen = frame.ui.tab == tab;
+        if (chosen || ImGui::IsItemHovered()) drawBox(box, chosen ? kChosen : kControl, px(6));
         drawText(box, nameOf(tab), {size, chosen}, chosen || ImGui::IsItemHovered() ? kText : kDimText, 0.5F);
-        drawBox(box.cutBottom(chosen ? px(2) : 1), chosen ? kText : kRule, 0);
     }
+}
+
+/// Above the tabs that set something, for as long as there are two branches.
+void drawReachBanner(const Frame& frame, const Rect& area) {
+    beginPanel("reach", area, {0, 0});
+    const bool one = frame.settings.reach != Reach::Both;
+    drawBox(area, withAlpha(one ? branchColor(frame.snapshot, frame.focus()) : kDimText, one ? 34 : 12), 0);
+    drawReachChoice(frame, {area.x + px(14), area.y + px(5), area.width - 2 * px(14), area.height - 2 * px(5)});
+    ImGui::End();
 }
 
 }  // namespace
 
 void drawSidebar(const Frame& frame, const Layout& layout) {
-    const std::vector<Tab> tabs = tabsFor(frame.snapshot, layout);
-    if (std::ranges::find(tabs, frame.ui.tab) == tabs.end()) frame.ui.tab = Tab::Solver;
+    const std::vector<Tab> setting = settingTabs(frame.snapshot, layout), looking = lookingTabs(frame.snapshot);
+    if (std::ranges::count(setting, frame.ui.tab) + std::ranges::count(looking, frame.ui.tab) == 0)
+        frame.ui.tab = Tab::Solver;
     Rect area = layout.sidebar;
-    const std::size_t above = tabs.size() > kMostTabsInRow ? tabs.size() / 2 : 0;
-    Rect strip = area.cutTop(above > 0 ? 2 * px(28) : layout.caption.height);
+    Rect strip = area.cutTop(2 * px(kTabHeight) + px(10));
     beginPanel("tabs", strip, {0, 0});
-    if (above > 0) drawTabs(frame, strip.cutTop(px(28)), std::span(tabs).first(above));
-    drawTabs(frame, strip, std::span(tabs).subspan(above));
+    drawBox(strip.cutBottom(1), kRule, 0);
+    strip = {strip.x + px(7), strip.y + px(4), strip.width - px(13), strip.height};
+    drawTabs(frame, strip.cutTop(px(kTabHeight)), setting);
+    drawTabs(frame, strip.cutTop(px(kTabHeight)), looking);
     ImGui::End();
 
     const Tab tab = frame.ui.tab;
@@ -146,6 +171,8 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
         drawSceneBrowser(frame, area);
         return;
     }
+    if (frame.snapshot.worlds.size() > 1 && (tab == Tab::Fork || std::ranges::count(setting, tab) > 0))
+        drawReachBanner(frame, area.cutTop(px(34)));
     beginPanel(std::string(nameOf(tab)).c_str(), area, {px(14), px(4)}, true);
     if (tab == Tab::Solver) drawSolverTab(frame);
     if (tab == Tab::World) drawWorldTab(frame);
@@ -157,6 +184,7 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     if (tab == Tab::Inspect) drawInspector(frame);
     if (tab == Tab::Events) drawEventsPanel(frame);
     if (tab == Tab::Edit) drawEditPanel(frame);
+    if (tab == Tab::Fork) drawForkPanel(frame);
     ImGui::End();
 }
 

@@ -32,21 +32,6 @@ std::string shownValue(double value, std::string_view unit) {
     return std::isinf(value) ? "none" : quantity(value, unit, true);
 }
 
-/// The body of the popup in which a value is typed. It stays open until the value is one that fits.
-std::optional<double> askForNumber(double value, const Range& range, std::string_view unit) {
-    paragraph(range.open ? fmt::format("In {}", unit) : fmt::format("From {:g} to {:g} {}", range.min, range.max, unit),
-              kSmall, kDimText);
-    std::string text = std::isinf(value) ? "" : fmt::format("{:g}", value);
-    if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
-    ImGui::SetNextItemWidth(px(170));
-    const bool entered =
-        ImGui::InputText("##number", &text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-    const auto typed = entered ? parseNumber(text) : std::nullopt;
-    const bool fits = typed && (range.open || (*typed >= range.min && *typed <= range.max));
-    if (fits || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
-    return fits ? typed : std::nullopt;
-}
-
 }  // namespace
 
 double Range::positionOf(double value) const {
@@ -63,6 +48,21 @@ double Range::valueAt(double position) const {
     const double decade = std::floor(std::log10(logarithmic ? value : (max - min) / 10)) - 1;
     const double steps = whole ? 1 : std::pow(10.0, -decade);
     return std::clamp(std::round(value * steps) / steps, min, max);
+}
+
+std::optional<double> askForNumber(double value, const Range& range, std::string_view unit) {
+    paragraph(
+        range.open ? fmt::format("In {}", unit) : fmt::format("From {:.10g} to {:.10g} {}", range.min, range.max, unit),
+        kSmall, kDimText);
+    std::string text = std::isinf(value) ? "" : fmt::format("{:.{}g}", value, range.whole ? 10 : 6);
+    if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(px(170));
+    const bool entered =
+        ImGui::InputText("##number", &text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    const auto typed = entered ? parseNumber(text) : std::nullopt;
+    const bool fits = typed && (range.open || (*typed >= range.min && *typed <= range.max));
+    if (fits || ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+    return fits ? typed : std::nullopt;
 }
 
 std::optional<double> slider(std::string_view id, const Rect& box, double value, const Range& range,

@@ -27,6 +27,9 @@ struct Range {
 std::optional<double> slider(std::string_view id, const Rect& box, double value, const Range& range,
                              std::string_view unit, ImU32 accent);
 
+/// The body of a popup in which a value is typed. It stays open until the value is one that fits.
+std::optional<double> askForNumber(double value, const Range& range, std::string_view unit);
+
 /// A tick on a slider, for where something really is.
 void markSlider(const Rect& box, const Range& range, double value);
 

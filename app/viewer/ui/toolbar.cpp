@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "app/viewer/ui/exporter.h"
+#include "app/viewer/ui/fork_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/slider.h"
@@ -17,38 +19,38 @@ void drawLogo(Rect box) {
     draw.AddCircleFilled({x - 1.05F * radius, y}, radius, solverColor(SolverKind::Baseline));
     draw.AddCircleFilled({x + 1.05F * radius, y}, radius, solverColor(SolverKind::Optimizer));
     draw.AddCircleFilled({x, y - 1.82F * radius}, radius, kText);
-    drawText(box, "jostle", {22, true}, kText);
+    if (box.width > px(60)) drawText(box, "jostle", {22, true}, kText);
 }
 
-void drawTransport(const Frame& frame, Rect& row) {
-    const auto control = [&](const char* id, Icon icon, const char* help, const char* key) {
-        const bool clicked = iconButton(id, frame.anchor(id, row.cutLeft(px(36))), icon);
-        tooltip(help, key);
+void drawFileButtons(const Frame& frame, Rect& row) {
+    const auto next = [&] {
+        const Rect box = row.cutLeft(px(36));
         row.cutLeft(px(4));
-        return clicked;
+        return box;
     };
-    const bool paused = frame.settings.paused;
-    if (control("open", Icon::Folder, "Open a scene or a robot", "Ctrl+O")) frame.ui.choosingFile = true;
-    row.cutLeft(px(8));
-    if (control("pause", paused ? Icon::Play : Icon::Pause, paused ? "Run" : "Pause", "Space")) {
-        frame.send(SetPaused{!paused});
-    }
-    if (control("step", Icon::Step, "Take one step", "Full stop")) frame.send(StepOnce{});
-    if (control("restart", Icon::Restart, "Restart, reading the file again", "R")) frame.send(Restart{});
-    drawText(row.cutLeft(px(76)), fmt::format("{:.2f} s", frame.snapshot.time), kTitle, kText, 1);
+    if (iconButton("open", frame.anchor("open", next()), Icon::Folder)) frame.ui.choosingFile = true;
+    tooltip("Open a scene, a robot or a recording", "Ctrl+O");
+    drawSaveMenu(frame, next());
+    if (iconButton("restart", frame.anchor("restart", next()), Icon::Restart)) frame.send(Restart{});
+    tooltip("Restart, reading the file again. It clears the history.", "R");
 }
 
-void drawTimeScale(const Frame& frame, Rect& row) {
+void drawTimeScale(const Frame& frame, Rect& row, float barWidth) {
     const double scale = frame.settings.timeScale;
     drawText(row.cutLeft(px(46)), "Speed", kBody, kDimText);
     const auto inset = [](const Rect& box) { return Rect{box.x, box.y + px(3), box.width, box.height - 2 * px(3)}; };
-    const Rect bar = frame.anchor("time_scale", inset(row.cutLeft(px(130))));
+    const Rect bar = frame.anchor("time_scale", inset(row.cutLeft(px(barWidth))));
     if (const auto value = slider("speed", bar, scale, {kMinTimeScale, kMaxTimeScale, true}, "×", kDimText)) {
         frame.send(SetTimeScale{*value});
     }
     tooltip("Simulated seconds to one real second. The time step stays the same, and so do the results.");
     row.cutLeft(px(2));
     if (resetButton(inset(row.cutLeft(px(26))), scale, 1, "×")) frame.send(SetTimeScale{1});
+}
+
+/// Whether the fork is the one that the solvers' switch makes.
+bool comparesSolvers(const Snapshot& snapshot) {
+    return std::ranges::equal(snapshot.worlds, kSolvers, {}, &WorldSnapshot::solver);
 }
 
 void drawSolverChoice(const Frame& frame, Rect box) {
@@ -60,10 +62,26 @@ void drawSolverChoice(const Frame& frame, Rect box) {
         if (choice(capitalized(name(solver)), part, chosen, solverColor(solver))) frame.send(SetSolver{solver});
         tooltip(solver == SolverKind::Baseline ? "Sequential impulses, as games ship them."
                                                : "The clustered contact-force optimizer.",
-                "S switches solver, from the present state");
+                settings.split ? "It ends the fork, and runs alone" : "S switches solver, from the present state");
     }
-    if (choice("Side by side", frame.anchor("split", box), settings.split)) frame.send(SetSplit{true});
+    const bool chosen = settings.split && comparesSolvers(frame.snapshot);
+    if (choice("Side by side", frame.anchor("split", box), chosen)) {
+        if (!chosen) frame.send(SetSplit{true});
+        frame.ui.ghost = false;
+    }
     tooltip("Both solvers, from the same state and under one camera.", "V");
+}
+
+void drawForkButton(const Frame& frame, Rect box) {
+    if (clickable("fork", frame.anchor("fork", box))) forkHere(frame);
+    const bool lit = ImGui::IsItemHovered() || (frame.settings.split && !comparesSolvers(frame.snapshot));
+    tooltip(frame.settings.split ? "Fork again: replaces B by a copy of A at this frame."
+                                 : "Fork at this frame: B begins as a copy, and takes your changes.",
+            "B");
+    drawBox(box, lit ? kChosen : kControl, px(6));
+    box.cutLeft(px(2));
+    drawIcon(Icon::Fork, box.cutLeft(box.height), kText);
+    drawText(box, "Fork", kBody, kText);
 }
 
 /// Empty if the card can be used.
@@ -73,7 +91,8 @@ std::string whyGpuIsOff(const Snapshot& snapshot) {
 
 void drawDeviceBadge(const Frame& frame, Rect& row) {
     const Settings& running = frame.snapshot.settings;
-    const bool onCard = running.cuda && (running.split || running.params.solver == SolverKind::Optimizer);
+    const bool onCard =
+        running.cuda && std::ranges::count(frame.snapshot.worlds, SolverKind::Optimizer, &WorldSnapshot::solver) > 0;
     const std::string reason = whyGpuIsOff(frame.snapshot);
     std::string label =
         onCard ? gpu::cudaStatus().description : fmt::format("CPU ({})", name(availableInstructionSets().back()));
@@ -109,21 +128,24 @@ void addNote(Rect& row, const std::string& text, ImU32 color) {
 void drawToolbar(const Frame& frame, const Layout& layout) {
     beginPanel("toolbar", layout.toolbar, {0, 0});
     Rect row{layout.toolbar.x + px(14), layout.toolbar.y + px(10), layout.toolbar.width - 2 * px(14), px(32)};
-    Rect second{row.x, row.y + px(38), row.width, row.height};
+    const bool tight = row.width < px(880);
 
-    drawLogo(row.cutLeft(layout.scenes.empty() ? px(110) : layout.scenes.width - row.x));
-    drawTransport(frame, row);
-    row.cutLeft(px(24));
-    drawTimeScale(frame, row);
+    const float logoWidth = px(tight ? 40 : 110);
+    drawLogo(row.cutLeft(layout.scenes.empty() ? logoWidth : layout.scenes.width - row.x));
+    drawFileButtons(frame, row);
+    row.cutLeft(px(tight ? 6 : 14));
+    drawTimeScale(frame, row, tight ? 84 : 120);
     if (iconButton("help", frame.anchor("help", row.cutRight(px(32))), Icon::Help)) frame.ui.help = true;
     tooltip("Keys and mouse", "F1");
     row.cutRight(px(8));
-
-    Rect& rest = layout.twoRowToolbar ? second : row;
-    drawDeviceBadge(frame, rest);
-    drawDeviceChoice(frame, rest.cutRight(px(112)));
-    if (!layout.twoRowToolbar) rest.cutLeft((rest.width - px(292)) / 2);
-    drawSolverChoice(frame, rest.cutLeft(px(292)));
+    if (!layout.narrow) {
+        drawDeviceBadge(frame, row);
+        drawDeviceChoice(frame, row.cutRight(px(112)));
+    }
+    row.cutLeft((row.width - px(292) - px(6) - px(76)) / 2);
+    drawSolverChoice(frame, row.cutLeft(px(292)));
+    row.cutLeft(px(6));
+    drawForkButton(frame, row.cutLeft(px(76)));
     ImGui::End();
 }
 
@@ -133,8 +155,8 @@ void drawCaption(const Frame& frame, const Rect& area) {
     Rect row{area.x + px(14), area.y, area.width - 2 * px(14), area.height};
     clickable("caption", row);
     tooltip(scene.source, scene.description);
-    const float nameWidth = std::min(textWidth(scene.name, kTitle) + px(12), row.width);
-    drawName(row.cutLeft(nameWidth), scene.name, kTitle, kText);
+    const std::string title = frame.snapshot.unsavedEdits ? scene.name + " (edited)" : scene.name;
+    drawName(row.cutLeft(std::min(textWidth(title, kTitle) + px(12), row.width)), title, kTitle, kText);
     row.cutTop(px(2));
     if (textWidth(scene.description, kSmall) > row.width) {
         // Two lines; the tooltip has any more.
@@ -148,10 +170,17 @@ void drawCaption(const Frame& frame, const Rect& area) {
     ImGui::End();
 }
 
-void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std::optional<FrameRate> frameRate) {
+void drawStatusBar(const Frame& frame, const Layout& layout, double gridSpacing, std::optional<FrameRate> frameRate) {
+    const Rect& area = layout.status;
     beginPanel("status", area, {0, 0});
     Rect row{area.x + px(14), area.y, area.width - 2 * px(14), area.height};
     const Snapshot& snapshot = frame.snapshot;
+    if (layout.narrow) {
+        drawDeviceBadge(frame, row);
+        const Rect box = row.cutRight(px(112));
+        drawDeviceChoice(frame, {box.x, box.y + px(4), box.width, box.height - px(7)});
+        row.cutRight(px(14));
+    }
     if (frameRate) {
         const Rect box = row.cutRight(px(112));
         clickable("rate", box);
@@ -161,9 +190,9 @@ void drawStatusBar(const Frame& frame, const Rect& area, double gridSpacing, std
     if (snapshot.slowedTo) {
         addNote(row, fmt::format("Physics cannot keep up: time runs at {:.2g}×", *snapshot.slowedTo), kWarning);
     }
-    const WorldSnapshot& world = snapshot.worlds.back();
+    const WorldSnapshot& world = frame.world();
     addNote(row, counted(movingBodyCount(*world.model), "moving body", "moving bodies"), kDimText);
-    addNote(row, fmt::format("step {} · dt {}", count(snapshot.steps), quantity(world.model->dt, "s", true)), kDimText);
+    addNote(row, "dt " + quantity(world.model->dt, "s", true), kDimText);
     if (frame.ui.look.grid) addNote(row, "grid " + quantity(gridSpacing, "m", true), kDimText);
     if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty()) {
         addNote(row, "GPU off: " + reason, kFaintText);

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-#include <implot.h>
 
+#include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/plot_parts.h"
@@ -63,10 +63,10 @@ void drawHighest(const Sample& recent, std::span<const Line> lines, ImU32 color,
     if (size(highest) >= 0) drawName(row, "at " + highest.name, kSmall, kDimText);
 }
 
-void drawValues(const Frame& frame, const Sample& sample, std::span<const Line> lines) {
-    const Model& model = *frame.snapshot.scene->model;
+void drawValues(const Frame& frame, std::size_t branch, const Sample& sample, std::span<const Line> lines) {
+    const Model& model = *frame.snapshot.worlds[branch].model;
     for (const Line& line : lines) {
-        const double limit = frame.driveOf(line.joint).motor.maxEffort;
+        const double limit = model.joints[line.joint].drive.motor.maxEffort;
         const std::string_view unit = unitsOf(model.joints[line.joint].type).effort;
         Rect row = reserve(px(290), px(14));
         drawText(row.cutRight(px(84)), "of " + quantity(limit, unit, true), kSmall, kDimText, 1);
@@ -78,23 +78,25 @@ void drawValues(const Frame& frame, const Sample& sample, std::span<const Line> 
 }
 
 void drawLines(const Frame& frame, std::size_t branch, std::span<const Line> lines, const Rect& area) {
-    const ScopedFont font(kAxisFont);
-    if (!beginTimePlot(frame.snapshot, area)) return;
-    ImPlot::SetupAxisLimits(ImAxis_Y1, -108, 108, ImPlotCond_Always);
-    setTicks(ImAxis_Y1, multiples(area.height > px(130) ? 50 : 100, -100, 100),
-             [](double tick) { return fmt::format("{:g} %", tick); });
-    for (const double limit : {-100, 100}) {
-        const ImPlotRange times = ImPlot::GetPlotLimits().X;
-        plotCurve({{times.Min, times.Max}, {limit, limit}}, withAlpha(kError, 200), 1.2F);
-    }
-    const std::vector<Sample> samples = shownSamples(frame.snapshot, branch, area.width);
+    const TimeSpan span = shownSpan(frame);
+    const bool logarithmic = isLogarithmic(frame.ui, Plot::Torques);
+    std::vector<Curve> curves;
+    for (const double limit : {-100, 100})
+        curves.push_back(
+            {{span.from - span.length(), span.to + span.length()}, {limit, limit}, withAlpha(kError, 200), 1.2F});
+    const std::vector<const Sample*> samples = shownSamples(frame, branch, area.width);
     for (const Line& line : lines) {
-        plotCurve(curveOf(samples, [&](const Sample& sample) { return line.in(sample); }), line.color, 1.3F);
+        CurveBuilder builder(span, area.width, 1.3F);
+        for (const Sample* sample : samples) {
+            const auto share = static_cast<float>(line.in(*sample));
+            builder.add(sample->time, {share, share}, line.color);
+        }
+        builder.finish(curves);
     }
-    drawCursor([&](double time) {
-        if (const Sample* sample = frame.snapshot.worlds[branch].history.at(time)) drawValues(frame, *sample, lines);
+    drawTimePlot(frame, area, std::move(curves), {"%", logarithmic, 0.1, 100}, [&](double time) {
+        if (const Sample* sample = frame.snapshot.worlds[branch].history.at(time))
+            drawValues(frame, branch, *sample, lines);
     });
-    ImPlot::EndPlot();
 }
 
 }  // namespace
@@ -106,16 +108,10 @@ void drawTorquePlots(const Frame& frame, Rect legend, Rect area) {
         return;
     }
     drawLegend(lines, legend);
-    const auto& worlds = frame.snapshot.worlds;
-    const float width = (area.width + px(12)) / static_cast<float>(worlds.size()) - px(12);
-    for (const WorldSnapshot& world : worlds) {
-        Rect part = area.cutLeft(width);
-        area.cutLeft(px(12));
-        ImGui::PushID(&world);
-        drawHighest(world.history.recent(kReadoutSeconds), lines, solverColor(world.solver), part.cutTop(px(20)));
-        drawLines(frame, &world - worlds.data(), lines, part);
-        ImGui::PopID();
-    }
+    forEachBranchPlot(frame, area, [&](std::size_t branch, Rect part) {
+        drawHighest(presentSample(frame, branch), lines, branchColor(frame.snapshot, branch), part.cutTop(px(20)));
+        drawLines(frame, branch, lines, part);
+    });
 }
 
 }  // namespace jostle::app

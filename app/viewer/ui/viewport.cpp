@@ -41,7 +41,7 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
     labels_ = ImGui::GetWindowDrawList();
     // What floats over the view comes first, and so has the first claim on the mouse.
     for (std::size_t i = 0; i < panes_.size(); ++i) {
-        drawPaneHeader(frame.snapshot.worlds[i], panes_[i].header);
+        drawPaneHeader(frame.snapshot, i, panes_[i].header);
         drawPaneFlags(frame, frame.snapshot.worlds[i], panes_[i].area);
     }
     if (!capture_) drawViewControls(frame, area);
