@@ -36,7 +36,7 @@ add_library(jostle_render STATIC
   trail.cpp
   visuals.cpp
   wakes.cpp)
-target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE fmt::fmt PNG::PNG)
+target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE jostle_engine fmt::fmt PNG::PNG)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)

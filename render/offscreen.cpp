@@ -5,11 +5,9 @@
 #include <png.h>
 
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
-#include "engine/io/trajectory_writer.h"
+#include "engine/io/atomic_file.h"
+#include "engine/io/input_error.h"
 #include "render/gl.h"
 
 namespace jostle::render {
@@ -74,12 +72,9 @@ void writePng(const Image& image, const std::string& path) {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::vector<char> bytes(size);
     if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgb.data(), -3 * image.width, nullptr) == 0) {
-        throw OutputError(fmt::format("{}: cannot encode the picture: {}.", path, png.message));
+        throw InputError(fmt::format("{}: cannot encode the picture: {}.", path, png.message));
     }
-    if (!std::ofstream(path, std::ios::binary).write(bytes.data(), static_cast<std::streamsize>(size)).flush()) {
-        throw OutputError(
-            fmt::format("{}: cannot write the picture: {}.", path, std::generic_category().message(errno)));
-    }
+    writeFileAtomically(path, {bytes.data(), size});
 }
 
 }  // namespace jostle::render

@@ -24,7 +24,7 @@ struct Image {
 
 Image readPixels(unsigned framebuffer, int width, int height);
 
-/// Throws OutputError.
+/// Atomically. Throws InputError.
 void writePng(const Image& image, const std::string& path);
 
 }  // namespace jostle::render

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/io/scene.h"
+#include "app/viewer/physics/commands.h"
 
 namespace jostle::app {
 
@@ -26,6 +26,7 @@ struct ViewerOptions {
     double at = 0;                  ///< Simulated time to reach before the first frame [s].
     std::optional<double> seconds;  ///< Simulated time at which the window pauses.
     std::vector<std::string> overlays;
+    std::size_t historyBudget = kDefaultHistoryBudget;  ///< [bytes]
 };
 
 /// There is no display, or no OpenGL to draw with. The message says which.

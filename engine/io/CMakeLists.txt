@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Iconv REQUIRED)
 
 add_library(jostle_engine STATIC
+  atomic_file.cpp
   builtin/catalog.cpp
   builtin/playground.cpp
   builtin/python_random.cpp
