@@ -13,6 +13,7 @@ add_library(jostle_physics STATIC
   collision/foreseen_contacts.cpp
   collision/ground_seams.cpp
   collision/hold_back.cpp
+  collision/lasting_points.cpp
   collision/overlap_finder.cpp
   collision/pair_contacts.cpp
   collision/piece.cpp
@@ -24,6 +25,7 @@ add_library(jostle_physics STATIC
   collision/touches.cpp
   collision/track.cpp
   collision/travellers.cpp
+  contact_records.cpp
   control/edits.cpp
   control/grab.cpp
   control/paths.cpp
@@ -47,6 +49,7 @@ add_library(jostle_physics STATIC
   simulation.cpp
   solver/block_contacts.cpp
   solver/block_scale.cpp
+  solver/convergence_log.cpp
   solver/effort.cpp
   solver/group_solver.cpp
   solver/impacts.cpp

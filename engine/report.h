@@ -41,7 +41,7 @@ struct StepReport {
     std::optional<BodyIndex> blownUp;
 };
 
-/// How the velocity error fell in one substep's solve. Root mean square, as SolveReport::residual [m/s].
+/// How the velocity error fell in the worst substep's solve. Root mean square, as SolveReport::residual [m/s].
 struct Convergence {
     std::vector<float> sweeps;  ///< After each.
     std::vector<float> newton;  ///< After each of Newton's steps, which follow the sweeps.
@@ -58,22 +58,32 @@ struct IslandReport {
 
 /// The last step's solve, island by island.
 struct SolveDetails {
-    std::vector<int> islandOf;  ///< By body: its place in `islands`, or -1 if it is in none that has constraints.
+    /// By body: its place in `islands`, or -1 if it is in none that has constraints. Bodies added since are beyond it.
+    std::vector<int> islandOf;
     std::vector<IslandReport> islands;
     std::vector<Convergence> curves;
+
+    /// -1 if the body is in none.
+    [[nodiscard]] int islandAt(BodyIndex body) const {
+        return body >= 0 && body < std::ssize(islandOf) ? islandOf[body] : -1;
+    }
+
+    /// That of a contact or joint.
+    [[nodiscard]] int islandAt(BodyIndex a, BodyIndex b) const { return islandAt(a) >= 0 ? islandAt(a) : islandAt(b); }
 };
 
+/// As the step ends. The force is the step's mean, so with substeps one that has just opened still has some.
 enum class ContactState : std::uint8_t {
     Open,
     Stick,
     Slip,         ///< At the friction limit.
-    Unconverged,  ///< It slips with friction to spare, which is the solver's error.
+    Unconverged,  ///< It slips with friction to spare, or by no more than its island's residual: the solver's error.
 };
 
 /// One contact point as the last step solved it. Vectors are in the world frame, at the start of that step.
 struct ContactRecord {
     BodyIndex a = 0, b = 0;
-    int point = 0;  ///< Its place among the pair's points.
+    int point = 0;  ///< See Contact::point. It stays with the point, and is no index.
     Vec3 position;  ///< Half way between the two surfaces.
     Vec3 normal;    ///< From a to b.
     Vec3 tangent1, tangent2;
@@ -86,7 +96,7 @@ struct ContactRecord {
     Vec3f predicted{};   ///< The force that the solve began from [N].
     Vec3f slip{};        ///< Of b over a, across the normal, as the step ends [m/s].
     float residual = 0;  ///< How far the result is from obeying the contact's law [m/s].
-    int age = 0;         ///< See Contact::age.
+    int age = 0;         ///< Earlier steps in a row in which it bore load, sleep aside.
     ContactState state = ContactState::Open;
 };
 
@@ -98,6 +108,7 @@ struct ContactKey {
     auto operator<=>(const ContactKey&) const = default;
 };
 
+/// Lists of records are sorted by it.
 inline ContactKey keyOf(const ContactRecord& contact) { return {contact.a, contact.b, contact.point}; }
 
 }  // namespace jostle

@@ -7,36 +7,14 @@
 #include "engine/arm/arm_control.h"
 #include "engine/base/bytes.h"
 #include "engine/base/require.h"
+#include "engine/contact_records.h"
 #include "engine/control/edits.h"
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
-#include "engine/math/contact_frame.h"
 #include "engine/solver/motion.h"
 #include "engine/step.h"
 
 namespace jostle {
-namespace {
-
-ContactRecord recordOf(const Contact& contact, std::span<const Pose> poses) {
-    const Pose &a = poses[contact.a], &b = poses[contact.b];
-    const ContactGeometry at =
-        locate(contact, a.position, toMatrix(a.orientation), b.position, toMatrix(b.orientation));
-    const Mat3 frame = contactFrame(at.normal);
-    return {contact.a,
-            contact.b,
-            0,
-            0.5 * (a.position + at.armA + b.position + at.armB),
-            at.normal,
-            frame.column[1],
-            frame.column[2],
-            cast<double>(contact.meanForce),
-            at.gap,
-            contact.friction,
-            contact.cluster,
-            contact.feature};
-}
-
-}  // namespace
 
 Simulation::Simulation(Model model, const Params& params)
     : model_(std::make_shared<const Model>(std::move(model))),
@@ -86,7 +64,7 @@ StepReport Simulation::step() {
         return jostle::step(*model_, params_, device_.get(), *state_, *work_);
     } catch (...) {
         *state_ = work_->backup;
-        work_->last.contacts.clear();
+        work_->last.forgetSolve();
         throw;
     }
 }
@@ -95,6 +73,7 @@ void Simulation::apply(const Edit& edit) { applyEdit(edit, model_, *state_); }
 
 void Simulation::setParams(const Params& params) {
     if (params == params_) return;
+    state_->contactsStale |= params.continuous != params_.continuous;
     params_ = params;
     work_->continues = false;
     wakeAll(*model_, *state_);
@@ -111,7 +90,7 @@ void Simulation::take(const Input& input) {
     setParams(params);
 }
 
-void Simulation::solveDetails(SolveDetails& out) const { out = {}; }
+void Simulation::solveDetails(SolveDetails& out) const { out = work_->last.solve; }
 
 std::int64_t Simulation::steps() const { return state_->steps; }
 double Simulation::time() const { return state_->timeAt(state_->steps, model_->dt); }
@@ -119,6 +98,7 @@ std::span<const Pose> Simulation::poses() const { return state_->poses; }
 std::span<const Twist> Simulation::velocities() const { return state_->velocities; }
 std::span<const Pose> Simulation::startPoses() const { return work_->last.startPoses; }
 std::span<const Twist> Simulation::startVelocities() const { return work_->last.startVelocities; }
+std::span<const JointState> Simulation::startJointStates() const { return work_->last.startJoints; }
 bool Simulation::asleep(BodyIndex body) const { return sleeps(*model_, *state_, body); }
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
 const ArmState& Simulation::arm(int index) const { return state_->arms.at(index); }
@@ -152,14 +132,7 @@ SphereContactReport Simulation::sphereContact(int joint) const {
 }
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {
-    const LastStep& last = work_->last;
-    out.clear();
-    for (const Contact& contact : last.contacts) out.push_back(recordOf(contact, last.startPoses));
-    for (const Contact& contact : state_->sleep.contacts) out.push_back(recordOf(contact, last.startPoses));
-    std::ranges::inplace_merge(out, out.begin() + sizeOf(last.contacts), {}, bodiesOf);
-    for (std::size_t i = 1; i < out.size(); ++i) {
-        if (bodiesOf(out[i]) == bodiesOf(out[i - 1])) out[i].point = out[i - 1].point + 1;
-    }
+    recordContacts(work_->last, state_->sleep.contacts, out);
 }
 
 std::uint64_t Simulation::stateHash() const {

@@ -65,6 +65,7 @@ public:
     /// As the last step began, after any edits; empty before a first step.
     [[nodiscard]] std::span<const Pose> startPoses() const;
     [[nodiscard]] std::span<const Twist> startVelocities() const;
+    [[nodiscard]] std::span<const JointState> startJointStates() const;
 
     /// False for a static or kinematic body.
     [[nodiscard]] bool asleep(BodyIndex body) const;
@@ -81,7 +82,7 @@ public:
     /// Throws std::invalid_argument if the joint is of another type.
     [[nodiscard]] SphereContactReport sphereContact(int joint) const;
 
-    /// Replaces `out` with the contacts that the last step solved, sorted by pair; none before a first step.
+    /// Replaces `out` with the contacts that the last step solved, sorted by key; none before a first step.
     /// Sleepers have those of the step in which they fell asleep.
     void contacts(std::vector<ContactRecord>& out) const;
 

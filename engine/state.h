@@ -67,8 +67,17 @@ struct State {
 struct LastStep {
     std::vector<Pose> startPoses;
     std::vector<Twist> startVelocities;
-    std::vector<Twist> accelerations;  ///< Means over the step; empty without joints.
-    std::vector<Contact> contacts;     ///< Without the sleepers'.
+    std::vector<Twist> accelerations;        ///< Means over the step; empty without joints.
+    std::vector<Contact> contacts;           ///< Without the sleepers'.
+    std::vector<ContactOutcome> outcomes{};  ///< One for each of those.
+    SolveDetails solve{};
+    std::vector<JointState> startJoints{};
+
+    void forgetSolve() {
+        contacts.clear();
+        outcomes.clear();
+        solve = {};
+    }
 };
 
 }  // namespace jostle

@@ -50,11 +50,13 @@ struct Stepper {
         const auto collideAgain = [&](Problem& problem) {
             problem.contacts = {};
             problem.resistances = {};
+            problem.outcomes = {};
             // Bodies that are everywhere or nowhere would each touch all the others.
             report.blownUp = findBlownUp(state);
+            if (report.blownUp && first) work.last.forgetSolve();
             if (report.blownUp) return;
             landOnPaths(model, state);
-            if (first) {
+            if (first && params.continuous) {
                 holdBackTunnellers(model, work.last.startPoses, work.last.startVelocities, state.poses,
                                    state.velocities);
             }
@@ -62,7 +64,8 @@ struct Stepper {
             problem.contacts = state.contacts;
             problem.resistances = state.resistances;
         };
-        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false)};
+        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false), &work.last.solve};
+        work.last.outcomes.assign(state.contacts.size(), {});
         report.solve = work.solver.solve(problem(), params, state.memory, options, clock);
         if (!report.blownUp) report.blownUp = findBlownUp(state);
         work.continues = !report.blownUp;
@@ -83,7 +86,15 @@ struct Stepper {
     }
 
     void letRestersSleep() {
-        if (!work.sleepWatch.update(model, params, state, work.last.contacts, report)) return;
+        LastStep& last = work.last;
+        work.solvedPairs.resize(last.contacts.size());
+        std::ranges::transform(last.contacts, work.solvedPairs.begin(), pairOf);
+        if (!work.sleepWatch.update(model, params, state, last.contacts, report)) return;
+        std::size_t kept = 0;  // The sleepers' contacts have left the list.
+        for (std::size_t i = 0; kept < last.contacts.size(); ++i) {
+            if (work.solvedPairs[i] == pairOf(last.contacts[kept])) last.outcomes[kept++] = last.outcomes[i];
+        }
+        last.outcomes.resize(kept);
         refreshResistances();
         work.continues = false;
     }
@@ -108,7 +119,7 @@ struct Stepper {
         }
         old.swap(state.contacts);
         work.contactFinder.find(model, state.poses, velocities, params.margin, old, state.contacts, clock,
-                                state.sleep.asleep);
+                                state.sleep.asleep, params.continuous);
         refreshResistances();
         state.contactsStale = false;
     }
@@ -125,9 +136,9 @@ struct Stepper {
             const Body& body = model.bodies[i];
             work.inertias[i] = sleeps(model, state, i) ? Inertia{} : Inertia{body.mass, body.inertia};
         }
-        return {model.dt,          model.gravity, work.inertias, state.poses, state.velocities,
-                state.contacts,    model.joints,  state.joints,  {},          {},
-                state.resistances, work.loads};
+        return {model.dt,          model.gravity, work.inertias,     state.poses, state.velocities,
+                state.contacts,    model.joints,  state.joints,      {},          {},
+                state.resistances, work.loads,    work.last.outcomes};
     }
 };
 
@@ -140,6 +151,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     if (report.blownUp) return report;
     work.last.startPoses = state.poses;
     work.last.startVelocities = state.velocities;
+    work.last.startJoints = state.joints;
 
     steerAlongPaths(model, state, state.velocities);
     stages.control();
@@ -148,7 +160,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     stages.prepareContacts();
     ++state.steps;  // Before the solve, whose callback makes the contacts of the step after.
     if (allAsleep(model, state)) {
-        work.last.contacts.clear();
+        work.last.forgetSolve();
     } else {
         stages.solve(device);
     }

@@ -20,6 +20,7 @@ struct Workspace {
     std::vector<Wrench> loads;
     std::vector<Contact> spareContacts;
     std::vector<Resistance> spareResistances;
+    std::vector<BodyPair> solvedPairs;
     std::vector<Twist> comingVelocities;
     State backup;  ///< To go back to if a device fails.
 

@@ -160,11 +160,13 @@ public:
     int run(const Arrays& host, const sweep::Settings& settings) override {
         const std::scoped_lock lock(mutex_);
         try {
-            const Arrays arrays = upload(host);
+            Arrays arrays = upload(host);
+            arrays.meanErrors = meanErrors_.reserve<float>(settings.sweeps);
             const int sweeps = iterate(arrays, settings);
             impulses_.download(host.impulses, host.impulseCount());
             velocities_.download(host.velocities, host.segmentCount);
             changes_.download(host.changes, host.changeCount());
+            meanErrors_.download(host.meanErrors, sweeps);
             return sweeps;
         } catch (const std::exception& error) {
             throw DeviceError(name_ + " failed: " + error.what());
@@ -231,7 +233,8 @@ private:
 
     std::string name_;
     std::mutex mutex_;
-    Buffer batches_, slots_, links_, terms_, impulses_, velocities_, changes_, sums_, before_, direction_, control_;
+    Buffer batches_, slots_, links_, terms_, impulses_, velocities_, changes_, meanErrors_;
+    Buffer sums_, before_, direction_, control_;
 };
 
 }  // namespace jostle::gpu

@@ -7,6 +7,7 @@
 
 #include "engine/base/hot.h"
 #include "engine/collision/forecast.h"
+#include "engine/collision/lasting_points.h"
 #include "engine/collision/narrow_phase.h"
 #include "engine/collision/piece.h"
 
@@ -171,8 +172,8 @@ void ContactFinder::followBlows(const Outset& outset, std::vector<Contact>& cont
 
 void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
                          double margin, std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock,
-                         std::span<const char> asleep) {
-    const double restMargin = margin + norm(model.gravity) * model.dt * model.dt;
+                         std::span<const char> asleep, bool continuous) {
+    const double restMargin = continuous ? margin + norm(model.gravity) * model.dt * model.dt : margin;
     colliders_.resize(poses.size());
     travel_.resize(poses.size());
     reach_.resize(poses.size());
@@ -180,7 +181,7 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
         const Body& body = model.bodies[i];
         colliders_[i] = makeCollider(body.shape, body.originPose(poses[i]));
         const Vec3 massCentre = body.framesDiffer ? toBody(body.frame, {}) : Vec3{};
-        travel_[i] = travelOf(colliders_[i], massCentre, velocities[i], model.dt);
+        travel_[i] = travelOf(colliders_[i], massCentre, continuous ? velocities[i] : Twist{}, model.dt);
         reach_[i] = restMargin / 2 + travel_[i].farthest();
     });
     pairs_ = broadPhase_.update(model, colliders_, reach_);
@@ -189,9 +190,12 @@ void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::s
     const Outset outset{model, poses, velocities, colliders_, travel_, asleep, previous, restMargin};
     collidePairs(outset, pairs_, out);
     seams_.mend(outset, pairs_, out);
-    if (!findTravellers(outset, pairs_, out, outlooks_)) outlooks_.clear();
-    if (dropNearMisses(outset, out) > kKickFactor * restMargin) followBlows(outset, out, clock);
-    if (!outlooks_.empty()) forecastContacts(outset, pairs_, outlooks_, out);
+    if (continuous) {
+        if (!findTravellers(outset, pairs_, out, outlooks_)) outlooks_.clear();
+        if (dropNearMisses(outset, out) > kKickFactor * restMargin) followBlows(outset, out, clock);
+        if (!outlooks_.empty()) forecastContacts(outset, pairs_, outlooks_, out);
+    }
+    continuePoints(model, previous, out);
     clock.lap(Stage::NarrowPhase);
 }
 

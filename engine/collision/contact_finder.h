@@ -15,9 +15,10 @@ class ContactFinder {
 public:
     /// `margin` [m] is added to the distance that the bodies can travel. `previous` and `out` are sorted by pair.
     /// `asleep` is by body, or empty. A pair whose bodies are each static or asleep keeps its `previous` contacts.
+    /// Unless `continuous`, it does not look ahead, and makes only the points that are within `margin` now.
     void find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities, double margin,
               std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock,
-              std::span<const char> asleep = {});
+              std::span<const char> asleep = {}, bool continuous = true);
 
 private:
     void collidePairs(const Outset& outset, std::span<const BodyPair> pairs, std::vector<Contact>& out);

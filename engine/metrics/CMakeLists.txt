@@ -1,1 +1,1 @@
-target_sources(jostle_engine PRIVATE energy.cpp followed.cpp metrics.cpp)
+target_sources(jostle_engine PRIVATE energy.cpp energy_account.cpp followed.cpp metrics.cpp)

@@ -10,10 +10,10 @@ namespace jostle {
 // An impulse J does the work J . (u0 + u1) / 2, where u0 and u1 are the relative velocities before and after.
 // One contact's share may well be positive, when its bodies are struck again later in the step, so the sign alone
 // does not tell a false gain. Two things do: pushing out of an overlap, and all contacts together giving energy.
-double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
-                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after, double dt,
-                   double correction) {
-    double loss = 0;
+ContactLoss contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
+                        std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after,
+                        double dt, double correction) {
+    double loss = 0, alongNormals = 0;
     for (std::size_t i = 0; i < contacts.size(); ++i) {
         const ContactRecord& contact = contacts[i];
         if (contact.force == Vec3{}) continue;
@@ -22,8 +22,11 @@ double contactLoss(std::span<const ContactRecord> contacts, std::span<const doub
         const double pushOut1 = std::clamp(dot(u1, contact.normal), 0.0, overlaps[i] / dt);
         const double pushOut0 = std::clamp(dot(u0, contact.normal), 0.0, pushOut1);
         loss -= dot(contact.force, u0 + u1 - (pushOut0 + pushOut1) * contact.normal);
+        alongNormals -= dot(contact.force, contact.normal) * (dot(u0 + u1, contact.normal) - pushOut0 - pushOut1);
     }
-    return std::max(0.0, loss * dt / 2 + correction);
+    const double total = std::max(0.0, loss * dt / 2 + correction);
+    const double friction = std::clamp((loss - alongNormals) * dt / 2, 0.0, total);
+    return {friction, total - friction};
 }
 
 // A body's bounces are the change in its momentum that gravity and the contacts leave unexplained. Valued at the mean

@@ -7,12 +7,17 @@
 
 namespace jostle {
 
+/// [J]
+struct ContactLoss {
+    double friction = 0, impact = 0;
+};
+
 /// The energy that friction and inelastic impacts rightly took in one step [J]. `overlaps` (each contact's pair's
 /// depth, or 0), `poses` and `before` are from the start of the step, and `after` from its end.
 /// `correction` is from bounceCorrection().
-double contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
-                   std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after, double dt,
-                   double correction = 0);
+ContactLoss contactLoss(std::span<const ContactRecord> contacts, std::span<const double> overlaps,
+                        std::span<const Pose> poses, std::span<const Twist> before, std::span<const Twist> after,
+                        double dt, double correction = 0);
 
 /// Corrects the contacts' loss where they act on a body in the step in which it bounces [J]. Their impulses then work
 /// on the velocity before the bounce or after it, rather than on the mean. `reported` is the engine's own figure for

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/base/bytes.h"
-#include "engine/base/disjoint_sets.h"
 #include "engine/collision/overlap_finder.h"
 #include "engine/metrics/energy.h"
+#include "engine/metrics/energy_account.h"
 #include "engine/model/joint_reading.h"
 #include "engine/simulation.h"
 
@@ -19,7 +19,6 @@ constexpr double kAllowedAngle = 1e-3;    ///< The same at 10 cm from a joint [r
 constexpr double kAllowedClosing = 1e-3;  ///< [m/s]
 constexpr double kRestRadius = 1e-3;      ///< [m]
 constexpr double kRestTime = 1 - 1e-9;    ///< A second, less the rounding in a sum of steps [s].
-constexpr double kLiftHeight = 0.01;      ///< [m]
 
 struct Mean {
     double sum = 0, count = 0;
@@ -42,6 +41,7 @@ struct Means {
 
 struct Whereabouts {
     Vec3 start;
+    Vec3 last;            ///< As the last step left it. If it is elsewhere when the next begins, it was put there.
     Vec3 restPlace;       ///< The body has been within kRestRadius of it...
     double restTime = 0;  ///< ...for this long [s].
 };
@@ -51,9 +51,15 @@ struct Overlap {
     double depth = 0;                        ///< [m]
 };
 
+/// As a share of the ledger's scale, in each second.
+double driftOf(double unexplained, const EnergyLedger& ledger, double elapsed) {
+    return ledger.scale > 0 && elapsed > 0 ? unexplained / (ledger.scale * elapsed) : 0;
+}
+
 void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step) {
     const std::vector<Joint>& joints = simulation.model().joints;
     for (std::size_t i = 0; i < joints.size(); ++i) {
+        if (joints[i].removed) continue;
         const JointReading reading =
             readJoint(joints[i], simulation.jointStates()[i], simulation.poses(), simulation.velocities());
         sums.violation.add(reading.linearError > kAllowedError || reading.angularError > kAllowedAngle ? 1 : 0);
@@ -70,46 +76,42 @@ void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step)
 
 /// What a copy of a meter needs.
 struct MeterMemory {
-    // As the last call saw them.
-    std::vector<Pose> poses;
-    std::vector<Twist> velocities;
-    std::vector<JointState> joints;
     std::vector<Whereabouts> whereabouts;
-    std::vector<Overlap> overlaps;  ///< Sorted by pair.
+    std::vector<Overlap> overlaps;  ///< As the last step left them, sorted by pair.
+    EnergyLedger ledger;
+    double elapsed = 0;  ///< [s]
 
-    Means means;
-    RunMetrics run;
-    double elapsed = 0;            ///< [s]
-    double unexplainedEnergy = 0;  ///< [J]
-    double energyScale = 0;        ///< [J]
+    /// Since the summary began.
+    struct Summary {
+        double elapsedBefore = 0, unexplainedBefore = 0;
+        Means means{};
+        RunMetrics run{};
+    } summary;
 };
 
-struct Meter::Ledger : MeterMemory {
+struct Meter::Books : MeterMemory {
     OverlapFinder finder;
+    EnergyAccountant accountant;
     std::vector<ContactRecord> ownContacts;
-    std::span<const ContactRecord> contacts;
     std::vector<double> depths, contactOverlaps;
-    std::vector<bool> loaded, touching;
-    DisjointSets mechanisms;
 
-    void admit(const Pose& pose, const Twist& velocity) {
-        poses.push_back(pose);
-        velocities.push_back(velocity);
-        whereabouts.push_back({pose.position, pose.position});
+    /// Begins to watch the bodies that are new.
+    void admit(std::span<const Pose> poses) {
+        for (const Pose& pose : poses.subspan(whereabouts.size())) {
+            whereabouts.push_back({pose.position, pose.position, pose.position});
+        }
     }
 
     /// Notes the overlaps among them for the next step's energy.
     std::span<const PairDistance> findTouchingPairs(const Simulation& simulation);
-    [[nodiscard]] double overlapOf(const ContactRecord& contact) const;
 
     void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
     void measureMotion(const Simulation& simulation, Means& sums);
-    void findTouchingMechanisms(const Model& model);
-    double jointBalance(const Simulation& simulation, StepMetrics& step);
-    void measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step);
+    void measureEnergy(const Simulation& simulation, const StepReport& report, std::span<const ContactRecord> contacts,
+                       StepMetrics& step);
 };
 
-std::span<const PairDistance> Meter::Ledger::findTouchingPairs(const Simulation& simulation) {
+std::span<const PairDistance> Meter::Books::findTouchingPairs(const Simulation& simulation) {
     const auto pairs = finder.find(simulation.model(), simulation.poses(), kTouchingGap);
     overlaps.clear();
     for (const PairDistance& pair : pairs) {
@@ -118,18 +120,18 @@ std::span<const PairDistance> Meter::Ledger::findTouchingPairs(const Simulation&
     return pairs;
 }
 
-double Meter::Ledger::overlapOf(const ContactRecord& contact) const {
-    const std::pair<BodyIndex, BodyIndex> bodies{contact.a, contact.b};
-    const auto found = std::ranges::lower_bound(overlaps, bodies, {}, &Overlap::bodies);
-    return found != overlaps.end() && found->bodies == bodies ? found->depth : 0;
-}
-
-void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step) {
+void Meter::Books::measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step) {
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     depths.assign(model.bodies.size(), 0);
+    double deepest = 0;
     for (const PairDistance& pair : findTouchingPairs(simulation)) {
         for (const BodyIndex i : {pair.a, pair.b}) depths[i] = std::max(depths[i], -pair.gap);
+        if (-pair.gap > deepest) {
+            deepest = -pair.gap;
+            step.deepestA = pair.a;
+            step.deepestB = pair.b;
+        }
         const Vec3 velocity = relativeVelocity(now, simulation.velocities(), pair.a, pair.b, pair.position);
         sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
     }
@@ -140,115 +142,53 @@ void Meter::Ledger::measureContacts(const Simulation& simulation, Means& sums, S
     }
 }
 
-void Meter::Ledger::measureMotion(const Simulation& simulation, Means& sums) {
+void Meter::Books::measureMotion(const Simulation& simulation, Means& sums) {
     const Model& model = simulation.model();
-    const auto now = simulation.poses();
-    const auto velocitiesNow = simulation.velocities();
+    const auto before = simulation.startPoses(), now = simulation.poses();
+    const auto velocities = simulation.velocities();
+    admit(before);
     for (std::size_t i = 0; i < now.size(); ++i) {
         if (!model.bodies[i].moves() || model.info[i].carrier) continue;
-        const Vec3& position = now[i].position;
+        const Vec3 &from = before[i].position, &position = now[i].position;
         Whereabouts& body = whereabouts[i];
-        run.movedMax = std::max(run.movedMax, norm(position - body.start));
+        if (from != body.last) body = {from, from, from};
+        body.last = position;
+        summary.run.movedMax = std::max(summary.run.movedMax, norm(position - body.start));
         body.restTime += model.dt;
-        if (norm(position - body.restPlace) > kRestRadius) body = {body.start, position, 0};
+        if (norm(position - body.restPlace) > kRestRadius) body = {body.start, position, position};
         // A sleeper is not simulated, so its stillness is no credit to the solver.
         if (body.restTime < kRestTime || simulation.asleep(static_cast<BodyIndex>(i))) continue;
         // A solver may move a body without giving it a velocity, which shakes just as visibly.
-        const Vec3 seenVelocity = (position - poses[i].position) / model.dt;
-        sums.restingSpeedSquared.add(std::max(squaredNorm(velocitiesNow[i].linear), squaredNorm(seenVelocity)));
+        const Vec3 seenVelocity = (position - from) / model.dt;
+        sums.restingSpeedSquared.add(std::max(squaredNorm(velocities[i].linear), squaredNorm(seenVelocity)));
     }
 }
 
-// Impulses that share a blow explain its energy only if all are valued alike. So the drives of jointed bodies that bear
-// contact forces are valued over the whole step, as those are, and not by the engine's figures for each substep.
-void Meter::Ledger::findTouchingMechanisms(const Model& model) {
-    if (model.joints.empty()) return;
-    const auto moves = [&](BodyIndex body) { return body != kWorld && model.bodies[body].moves(); };
-    mechanisms.reset(static_cast<int>(model.bodies.size()));
-    for (const Joint& joint : model.joints) {
-        if (moves(joint.a) && moves(joint.b)) mechanisms.join(joint.a, joint.b);
+void Meter::Books::measureEnergy(const Simulation& simulation, const StepReport& report,
+                                 std::span<const ContactRecord> contacts, StepMetrics& step) {
+    contactOverlaps.resize(contacts.size());
+    auto overlap = overlaps.begin();
+    for (std::size_t i = 0; i < contacts.size(); ++i) {
+        const std::pair bodies{contacts[i].a, contacts[i].b};
+        while (overlap != overlaps.end() && overlap->bodies < bodies) ++overlap;
+        contactOverlaps[i] = overlap != overlaps.end() && overlap->bodies == bodies ? overlap->depth : 0;
     }
-    touching.assign(model.bodies.size(), false);
-    for (BodyIndex i = 0; i < std::ssize(loaded); ++i) {
-        if (loaded[i]) touching[mechanisms.rootOf(i)] = true;
-    }
+    accountant.book(simulation, report, contacts, contactOverlaps, ledger);
+    elapsed += simulation.model().dt;
+    step.ledger = ledger;
+    step.kineticEnergy = ledger.kinetic;
+    step.potentialEnergy = ledger.potential;
+    step.energyDrift = driftOf(ledger.unexplained, ledger, elapsed);
 }
 
-/// What the joints rightly took from the bodies, less what they gave and what their armatures had before [J].
-double Meter::Ledger::jointBalance(const Simulation& simulation, StepMetrics& step) {
-    const Model& model = simulation.model();
-    const auto now = simulation.poses();
-    const auto velocitiesNow = simulation.velocities();
-    findTouchingMechanisms(model);
-    double taken = 0;
-    for (std::size_t i = 0; i < model.joints.size(); ++i) {
-        const Joint& joint = model.joints[i];
-        const JointState& state = simulation.jointStates()[i];
-        const double power = kinematicPower(model.bodies, joint, state, poses, velocities) +
-                             kinematicPower(model.bodies, joint, state, now, velocitiesNow);
-        step.kineticEnergy += joint.armature * squaredNorm(state.speed) / 2;
-        taken -= power * model.dt / 2 + joint.armature * squaredNorm(joints[i].speed) / 2;
-        if (!joint.drive.any() && joint.coupling.leader < 0 && !joint.reduced) continue;
-        const JointReading before = readJoint(joint, joints[i], poses, velocities),
-                           after = readJoint(joint, state, now, velocitiesNow);
-        step.potentialEnergy += after.springEnergy;
-        const BodyIndex body = joint.b != kWorld && model.bodies[joint.b].moves() ? joint.b : joint.a;
-        const bool touches = body != kWorld && touching[mechanisms.rootOf(body)];
-        taken += touches && joint.type != JointType::Distance
-                     ? -driveWork(joint, state, before, after, model.dt)
-                     : state.loss - state.motorWork + after.springEnergy - before.springEnergy;
-    }
-    return taken;
+Meter::Meter(const Simulation& simulation) : books_(std::make_unique<Books>()) {
+    books_->admit(simulation.poses());
+    books_->ledger = openLedger(simulation);
+    books_->findTouchingPairs(simulation);
 }
 
-// Both ends of the step are valued under the present model, so that a change of gravity or of a spring is no drift.
-void Meter::Ledger::measureEnergy(const Simulation& simulation, const StepReport& report, StepMetrics& step) {
-    const Model& model = simulation.model();
-    const auto now = simulation.poses();
-    const auto velocitiesNow = simulation.velocities();
-    loaded.assign(now.size(), false);
-    contactOverlaps.clear();
-    for (const ContactRecord& contact : contacts) {
-        const bool carriesLoad = contact.force != Vec3{};
-        if (carriesLoad) loaded[contact.a] = loaded[contact.b] = true;
-        contactOverlaps.push_back(carriesLoad ? overlapOf(contact) : 0);
-    }
-    const double reported = report.solve.impactLoss + report.solve.resistanceLoss;
-    const double correction = report.solve.impactLoss == 0
-                                  ? 0
-                                  : bounceCorrection(model, contacts, poses, velocities, velocitiesNow, reported);
-    double losses = contactLoss(contacts, contactOverlaps, poses, velocities, velocitiesNow, model.dt, correction) -
-                    kinematicWork(model.bodies, contacts, poses, velocities, velocitiesNow, model.dt) +
-                    jointBalance(simulation, step) + reported + report.sleepLoss;
-    double kineticBefore = 0, potentialGain = 0, mass = 0;
-    for (std::size_t i = 0; i < now.size(); ++i) {
-        const Body& body = model.bodies[i];
-        if (!body.moves()) continue;
-        kineticBefore += kineticEnergy(body, poses[i], velocities[i]);
-        step.kineticEnergy += kineticEnergy(body, now[i], velocitiesNow[i]);
-        const Vec3 weight = body.mass * model.gravity, moved = now[i].position - poses[i].position;
-        step.potentialEnergy -= dot(weight, now[i].position);
-        potentialGain -= dot(weight, moved);
-        if (loaded[i]) losses += timingLoss(weight, moved, velocities[i].linear, velocitiesNow[i].linear, model.dt);
-        mass += body.mass;
-    }
-    unexplainedEnergy +=
-        step.kineticEnergy - kineticBefore + potentialGain + losses - report.userWork - report.driveWork;
-    energyScale = std::max({energyScale, kineticBefore, step.kineticEnergy, mass * norm(model.gravity) * kLiftHeight});
-    elapsed += model.dt;
-    step.energyDrift = energyScale > 0 ? unexplainedEnergy / (energyScale * elapsed) : 0;
-}
-
-Meter::Meter(const Simulation& simulation) : ledger_(std::make_unique<Ledger>()) {
-    for (std::size_t i = 0; i < simulation.poses().size(); ++i) {
-        ledger_->admit(simulation.poses()[i], simulation.velocities()[i]);
-    }
-    ledger_->joints.assign(simulation.jointStates().begin(), simulation.jointStates().end());
-    ledger_->findTouchingPairs(simulation);
-}
-
-Meter::Meter(const Meter& other) : ledger_(std::make_unique<Ledger>()) {
-    static_cast<MeterMemory&>(*ledger_) = *other.ledger_;
+Meter::Meter(const Meter& other) : books_(std::make_unique<Books>()) {
+    static_cast<MeterMemory&>(*books_) = *other.books_;
 }
 
 Meter& Meter::operator=(const Meter& other) { return *this = Meter(other); }
@@ -257,59 +197,54 @@ Meter::Meter(Meter&&) noexcept = default;
 Meter& Meter::operator=(Meter&&) noexcept = default;
 
 StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report) {
-    if (report.blownUp) return {};
-    simulation.contacts(ledger_->ownContacts);
-    return measure(simulation, report, ledger_->ownContacts);
+    if (!report.blownUp) simulation.contacts(books_->ownContacts);
+    return measure(simulation, report, books_->ownContacts);
 }
 
 StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report,
                            std::span<const ContactRecord> contacts) {
-    if (report.blownUp) return {};
-    Ledger& ledger = *ledger_;
-    ledger.contacts = contacts;
-    for (const BodyInfo& added : std::span(simulation.model().info).subspan(ledger.poses.size())) {
-        ledger.admit(added.initialPose, added.initialVelocity);
-    }
-    // An edit may have set some.
-    std::ranges::copy(simulation.startPoses(), ledger.poses.begin());
-    std::ranges::copy(simulation.startVelocities(), ledger.velocities.begin());
-
+    if (report.blownUp) return {.ledger = books_->ledger};
     StepMetrics step;
     Means sums;
-    ledger.measureEnergy(simulation, report, step);  // While the overlaps are still those before the step.
-    ledger.measureContacts(simulation, sums, step);
+    books_->measureEnergy(simulation, report, contacts, step);  // While the overlaps are still those before the step.
+    books_->measureContacts(simulation, sums, step);
     measureJoints(simulation, sums, step);
-    ledger.measureMotion(simulation, sums);
+    books_->measureMotion(simulation, sums);
     step.penetrationMean = sums.depth.value();
     step.violation = sums.violation.value();
     step.jitter = std::sqrt(sums.restingSpeedSquared.value());
     if (sums.compliance.count > 0) step.torqueCompliance = sums.compliance.value();
 
-    ledger.means.compliance.add(sums.compliance);
-    ledger.means.depth.add(sums.depth);
-    ledger.means.violation.add(sums.violation);
-    ledger.means.restingSpeedSquared.add(sums.restingSpeedSquared);
-    ledger.run.penetrationMax = std::max(ledger.run.penetrationMax, step.penetrationMax);
-    ledger.run.jointErrorMax = std::max(ledger.run.jointErrorMax, step.jointErrorMax);
-    ledger.run.jointAngleErrorMax = std::max(ledger.run.jointAngleErrorMax, step.jointAngleErrorMax);
-    ledger.run.energyDrift = step.energyDrift;
-    std::ranges::copy(simulation.poses(), ledger.poses.begin());
-    std::ranges::copy(simulation.velocities(), ledger.velocities.begin());
-    std::ranges::copy(simulation.jointStates(), ledger.joints.begin());
+    Means& means = books_->summary.means;
+    means.compliance.add(sums.compliance);
+    means.depth.add(sums.depth);
+    means.violation.add(sums.violation);
+    means.restingSpeedSquared.add(sums.restingSpeedSquared);
+    RunMetrics& run = books_->summary.run;
+    run.penetrationMax = std::max(run.penetrationMax, step.penetrationMax);
+    run.jointErrorMax = std::max(run.jointErrorMax, step.jointErrorMax);
+    run.jointAngleErrorMax = std::max(run.jointAngleErrorMax, step.jointAngleErrorMax);
     return step;
 }
 
-std::size_t Meter::bytes() const {
-    return sizeof(Ledger) +
-           bytesOf(ledger_->poses, ledger_->velocities, ledger_->joints, ledger_->whereabouts, ledger_->overlaps);
+const EnergyLedger& Meter::ledger() const { return books_->ledger; }
+
+std::size_t Meter::bytes() const { return sizeof(Books) + bytesOf(books_->whereabouts, books_->overlaps); }
+
+void Meter::restartSummary() {
+    books_->summary = {books_->elapsed, books_->ledger.unexplained};
+    for (Whereabouts& body : books_->whereabouts) body.start = body.last;
 }
 
 RunMetrics Meter::summary() const {
-    RunMetrics run = ledger_->run;
-    run.penetrationMean = ledger_->means.depth.value();
-    run.violation = ledger_->means.violation.value();
-    run.jitter = std::sqrt(ledger_->means.restingSpeedSquared.value());
-    if (ledger_->means.compliance.count > 0) run.torqueCompliance = ledger_->means.compliance.value();
+    const auto& [elapsedBefore, unexplainedBefore, means, maxima] = books_->summary;
+    RunMetrics run = maxima;
+    run.penetrationMean = means.depth.value();
+    run.violation = means.violation.value();
+    run.energyDrift =
+        driftOf(books_->ledger.unexplained - unexplainedBefore, books_->ledger, books_->elapsed - elapsedBefore);
+    run.jitter = std::sqrt(means.restingSpeedSquared.value());
+    if (means.compliance.count > 0) run.torqueCompliance = means.compliance.value();
     return run;
 }
 

@@ -62,7 +62,7 @@ public:
     Meter& operator=(Meter&&) noexcept;
 
     /// Call after every step. Energy that an edit brought in since the last call is not drift.
-    /// A step that blew up is left out, and gives zeros.
+    /// A step that blew up is left out, and gives zeros but for the ledger.
     StepMetrics measure(const Simulation& simulation, const StepReport& report);
 
     /// The same, for a caller that already has the simulation's contacts.
@@ -71,12 +71,18 @@ public:
 
     [[nodiscard]] RunMetrics summary() const;
 
+    /// As the last step left it, or before any as the meter began.
+    [[nodiscard]] const EnergyLedger& ledger() const;
+
+    /// From now on summary() covers only the later steps. Each step's figures and the ledger go on as they were.
+    void restartSummary();
+
     /// The memory that a copy takes.
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    struct Ledger;
-    std::unique_ptr<Ledger> ledger_;
+    struct Books;
+    std::unique_ptr<Books> books_;
 };
 
 }  // namespace jostle

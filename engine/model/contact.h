@@ -33,7 +33,10 @@ struct Contact {
     /// The pair is foreseen to strike. The blow is to be dealt at its own instant, even with no restitution.
     bool timed = false;
 
-    std::uint16_t age = 0;  ///< Earlier steps in a row in which it bore load, up to the largest that fits.
+    /// Names it among the pair's points for as long as it lasts, even if its feature changes.
+    std::uint8_t point = 0;
+
+    std::uint16_t age = 0;  ///< Solved steps in a row that it has ended under load, up to the largest that fits.
 };
 
 }  // namespace jostle

@@ -30,10 +30,14 @@ constexpr double kArcShare = 0.1;
 /// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
 
+/// A contact is reported to slip from this speed, at full scale [m/s]. It is 6 mm in a minute.
+constexpr double kReportedSlip = 1e-4;
+
 Pass velocityPass(const Params& params, double h, double scale) {
     Pass pass;
     pass.h = h;
     pass.warmStart = params.warmStart;
+    pass.leastSlip = static_cast<float>(scale * kReportedSlip);
     if (params.solver == SolverKind::Baseline) {
         pass.friction = sweep::Friction::TwoAxis;
         pass.law = {.pushShare = params.baumgarte,
@@ -94,35 +98,43 @@ void GroupSolver::forSweptIslands(const GroupTask& task, const Visit& visit) {
     }
 }
 
-void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, int substep, int substeps) {
+void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, Substep substep) {
     if (task.params.solver == SolverKind::Optimizer) {
         forSweptIslands(task, [&](const SweptIsland& island) { evenOutSlidingLoads(island, pass.h); });
     }
     packed_.pack(task.context, layout_, pass);
     clock_.lap(Stage::Setup);
-    sweep::Settings settings = velocitySettings(task.params, substeps);
+    sweep::Settings settings = velocitySettings(task.params, substep.count);
     if (std::ranges::all_of(members,
                             [&](int island) { return task.efforts[island].goesStraightToNewton(task.params); })) {
         settings.sweeps = 1;
     }
-    sweeps_ += task.device.run(packed_.arrays(), settings);
+    const auto runSweeps = [&] {
+        const std::span<const float> errors = packed_.sweepOn(task.device, settings);
+        log_.addSweeps(errors, sizeOf(errors) >= settings.sweeps);
+    };
+    log_.beginSubstep();
+    runSweeps();
     if (pass.followArcs && refineTreeArcs(task.context, layout_, packed_, pass.h) > kArcShare * task.params.tolerance) {
         packed_.repackLinks(task.context, layout_, pass);
-        sweeps_ += task.device.run(packed_.arrays(), settings);
+        runSweeps();
     }
     clock_.lap(Stage::Sweeps);
-    forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishVelocities(island, task.params, pass.h); });
+    forSweptIslands(task, [&](const SweptIsland& island) {
+        const double residual = newton_.finishVelocities(island, task.params, pass.h);
+        if (substep.first() || residual > island.effort.residual) log_.noteWorst(island.member, newton_.residuals());
+        island.effort.residual = std::max(island.effort.residual, residual);
+    });
     clock_.lap(task.params.solver == SolverKind::Optimizer ? Stage::Newton : Stage::Sweeps);
 
     const Problem& problem = task.context.problem();
-    packed_.unpackForces(problem, layout_, pass.h, 1.0F / static_cast<float>(substeps), substep == 0);
-    if (newton_.storeForecasts()) packed_.unpackForces(problem, layout_, pass.h, 0, false);
+    packed_.unpackForces(problem, layout_, pass, substep);
+    if (newton_.storeForecasts()) packed_.unpackGuesses(problem, layout_, pass.h);
     clock_.lap(Stage::Setup);
 }
 
 void GroupSolver::advance(const GroupTask& shared) {
     clock_ = {};
-    sweeps_ = 0;
     impactLoss_ = resistanceLoss_ = 0;
     SolveContext context = shared.context;  // With its own time.
     const double scale = shared.efforts[members[0]].scale;
@@ -133,6 +145,7 @@ void GroupSolver::advance(const GroupTask& shared) {
     Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
     pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
 
+    log_.beginStep(sizeOf(members), std::max(params.tolerance, params.newtonThreshold));
     clearJointLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, pass.bounce);
     for (int substep = 0; substep < substeps; ++substep) {
@@ -142,7 +155,7 @@ void GroupSolver::advance(const GroupTask& shared) {
         accelerate(context, layout_, pass.h);
         if (optimizer) mechanisms_.stiffen(context.bodies, pass.h);
         clock_.lap(Stage::Integration);
-        if (packed_.arrays().constraintCount > 0) solveVelocities(task, pass, substep, substeps);
+        if (packed_.arrays().constraintCount > 0) solveVelocities(task, pass, {substep, substeps});
         markSlidingBodies(context, layout_, pass.h);
         if (optimizer) mechanisms_.measureDrag(context, packed_, pass.h);
         integrate(context, layout_, packed_, pass);
@@ -175,7 +188,7 @@ void GroupSolver::project(const GroupTask& shared) {
     if (!needsProjection(task.context, pass, task.params.deadBand)) return;
     factorTrees(task.context, layout_);
     packed_.pack(task.context, layout_, pass);
-    task.device.run(packed_.arrays(), optimizerSettings(task.params, task.params.projectionSweeps));
+    packed_.sweepOn(task.device, optimizerSettings(task.params, task.params.projectionSweeps));
     forSweptIslands(task, [&](const SweptIsland& island) { newton_.finishProjection(island, task.params); });
     integrate(task.context, layout_, packed_, pass);
 }

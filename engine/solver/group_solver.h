@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/base/stage_clock.h"
+#include "engine/solver/convergence_log.h"
 #include "engine/solver/impacts.h"
 #include "engine/solver/joints/mechanisms.h"
 #include "engine/solver/newton_stage.h"
@@ -37,13 +38,14 @@ public:
     [[nodiscard]] const Layout& layout() const { return layout_; }
 
     // Of the last advance().
-    [[nodiscard]] int sweeps() const { return sweeps_; }
+    [[nodiscard]] int sweeps() const { return log_.sweeps(); }
+    [[nodiscard]] ConvergenceLog& log() { return log_; }
     [[nodiscard]] double impactLoss() const { return impactLoss_; }
     [[nodiscard]] double resistanceLoss() const { return resistanceLoss_; }
     [[nodiscard]] const StageClock& clock() const { return clock_; }
 
 private:
-    void solveVelocities(const GroupTask& task, const Pass& pass, int substep, int substeps);
+    void solveVelocities(const GroupTask& task, const Pass& pass, Substep substep);
     [[nodiscard]] bool needsProjection(const SolveContext& context, const Pass& pass, double slack) const;
     template <class Visit>
     void forSweptIslands(const GroupTask& task, const Visit& visit);
@@ -54,7 +56,7 @@ private:
     Mechanisms mechanisms_;
     NewtonStage newton_;
     StageClock clock_;
-    int sweeps_ = 0;
+    ConvergenceLog log_;
     double impactLoss_ = 0, resistanceLoss_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "engine/solver/sweep/acceleration.h"
 #include "engine/solver/sweep/device.h"
 #include "engine/solver/sweep/linearize.h"
+#include "engine/solver/sweep/review.h"
 
 namespace jostle {
 
@@ -16,6 +17,7 @@ struct Kernels {
     void (*sumRun)(const sweep::Arrays&, int run, sweep::Change* sums);
     /// Over `count` floats.
     void (*extrapolate)(const sweep::Control&, float* x, float* before, float* direction, int count);
+    void (*review)(const sweep::Arrays&, int batch, float leastSlip, sweep::Review<sweep::Lanes>* out);
 
     void (*addConstraints)(const newton::BlockMatrix&, const newton::Assembly&);
     bool (*factor)(const newton::BlockMatrix&, int* scratch);

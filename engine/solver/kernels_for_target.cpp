@@ -76,6 +76,17 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
     for (int i = 0; i < count; ++i) extrapolate(control, x[i], before[i], direction[i]);
 }
 
+[[gnu::flatten]] void review(const Arrays& shared, int batch, float leastSlip, Review<Lanes>* out) {
+    const Arrays arrays = shared;
+    for (int lane = 0; lane < arrays.batches[batch].clusterCount; lane += Access::kWidth) {
+        if (arrays.friction == Friction::TwoAxis) {
+            reviewClusters<Friction::TwoAxis>(Access{lane}, arrays, batch, leastSlip, out);
+        } else {
+            reviewClusters<Friction::Cone>(Access{lane}, arrays, batch, leastSlip, out);
+        }
+    }
+}
+
 [[gnu::flatten]] void addConstraints(const newton::BlockMatrix& matrix, const newton::Assembly& assembly) {
     newton::addConstraints<Doubles>(matrix, assembly);
 }
@@ -91,6 +102,7 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
 }  // namespace
 
 extern const Kernels JOSTLE_KERNELS;
-const Kernels JOSTLE_KERNELS{linearize, warmStart, solve, sumLanes, extrapolateAll, addConstraints, factor, backSolve};
+const Kernels JOSTLE_KERNELS{linearize, warmStart,      solve,  sumLanes, extrapolateAll,
+                             review,    addConstraints, factor, backSolve};
 
 }  // namespace jostle

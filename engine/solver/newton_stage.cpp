@@ -98,6 +98,7 @@ double NewtonStage::attempt(const SweptIsland& island, newton::Goal goal) {
     const newton::Outcome outcome = interiorPoint_.solve(system_, goal);
     island.effort.chargeNewton(outcome.steps, outcome.factorisations);
     island.effort.newtonSteps += outcome.steps;
+    residuals_.insert(residuals_.end(), interiorPoint_.residuals().begin(), interiorPoint_.residuals().end());
     return outcome.residual;
 }
 
@@ -188,7 +189,8 @@ void NewtonStage::steady(const SweptIsland& island, double h, bool stopMotion) {
     island.effort.newtonSteps += 1;
 }
 
-void NewtonStage::finishVelocities(const SweptIsland& island, const Params& params, double h) {
+double NewtonStage::finishVelocities(const SweptIsland& island, const Params& params, double h) {
+    residuals_.clear();
     IslandEffort& effort = island.effort;
     double residual = island.residual();
     effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
@@ -211,10 +213,11 @@ void NewtonStage::finishVelocities(const SweptIsland& island, const Params& para
     if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones) {
         steady(island, h, !(residual < swept));
     }
-    effort.residual = std::max(effort.residual, residual);
+    return residual;
 }
 
 void NewtonStage::finishProjection(const SweptIsland& island, const Params& params) {
+    residuals_.clear();
     const double residual = island.residual();
     if (!island.effort.projectsByNewton(params, residual)) return;
     analyse(island, false);

@@ -25,8 +25,11 @@ struct SweptIsland {
 /// Gives Newton the islands that the sweeps left unsolved, as far as they can pay for it.
 class NewtonStage {
 public:
-    /// After a substep of `h` seconds. Books the outcome in the island's effort.
-    void finishVelocities(const SweptIsland& island, const Params& params, double h);
+    /// After a substep of `h` seconds. Returns the residual that is left, and books the work in the island's effort.
+    double finishVelocities(const SweptIsland& island, const Params& params, double h);
+
+    /// After each step of that call's solves of the whole island [m/s].
+    [[nodiscard]] std::span<const float> residuals() const { return residuals_; }
 
     void finishProjection(const SweptIsland& island, const Params& params);
 
@@ -50,6 +53,7 @@ private:
     std::vector<newton::FreeMotion> freeMotions_;
     std::vector<Vec3> sweptImpulses_, evenImpulses_;
     std::vector<newton::Row8> sweptVelocities_;
+    std::vector<float> residuals_;
 };
 
 }  // namespace jostle

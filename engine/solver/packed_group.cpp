@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "engine/base/hot.h"
 #include "engine/base/parallel.h"
 #include "engine/solver/block_contacts.h"
 #include "engine/solver/contact_velocity.h"
 #include "engine/solver/kernels.h"
+#include "engine/solver/sweep/link_formulas.h"
 #include "engine/solver/trees/tree_contacts.h"
 
 namespace jostle {
@@ -74,6 +76,52 @@ JOSTLE_HOT void gatherContacts(const SolveContext& context, const Layout& layout
                            store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
                        }
                    });
+}
+
+static_assert(kOpen == static_cast<int>(ContactState::Open) && kStick == static_cast<int>(ContactState::Stick) &&
+              kSlip == static_cast<int>(ContactState::Slip) &&
+              kUnconverged == static_cast<int>(ContactState::Unconverged));
+
+/// Writes one substep's answers into the contacts.
+struct ContactWriter {
+    const Problem& problem;
+    bool warmStart, first;
+    float share;  ///< The substep's part of the step.
+
+    /// Null if nobody asks for it.
+    [[nodiscard]] ContactOutcome* outcomeOf(const Contact& contact) const {
+        return problem.outcomes.empty() ? nullptr : &problem.outcomes[&contact - problem.contacts.data()];
+    }
+
+    void noteForce(Contact& contact, const Vec3f& force) const {
+        if (ContactOutcome* outcome = outcomeOf(contact); outcome != nullptr && first && warmStart) {
+            outcome->predicted = contact.force;
+        }
+        contact.force = force;
+        contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * force;
+    }
+
+    void noteReview(Contact& contact, const Review<float>& review) const {
+        constexpr int kOldest = std::numeric_limits<decltype(contact.age)>::max();
+        const auto state = static_cast<ContactState>(static_cast<int>(review.state));
+        const int loaded = static_cast<int>(state != ContactState::Open);
+        contact.age = static_cast<std::uint16_t>(loaded * std::min(contact.age + 1, kOldest));
+        if (ContactOutcome* outcome = outcomeOf(contact)) {
+            outcome->slip = review.slip;
+            outcome->residual = review.residual;
+            outcome->state = state;
+        }
+    }
+};
+
+/// Its slip is in the world frame.
+Review<float> reviewLink(const Arrays& arrays, const Link& link, const Vec3f& impulse, float leastSlip) {
+    const auto judge = arrays.friction == Friction::TwoAxis ? reviewContact<Friction::TwoAxis, float>
+                                                            : reviewContact<Friction::Cone, float>;
+    Review<float> review =
+        judge(impulse, linkSpeeds(arrays, link), link.response, link.friction, leastSlipSquared(leastSlip, link.bias));
+    review.slip = link.arcFrame * review.slip;
+    return review;
 }
 
 }  // namespace
@@ -191,32 +239,70 @@ void PackedGroup::repackLinks(const SolveContext& context, const Layout& layout,
     });
 }
 
-void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first) {
-    const auto perH = static_cast<float>(1 / h);
-    const auto noteForce = [&](Contact& contact, const Vec3f& force) {
-        contact.force = force;
-        contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * force;
-    };
+std::span<const float> PackedGroup::sweepOn(SweepDevice& device, const Settings& settings) {
+    meanErrors_.resize(std::max(1, settings.sweeps));
+    arrays_.meanErrors = meanErrors_.data();
+    return std::span(meanErrors_).first(device.run(arrays_, settings));
+}
+
+/// On the cluster's other body, in the world frame.
+inline Vec3f PackedGroup::impulseAt(int slot, int lane) const {
+    const ScalarLanes access{lane};
+    const Row<Lanes>* rows = slots_[slot].rows;
+    const Matrix3<float> frame{
+        {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
+    return frame * loadRows<3>(access, arrays_.slotImpulses(slot));
+}
+
+Vec3f PackedGroup::linkImpulseAt(int place) const {
+    return loadRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place));
+}
+
+void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, const Pass& pass, Substep substep) {
+    const auto perH = static_cast<float>(1 / pass.h);
+    const ContactWriter writer{problem, pass.warmStart, substep.first(), 1.0F / static_cast<float>(substep.count)};
     forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
+        std::array<Review<Lanes>, kMaxClusterSize> reviews;  // NOLINT(*-member-init): those in use are written first.
+        if (substep.last()) bestKernels().review(arrays_, index, pass.leastSlip, reviews.data());
         forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
+            const float sign = contact.a == cluster.hub ? 1 : -1;
+            writer.noteForce(contact, sign * perH * impulseAt(batches_[index].firstSlot + k, lane));
+            if (!substep.last()) return;
             const ScalarLanes access{lane};
-            const int slot = batches_[index].firstSlot + k;
-            const Row<Lanes>* rows = slots_[slot].rows;
-            const Matrix3<float> frame{
-                {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
-            noteForce(contact, (contact.a == cluster.hub ? perH : -perH) *
-                                   (frame * loadRows<3>(access, arrays_.slotImpulses(slot))));
+            const auto& [slip, residual, state] = reviews[k];
+            writer.noteReview(contact, {sign * load(access, slip), access.load(residual), access.load(state)});
         });
     });
     for (int i = 0; i < sizeOf(layout.links); ++i) {
         const auto& [source, color, place] = layout.links[i];
-        const Vec3f impulse = loadRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place));
+        const Vec3f impulse = linkImpulseAt(place);
         if (source.kind == LinkSource::Kind::BlockContact) {
-            unpackBlockContact(problem.blockContacts[source.index], impulse, h);
+            unpackBlockContact(problem.blockContacts[source.index], impulse, pass.h);
         } else if (source.kind == LinkSource::Kind::TreeContact) {
-            noteForce(problem.contacts[source.index], perH * (links_[place].arcFrame * impulse));
+            Contact& contact = problem.contacts[source.index];
+            writer.noteForce(contact, perH * (links_[place].arcFrame * impulse));
+            if (substep.last()) writer.noteReview(contact, reviewLink(arrays_, links_[place], impulse, pass.leastSlip));
         } else {
-            rigidLinks_[i].unpack(problem, source, impulse, h, share > 0);
+            rigidLinks_[i].unpack(problem, source, impulse, pass.h, true);
+        }
+    }
+}
+
+void PackedGroup::unpackGuesses(const Problem& problem, const Layout& layout, double h) {
+    const auto perH = static_cast<float>(1 / h);
+    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
+        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
+            contact.force = (contact.a == cluster.hub ? perH : -perH) * impulseAt(batches_[index].firstSlot + k, lane);
+        });
+    });
+    for (int i = 0; i < sizeOf(layout.links); ++i) {
+        const auto& [source, color, place] = layout.links[i];
+        if (source.kind == LinkSource::Kind::BlockContact) {
+            unpackBlockContact(problem.blockContacts[source.index], linkImpulseAt(place), h);
+        } else if (source.kind == LinkSource::Kind::TreeContact) {
+            problem.contacts[source.index].force = perH * (links_[place].arcFrame * linkImpulseAt(place));
+        } else {
+            rigidLinks_[i].unpack(problem, source, linkImpulseAt(place), h, false);
         }
     }
 }

@@ -6,9 +6,18 @@
 #include "engine/solver/context.h"
 #include "engine/solver/joints/rigid_link.h"
 #include "engine/solver/pass.h"
+#include "engine/solver/sweep/device.h"
 #include "engine/solver/sweep/linearize.h"
 
 namespace jostle {
+
+/// A substep's place in its step.
+struct Substep {
+    int index = 0, count = 1;
+
+    [[nodiscard]] bool first() const { return index == 0; }
+    [[nodiscard]] bool last() const { return index + 1 == count; }
+};
 
 /// The packed arrays of a group of islands, and the way into them and out again.
 class PackedGroup {
@@ -24,9 +33,15 @@ public:
 
     [[nodiscard]] const sweep::Arrays& arrays() const { return arrays_; }
 
-    /// Gives the impulses to the constraints as forces. `share` is this substep's part of the step, and `first` says
-    /// that none came before it. With no share, they are only the next first guess.
-    void unpackForces(const Problem& problem, const Layout& layout, double h, float share, bool first);
+    /// Runs the sweeps. Returns each one's mean squared error, which lasts until the next call [m^2/s^2].
+    std::span<const float> sweepOn(SweepDevice& device, const sweep::Settings& settings);
+
+    /// Gives the impulses to the constraints as forces. The first substep also notes what the contacts began from, and
+    /// the last what became of them.
+    void unpackForces(const Problem& problem, const Layout& layout, const Pass& pass, Substep substep);
+
+    /// Gives the impulses to the constraints as their next first guess alone.
+    void unpackGuesses(const Problem& problem, const Layout& layout, double h);
 
     /// After the bodies have moved: adds the joints' loads and work to their states. Returns the energy that rolling
     /// and spinning resistance took [J].
@@ -50,6 +65,8 @@ private:
     void packScales(const SolveContext& context, const Layout& layout);
     Vec3f packLink(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
     void packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
+    [[nodiscard]] Vec3f impulseAt(int slot, int lane) const;
+    [[nodiscard]] Vec3f linkImpulseAt(int place) const;
 
     sweep::Arrays arrays_;
     std::vector<sweep::Batch> batches_;
@@ -60,6 +77,7 @@ private:
     std::vector<sweep::Lanes> impulses_;
     std::vector<sweep::Segment> velocities_, firstAxes_, lastAxis_;
     std::vector<sweep::Change> changes_;
+    std::vector<float> meanErrors_;
 };
 
 }  // namespace jostle

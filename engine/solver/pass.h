@@ -39,6 +39,7 @@ struct Pass {
     double jointGive = 0;
     double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
     BounceThreshold bounce{};
+    float leastSlip = 0;  ///< The speed from which a contact is reported to slip [m/s].
 
     [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
 };

@@ -6,6 +6,7 @@
 #include "engine/model/contact.h"
 #include "engine/model/inertia.h"
 #include "engine/model/model.h"
+#include "engine/report.h"
 #include "engine/tree/forest.h"
 
 namespace jostle {
@@ -51,6 +52,13 @@ struct Resistance {
     Vec3f torque;                     ///< On b, world frame: the first guess, then the answer [N m].
 };
 
+/// What a solve tells of a contact beside its force; see ContactRecord.
+struct ContactOutcome {
+    Vec3f predicted, slip;
+    float residual = 0;
+    ContactState state = ContactState::Open;
+};
+
 /// One step's work for a solver. It knows no shapes, so any collision detection can feed it.
 struct Problem {
     double dt = 0;
@@ -69,6 +77,8 @@ struct Problem {
 
     std::span<Resistance> resistances{};
     std::span<const Wrench> loads{};  ///< By body, beside gravity and steady over the step; may be empty.
+
+    std::span<ContactOutcome> outcomes{};  ///< Out: one for each of the contacts that are given; may be empty.
 
     const Forest* forest = nullptr;  ///< The solver's own, from the reduced joints; null if there are no trees.
 

@@ -57,6 +57,7 @@ public:
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
         bookTreeLoads(context, wrenches_);
+        if (options.details != nullptr) gatherDetails(problem, *options.details);
         const SolveReport report = gatherReport(clock);
 
         updateContacts(problem, context, options);
@@ -188,6 +189,21 @@ private:
             groups_[groupCount_ - 1].members.push_back(island);
             filled += weight(island);
         }
+    }
+
+    void gatherDetails(const Problem& problem, SolveDetails& out) {
+        out.islandOf.assign(problem.nodeCount(), -1);
+        out.islands.clear();
+        int curves = 0;
+        for (GroupSolver& group : std::span(groups_).first(groupCount_)) {
+            for (int member = 0; member < sizeOf(group.members); ++member) {
+                const int island = group.members[member];
+                if (efforts_[island].constraints() == 0) continue;
+                for (const int node : islands_.nodesOf(island)) out.islandOf[node] = sizeOf(out.islands);
+                out.islands.push_back(group.log().report(member, efforts_[island], out.curves, curves));
+            }
+        }
+        out.curves.resize(curves);
     }
 
     SolveReport gatherReport(StageClock& clock) const {

@@ -24,6 +24,8 @@ struct SolveOptions {
     /// The caller's promise that the problem, the parameters and the memory are as this solver's last call left them,
     /// velocities aside. The islands and clusters made for that call's projection then serve again.
     bool continues = false;
+
+    SolveDetails* details = nullptr;  ///< Out, by node; may be null.
 };
 
 /// The entry to both solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in

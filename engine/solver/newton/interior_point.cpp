@@ -219,10 +219,12 @@ void InteriorPoint::releaseOpen(const IslandSystem& system) {
 
 Outcome InteriorPoint::solve(IslandSystem& system, const Goal& goal) {
     start(system, goal);
+    residuals_.clear();
     double best = goal.worthKeeping, lastProgress = HUGE_VAL;
     Outcome outcome{0, 0, goal.residual};
     for (int idle = 0;; ++outcome.steps) {
         const double residual = measure(system);
+        if (outcome.steps > 0) residuals_.push_back(static_cast<float>(residual));
         if (residual < best && distanceFromStart(system, goal.mass) <= goal.reach) {
             outcome.residual = best = residual;
             bestVelocities_ = velocities_;

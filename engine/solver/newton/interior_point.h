@@ -48,6 +48,9 @@ public:
     /// `system` has loaded the island. Stores the answer only if it is worth keeping.
     Outcome solve(IslandSystem& system, const Goal& goal);
 
+    /// After each step of the last solve [m/s].
+    [[nodiscard]] std::span<const float> residuals() const { return residuals_; }
+
 private:
     struct Point {
         Vec3 scale;  ///< (1, mu, mu): impulse = scale * x.
@@ -77,6 +80,7 @@ private:
     std::vector<Mat3> weights_;
     std::vector<Vec3> bestImpulses_;
     std::vector<Row8> velocities_, bestVelocities_, step_;
+    std::vector<float> residuals_;
     double epsilon_ = 0;
     bool relaxed_ = false;
     double gap_ = 0;    ///< Mean of x . z over the cones and bounds.

@@ -45,6 +45,7 @@ JOSTLE_INLINE void endSweep(const Arrays& arrays, const Settings& settings, cons
         }
     }
     const double meanError = error / arrays.constraintCount;
+    arrays.meanErrors[control.sweeps] = static_cast<float>(meanError);
     const bool first = control.sweeps++ == 0, worse = !first && !(energy < control.energy);
     control.done = control.sweeps >= settings.sweeps ||
                    (settings.tolerance >= 0 && meanError <= square<double>(settings.tolerance));

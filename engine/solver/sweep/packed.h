@@ -146,6 +146,7 @@ struct Arrays {
     Lanes* impulses = nullptr;  ///< The first guess, then the answer. Each slot's rows, then three for every 16 links.
     Segment* velocities = nullptr;  ///< Out: what the impulses do.
     Change* changes = nullptr;      ///< Out: the last sweep's. One for each batch, then one for every 16 links.
+    float* meanErrors = nullptr;    ///< Out: each sweep's mean squared error. It has room for Settings::sweeps.
 
     [[nodiscard]] JOSTLE_INLINE int linkBundles() const { return (linkCount + kLanes - 1) / kLanes; }
     [[nodiscard]] JOSTLE_INLINE int impulseCount() const {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/base/disjoint_sets.h"
+#include "engine/metrics/metrics.h"
+
+namespace jostle {
+
+/// A ledger that holds only the world's present energy.
+EnergyLedger openLedger(const Simulation& simulation);
+
+/// Books steps in a ledger. It keeps scratch memory only.
+class EnergyAccountant {
+public:
+    /// Books the last step, and the edits before it. `overlaps` has each contact's pair's depth as it began, or 0.
+    void book(const Simulation& simulation, const StepReport& report, std::span<const ContactRecord> contacts,
+              std::span<const double> overlaps, EnergyLedger& ledger);
+
+private:
+    struct Flows;
+
+    void bookContacts(const Simulation& simulation, const StepReport& report, std::span<const ContactRecord> contacts,
+                      std::span<const double> overlaps, Flows& flows);
+    void bookJoints(const Simulation& simulation, Flows& flows);
+    void findTouchingMechanisms(const Model& model);
+
+    std::vector<bool> loaded_, touching_;
+    DisjointSets mechanisms_;
+};
+
+}  // namespace jostle
