@@ -114,28 +114,43 @@ void tuneLimb(Linkage& linkage, Arm& arm, std::vector<Motor>& motors) {
     }
 }
 
-void tuneFingers(Arm& arm, const std::optional<double>& force, std::vector<Motor>& motors) {
-    Gripper& gripper = arm.gripper;
-    // By virtual work, effort = a pad's force * d(gap) / d(position).
-    const auto leverOf = [&](const Gripper::Drive& drive) {
-        return gripper.widest / (sizeOf(gripper.drives) * std::fabs(drive.open - drive.closed));
-    };
-    double strongest = HUGE_VAL;
-    for (const Gripper::Drive& drive : gripper.drives) {
-        strongest = std::min(strongest, motors[drive.axis].maxEffort / leverOf(drive));
+/// By virtual work, effort = a pad's force * d(gap) / d(position).
+double leverOf(const Gripper& gripper, const Gripper::Drive& drive) {
+    return gripper.widest / (sizeOf(gripper.drives) * std::fabs(drive.open - drive.closed));
+}
+
+/// The force of each pad at the fingers' effort limit [N].
+double stallingGrip(const Model& model, const Arm& arm) {
+    double force = HUGE_VAL;
+    for (const Gripper::Drive& drive : arm.gripper.drives) {
+        const Motor& motor = model.joints[model.robots[arm.robot]->joints[drive.axis]].drive.motor;
+        force = std::min(force, motor.maxEffort / leverOf(arm.gripper, drive));
     }
+    return force;
+}
+
+void checkGripForce(const Model& model, const Arm& arm, double force) {
+    const double strongest = strongestGrip(model, arm);
     require(strongest > 0, "the fingers' effort limit is 0");
-    gripper.force = force.value_or(std::min(kUsualGripForce, kUsualGripShare * strongest));
-    require(gripper.force > 0 && gripper.force < HUGE_VAL, "the grip force must be positive");
-    if (gripper.force > kMostGripShare * strongest) {
+    require(force > 0 && force < HUGE_VAL, "the grip force must be positive");
+    if (force > strongest) {
         throw std::invalid_argument("the fingers' effort limit allows a grip force of at most " +
-                                    std::to_string(static_cast<int>(kMostGripShare * strongest)) + " N");
+                                    std::to_string(static_cast<int>(strongest)) + " N");
     }
+}
+
+void tuneFinger(const Gripper& gripper, const Gripper::Drive& drive, Motor& motor) {
+    motor.stiffness = gripper.force * leverOf(gripper, drive) / std::fabs(drive.squeeze);
+    motor.damping = kFingerLag * motor.stiffness;
+}
+
+void tuneFingers(const Model& model, Arm& arm, const std::optional<double>& force, std::vector<Motor>& motors) {
+    Gripper& gripper = arm.gripper;
+    gripper.force = force.value_or(std::min(kUsualGripForce, kUsualGripShare * stallingGrip(model, arm)));
+    checkGripForce(model, arm, gripper.force);
     for (Gripper::Drive& drive : gripper.drives) {
         drive.squeeze = kSqueezeShare * (drive.closed - drive.open);
-        Motor& motor = motors[drive.axis];
-        motor.stiffness = gripper.force * leverOf(drive) / std::fabs(drive.squeeze);
-        motor.damping = kFingerLag * motor.stiffness;
+        tuneFinger(gripper, drive, motors[drive.axis]);
         arm.axes[drive.axis].slack = 2 * std::fabs(drive.squeeze);
     }
 }
@@ -160,7 +175,7 @@ void setUpArm(Model& model, int robot, const ArmOptions& options) {
         motors[i].maxEffort = linkage.drive(i).motor.maxEffort;
     }
     tuneLimb(linkage, arm, motors);
-    if (arm.hasGripper) tuneFingers(arm, options.gripForce, motors);
+    if (arm.hasGripper) tuneFingers(model, arm, options.gripForce, motors);
 
     for (int i = 0; i < sizeOf(motors); ++i) {
         JointDrive drive = linkage.drive(i);
@@ -169,6 +184,20 @@ void setUpArm(Model& model, int robot, const ArmOptions& options) {
     }
     const auto old = std::ranges::find(model.arms, robot, &Arm::robot);
     (old == model.arms.end() ? model.arms.emplace_back() : *old) = std::make_shared<const Arm>(std::move(arm));
+}
+
+double strongestGrip(const Model& model, const Arm& arm) { return kMostGripShare * stallingGrip(model, arm); }
+
+void setGripForce(Model& model, int index, double force) {
+    require(index >= 0 && index < sizeOf(model.arms), "the arm does not exist");
+    Arm arm = *model.arms[index];
+    require(arm.hasGripper, "a grip force needs a gripper, and the robot has none");
+    checkGripForce(model, arm, force);
+    arm.gripper.force = force;
+    for (const Gripper::Drive& drive : arm.gripper.drives) {
+        tuneFinger(arm.gripper, drive, model.joints[model.robots[arm.robot]->joints[drive.axis]].drive.motor);
+    }
+    model.arms[index] = std::make_shared<const Arm>(std::move(arm));
 }
 
 bool addArm(Model& model, int robot, const std::string& toolName) {

@@ -72,4 +72,10 @@ void setUpArm(Model& model, int robot, const ArmOptions& options);
 /// The same for a controller that only holds the pose. It returns false instead of throwing.
 bool addArm(Model& model, int robot, const std::string& toolName = {});
 
+/// The largest grip force that the fingers' effort limit allows, with some to spare. It may be infinite [N].
+double strongestGrip(const Model& model, const Arm& arm);
+
+/// For SetGripForce. Throws std::invalid_argument, and changes nothing, if the arm cannot have that force.
+void setGripForce(Model& model, int index, double force);
+
 }  // namespace jostle

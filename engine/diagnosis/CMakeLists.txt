@@ -1,1 +1,1 @@
-target_sources(jostle_engine PRIVATE describe_input.cpp observer.cpp watch.cpp)
+target_sources(jostle_engine PRIVATE describe_input.cpp observer.cpp quantity.cpp watch.cpp)
