@@ -1,0 +1,2 @@
+add_library(jostle_impact STATIC ball_mesh.cpp elastic_ball.cpp finite_element_impact.cpp skyline_matrix.cpp)
+target_link_libraries(jostle_impact PUBLIC jostle_options)
