@@ -27,6 +27,7 @@ add_library(jostle_engine STATIC
   reader/values.cpp
   scene.cpp
   scene_reader.cpp
+  scene_writer.cpp
   text_file.cpp
   trajectory_writer.cpp)
 target_link_libraries(jostle_engine
