@@ -1,0 +1,1 @@
+target_sources(jostle_engine PRIVATE recording.cpp)
