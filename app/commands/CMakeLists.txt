@@ -12,6 +12,7 @@ add_library(jostle_commands STATIC
   progress_bar.cpp
   run.cpp
   simulation_options.cpp
+  train.cpp
   view.cpp)
 target_link_libraries(jostle_commands
   PUBLIC jostle_engine

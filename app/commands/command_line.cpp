@@ -9,18 +9,20 @@
 #include <filesystem>
 
 #include "app/commands/output.h"
+#include "app/commands/train.h"
 #include "app/viewer/viewer.h"
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
+#include "engine/learn/train.h"
 
 namespace jostle::app {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv};
-constexpr std::array kLaterCommands{"replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv, "train"sv};
+constexpr std::array kLaterCommands{"replay"sv, "solve"sv, "suite"sv, "sweep"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
@@ -30,6 +32,7 @@ struct Arguments {
     SimulationOptions simulation;
     RunOptions run;
     ViewOptions view;
+    TrainOptions train;
     std::optional<std::string> record;
 };
 
@@ -110,6 +113,31 @@ void addRunCommand(CLI::App& app, Arguments& arguments) {
     addSimulationFlags(command, arguments.simulation);
 }
 
+void addTrainCommand(CLI::App& app, TrainOptions& options) {
+    constexpr int kMostCases = 10'000'000;
+    CLI::App& command = *app.add_subcommand("train", "Train a model on finite-element impacts, or on your drop tests");
+    command.add_option("--out", options.out, fmt::format("The model to write (default: {})", options.out))
+        ->option_text("OUT.json");
+    CLI::Option* seed =
+        command.add_option("--seed", options.seed, fmt::format("Of the cases (default: {})", kDefaultSeed))
+            ->option_text("N");
+    CLI::Option* cases =
+        command.add_option("--cases", options.cases, fmt::format("Impacts to solve (default: {})", kDefaultCases))
+            ->option_text("N")
+            ->check(CLI::Range(kLeastCases, kMostCases));
+    command.add_option("--threads", options.threads, "Threads to use (default: one for each core)")
+        ->option_text("N")
+        ->check(CLI::Range(1, kMostThreads));
+    CLI::Option* measurements =
+        command.add_option("--measurements", options.measurements, "Only fit restitution to these drop tests")
+            ->option_text("FILE.csv")
+            ->excludes(seed, cases);
+    command.add_option("--from", options.from, "The model that they go into (default: the shipped one)")
+        ->option_text("MODEL.json")
+        ->needs(measurements);
+    command.footer("A run that was stopped goes on from OUT.json.progress when it is started again.");
+}
+
 void addCommands(CLI::App& app, Arguments& arguments) {
     // As with most programs, the last of two equal flags counts, so that a wrapper's choices can be overridden.
     app.option_defaults()->take_last();
@@ -127,6 +155,7 @@ void addCommands(CLI::App& app, Arguments& arguments) {
         addSceneArgument(*command, arguments.scene, arguments)->required();
         addSimulationFlags(*command, arguments.simulation);
     }
+    addTrainCommand(app, arguments.train);
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
@@ -167,6 +196,7 @@ void putCommandFirst(std::vector<std::string>& words) {
 
 ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "scenes") return scenesCommand();
+    if (command == "train") return trainCommand(arguments.train);
     if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
     if (arguments.record) throw InputError("--record is not supported by this version. --trajectory saves the states.");
     arguments.simulation.check();

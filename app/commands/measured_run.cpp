@@ -1,15 +1,14 @@
 #include "app/commands/measured_run.h"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <chrono>
 #include <ctime>
 
 #include "app/commands/progress_bar.h"
+#include "app/commands/threads.h"
 #include "engine/arm/arm.h"
 #include "engine/arm/arm_state.h"
 #include "engine/io/names.h"
@@ -113,9 +112,7 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     if (scene.model.crowd) run.crowd.emplace();
     if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
 
-    // An arena alone never gets more threads than there are cores.
-    const tbb::global_control threadLimit(tbb::global_control::max_allowed_parallelism, run.threads);
-    tbb::task_arena(run.threads).execute([&] { advance(world, steps, options, run); });
+    runOnThreads(run.threads, [&] { advance(world, steps, options, run); });
 
     run.seconds = world.time();
     run.stateHash = world.stateHash();

@@ -22,8 +22,8 @@ std::size_t terminalColumns() {
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string label, std::int64_t steps)
-    : label_(std::move(label)), steps_(steps), visible_(messagesGoToTerminal()) {}
+ProgressBar::ProgressBar(std::string label, std::int64_t steps, std::string noun)
+    : label_(std::move(label)), noun_(std::move(noun)), steps_(steps), visible_(messagesGoToTerminal()) {}
 
 ProgressBar::~ProgressBar() {
     if (visible_) std::cerr << kWipeLine;
@@ -34,9 +34,9 @@ void ProgressBar::update(std::int64_t stepsDone) {
     nextDraw_ = Clock::now() + kRedrawInterval;
     const double share = static_cast<double>(stepsDone) / static_cast<double>(steps_);
     const double secondsLeft = std::chrono::duration<double>(Clock::now() - start_).count() * (1 - share) / share;
-    const std::string line = fmt::format("{} [{:.<{}}] {:3.0f}%  step {}/{}  {:.0f} s left", label_,
+    const std::string line = fmt::format("{} [{:.<{}}] {:3.0f}%  {} {}/{}  {:.0f} s left", label_,
                                          std::string(static_cast<std::size_t>(share * kBarWidth), '#'), kBarWidth,
-                                         100 * share, stepsDone, steps_, secondsLeft);
+                                         100 * share, noun_, stepsDone, steps_, secondsLeft);
     // A line that wraps could not be drawn over.
     std::cerr << std::string(kWipeLine) + line.substr(0, terminalColumns() - 1);
 }

@@ -9,7 +9,7 @@ namespace jostle::app {
 /// One line on standard error, if that is a terminal. It is wiped when the work ends.
 class ProgressBar {
 public:
-    ProgressBar(std::string label, std::int64_t steps);
+    ProgressBar(std::string label, std::int64_t steps, std::string noun = "step");
     ~ProgressBar();
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
@@ -19,7 +19,7 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    std::string label_;
+    std::string label_, noun_;
     std::int64_t steps_;
     bool visible_;
     Clock::time_point start_ = Clock::now(), nextDraw_ = start_;

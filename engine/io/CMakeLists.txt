@@ -11,6 +11,7 @@ add_library(jostle_engine STATIC
   builtin/scene_builder.cpp
   builtin/showcase.cpp
   builtin/yardstick.cpp
+  csv_table.cpp
   expectation.cpp
   isolated.cpp
   json_document.cpp
@@ -36,6 +37,7 @@ target_link_libraries(jostle_engine
 
 include(Embed)
 set(assets ${PROJECT_SOURCE_DIR}/assets)
+jostle_embed(jostle_engine FUNCTION jostle::embeddedModel FILES ${assets}/model.json)
 file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
 list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json)
 list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)

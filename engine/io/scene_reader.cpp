@@ -67,14 +67,6 @@ Params readParams(const JsonField& field) {
     return params;
 }
 
-void checkVersion(const JsonField& field) {
-    const double version = field.number();
-    if (version > kSceneVersion) {
-        field.fail(fmt::format("{} is newer than this program reads. It knows version {}.", version, kSceneVersion));
-    }
-    if (version != kSceneVersion) field.fail(fmt::format("must be {}, not {}.", kSceneVersion, version));
-}
-
 }  // namespace
 
 Scene readSceneJson(const std::string& fileName, std::string text, const FileSource& files) {
@@ -82,7 +74,7 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     Scene scene;
     const JsonField root(document, scene.warnings);
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
-    if (const auto version = root.find("version")) checkVersion(*version);
+    if (const auto version = root.find("version")) checkVersion(*version, kSceneVersion);
     root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
                      "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params"});
     if (!root.list("rods").empty()) root.require("rods").fail("rods are not supported by this version.");

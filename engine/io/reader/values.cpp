@@ -55,6 +55,14 @@ Pose readPose(const JsonField& object, const Pose& fallback) {
             orientation ? readOrientation(*orientation) : fallback.orientation};
 }
 
+void checkVersion(const JsonField& field, int known) {
+    const double version = field.number();
+    if (version > known) {
+        field.fail(fmt::format("{} is newer than this program reads. It knows version {}.", version, known));
+    }
+    if (version != known) field.fail(fmt::format("must be {}, not {}.", known, version));
+}
+
 void refuseBoth(const JsonField& object, std::string_view key, std::string_view otherKey) {
     if (const auto other = object.find(otherKey); other && object.find(key)) {
         other->fail(fmt::format("give {} or {}, not both.", inQuotes(key), inQuotes(otherKey)));

@@ -48,6 +48,9 @@ inline void readSwitch(const JsonField& object, std::string_view key, bool& valu
     if (const auto field = object.find(key)) value = field->boolean();
 }
 
+/// Fails unless the field holds the format's `known` version.
+void checkVersion(const JsonField& field, int known);
+
 /// Fails if the object has both keys, which are two ways to say one thing.
 void refuseBoth(const JsonField& object, std::string_view key, std::string_view otherKey);
 

@@ -1,0 +1,90 @@
+#include "app/commands/train.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/output.h"
+#include "app/commands/progress_bar.h"
+#include "app/commands/threads.h"
+#include "engine/io/atomic_file.h"
+#include "engine/io/text_file.h"
+#include "engine/learn/drop_tests.h"
+#include "engine/learn/model_file.h"
+#include "engine/learn/train.h"
+
+namespace jostle::app {
+namespace {
+
+Json summaryOf(std::span<const PairLaw> pairs) {
+    Json list = Json::array();
+    for (const PairLaw& pair : pairs) {
+        Json curve = Json::object();
+        for (const double speed : {0.1, 0.3, 1.0, 3.0, 10.0}) {
+            curve[fmt::to_string(speed)] = roundedForFile(pair.law.at(speed, RestitutionLaw::kOnFloor));
+        }
+        list.push_back({{"ball", pair.a},
+                        {"floor", pair.b},
+                        {"samples", pair.samples},
+                        {"speeds", {pair.law.slowest, pair.law.fastest}},
+                        {"error", pair.error},
+                        {"by_speed", curve}});
+    }
+    return {{"largest_error", std::ranges::max(pairs, {}, &PairLaw::error).error}, {"pairs", list}};
+}
+
+Json fitMeasurements(const TrainOptions& options) {
+    const std::string& file = *options.measurements;
+    std::error_code ignored;
+    if (std::filesystem::equivalent(options.out, file, ignored)) {
+        throw InputError(fmt::format("--out: {} holds the measurements. Name another file.", options.out));
+    }
+    std::vector<std::string> warnings;
+    TrainedModel model =
+        options.from ? readModel(*options.from, readTextFile(*options.from), warnings) : *shippedModel();
+    const std::vector<DropTests> tests = readDropTests(file, readTextFile(file), warnings);
+    const std::vector<PairLaw> laws = fitDropTests(tests, model.restitution, warnings);
+    for (const std::string& warning : warnings) printMessage("warning: " + warning);
+    writeFileAtomically(options.out, writeModel(model));
+    return {{"model", options.out}, {"restitution", summaryOf(laws)}};
+}
+
+Json trainAnew(const TrainOptions& options) {
+    std::optional<ProgressBar> bar;
+    const auto watch = [&](std::string_view stage, int done, int count) {
+        if (!bar) bar.emplace(std::string(stage), count, "case");
+        bar->update(done);
+        if (done == count) bar.reset();
+    };
+    // Nothing can be kept beside a pipe or a device.
+    std::error_code ignored;
+    const bool resumable = !std::filesystem::is_other(options.out, ignored) && !options.out.starts_with("/dev/");
+    TrainingRun run(options.seed.value_or(kDefaultSeed), resumable ? options.out + ".progress" : "", watch);
+    Training training;
+    runOnThreads(options.threads, [&] { training = train(options.cases.value_or(kDefaultCases), run); });
+    writeFileAtomically(options.out, writeModel(training.model));
+    run.finish();
+    return {{"model", options.out},
+            {"seed", run.seed()},
+            {"cases", training.impacts.size()},
+            {"held_out", std::ranges::count(training.impacts, true, &ImpactCase::heldOut)},
+            {"material_pairs", mainPairs().size()},
+            {"cases_of_other_pairs", training.others.size()},
+            {"resumed", run.resumed()},
+            {"same_as_shipped", training.model == *shippedModel()},
+            {"restitution", summaryOf(training.model.restitution.pairs)}};
+}
+
+}  // namespace
+
+ExitStatus trainCommand(const TrainOptions& options) {
+    std::error_code ignored;
+    if (options.out.empty() || std::filesystem::is_directory(options.out, ignored)) {
+        throw InputError(fmt::format("--out: must name a file, not the folder {:?}.", options.out));
+    }
+    printResult(options.measurements ? fitMeasurements(options) : trainAnew(options));
+    return ExitStatus::Done;
+}
+
+}  // namespace jostle::app

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/learn/restitution_table.h"
+
+namespace jostle {
+
+/// What `jostle train` makes. Each part has a section in the model file.
+struct TrainedModel {
+    std::uint32_t seed = 0;
+    int cases = 0;
+    RestitutionTable restitution;
+
+    bool operator==(const TrainedModel&) const = default;
+};
+
+}  // namespace jostle

@@ -1,0 +1,7 @@
+jostle_test(learn_tests
+  SOURCES drop_tests_test.cpp impact_test.cpp training_test.cpp
+  LIBRARIES jostle_engine)
+
+add_test(NAME "command line: train" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/train_command_test.py)
+set_tests_properties("command line: train" PROPERTIES ENVIRONMENT
+  "JOSTLE=$<TARGET_FILE:jostle>;JOSTLE_HAS_VIEWER=$<BOOL:${JOSTLE_VIEWER}>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/commands")
