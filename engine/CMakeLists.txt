@@ -26,6 +26,7 @@ add_library(jostle_physics STATIC
   collision/track.cpp
   collision/travellers.cpp
   contact_records.cpp
+  control/body_edits.cpp
   control/edits.cpp
   control/grab.cpp
   control/paths.cpp
@@ -43,6 +44,7 @@ add_library(jostle_physics STATIC
   model/params.cpp
   model/principal_axes.cpp
   model/piece_tree.cpp
+  model/revision.cpp
   model/sphere_on_sphere.cpp
   query/ray.cpp
   query/world_query.cpp

@@ -8,14 +8,14 @@
 namespace jostle::app {
 namespace {
 
-/// Carriers are no bodies to a user.
+/// Carriers and deleted bodies are no bodies to a user.
 struct Census {
     int bodies = 0, moving = 0;
     double mass = 0;
 
     Census(const Model& model, BodyIndex first, std::size_t count) {
         for (std::size_t i = first; i < first + count; ++i) {
-            if (model.info[i].carrier) continue;
+            if (!model.info[i].shown()) continue;
             ++bodies;
             moving += model.bodies[i].moves() ? 1 : 0;
             mass += model.bodies[i].mass;

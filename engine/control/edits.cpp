@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "engine/arm/arm.h"
 #include "engine/arm/arm_control.h"
 #include "engine/base/parallel.h"
+#include "engine/control/body_edits.h"
 #include "engine/control/paths.h"
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
-#include "engine/model/joint_reading.h"
 
 namespace jostle {
 namespace {
@@ -19,10 +20,22 @@ public:
     Editor(std::shared_ptr<const Model>& model, State& state) : model_(model), state_(state) {}
 
     void operator()(const AddBody& edit) {
-        revise([&](Model& next) { next.addBody(edit.body); });
+        revise([&](Model& next) {
+            next.addBody(edit.body);
+            if (next.crowd) replanCrowd(next);
+        });
         extend(state_, *model_);
         // A moving body's contacts wake what it touches. A still one is never collided with sleepers.
         if (edit.body.mass == 0) wakeAll(*model_, state_);
+    }
+
+    template <class BodyEdit>
+        requires requires(const BodyEdit& edit, Model& model, State& state) { editBody(edit, model, state); }
+    void operator()(const BodyEdit& edit) {
+        revise([&](Model& next) {
+            editBody(edit, next, state_);
+            if (next.crowd) replanCrowd(next);
+        });
     }
 
     void operator()(const Grab& edit) {
@@ -90,9 +103,9 @@ public:
         wakeAll(*model_, state_);
     }
 
-    template <class Other>
-    void operator()(const Other& /*edit*/) {
-        require(false, "the edit is not supported");
+    void operator()(const SetGripForce& edit) {
+        revise([&](Model& next) { setGripForce(next, edit.arm, edit.force); });
+        wakeAll(*model_, state_);
     }
 
 private:
@@ -132,13 +145,11 @@ void extend(State& state, const Model& model) {
     const int known = sizeOf(state.poses);
     for (const BodyInfo& added : std::span(model.info).subspan(known)) {
         state.poses.push_back(added.initialPose);
-        state.velocities.push_back(added.initialVelocity);
+        state.velocities.push_back(added.removed ? Twist{} : added.initialVelocity);
     }
     state.memory.resize(model.bodies.size());
     for (const Joint& added : std::span(model.joints).subspan(state.joints.size())) {
-        JointState& joint = state.joints.emplace_back();
-        if (added.type == JointType::Hinge) joint.angle = added.startPosition;
-        if (added.reduced) joint.speed = readJoint(added, joint, state.poses, state.velocities).speed;
+        state.joints.push_back(freshState(added, added.startPosition, state));
     }
     if (state.pathStarts.size() == model.paths.size()) return;
 

@@ -18,8 +18,9 @@ Pose dueAtStep(const Model& model, const State& state, std::size_t path, std::in
 }  // namespace
 
 Pose poseOnPath(const Path& path, const Pose& start, double time) {
-    const double period = path.keyframes.back().time;
-    if (path.loop) time -= period * std::floor(time / period);
+    const double beginning = std::min(0.0, path.keyframes.front().time);
+    const double period = path.keyframes.back().time - beginning;
+    if (path.loop) time = std::max(beginning, time - period * std::floor((time - beginning) / period));
     const auto to = std::ranges::upper_bound(path.keyframes, time, {}, &Keyframe::time);
     if (to == path.keyframes.end()) return path.keyframes.back().pose;
     const Keyframe from = to == path.keyframes.begin() ? Keyframe{0, start} : *std::prev(to);
@@ -32,6 +33,7 @@ Pose poseOnPath(const Path& path, const Pose& start, double time) {
 void steerAlongPaths(const Model& model, const State& state, std::span<Twist> velocities) {
     for (std::size_t path = 0; path < model.paths.size(); ++path) {
         const BodyIndex body = model.paths[path].first;
+        if (model.info[body].removed) continue;
         const Pose &now = state.poses[body], due = dueAtStep(model, state, path, state.steps + 1);
         velocities[body] = {(due.position - now.position) / model.dt, turnBetween(now, due) / model.dt};
     }
@@ -39,6 +41,7 @@ void steerAlongPaths(const Model& model, const State& state, std::span<Twist> ve
 
 void landOnPaths(const Model& model, State& state) {
     for (std::size_t path = 0; path < model.paths.size(); ++path) {
+        if (model.info[model.paths[path].first].removed) continue;
         Pose& pose = state.poses[model.paths[path].first];
         const Pose due = dueAtStep(model, state, path, state.steps);
         // Of the two quaternions for an orientation, it keeps the one that it has come to.

@@ -20,4 +20,7 @@ void observeCrowd(const Model& model, State& state, const LastStep& step);
 /// make no sense or have another layout.
 void retuneCrowd(const CrowdSettings& settings, Model& model, State& state);
 
+/// Finds the ways afresh if the static bodies that stand in them have changed.
+void replanCrowd(Model& model);
+
 }  // namespace jostle

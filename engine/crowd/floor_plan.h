@@ -22,6 +22,8 @@ struct Obstacle {
     double radius = 0;
     Vec3 axis{1, 0, 0};
 
+    bool operator==(const Obstacle&) const = default;
+
     [[nodiscard]] double reach() const { return norm(half) + radius; }
 
     struct Nearest {

@@ -4,6 +4,7 @@
 #include "engine/base/require.h"
 #include "engine/crowd/crowd.h"
 #include "engine/crowd/crowd_control.h"
+#include "engine/crowd/footprints.h"
 #include "engine/crowd/setting_table.h"
 #include "engine/crowd/terrain.h"
 #include "engine/crowd/way_finding.h"
@@ -60,6 +61,18 @@ void retuneCrowd(const CrowdSettings& settings, Model& model, State& state) {
         next->ways = std::make_shared<const Ways>(*crowd.plan, settings.doorWidth);
     }
     if (settings.roughness != crowd.settings.roughness) reshapeGround(crowd, settings.roughness, model, state);
+    model.crowd = std::move(next);
+}
+
+void replanCrowd(Model& model) {
+    FloorPlan plan = *model.crowd->plan;
+    std::erase_if(plan.obstacles, [](const Obstacle& each) { return each.kind == Obstacle::Kind::Foreign; });
+    const std::vector<Obstacle> foreign = footprintsOf(model, true);
+    plan.obstacles.insert(plan.obstacles.end(), foreign.begin(), foreign.end());
+    if (plan.obstacles == model.crowd->plan->obstacles) return;
+    auto next = std::make_shared<Crowd>(*model.crowd);
+    next->ways = std::make_shared<const Ways>(plan, next->settings.doorWidth);
+    next->plan = std::make_shared<const FloorPlan>(std::move(plan));
     model.crowd = std::move(next);
 }
 

@@ -22,6 +22,7 @@ add_library(jostle_engine STATIC
   reader/bodies.cpp
   reader/joints.cpp
   reader/materials.cpp
+  reader/overrides.cpp
   reader/robots.cpp
   reader/shapes.cpp
   reader/values.cpp

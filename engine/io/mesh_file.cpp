@@ -154,13 +154,22 @@ void MeshData::append(const MeshData& other) {
 
 std::vector<MeshPart> readMeshParts(const std::filesystem::path& path, UpAxis up, const FileSource& files) {
     const auto bytes = runIsolated([&] {
+        const FileLog log;
+        std::vector<MeshPart> imported = importMesh(path, up, files);
+        std::string read;
+        for (const std::string& each : log.paths()) read += each + '\0';
         Packer packer;
-        for (MeshPart& part : importMesh(path, up, files)) visitFields(part, packer);
+        packer(read);
+        for (MeshPart& part : imported) visitFields(part, packer);
         return std::move(packer.bytes);
     });
     if (!bytes) refuseMesh(path, "the file is damaged: the mesh reader crashed on it, or did not finish.");
+    Unpacker unpacker{*bytes};
+    std::string read;
+    unpacker(read);
+    for (std::size_t at = 0; at < read.size(); at = read.find('\0', at) + 1) FileLog::note(&read[at]);
     std::vector<MeshPart> parts;
-    for (Unpacker unpacker{*bytes}; !unpacker.bytes.empty();) visitFields(parts.emplace_back(), unpacker);
+    while (!unpacker.bytes.empty()) visitFields(parts.emplace_back(), unpacker);
     return parts;
 }
 

@@ -24,8 +24,11 @@ Scene build(const BuiltinScene& builtin) {
 }
 
 Scene loadFile(const std::string& path, std::optional<bool> floating) {
+    const FileLog log;
     std::string text = readTextFile(path);
-    return isRobotFile(path, text) ? loadRobotScene(path, floating) : readSceneJson(path, std::move(text));
+    Scene scene = isRobotFile(path, text) ? loadRobotScene(path, floating) : readSceneJson(path, std::move(text));
+    scene.files = log.paths();
+    return scene;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/reader/parts.h"
+#include "engine/io/scene_origin.h"
 
 namespace jostle {
 namespace {
@@ -78,7 +79,9 @@ void checkVersion(const JsonField& field) {
 }  // namespace
 
 Scene readSceneJson(const std::string& fileName, std::string text, const FileSource& files) {
-    const JsonDocument document(fileName, std::move(text));
+    const JsonDocument document(fileName, text);
+    const auto origin = std::make_shared<SceneOrigin>();
+    origin->text = std::move(text);
     Scene scene;
     const JsonField root(document, scene.warnings);
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
@@ -93,12 +96,12 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     if (const auto gravity = root.find("gravity")) model.gravity = gravity->vector(kGravity);
     readNumber(root, "dt", kTimeStep, model.dt);
     const NameTable materials = readMaterials(root, model);
-    NameTable bodies = readBodies(root, materials, path.parent_path(), model);
+    NameTable bodies = readBodies(root, materials, path.parent_path(), origin->groups, model);
     const LinkOrigins links = readRobots(root, materials, path.parent_path(), files, bodies, scene);
     readExcludedPairs(root, bodies, model);
-    readJoints(root, bodies, model);
+    origin->joints = readJoints(root, bodies, model);
     readArms(root, bodies, scene);
-    if (const auto crowd = root.find("crowd")) readCrowd(*crowd, scene);
+    if (const auto crowd = root.find("crowd")) readCrowd(*crowd, materials, scene);
     for (const JsonField& field : root.list("expect"))
         scene.expectations.push_back(readExpectation(field, bodies, links));
 
@@ -106,6 +109,11 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     if (const auto description = root.find("description")) scene.description = description->string();
     if (const auto camera = root.find("camera")) scene.camera = readCamera(*camera);
     if (const auto params = root.find("params")) scene.params = readParams(*params);
+
+    std::error_code ignored;
+    origin->folder = std::filesystem::absolute(path, ignored).parent_path();
+    origin->model = model;
+    scene.origin = origin;
     return scene;
 }
 

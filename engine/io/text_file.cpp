@@ -11,6 +11,7 @@
 #include <optional>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "engine/io/input_error.h"
@@ -22,6 +23,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t kMostBytes = std::size_t{1} << 28;
+
+thread_local FileLog* innermostLog = nullptr;
 
 /// By the byte order mark, or else by the zero bytes round a first character that is ASCII. Null for 8-bit text.
 const char* wideEncoding(std::string_view bytes) {
@@ -60,6 +63,16 @@ std::filesystem::path entryLike(const std::filesystem::path& folder, const std::
 
 }  // namespace
 
+FileLog::FileLog() : outer_(std::exchange(innermostLog, this)) {}
+FileLog::~FileLog() { innermostLog = outer_; }
+
+void FileLog::note(const std::filesystem::path& path) {
+    if (innermostLog == nullptr || !isFile(path)) return;
+    std::error_code ignored;
+    const std::string absolute = std::filesystem::absolute(path, ignored).string();
+    if (std::ranges::count(innermostLog->paths_, absolute) == 0) innermostLog->paths_.push_back(absolute);
+}
+
 std::string readFile(const std::string& path, const FileSource& files) {
     if (files) {
         if (auto bytes = files(path)) return *std::move(bytes);
@@ -69,6 +82,7 @@ std::string readFile(const std::string& path, const FileSource& files) {
     if (std::filesystem::is_directory(path, ignored)) {
         throw InputError(fmt::format("{}: this is a directory, not a file.", path));
     }
+    FileLog::note(path);
     std::ifstream in(path, std::ios::binary);
     std::string bytes;
     std::array<char, 1 << 16> block{};

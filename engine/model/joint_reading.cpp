@@ -54,6 +54,12 @@ JointReading readJoint(const Joint& joint, const JointState& state, std::span<co
     return reading;
 }
 
+double positionAt(const Joint& joint, const Pose& a, const Pose& b, double near) {
+    const Pose apart = inverse(a * Pose{joint.anchorA, joint.frameA}) * (b * Pose{joint.anchorB, joint.frameB});
+    if (joint.type == JointType::Hinge) return unwrapped(twistOf(apart.orientation), near);
+    return joint.type == JointType::Slider ? apart.position.x : 0;
+}
+
 int constrainedMotions(const Joint& joint) {
     switch (joint.type) {
         case JointType::Ball: return 3;

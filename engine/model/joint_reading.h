@@ -21,6 +21,9 @@ struct JointReading {
 JointReading readJoint(const Joint& joint, const JointState& state, std::span<const Pose> poses,
                        std::span<const Twist> velocities);
 
+/// Of a hinge or a slider whose bodies' mass frames have these poses. A hinge's whole turns bring it nearest to `near`.
+double positionAt(const Joint& joint, const Pose& a, const Pose& b, double near);
+
 /// How many of the six relative motions it always forbids.
 int constrainedMotions(const Joint& joint);
 

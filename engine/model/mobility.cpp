@@ -111,7 +111,8 @@ int degreesOfFreedom(const Model& model) {
     std::vector<Row> rows;
     for (std::size_t j = 0; j < model.joints.size(); ++j) {
         const auto& [leader, ratio, range] = model.joints[j].coupling;
-        if (leader >= 0 && range.low == range.high) --freedom;
+        if (model.joints[j].removed) continue;
+        if (leader >= 0 && !model.joints[leader].removed && range.low == range.high) --freedom;
         if (onBranch[j]) {
             freedom -= constrainedMotions(model.joints[j]);
         } else {

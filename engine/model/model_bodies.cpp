@@ -32,18 +32,22 @@ void checkKind(const BodySpec& spec) {
 }
 
 Path checkedPath(Path path, const Pose& start) {
-    double time = 0;
+    if (path.keyframes.empty()) return path;
+    const bool underWay = path.keyframes.front().time < 0;
+    require(path.keyframes.back().time > 0, "the path's times must be positive and rise");
+    double time = underWay ? -HUGE_VAL : 0;
     for (Keyframe& keyframe : path.keyframes) {
         require(keyframe.time > time && std::isfinite(keyframe.time), "the path's times must be positive and rise");
         time = keyframe.time;
         keyframe.pose = checkedPose(keyframe.pose);
     }
-    if (path.loop && !path.keyframes.empty()) {
+    if (path.loop) {
+        const Pose beginning = underWay ? path.keyframes.front().pose : start;
         Pose& end = path.keyframes.back().pose;
-        const Pose jump = inverse(start) * end;
+        const Pose jump = inverse(beginning) * end;
         require(norm(jump.position) <= kLoopSlack && 2 * norm(jump.orientation.v) <= kLoopSlack,
                 "a path that loops must end at the body's initial pose, or the body would jump");
-        end = start;
+        end = beginning;
     }
     return path;
 }

@@ -94,6 +94,11 @@ void checkIndex(const Model& model, int joint) {
     require(joint >= 0 && joint < std::ssize(model.joints), "the joint does not exist");
 }
 
+void checkPresent(const Model& model, int joint) {
+    checkIndex(model, joint);
+    require(!model.joints[joint].removed, "the joint was deleted with one of its bodies");
+}
+
 void checkHasSpheres(const Model& model, int joint) {
     checkIndex(model, joint);
     require(model.joints[joint].type == JointType::SphereOnSphere, "the joint is not a sphere-on-sphere joint");
@@ -127,7 +132,7 @@ int Model::addJoint(const JointSpec& spec, const std::string& name) {
 }
 
 void Model::setDrive(int joint, const JointDrive& drive) {
-    checkIndex(*this, joint);
+    checkPresent(*this, joint);
     checkDrive(joints[joint].type, drive);
     checkRod(joints[joint], drive);
     joints[joint].drive = drive;
@@ -155,6 +160,7 @@ void Model::setCoupling(int joint, const Coupling& coupling) {
 }
 
 void Model::setSpheres(int joint, const SpherePair& spheres) {
+    checkPresent(*this, joint);
     checkHasSpheres(*this, joint);
     placeSpheres(*this, spheres, joints[joint]);
 }

@@ -64,6 +64,7 @@ void WorldQuery::accelerate() {
 template <class Meets, class Visit>
 void WorldQuery::search(const QueryFilter& filter, const Meets& meets, const Visit& visit) const {
     const auto look = [&](BodyIndex i) {
+        if (model_->info[i].removed) return;
         const Body& body = model_->bodies[i];
         const Pose origin = body.originPose(poses_[i]);
         if (isBounded(body.shape) && !meets(boundsAt(body.shape, origin))) return;

@@ -71,7 +71,7 @@ void readArms(const JsonField& root, const NameTable& bodies, Scene& scene) {
     Model& model = scene.model;
     std::vector<int> driven;
     for (const JsonField& field : root.list("arms")) {
-        field.expectKeys({"robot", "tool", "grip_force", "task"});
+        field.expectKeys({"robot", "tool", "grip_force", "task", "joints"});
         const int robot = readRobot(field, model);
         if (std::ranges::count(driven, robot) > 0) field.fail("an earlier arm drives this robot already.");
         driven.push_back(robot);
@@ -82,6 +82,7 @@ void readArms(const JsonField& root, const NameTable& bodies, Scene& scene) {
         const std::vector<JsonField> task = field.list("task");
         for (const JsonField& transfer : task) options.task.push_back(readTransfer(transfer, bodies, model));
         blaming(field, [&] { setUpArm(model, robot, options); });
+        overrideDrives(field, *model.robots[robot], model);
 
         const std::vector<Pose> poses = initialPoses(model);
         const Linkage linkage(model, **std::ranges::find(model.arms, robot, &Arm::robot), poses);
@@ -89,13 +90,16 @@ void readArms(const JsonField& root, const NameTable& bodies, Scene& scene) {
     }
 }
 
-Scene armScene() {
-    const auto files = [](const std::string& path) -> std::optional<std::string> {
+FileSource embeddedArmFiles() {
+    return [](const std::string& path) -> std::optional<std::string> {
         const std::string_view bytes = embeddedArmFile(std::filesystem::path(path).lexically_normal().generic_string());
         return bytes.empty() ? std::nullopt : std::optional(std::string(bytes));
     };
+}
+
+Scene armScene() {
     const std::string name = "scenes/arm.json";
-    return readSceneJson(name, std::string(embeddedArmFile(name)), files);
+    return readSceneJson(name, std::string(embeddedArmFile(name)), embeddedArmFiles());
 }
 
 }  // namespace jostle

@@ -6,13 +6,15 @@
 
 #include "engine/base/parallel.h"
 #include "engine/base/require.h"
+#include "engine/crowd/footprints.h"
 #include "engine/crowd/setting_table.h"
 #include "engine/crowd/way_finding.h"
 #include "engine/io/crowd/arena.h"
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/crowd/population.h"
 #include "engine/io/json_field.h"
-#include "engine/io/reader/values.h"
+#include "engine/io/reader/overrides.h"
+#include "engine/model/revision.h"
 
 namespace jostle {
 namespace {
@@ -34,10 +36,7 @@ Crowd clearFor(const CrowdSettings& settings, Model& model) {
         crowd.personMaterial = old->personMaterial;
         return crowd;
     }
-    const auto add = [&](const Material& material) {
-        model.materials.push_back(material);
-        return sizeOf(model.materials) - 1;
-    };
+    const auto add = [&](const Material& material) { return findOrAddMaterial(model, material); };
     crowd.groundMaterial = add({"crowd.ground"});
     crowd.wallMaterial = add({"crowd.walls", kClothFriction});
     crowd.personMaterial = add({"crowd.people", kClothFriction});
@@ -74,9 +73,11 @@ void layOutCrowd(Scene& scene, const CrowdSettings& settings) {
     scene.model = std::move(model);
 }
 
-void readCrowd(const JsonField& field, Scene& scene) {
+void readCrowd(const JsonField& field, const reader::NameTable& materials, Scene& scene) {
     const auto keys = crowdKeys();
-    field.expectKeys(keys);
+    auto known = keys;
+    known.emplace_back("overrides");
+    field.expectKeys(known);
     CrowdSettings settings;
     for (const std::string_view key : keys) {
         const auto value = field.find(key);
@@ -89,6 +90,7 @@ void readCrowd(const JsonField& field, Scene& scene) {
         }
     }
     reader::blaming(field, [&] { layOutCrowd(scene, settings); });
+    reader::readOverrides(field, scene.model.crowd->ground, "crowd.", materials, scene.model);
 }
 
 Scene crowdScene() {

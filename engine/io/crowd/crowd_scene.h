@@ -9,13 +9,16 @@
 namespace jostle {
 
 class JsonField;
+namespace reader {
+class NameTable;
+}
 
 /// Gives the scene a crowd with its ground and walls, in place of the one that it has, and a camera to suit.
 /// Throws std::invalid_argument, and changes nothing, if the settings make no sense.
 void layOutCrowd(Scene& scene, const CrowdSettings& settings);
 
 /// A scene file's "crowd". Call it last.
-void readCrowd(const JsonField& field, Scene& scene);
+void readCrowd(const JsonField& field, const reader::NameTable& materials, Scene& scene);
 
 /// The built-in scene.
 Scene crowdScene();

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "engine/control/paths.h"
 #include "engine/io/color.h"
 #include "engine/io/names.h"
 #include "engine/io/reader/parts.h"
@@ -14,8 +15,7 @@ namespace {
 
 using Type = JsonValue::Type;
 
-constexpr Range kVelocity{-1e9, 1e9, "m/s"}, kSpin{-1e9, 1e9, "rad/s"}, kTime{0, 1e9, "s"};
-constexpr Range kMass{1e-12, 1e18, "kg"}, kDensity{1e-9, 1e18, "kg/m^3"};
+constexpr Range kTime{-1e9, 1e9, "s"}, kDensity{1e-9, 1e18, "kg/m^3"};
 constexpr Range kMoment{1e-27, 1e36, "kg m^2"}, kProductOfInertia{-1e36, 1e36, "kg m^2"};
 constexpr int kMostGroups = std::numeric_limits<decltype(CollisionFilter::groups)>::digits;
 
@@ -107,10 +107,15 @@ Path readPath(const JsonField& field, const Pose& start) {
             if (samePose(next.pose, start)) continue;
             entry.fail(R"(at time 0 the body is at its own "position" and "orientation", and this differs.)");
         }
-        if (next.time <= last.time) time.fail(fmt::format("must be later than the one before, at {} s.", last.time));
+        if (next.time <= last.time && !path.keyframes.empty()) {
+            time.fail(fmt::format("must be later than the one before, at {} s.", last.time));
+        }
         path.keyframes.push_back(last = next);
     }
-    if (path.keyframes.empty()) list.fail("a path needs a keyframe after time 0.");
+    if (last.time <= 0) list.fail("a path needs a keyframe after time 0.");
+    if (path.keyframes.front().time < 0 && !samePose(poseOnPath(path, start, 0), start)) {
+        list.fail(R"(the path begins before time 0, and then does not pass the body's "position" and "orientation".)");
+    }
     return path;
 }
 
@@ -144,16 +149,16 @@ void readMotion(const JsonField& field, BodySpec& body) {
 }
 
 /// A group exists by having a member. Each gets a bit.
-NameTable collectGroups(std::span<const JsonField> bodies) {
+NameTable collectGroups(std::span<const JsonField> bodies, std::vector<std::string>& names) {
     NameTable groups("group");
-    groups.add("default", 0);
+    groups.add(names.emplace_back("default"), 0);
     for (const JsonField& body : bodies) {
         const auto name = body.find("group");
         if (!name || groups.find(name->string())) continue;
         if (groups.size() == kMostGroups) {
             name->fail(fmt::format(R"(a scene may have {} groups, "default" among them.)", kMostGroups));
         }
-        groups.add(name->string(), groups.size());
+        groups.add(names.emplace_back(name->string()), groups.size());
     }
     return groups;
 }
@@ -204,10 +209,10 @@ void readExcludedPairs(const JsonField& root, const NameTable& names, Model& mod
 }
 
 NameTable readBodies(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
-                     Model& model) {
+                     std::vector<std::string>& groupNames, Model& model) {
     const std::vector<JsonField> fields =
         root.find("robots") || root.find("crowd") ? root.list("bodies") : root.require("bodies").elements();
-    const NameTable groups = collectGroups(fields);
+    const NameTable groups = collectGroups(fields, groupNames);
     ShapeReader shapes(folder);
     NameTable names("body");
     names.add("world", kWorld);

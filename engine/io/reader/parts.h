@@ -13,8 +13,9 @@ namespace jostle::reader {
 NameTable readMaterials(const JsonField& root, Model& model);
 
 /// "bodies". Mesh files are relative to `folder`. Returns the bodies' names, and "world".
+/// `groupNames` gets those of the collision groups, by their bits.
 NameTable readBodies(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
-                     Model& model);
+                     std::vector<std::string>& groupNames, Model& model);
 
 /// Of robots' links in their bodies' frames, by their names in the scene.
 using LinkOrigins = std::map<std::string, Vec3>;
@@ -28,7 +29,11 @@ void readExcludedPairs(const JsonField& root, const NameTable& names, Model& mod
 /// The joint's own drive, with whatever parts of it the field gives replaced.
 JointDrive readDrive(const JsonField& field, const JointSpec& joint);
 
-void readJoints(const JsonField& root, const NameTable& bodies, Model& model);
+/// The "joints" of a robot or of its arm.
+void overrideDrives(const JsonField& field, const Robot& robot, Model& model);
+
+/// Returns each entry's place in the model, or -1 for one that is ignored.
+std::vector<int> readJoints(const JsonField& root, const NameTable& bodies, Model& model);
 
 /// A reference that must be to a real body.
 inline BodyIndex resolveBody(const NameTable& bodies, const JsonField& reference) {

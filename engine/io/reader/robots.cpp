@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/io/arm/arm_scene.h"
+#include "engine/io/keywords.h"
 #include "engine/io/names.h"
+#include "engine/io/reader/overrides.h"
 #include "engine/io/reader/parts.h"
 #include "engine/io/robot/robot_file.h"
 #include "engine/model/robot.h"
@@ -50,40 +53,71 @@ void overrideDrive(const JsonField& field, int index, double speedLimit, Model& 
     blaming(field, [&] { model.setDrive(index, drive); });
 }
 
-void overrideDrives(const JsonField& field, const Robot& robot, const std::string& prefix, Model& model) {
+/// The place in Robot::joints of the one that a member's key names.
+std::size_t resolveJoint(const JsonField& member, const Robot& robot, const Model& model) {
+    const std::size_t prefix = prefixOf(model, robot).size();
     std::vector<std::string_view> names;
     names.reserve(robot.joints.size());
-    for (const int joint : robot.joints)
-        names.push_back(std::string_view(model.jointNames[joint]).substr(prefix.size()));
-    for (const JsonField& each : membersOf(field, "joints")) {
-        const auto place = std::ranges::find(names, each.key()) - names.begin();
-        if (place == std::ssize(names)) {
-            each.fail(fmt::format("the robot has no moving joint {}.{}", inQuotes(each.key()),
-                                  didYouMean(each.key(), names)));
-        }
-        overrideDrive(each, robot.joints[place], robot.speedLimits[place], model);
+    for (const int joint : robot.joints) names.push_back(std::string_view(model.jointNames[joint]).substr(prefix));
+    const auto found = std::ranges::find(names, member.key());
+    if (found == names.end()) {
+        member.fail(fmt::format("the robot has no moving joint {}.{}", inQuotes(member.key()),
+                                didYouMean(member.key(), names)));
     }
+    return found - names.begin();
+}
+
+void readSpeeds(const JsonField& field, const Robot& robot, Model& model) {
+    for (const JsonField& each : membersOf(field, "speeds")) {
+        const int joint = robot.joints[resolveJoint(each, robot, model)];
+        if (model.joints[joint].type == JointType::Ball) {
+            each.fail(R"(a ball joint has no one speed. Give its link an "angular_velocity" under "overrides".)");
+        }
+        setStartSpeed(model, joint, each.number(kSigned));
+    }
+}
+
+void addRobot(const JsonField& field, const std::filesystem::path& folder, RobotOptions options, Scene& scene) {
+    const JsonField file = field.require("file");
+    std::filesystem::path path = kEmbeddedArm;
+    if (sameWord(file.string(), kBuiltinArm)) {
+        options.files = embeddedArmFiles();
+    } else {
+        path = options.files ? (folder / file.string()).lexically_normal() : findFile(folder, file.string());
+    }
+    try {
+        addRobotFile(scene, path.string(), options);
+    } catch (const InputError& error) {
+        file.fail(error.what());
+    } catch (const std::invalid_argument& refusal) {
+        field.find("positions").value_or(field).fail(refusal.what());
+    }
+    if (!options.files || path != kEmbeddedArm) return;
+    auto renamed = std::make_shared<Robot>(*scene.model.robots.back());
+    renamed->file = kBuiltinArm;
+    scene.model.robots.back() = std::move(renamed);
 }
 
 }  // namespace
 
+void overrideDrives(const JsonField& field, const Robot& robot, Model& model) {
+    for (const JsonField& each : membersOf(field, "joints")) {
+        const std::size_t place = resolveJoint(each, robot, model);
+        overrideDrive(each, robot.joints[place], robot.speedLimits[place], model);
+    }
+}
+
 LinkOrigins readRobots(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
                        const FileSource& files, NameTable& bodies, Scene& scene) {
     LinkOrigins origins;
+    const auto ownMaterials = static_cast<int>(scene.model.materials.size());
     for (const JsonField& field : root.list("robots")) {
-        field.expectKeys({"file", "name", "position", "orientation", "base", "positions", "motors", "joints",
-                          "material", "packages"});
+        field.expectKeys({"file", "name", "position", "orientation", "base", "positions", "speeds", "motors", "joints",
+                          "material", "packages", "overrides"});
         RobotOptions options = readOptions(field, materials, folder);
         options.files = files;
-        const JsonField file = field.require("file");
-        const auto path = files ? (folder / file.string()).lexically_normal() : findFile(folder, file.string());
-        try {
-            addRobotFile(scene, path.string(), options);
-        } catch (const InputError& error) {
-            file.fail(error.what());
-        } catch (const std::invalid_argument& refusal) {
-            field.find("positions").value_or(field).fail(refusal.what());
-        }
+        options.sceneMaterials = ownMaterials;
+        addRobot(field, folder, options, scene);
         const Robot& robot = *scene.model.robots.back();
         const std::string prefix = options.name.empty() ? "" : options.name + '/';
         for (const LinkFrame& frame : robot.frames) {
@@ -96,7 +130,9 @@ LinkOrigins readRobots(const JsonField& root, const NameTable& materials, const 
             }
             origins[name] = frame.pose.position;
         }
-        overrideDrives(field, robot, prefix, scene.model);
+        overrideDrives(field, robot, scene.model);
+        readSpeeds(field, robot, scene.model);
+        readOverrides(field, robot.firstBody, prefix, materials, scene.model);
     }
     return origins;
 }

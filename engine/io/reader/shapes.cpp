@@ -6,6 +6,7 @@
 #include <array>
 
 #include "engine/io/input_error.h"
+#include "engine/io/keywords.h"
 #include "engine/io/mesh_file.h"
 #include "engine/io/reader/values.h"
 #include "engine/io/text_file.h"
@@ -15,9 +16,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// In the order of ShapeType.
-constexpr std::array kShapes{"plane"sv,    "mesh"sv, "height_field"sv, "compound"sv, "hull"sv,
-                             "cylinder"sv, "box"sv,  "capsule"sv,      "sphere"sv};
 constexpr std::array kUpAxes{"y"sv, "z"sv};
 constexpr Range kRelativeDensity{1e-9, 1e9, ""};
 
@@ -116,7 +114,7 @@ Shape readPrimitive(const JsonField& field, ShapeType type) {
 }  // namespace
 
 Shape ShapeReader::read(const JsonField& field) {
-    const auto type = static_cast<ShapeType>(readChoice(field.require("type"), "shape", kShapes));
+    const auto type = static_cast<ShapeType>(readChoice(field.require("type"), "shape", kShapeNames));
     switch (type) {
         case ShapeType::Hull: return field.find("file") ? readFile(field, type) : readHull(field);
         case ShapeType::Mesh: return field.find("file") ? readFile(field, type) : readMesh(field);

@@ -31,8 +31,7 @@ std::optional<int> NameTable::find(const std::string& name) const {
     return alike;
 }
 
-int NameTable::resolve(const JsonField& reference) const {
-    const std::string& name = reference.string();
+int NameTable::resolve(const std::string& name, const JsonField& reference) const {
     if (const auto index = find(name)) return *index;
     std::vector<std::string_view> names;
     names.reserve(indices_.size());

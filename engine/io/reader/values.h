@@ -11,6 +11,7 @@ namespace jostle::reader {
 
 // Wide enough for any real scene, and narrow enough that no product of them overflows in the solver.
 inline constexpr Range kPosition{-1e9, 1e9, "m"}, kSize{1e-6, 1e9, "m"}, kLength{0, 1e9, "m"};
+inline constexpr Range kVelocity{-1e9, 1e9, "m/s"}, kSpin{-1e9, 1e9, "rad/s"}, kMass{1e-12, 1e18, "kg"};
 inline constexpr Range kSigned{-1e9, 1e9, ""}, kShare{0, 1, ""};
 
 /// The names that a scene gives to its materials, its bodies or its collision groups.
@@ -23,7 +24,8 @@ public:
 
     /// A reference in other letter case counts where it can mean only one thing.
     [[nodiscard]] std::optional<int> find(const std::string& name) const;
-    [[nodiscard]] int resolve(const JsonField& reference) const;
+    [[nodiscard]] int resolve(const JsonField& reference) const { return resolve(reference.string(), reference); }
+    [[nodiscard]] int resolve(const std::string& name, const JsonField& reference) const;
 
     [[nodiscard]] int size() const { return static_cast<int>(indices_.size()); }
 

@@ -40,7 +40,8 @@ BodyMaker::BodyMaker(Model& model, Description& description, const Assembly& ass
       assembly_(assembly),
       options_(options),
       robot_(robot),
-      finishes_(model, options.name.empty() ? description.name : options.name, description.isWorld) {
+      finishes_(model, options.name.empty() ? description.name : options.name, description.isWorld,
+                options.sceneMaterials) {
     for (const BodyInfo& info : model.info) names_.insert(info.name);
 }
 

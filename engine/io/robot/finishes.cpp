@@ -44,8 +44,13 @@ int Finishes::materialOf(const Finish& finish) {
     for (const auto& [other, material] : known_) {
         if (gripOf(other) == gripOf(finish)) return material;
     }
-    const int material = static_cast<int>(model_.materials.size());
-    model_.materials.emplace_back(finish.material).name = fmt::format("{} {}", robotName_, known_.size() + 1);
+    const std::string name = fmt::format("{} {}", robotName_, known_.size() + 1);
+    const auto own = std::span(model_.materials).first(sceneMaterials_);
+    auto material = static_cast<int>(std::ranges::find(own, name, &Material::name) - own.begin());
+    if (material == sceneMaterials_) {
+        material = static_cast<int>(model_.materials.size());
+        model_.materials.emplace_back(finish.material).name = name;
+    }
     known_.emplace_back(finish, material);
     if (!mixesAsMjcf_) return material;
     for (const auto& [other, otherMaterial] : known_) {

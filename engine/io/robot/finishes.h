@@ -8,8 +8,9 @@ namespace jostle::robot {
 class Finishes {
 public:
     /// `mixesAsMjcf`: a pair takes the larger friction, unless priorities or condim 1 say otherwise.
-    Finishes(Model& model, std::string robotName, bool mixesAsMjcf)
-        : model_(model), robotName_(std::move(robotName)), mixesAsMjcf_(mixesAsMjcf) {}
+    /// `sceneMaterials`: see RobotOptions.
+    Finishes(Model& model, std::string robotName, bool mixesAsMjcf, int sceneMaterials)
+        : model_(model), robotName_(std::move(robotName)), mixesAsMjcf_(mixesAsMjcf), sceneMaterials_(sceneMaterials) {}
 
     /// A body has one material, so the shape that grips best decides.
     int materialFor(std::span<const Collision> collisions, const Link& link, Notes& notes);
@@ -20,6 +21,7 @@ private:
     Model& model_;
     std::string robotName_;
     bool mixesAsMjcf_;
+    int sceneMaterials_;
     std::vector<std::pair<Finish, int>> known_;
 };
 

@@ -22,6 +22,9 @@ struct RobotOptions {
     FileSource files;                             ///< By default the disk, where an MJCF file's assets always are.
     std::map<std::string, std::string> packages;  ///< The folders that `package://NAME` stands for.
     std::optional<int> material;                  ///< For all its bodies, in place of the file's.
+
+    /// So many of the model's first materials are the scene's own. They stand in for the file's of the same name.
+    int sceneMaterials = 0;
 };
 
 /// By its text, or else by its name.

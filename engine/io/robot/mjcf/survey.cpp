@@ -29,6 +29,23 @@ bool among(std::span<const std::string_view> list, std::string_view word) { retu
 
 MjcfSurvey::MjcfSurvey(XmlFile& file, Notes& notes) : root_(file.root().place()), notes_(notes) {
     visit(file.root(), "");
+    logAssets();
+}
+
+/// MuJoCo reads them itself, and does not say from where.
+void MjcfSurvey::logAssets() const {
+    std::vector<std::filesystem::path> folders{""};
+    for (const Entry& entry : entries_) {
+        if (entry.tag != "compiler") continue;
+        for (const char* key : {"meshdir", "assetdir"}) folders.emplace_back(entry.element.attribute(key).value_or(""));
+    }
+    for (const Entry& entry : entries_) {
+        const auto file = entry.element.attribute("file");
+        if (!file || (entry.tag != "mesh" && entry.tag != "hfield")) continue;
+        for (const std::filesystem::path beside : {root_.file, entry.element.place().file}) {
+            for (const auto& folder : folders) FileLog::note(beside.parent_path() / folder / *file);
+        }
+    }
 }
 
 void MjcfSurvey::include(const Element& element, const std::string& section) {

@@ -31,6 +31,7 @@ private:
     void attach(const Element& model);
     [[nodiscard]] bool knows(const std::filesystem::path& path) const;
     void noteAttributes(const Entry& entry);
+    void logAssets() const;
 
     Place root_;
     Notes& notes_;
