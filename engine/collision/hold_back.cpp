@@ -60,9 +60,9 @@ struct TakenStep {
     const Model& model;
     std::span<const Pose> startPoses;
     std::span<const Twist> startVelocities;
-    std::span<Pose> poses;
+    std::span<const Pose> poses;
     std::span<const Twist> velocities;
-    std::span<const char> free;  ///< By body: forces move it, and it has no joints.
+    std::span<const char> free;  ///< By body: whether its passings are sought.
 
     [[nodiscard]] double armOf(BodyIndex i) const {
         const Body& body = model.bodies[i];
@@ -199,6 +199,19 @@ std::map<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const
 }
 
 }  // namespace
+
+std::vector<Passage> findPassages(const Model& model, std::span<const Pose> startPoses,
+                                  std::span<const Twist> startVelocities, std::span<const Pose> poses,
+                                  std::span<const Twist> velocities, std::span<const int> suspects) {
+    std::vector<char> sought(poses.size());
+    for (const int body : suspects) sought[body] = 1;
+    const TakenStep step{model, startPoses, startVelocities, poses, velocities, sought};
+    std::vector<Passage> passages;
+    for (const auto& [body, passing] : findPassings(step, findClosePairs(step, suspects))) {
+        passages.push_back({body, passing.through});
+    }
+    return passages;
+}
 
 void holdBackTunnellers(const Model& model, std::span<const Pose> startPoses, std::span<const Twist> startVelocities,
                         std::span<Pose> poses, std::span<const Twist> velocities) {

@@ -37,6 +37,7 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      "Every kind of solid tumbles down a height field. All should come to rest, and none should sink in.", terrain},
 
     fromFile("machines", "Machines"),
+    fromFile("weak_grip", "Machines"),
     {"car", "Machines", "Four motors drive a sprung car in circles over rough ground, on wheels that are truly round.",
      car},
     {"mixer", "Machines", "Two kinematic bodies: a paddle that no load can slow, and a lift that follows keyframes.",
