@@ -72,6 +72,8 @@ void measureJoints(const Simulation& simulation, Means& sums, StepMetrics& step)
     }
 }
 
+bool hasStepped(const Simulation& simulation) { return simulation.startPoses().size() == simulation.poses().size(); }
+
 }  // namespace
 
 /// What a copy of a meter needs.
@@ -173,8 +175,10 @@ void Meter::Books::measureEnergy(const Simulation& simulation, const StepReport&
         while (overlap != overlaps.end() && overlap->bodies < bodies) ++overlap;
         contactOverlaps[i] = overlap != overlaps.end() && overlap->bodies == bodies ? overlap->depth : 0;
     }
-    accountant.book(simulation, report, contacts, contactOverlaps, ledger);
-    elapsed += simulation.model().dt;
+    if (hasStepped(simulation)) {
+        accountant.book(simulation, report, contacts, contactOverlaps, ledger);
+        elapsed += simulation.model().dt;
+    }
     step.ledger = ledger;
     step.kineticEnergy = ledger.kinetic;
     step.potentialEnergy = ledger.potential;
@@ -209,7 +213,7 @@ StepMetrics Meter::measure(const Simulation& simulation, const StepReport& repor
     books_->measureEnergy(simulation, report, contacts, step);  // While the overlaps are still those before the step.
     books_->measureContacts(simulation, sums, step);
     measureJoints(simulation, sums, step);
-    books_->measureMotion(simulation, sums);
+    if (hasStepped(simulation)) books_->measureMotion(simulation, sums);
     step.penetrationMean = sums.depth.value();
     step.violation = sums.violation.value();
     step.jitter = std::sqrt(sums.restingSpeedSquared.value());

@@ -148,9 +148,11 @@ TEST_CASE("the energy that Baumgarte's push gives a sunken box shows as drift") 
 }
 
 TEST_CASE("lifting a body without giving it a velocity shows as drift") {
-    const Simulation sunk(overFloor({body(kCube, {0, 0, 0.498})})), lifted(overFloor({body(kCube, {0, 0, 0.5})}));
-    // 2 mm of the 10 mm that set the scale, in 1/60 s.
-    CHECK_THAT(Meter(sunk).measure(lifted, {}).energyDrift, WithinRel(0.2 * 60, 1e-9));
+    Measured sunk(overFloor({body(kCube, {0, 0, 0.498})}));
+    const double drift = sunk.run(1).energyDrift, lift = sunk.simulation.poses()[1].position.z - 0.498;
+    REQUIRE(lift > 0.0019);
+    // The projection's 2 mm of the 10 mm that set the scale, in 1/60 s.
+    CHECK_THAT(drift, WithinRel(lift / 0.01 * 60, 1e-6));  // The solver works in floats.
     // A contact's load does not excuse it.
     CHECK(timingLoss({0, 0, -10}, {0, 0, 0.002}, {}, {}, 0.1) == 0);
 }
