@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/inspector.h"
 #include "app/viewer/ui/setting.h"
-#include "app/viewer/ui/table.h"
 #include "engine/model/joint_reading.h"
 
 namespace jostle::app {
@@ -33,6 +33,7 @@ void drawJointList(const Frame& frame, const Model& model) {
     ImGui::SetNextWindowSizeConstraints({px(240), 0}, {px(520), px(420)});
     if (!ImGui::BeginPopup("joints")) return;
     for (int i = 0; i < std::ssize(model.joints); ++i) {
+        if (model.joints[i].removed) continue;
         ImGui::PushID(i);
         const std::string title = jointName(model, i), detail = describe(model, i);
         const float titleWidth = std::max(textWidth(title, kBody) + px(12), px(110));
@@ -67,13 +68,26 @@ void drawChooser(const Frame& frame, const Model& model) {
         drawJointList(frame, model);
     }
     drawName(row, title, kTitle, kText);
-    paragraph(describe(model, frame.ui.joint), kSmall, kDimText);
+    const bool removed = model.joints[frame.ui.joint].removed;
+    if (removed) {
+        paragraph("Deleted with one of its bodies.", kSmall, kDimText);
+        return;
+    }
+    const Joint& joint = model.joints[frame.ui.joint];
+    const auto [a, b] = shownEnds(model, joint);
+    const std::string kind =
+        capitalized(typeName(joint)) + (a == kWorld || b == kWorld ? " from the world to" : " between");
+    Rect ends = reserve(0, px(20));
+    drawText(ends.cutLeft(textWidth(kind, kSmall) + px(6)), kind, kSmall, kDimText);
+    drawBodyLinks(frame, ends, a, b);
 }
 
 void drawReadings(const Frame& frame, int index) {
-    const Joint& joint = frame.snapshot.worlds.front().model->joints[index];
+    const Joint& joint = frame.world().model->joints[index];
     const JointUnits units = unitsOf(joint.type);
-    const auto read = [&](WorldRef w) { return readJoint(joint, w.joints[index], w.poses, w.velocities); };
+    const auto read = [&](WorldRef w) {
+        return readJoint(w.model->joints[index], w.joints[index], w.poses, w.velocities);
+    };
     const Table table(frame.snapshot);
     table.header();
     if (joint.type == JointType::Ball) {
@@ -94,10 +108,26 @@ void drawReadings(const Frame& frame, int index) {
     if (joint.type == JointType::Fixed) return;
 
     // These show with the motor off too, or the controls below would move from under the pointer.
-    const bool driven = joint.drive.motor.mode != MotorMode::Off;
-    const auto effort = [&](WorldRef w) { return driven ? motorEffort(w.joints[index]) : HUGE_VAL; };
+    const auto effort = [&](WorldRef w) {
+        return w.model->joints[index].drive.motor.mode != MotorMode::Off ? motorEffort(w.joints[index]) : HUGE_VAL;
+    };
     table.number("Motor effort", units.effort, effort);
-    table.share("Of its limit", [&](WorldRef w) { return std::abs(effortShare(joint, w.joints[index])); });
+    table.share("Of its limit",
+                [&](WorldRef w) { return std::abs(effortShare(w.model->joints[index], w.joints[index])); });
+}
+
+void drawJointHistory(const Frame& frame, int index, JointType type) {
+    using enum JointFigure;
+    const JointUnits units = unitsOf(type);
+    const bool turns = type != JointType::Distance && type != JointType::SphereOnSphere;
+    std::vector charts{Chart{"Force", "N", 1e-6, {Force, "Force"}}};
+    if (turns) charts.push_back({"Torque", "N·m", 1e-6, {Torque, "Torque"}});
+    charts.push_back({"Error", "m", 1e-9, {LinearError, "Linear error"}});
+    if (turns) charts.push_back({"Skew", "rad", 1e-9, {AngularError, "Angular error"}});
+    if (type != JointType::Fixed && type != JointType::SphereOnSphere) {
+        charts.push_back({"Motor", units.effort, 1e-6, {MotorEffort, "Motor effort"}, {{EffortLimit, "Its limit"}}});
+    }
+    drawHistory(frame, JointKey{index}, charts);
 }
 
 }  // namespace
@@ -113,8 +143,8 @@ std::string endName(const Model& model, BodyIndex body) { return body == kWorld 
 
 int mostTellingJoint(const Model& model) {
     const auto interest = [](const Joint& joint) {
-        return std::array{joint.type == JointType::SphereOnSphere, joint.drive.motor.mode != MotorMode::Off,
-                          joint.drive.any()};
+        return std::array{!joint.removed, joint.type == JointType::SphereOnSphere,
+                          joint.drive.motor.mode != MotorMode::Off, joint.drive.any()};
     };
     return static_cast<int>(std::ranges::max_element(model.joints, {}, interest) - model.joints.begin());
 }
@@ -125,18 +155,25 @@ JointUnits unitsOf(JointType type) {
 }
 
 void drawJointPanel(const Frame& frame) {
-    const Model& model = *frame.snapshot.worlds.front().model;
+    const Model& model = *frame.world().model;
+    if (frame.ui.joint < 0 || frame.ui.joint >= std::ssize(model.joints)) frame.ui.joint = 0;
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, ImGui::GetWindowHeight() < px(550) ? 1 : px(2));
     drawChooser(frame, model);
     const int index = frame.ui.joint;
     const JointType type = model.joints[index].type;
-    if (type == JointType::SphereOnSphere) {
+    const bool removed = model.joints[index].removed;
+    if (!removed && type == JointType::SphereOnSphere) {
         reserve(0, px(2));
         drawSphereControls(frame, index);
         drawSphereReadings(frame, index);
-    } else {
+    } else if (!removed) {
         drawReadings(frame, index);
         if (type != JointType::Fixed) drawDriveControls(frame, index);
+    }
+    drawJointHistory(frame, index, type);
+    if (const Joint& joint = model.joints[index]; !removed) {
+        heading("Solve of its island");
+        drawConvergence(frame, [&](WorldRef world) { return world.solve.islandAt(joint.a, joint.b); });
     }
     ImGui::PopStyleVar();
 }

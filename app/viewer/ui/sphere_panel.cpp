@@ -25,6 +25,22 @@ bool editSphere(const Frame& frame, int side, double& radius, Vec3& centre, doub
     return changed;
 }
 
+/// A recording's frames have no report of their own, so it is made from their mean accelerations.
+SphereContactReport sphereReport(WorldRef world, int index) {
+    const auto kept = std::ranges::find(world.record.spheres, index, &SphereRecord::joint);
+    if (kept != world.record.spheres.end()) return kept->report;
+    const auto end = [&](BodyIndex body) {
+        if (body == kWorld) return BodyKinematics{};
+        const Twist &before = world.velocitiesBefore[body], &after = world.velocities[body];
+        const double dt = world.model->dt;
+        return BodyKinematics{
+            world.poses[body], after, {(after.linear - before.linear) / dt, (after.angular - before.angular) / dt}};
+    };
+    const Joint& joint = world.model->joints[index];
+    const Vec3& force = world.joints[index].force;
+    return {sphereContact(joint, end(joint.a), end(joint.b)), -force, force};
+}
+
 }  // namespace
 
 void drawSphereControls(const Frame& frame, int joint) {
@@ -45,11 +61,9 @@ void drawSphereControls(const Frame& frame, int joint) {
 }
 
 void drawSphereReadings(const Frame& frame, int joint) {
-    const Model& model = *frame.snapshot.worlds.front().model;
+    const Model& model = *frame.world().model;
     const Joint& pair = model.joints[joint];
-    const auto report = [&](WorldRef world) -> const SphereContactReport& {
-        return std::ranges::find(world.record.spheres, joint, &SphereRecord::joint)->report;
-    };
+    const auto report = [&](WorldRef world) { return sphereReport(world, joint); };
     const auto tangential = [](const Vec3& error) { return std::hypot(error.x, error.y); };
     const Table table(frame.snapshot);
     reserve(0, px(2));

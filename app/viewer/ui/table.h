@@ -6,15 +6,26 @@ namespace jostle::app {
 
 using WorldRef = const WorldSnapshot&;
 
-/// Rows with a label, and a column for each running solver, at the cursor of the present window.
+inline constexpr Font kCell{14, false};
+inline constexpr float kRowHeight = 17;  ///< In design units.
+
+/// Rows with a label, and a column for each branch, at the cursor of the present window.
 class Table {
 public:
-    explicit Table(const Snapshot& snapshot) : worlds_(snapshot.worlds) {}
+    explicit Table(const Snapshot& snapshot) : snapshot_(snapshot) {}
 
-    /// Names the solvers.
+    /// Names the branches.
     void header(std::string_view label = {}) const;
 
+    struct Cell {
+        std::string text;
+        ImU32 color = kText;
+    };
+
     /// Returns whether it was clicked.
+    bool colored(std::string_view label, const std::function<Cell(WorldRef)>& cell, bool link = false) const;
+
+    /// The same in plain text.
     bool row(std::string_view label, const std::function<std::string(WorldRef)>& cell, bool link = false) const;
 
     void number(std::string_view label, std::string_view unit, const std::function<double(WorldRef)>& read) const;
@@ -32,7 +43,7 @@ private:
     [[nodiscard]] float cellWidth() const;
     [[nodiscard]] Rect cutLabel(Rect& row) const;
 
-    std::span<const WorldSnapshot> worlds_;
+    const Snapshot& snapshot_;
 };
 
 }  // namespace jostle::app
