@@ -6,3 +6,8 @@ target_link_libraries(judge PRIVATE jostle_options nlohmann_json::nlohmann_json)
 
 add_executable(sweep_speed sweep_speed.cpp)
 target_link_libraries(sweep_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)
+
+if(JOSTLE_VIEWER)
+  add_executable(history_speed history_speed.cpp)
+  target_link_libraries(history_speed PRIVATE jostle_viewer nlohmann_json::nlohmann_json TBB::tbb)
+endif()

@@ -54,6 +54,13 @@ public:
         tail_.erase(tail_.begin() + static_cast<std::ptrdiff_t>(count - chunks * kChunk), tail_.end());
     }
 
+    /// It copies the rest.
+    void dropFirst(std::size_t count) {
+        SharedLog rest;
+        for (std::size_t i = count; i < size(); ++i) rest.add((*this)[i]);
+        *this = std::move(rest);
+    }
+
 private:
     static constexpr std::size_t kChunk = 64;
 

@@ -16,6 +16,9 @@ public:
     /// Call it after an input, for the frame to show it.
     void refresh(const Simulation& simulation);
 
+    /// See Meter.
+    void restartSummary() { meter_.restartSummary(); }
+
     [[nodiscard]] const FrameRecord& frame() const { return frame_; }
     [[nodiscard]] const Meter& meter() const { return meter_; }
 

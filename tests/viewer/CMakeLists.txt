@@ -1,5 +1,6 @@
 jostle_test(viewer_tests
   SOURCES folders_test.cpp interface_test.cpp pacer_test.cpp robot_and_crowd_test.cpp sandbox_test.cpp
+    fork_test.cpp saving_test.cpp timeline_test.cpp
   LIBRARIES jostle_viewer)
 target_compile_definitions(viewer_tests PRIVATE VIEWER_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 

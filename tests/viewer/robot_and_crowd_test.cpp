@@ -5,6 +5,7 @@
 #include "app/viewer/physics/sandbox.h"
 #include "app/viewer/ui/robot_panel.h"
 #include "engine/crowd/crowd.h"
+#include "tests/viewer/sandboxes.h"
 
 using namespace jostle;
 using namespace jostle::app;
@@ -14,13 +15,6 @@ using Catch::Matchers::ContainsSubstring;
 namespace {
 
 constexpr std::size_t kMast = 4;
-
-ViewerOptions optionsFor(std::string scene, bool compare = false) {
-    ViewerOptions options;
-    options.scene = std::move(scene);
-    options.compare = compare;
-    return options;
-}
 
 Sandbox floatingCart() {
     ViewerOptions options = optionsFor(VIEWER_TEST_FOLDER "/cart.urdf");
@@ -73,19 +67,18 @@ TEST_CASE("The plot of a motor's effort has the torque that holds its link, as a
     sandbox.runTo(2);
     const Snapshot snapshot = sandbox.snapshot();
     // 0.5 kg, 2 cm off the axis, against a limit of 5 N m. The motor's gain lets the mast lean a little further.
-    CHECK(snapshot.history(SolverKind::Optimizer).recent(0.1).efforts.at(kMast) ==
+    CHECK(snapshot.worlds[0].history.recent(0.1).efforts.at(kMast) ==
           Approx(-0.5 * 9.81 * 0.02 / 5).epsilon(0.1));
     CHECK(shortJointNames(*snapshot.scene->model, *snapshot.scene->model->robots[0]) ==
           std::vector<std::string>{"front_left", "front_right", "rear_left", "rear_right", "mast"});
 }
 
-TEST_CASE("Steps that share a sample keep each motor's largest effort, with its sign") {
+TEST_CASE("A readout over several steps keeps each motor's largest effort, with its sign") {
     const float none = std::numeric_limits<float>::quiet_NaN();
     History history;
     history.add(0, 0.001, {.metrics = {}, .efforts = {0.2F, none, none}});
     history.add(0.001, 0.002, {.metrics = {}, .efforts = {-0.9F, 0.1F, none}});
     history.add(0.002, 0.003, {.metrics = {}, .efforts = {0.5F, none, none}});
-    REQUIRE(history.samples().size() == 1);
     const std::vector<float> efforts = history.recent(1).efforts;
     CHECK((efforts.at(0) == -0.9F && efforts.at(1) == 0.1F && std::isnan(efforts.at(2))));
 }
@@ -148,7 +141,7 @@ TEST_CASE("A new layout keeps the user's other settings, and a bad one changes n
         CHECK(world.model->crowd->settings == settings);
         CHECK(world.model->gravity.z == -5);
         CHECK(world.crowd.walkers.size() == 12);
-        CHECK(snapshot.history(world.solver).samples().back()[Plot::WalkingSpeed] ==
+        CHECK(world.history.samples().back()[Plot::WalkingSpeed] ==
               Approx(world.crowd.reading.meanSpeed));
         CHECK(world.crowd.reading.meanSpeed > 0.1);
     }

@@ -1,46 +1,17 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
-#include <filesystem>
-#include <fstream>
-#include <random>
 
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/ui/checks_panel.h"
 #include "engine/solver/device_error.h"
 #include "engine/solver/sweep/device.h"
+#include "tests/viewer/sandboxes.h"
 
 using namespace jostle;
 using namespace jostle::app;
 using Catch::Matchers::ContainsSubstring;
 
 namespace {
-
-constexpr BodyIndex kCrate = 1;
-
-/// A scene file with a crate on a floor, which a test may rewrite.
-class CrateFile {
-public:
-    CrateFile() {
-        options.scene =
-            std::filesystem::temp_directory_path() / ("jostle-" + std::to_string(std::random_device()()) + ".json");
-        write(R"("mass": 2)");
-    }
-    ~CrateFile() {
-        std::error_code ignored;
-        std::filesystem::remove(options.scene, ignored);
-    }
-    CrateFile(const CrateFile&) = delete;
-    CrateFile& operator=(const CrateFile&) = delete;
-
-    void write(std::string_view crateFields, std::string_view sceneFields = "") const {
-        std::ofstream(options.scene) << R"({"version": 1, "bodies": [
-            {"name": "floor", "static": true, "shape": {"type": "plane"}},
-            {"name": "crate", "position": [0, 0, 0.5], "shape": {"type": "box", "size": [1, 1, 1]}, )"
-                                     << crateFields << "}]" << sceneFields << "}";
-    }
-
-    ViewerOptions options;
-};
 
 class FailingDevice : public SweepDevice {
 public:
@@ -95,8 +66,10 @@ TEST_CASE("Each half of a split view goes on exactly as that solver would alone"
         CHECK(samePositions(split.worlds[i].poses, fork.poses()));
     }
     CHECK_FALSE(samePositions(split.worlds[0].poses, split.worlds[1].poses));
-    CHECK(split.history(SolverKind::Baseline).samples().size() == 20);
-    CHECK(split.history(SolverKind::Optimizer).samples().size() == 30);
+    for (const WorldSnapshot& world : split.worlds) {
+        CHECK(world.history.samples().size() == 30);
+        CHECK(world.measuredSteps == 20);
+    }
 
     sandbox.apply(SetSolver{SolverKind::Baseline});
     REQUIRE(sandbox.snapshot().worlds.size() == 1);

@@ -2,36 +2,54 @@
 
 #include <algorithm>
 
+#include "engine/crowd/crowd.h"
+
 namespace jostle::app {
 namespace {
 
-void applyEdit(const Edit& edit, Settings& settings) {
-    std::visit(Overloaded{[&](const SetGravity& set) { settings.gravity = set.gravity; },
-                          [&](const SetTimeStep& set) { settings.dt = set.dt; },
+/// The panels may show a frame that has fewer materials than the one which an edit was made for.
+void applyEdit(const Edit& edit, Tuning& tuning) {
+    std::visit(Overloaded{[&](const SetGravity& set) { tuning.gravity = set.gravity; },
+                          [&](const SetTimeStep& set) { tuning.dt = set.dt; },
                           [&](const SetMaterial& set) {
-                              Material& material = settings.materials.at(set.material);
-                              material.friction = set.friction;
-                              material.restitution = set.restitution;
+                              if (set.material < 0 || set.material >= std::ssize(tuning.materials)) return;
+                              tuning.materials[set.material].friction = set.friction;
+                              tuning.materials[set.material].restitution = set.restitution;
                           },
-                          [&](const SetJointDrive& set) { settings.drives[set.joint] = set.drive; },
-                          [&](const SetSpheres& set) { settings.spheres[set.joint] = set.spheres; },
-                          [&](const SetArm& set) { settings.arms.at(set.arm) = set.command; },
-                          [&](const SetCrowd& set) { settings.crowd = set.settings; }, [](const auto&) {}},
+                          [&](const SetJointDrive& set) { tuning.drives[set.joint] = set.drive; },
+                          [&](const SetSpheres& set) { tuning.spheres[set.joint] = set.spheres; },
+                          [&](const SetArm& set) { tuning.arms.at(set.arm) = set.command; },
+                          [&](const SetGripForce& set) { tuning.gripForces[set.arm] = set.force; },
+                          [&](const SetCrowd& set) { tuning.crowd = set.settings; }, [](const auto&) {}},
                edit);
 }
 
 }  // namespace
+
+Tuning tuningOf(const Model& model, const Params& params) {
+    return {params, model.gravity, model.dt, model.materials, {}, {}, {}, model.crowd ? std::optional(model.crowd->settings) : std::nullopt};
+}
+
+void applyToTuning(const Input& input, Tuning& tuning) {
+    std::visit(Overloaded{[&](const Edit& edit) { applyEdit(edit, tuning); },
+                          [&](const SetParam& set) { set.param->set(tuning.params, set.value); },
+                          [&](const UseSolver& use) { tuning.params.solver = use.solver; }},
+               input);
+}
+
+std::optional<Input> inputOf(const Command& command) {
+    if (const auto* change = std::get_if<EditWorld>(&command)) return change->edit;
+    if (const auto* set = std::get_if<SetBranchSolver>(&command)) return UseSolver{set->solver};
+    if (const auto* set = std::get_if<SetParam>(&command)) return SetParam{set->param, std::clamp(set->value, set->param->min, set->param->max)};
+    return std::nullopt;
+}
 
 bool isStale(const Command& command, int run) {
     const auto* change = std::get_if<EditWorld>(&command);
     return change != nullptr && change->run != run;
 }
 
-bool startsRun(const Command& command) {
-    return std::holds_alternative<LoadScene>(command) || std::holds_alternative<ShiftScene>(command) ||
-           std::holds_alternative<Restart>(command) || std::holds_alternative<LayOutCrowd>(command) ||
-           std::holds_alternative<SetFloating>(command);
-}
+bool startsRun(const Command& command) { return isOneOf<LoadScene, ShiftScene, Restart, Reload, LayOutCrowd, SetFloating>(command); }
 
 bool sameCommand(const ArmCommand& a, const ArmCommand& b) {
     const Quat &p = a.target.orientation, &q = b.target.orientation;
@@ -42,8 +60,13 @@ bool sameCommand(const ArmCommand& a, const ArmCommand& b) {
 }
 
 void applyToSettings(const Command& command, Settings& settings) {
-    std::visit(Overloaded{[&](const StepOnce&) { settings.paused = true; },
-                          [&](const LayOutCrowd& crowd) {
+    if (const auto input = inputOf(command)) applyToTuning(*input, settings);
+    if (isOneOf<StepOnce, Seek, SeekTime, SeekBy>(command)) settings.paused = true;
+    const auto setFork = [&](bool split, Reach reach) {
+        settings.split = split;
+        settings.reach = reach;
+    };
+    std::visit(Overloaded{[&](const LayOutCrowd& crowd) {
                               if (settings.crowd) settings.crowd = crowd.settings;
                           },
                           [&](const SetFloating& set) { settings.floating = set.floating; },
@@ -53,16 +76,17 @@ void applyToSettings(const Command& command, Settings& settings) {
                           },
                           [&](const SetSolver& set) {
                               settings.params.solver = set.solver;
-                              settings.split = false;
+                              setFork(false, Reach::Both);
                           },
-                          [&](const SetSplit& set) { settings.split = set.split; },
+                          [&](const SetSplit& set) { setFork(set.split, Reach::Both); },
+                          [&](const Fork&) { setFork(true, Reach::B); },
+                          [&](const KeepBranch&) { setFork(false, Reach::Both); },
+                          [&](const SetReach& set) { settings.reach = settings.split ? set.reach : Reach::Both; },
+                          [&](const SetHistoryBudget& set) { settings.historyBudget = set.bytes; },
+                          [&](const SetPauseOn& set) { settings.pauseOn[static_cast<std::size_t>(set.kind)] = set.pause; },
                           [&](const Follow& follow) { settings.followed = follow.followed; },
                           [&](const SetCuda& set) { settings.cuda = set.cuda; },
-                          [&](const SetWantContacts& set) { settings.wantContacts = set.want; },
-                          [&](const SetParam& set) {
-                              set.param->set(settings.params, std::clamp(set.value, set.param->min, set.param->max));
-                          },
-                          [&](const EditWorld& change) { applyEdit(change.edit, settings); }, [](const auto&) {}},
+                          [&](const SetWantContacts& set) { settings.wantContacts = set.want; }, [](const auto&) {}},
                command);
 }
 

@@ -30,6 +30,7 @@ struct Tuning {
 
     std::vector<ArmCommand> arms;  ///< One for each of the model's.
     std::optional<CrowdSettings> crowd;
+    std::map<int, double> gripForces{};  ///< Of the arms for which the user has changed it.
 };
 
 /// Which branches of a fork take a change of setting. Both always take grabs, the time step, and bodies that come, go
@@ -199,6 +200,19 @@ using Command = std::variant<LoadScene, ShiftScene, Restart, Reload, LayOutCrowd
                              SetTimeScale, Seek, SeekTime, SeekBy, SetSolver, SetSplit, Fork, KeepBranch, SetReach,
                              SetBranchSolver, TakeOver, SetHistoryBudget, SetPauseOn, Follow, Undo, Redo, Save,
                              CancelSave, Tell, SetCuda, SetWantContacts, SetParam, EditWorld>;
+
+template <class... Kinds>
+bool isOneOf(const Command& command) {
+    return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+/// What it gives the worlds, if it is one of the commands that do nothing else.
+std::optional<Input> inputOf(const Command& command);
+
+/// Without the arms' commands, which only a simulation knows.
+Tuning tuningOf(const Model& model, const Params& params);
+
+void applyToTuning(const Input& input, Tuning& tuning);
 
 /// Whether it is an edit meant for another run than this.
 bool isStale(const Command& command, int run);

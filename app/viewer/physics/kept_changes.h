@@ -1,26 +1,29 @@
-// What the user has changed, carried from one run to the next. `was` is the last run's scene, `current` its settings
-// now, and `next` those of the run that is being made.
+// What the user has changed, carried from one run to the next.
 #pragma once
 
-#include "app/viewer/physics/snapshot.h"
-#include "engine/simulation.h"
+#include "app/viewer/physics/branch.h"
 
 namespace jostle::app {
 
-void carryParams(const SceneInfo& was, const Settings& current, Settings& next);
+enum class Carry : std::uint8_t {
+    Params,  ///< To another scene.
+    World,   ///< To a robot on another base, which has other motors and stands elsewhere.
+    All,
+};
 
-/// Gravity, the time step and the materials, which go by name as the file may have changed.
-void carryWorld(const SceneInfo& was, const Settings& current, Settings& next);
+/// What a reset goes back to.
+Tuning initialTuning(const Scene& scene);
 
-/// Each joint as a whole, if the file still has that joint in that place.
-void carryJoints(const SceneInfo& was, const Settings& current, Model& model, Settings& next);
+/// The crowd's settings for a restart: the scene's own, but for those that the user has changed.
+CrowdSettings carryCrowd(const CrowdSettings& was, const CrowdSettings& current, CrowdSettings next);
 
-/// Each arm's command, if the arm still takes it.
-void carryArms(const SceneInfo& was, const Settings& current, Simulation& simulation, Settings& next);
+/// `was` is the last run's scene, `current` one branch's tuning now, and `initial` the tuning of `scene` as it was read.
+Start carryOver(const SceneInfo& was, const Tuning& current, Carry carry, Scene scene, const Tuning& initial);
 
-void carryCrowd(const SceneInfo& was, const Settings& current, Settings& next);
+/// The branch's scene as the user has edited and tuned it, without what was thrown in.
+Scene editedScene(const Branch& branch);
 
-/// What a run starts with that is not the scene's own; empty if nothing is.
-std::string keptChanges(const Settings& initial, const Settings& next);
+/// Starts that.
+Start startEdited(const SceneInfo& was, const Branch& branch);
 
 }  // namespace jostle::app

@@ -8,9 +8,20 @@ namespace {
 /// Short steps go in batches of about this long, as nobody could see a snapshot of each.
 constexpr std::chrono::milliseconds kBatchTime{4};
 
+/// A seek shows how far it has got after this long. Most are over sooner, and show only their frame.
+constexpr std::chrono::milliseconds kSeekSlice{250};
+
+/// How often a save in the background is looked at.
+constexpr std::chrono::milliseconds kPollTime{50};
+
 bool retunesCrowd(const Command& command) {
     const auto* change = std::get_if<EditWorld>(&command);
     return change != nullptr && std::holds_alternative<SetCrowd>(change->edit);
+}
+
+/// A slider sends faster than a large crowd's ground is remade or a frame is found, and only its last value matters.
+bool outdates(const Command& next, const Command& command) {
+    return (retunesCrowd(command) && retunesCrowd(next)) || (isOneOf<Seek, SeekTime>(command) && isOneOf<Seek, SeekTime>(next));
 }
 
 }  // namespace
@@ -49,13 +60,13 @@ void PhysicsThread::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         const std::vector<Command> commands = waitForWork(stop);
         for (std::size_t i = 0; i < commands.size(); ++i) {
-            // A slider sends faster than a large crowd's ground is remade, and only its last value matters.
-            const bool outdated = i + 1 < commands.size() && retunesCrowd(commands[i]) && retunesCrowd(commands[i + 1]);
-            if (!outdated) sandbox_.apply(commands[i]);
+            if (i + 1 == commands.size() || !outdates(commands[i + 1], commands[i])) sandbox_.apply(commands[i]);
             ++commandsApplied_;
             pacer_.follow(sandbox_.settings(), Clock::now());
         }
-        stepWhileDue();
+        sandbox_.work(sandbox_.seeking() ? kSeekSlice : kBatchTime);
+        pacer_.follow(sandbox_.settings(), Clock::now());
+        if (!sandbox_.seeking()) stepWhileDue();
         publish();
     }
 }
@@ -63,7 +74,10 @@ void PhysicsThread::run(const std::stop_token& stop) {
 std::vector<Command> PhysicsThread::waitForWork(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     const auto anyCommand = [this] { return !queue_.empty(); };
-    if (sandbox_.settings().paused) {
+    if (sandbox_.hasWork()) return std::exchange(queue_, {});
+    if (sandbox_.busy() && (sandbox_.settings().paused || pacer_.due() > Clock::now() + kPollTime)) {
+        wake_.wait_for(lock, stop, kPollTime, anyCommand);
+    } else if (sandbox_.settings().paused) {
         wake_.wait(lock, stop, anyCommand);
     } else if (pacer_.due() > Clock::now()) {
         wake_.wait_until(lock, stop, std::max(pacer_.due(), published_ + kBatchTime), anyCommand);

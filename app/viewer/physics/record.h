@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "engine/diagnosis/frame_record.h"
 #include "engine/io/expectation.h"
 #include "engine/model/sphere_on_sphere.h"
 #include "render/gait.h"
@@ -28,15 +29,21 @@ struct Record {
     render::Gaits gaits;
     render::Wakes wakes;
 
-    /// Starts from the simulation's present state.
-    Record(const Simulation& simulation, Checker checker);
+    /// Starts from the simulation's present state, which the frame shows.
+    Record(const FrameRecord& frame, const Simulation& simulation, Checker checker);
+
+    /// For a recording's frames. It has no checks, and its spheres no accelerations.
+    explicit Record(const FrameRecord& frame);
     Record() = default;
 
-    /// Call it after each step that did not blow up.
-    void observe(const Simulation& simulation);
+    /// Call it after each step that did not blow up. In a recording there is no `simulation`.
+    void observe(const FrameRecord& frame, const Simulation* simulation);
 
     /// Call it after each edit, so that a change shows while paused.
-    void refresh(const Simulation& simulation);
+    void refresh(const FrameRecord& frame, const Simulation* simulation);
+
+    /// The memory that a copy takes.
+    [[nodiscard]] std::size_t bytes() const;
 };
 
 }  // namespace jostle::app

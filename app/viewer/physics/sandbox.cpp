@@ -1,228 +1,219 @@
 #include "app/viewer/physics/sandbox.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "app/viewer/physics/kept_changes.h"
-#include "engine/crowd/crowd.h"
-#include "engine/io/crowd/crowd_scene.h"
+#include "app/viewer/physics/live_run.h"
+#include "app/viewer/physics/playback.h"
+#include "app/viewer/physics/recording_job.h"
 #include "engine/solver/device_error.h"
 
 namespace jostle::app {
 namespace {
 
-/// Sets all that belongs to the scene, but for the arms' commands, which only a simulation knows.
-void takeSettings(const Scene& scene, Settings& settings) {
-    settings.params = scene.params;
-    settings.gravity = scene.model.gravity;
-    settings.dt = scene.model.dt;
-    settings.drives.clear();
-    settings.spheres.clear();
-    settings.arms.clear();
-    settings.crowd = scene.model.crowd ? std::optional(scene.model.crowd->settings) : std::nullopt;
-}
+bool isSeek(const Command& command) { return isOneOf<Seek, SeekTime, SeekBy, StepOnce>(command); }
 
-SceneInfo describe(const Scene& scene, const std::string& source, int run) {
-    SceneInfo info{run,
-                   source,
-                   scene.name,
-                   scene.description,
-                   scene.camera,
-                   scene.model.bodies.size(),
-                   {},
-                   std::make_shared<const Model>(scene.model),
-                   scene.duration,
-                   scene.baselinePasses,
-                   {}};
-    for (int robot = 0; robot < std::ssize(scene.model.robots); ++robot)
-        info.robots.push_back(factsOf(scene.model, robot));
-    return info;
-}
-
-/// The Robot tab lists those.
-bool isRobotNote(const Model& model, const std::string& warning) {
-    return std::ranges::any_of(model.robots, [&](const auto& robot) {
-        return std::ranges::any_of(robot->notes,
-                                   [&](const RobotNote& note) { return warning.find(note.text) != std::string::npos; });
-    });
-}
-
-/// What the user did, in words that follow "You".
-std::string_view deedOf(const Edit& edit) {
-    if (std::holds_alternative<AddBody>(edit)) return "threw a body in";
-    if (std::holds_alternative<Grab>(edit) || std::holds_alternative<Release>(edit)) return "grabbed a body";
-    if (std::holds_alternative<SetJointDrive>(edit) || std::holds_alternative<SetSpheres>(edit))
-        return "changed a joint";
-    if (std::holds_alternative<SetArm>(edit)) return "commanded the arm";
-    return std::holds_alternative<SetCrowd>(edit) ? "changed the crowd" : "changed the world";
-}
-
-/// The list goes round. A file counts as lying between its end and its start.
-std::string builtinAfter(const std::string& source, int places) {
-    const auto scenes = builtinScenes();
-    const auto count = std::ssize(scenes);
-    auto index = std::ranges::find(scenes, source, &BuiltinScene::name) - scenes.begin();
-    if (index == count && places > 0) --index;
-    return std::string(scenes[((index + places) % count + count) % count].name);
+/// Whether only a simulation can obey it.
+bool changesRun(const Command& command) {
+    return isOneOf<EditWorld, SetParam, SetBranchSolver, SetSolver, SetSplit, Fork, KeepBranch, Undo, Redo, TakeOver>(command);
 }
 
 }  // namespace
 
-Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
-    : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
-    settings_.split = options_.compare;
+Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice) : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
     settings_.cuda = options_.cuda;
     settings_.floating = options_.floating;
-    load(options_.scene, settings_, false);
+    settings_.historyBudget = options_.historyBudget;
+    load(options_.scene, LoadScene{options_.scene});
     followSettings();
+    if (options_.compare) apply(SetSplit{true});
 }
+
+Sandbox::~Sandbox() = default;
+Sandbox::Sandbox(Sandbox&&) noexcept = default;
+Sandbox& Sandbox::operator=(Sandbox&&) noexcept = default;
 
 void Sandbox::apply(const Command& command) {
     if (isStale(command, scene_->run)) return;
-    if (const auto* change = std::get_if<EditWorld>(&command); change != nullptr && !tryEdit(change->edit)) return;
-    noteInterference(command);
-    if (startsRun(command)) {
-        tryLoad(command);
+    const bool inTurn = isSeek(command) || changesRun(command) || isOneOf<Save, SetReach, SetHistoryBudget, SetPaused>(command);
+    if (changesRun(command) && playback() != nullptr) takeOver();
+    const bool needsFrame = changesRun(command) || isOneOf<Save, SetHistoryBudget>(command);
+    if ((inTurn && !waiting_.empty()) || (needsFrame && seeking())) {
+        waiting_.push_back(command);
     } else {
-        applyToSettings(command, settings_);
+        obey(command);
     }
-    if (std::holds_alternative<StepOnce>(command)) step();
-    if (std::holds_alternative<SetPaused>(command)) stopped_ = false;
-    followSettings();
 }
 
 void Sandbox::step() {
-    if (blownUp()) return;
-    for (World& world : worlds_) stepWorld(world);
+    while (seeking()) workOnce();
+    if (source_->canAdvance()) {
+        guarded([&] { source_->advance(); });
+        noteStop();
+    }
     const bool atLimit = pauseAt_ && reached(*pauseAt_);
     if (atLimit) pauseAt_.reset();
-    if (atLimit || blownUp()) settings_.paused = stopped_ = true;
+    if (atLimit || !source_->canAdvance()) settings_.paused = stopped_ = true;
+    static_cast<Tuning&>(settings_) = source_->tuning(focus());
 }
 
 void Sandbox::runTo(double time) {
+    while (seeking()) workOnce();
+    if (playback() != nullptr && time > source_->frame(0).time) {
+        guarded([&] { source_->seek(source_->stepAt(time)); });
+        followSettings();
+        return;
+    }
     while (!settings_.paused && !reached(time)) step();
+}
+
+void Sandbox::work(Clock::duration slice) {
+    const Clock::time_point end = Clock::now() + slice;
+    const bool wasSeeking = seeking();
+    while (hasWork() && seeking() == wasSeeking) {
+        workOnce();
+        if (Clock::now() >= end) break;
+    }
+    if (saving_ && saving_->done()) notify(std::exchange(saving_, nullptr)->finish());
+}
+
+void Sandbox::finishWork() {
+    while (hasWork()) workOnce();
+    if (saving_) notify(std::exchange(saving_, nullptr)->finish());
 }
 
 Snapshot Sandbox::snapshot() const {
     Snapshot snapshot;
+    if (source_->showable()) {
+        source_->describe(snapshot, settings_.wantContacts);
+    } else {
+        snapshot = beforeSeek_.value();
+    }
     snapshot.scene = scene_;
     snapshot.settings = settings_;
-    for (const World& world : worlds_) snapshot.worlds.push_back(world.snapshot(settings_.wantContacts));
-    for (WorldSnapshot& world : snapshot.worlds) world.history = histories_[static_cast<std::size_t>(world.solver)];
-    snapshot.steps = worlds_.front().simulation().steps();
-    snapshot.time = time();
+    static_cast<Tuning&>(snapshot.settings) = snapshot.worlds[focus()].tuning;
+    snapshot.steps = snapshot.worlds.front().step;
+    snapshot.time = snapshot.worlds.front().time;
+    snapshot.timeline = source_->timeline();
+    snapshot.stop = stop_;
+    snapshot.saving = saving_ ? std::optional(saving_->progress()) : std::nullopt;
+    snapshot.unsavedEdits = hasUnsavedEdits();
+    snapshot.busy = busy();
     snapshot.notice = notice_;
     snapshot.deviceFailure = deviceFailure_;
-    snapshot.interference = interference_;
     return snapshot;
 }
 
-void Sandbox::load(const std::string& source, const Settings& current, bool restarting) {
-    Settings initial = current;
-    if (scene_ && !restarting) initial.floating.reset();
-    Scene scene = loadScene(source, initial.floating);
-    if (options_.applyFlags) options_.applyFlags(scene, !scene_);
-    takeSettings(scene, initial);
+void Sandbox::obey(const Command& command) {
+    const int brief = briefNotice_;
+    if (startsRun(command)) {
+        tryLoad(command);
+    } else if (changesRun(command)) {
+        changeRun(command, *liveRun());
+    } else {
+        applyToSettings(command, settings_);
+    }
+    if (isSeek(command)) seek(command);
+    if (isOneOf<SetPaused>(command)) {
+        stopped_ = false;
+        if (!settings_.paused && playback() != nullptr && !source_->canAdvance()) guarded([&] { source_->seek(0); });
+    }
+    if (const auto* wanted = std::get_if<Save>(&command)) save(*wanted);
+    if (isOneOf<CancelSave>(command) && saving_) saving_->cancel();
+    if (const auto* tell = std::get_if<Tell>(&command)) notify({0, tell->error, tell->title, tell->text, {}});
+    if (isOneOf<SetHistoryBudget>(command) && liveRun() != nullptr) liveRun()->setBudget(settings_.historyBudget);
+    followSettings();
+    const bool movedOn = (isSeek(command) || isOneOf<SetPaused, Fork>(command)) && (seeking() || source_->canAdvance());
+    if (movedOn && notice_ && notice_->id == brief) notice_.reset();
+}
 
-    Settings next = initial;
-    next.paused = current.paused && !stopped_;
-    if (scene_) carryParams(*scene_, current, next);
-    if (restarting) carryCrowd(*scene_, current, next);
-    if (next.crowd != initial.crowd) layOutCrowd(scene, *next.crowd);
-    next.materials = initial.materials = scene.model.materials;
-
-    Model& model = scene.model;
-    SceneInfo info = describe(scene, source, scene_ ? scene_->run + 1 : 1);
-    // On another base a robot has other motors, and stands elsewhere.
-    const bool sameBase = restarting && current.floating == scene_->initial.floating;
-    if (restarting) carryWorld(*scene_, current, next);
-    if (sameBase) carryJoints(*scene_, current, model, next);
-    model.gravity = next.gravity;
-    model.dt = next.dt;
-    model.materials = next.materials;
-
-    Simulation simulation(std::move(model), next.params);
-    for (int arm = 0; arm < std::ssize(info.model->arms); ++arm) initial.arms.push_back(simulation.arm(arm).command);
-    next.arms = initial.arms;
-    if (sameBase) carryArms(*scene_, current, simulation, next);
-    Record record(simulation, Checker(std::move(scene.expectations), simulation, scene.duration));
-    World world(std::move(simulation), std::move(record), next.params);
-
-    worlds_.clear();
-    worlds_.push_back(std::move(world));
-    interference_ = keptChanges(initial, next);
-    info.initial = std::move(initial);
-    scene_ = std::make_shared<const SceneInfo>(std::move(info));
-    settings_ = std::move(next);
-    histories_ = {};
-    pauseAt_ = options_.seconds;
+void Sandbox::seek(const Command& command) {
+    const TimelineInfo timeline = source_->timeline();
+    const std::int64_t from = timeline.seeking ? *timeline.seeking : source_->frame(0).step;
+    const std::int64_t target = std::visit(
+        Overloaded{[](const Seek& seek) { return seek.step; }, [&](const SeekTime& seek) { return source_->stepAt(seek.time); },
+                   [&](const SeekBy& seek) { return from + seek.steps; }, [&](const auto& /*stepOnce*/) { return from + 1; }},
+        command);
+    if (timeline.keeping == TimelineInfo::Keeping::Off && (target < from || isOneOf<SeekTime>(command))) {
+        notifyBriefly({0, false, "The history is off", "Its memory budget cannot hold this scene. Raise the budget to keep the frames from now on.", {}});
+    }
+    const bool stepsOn = isOneOf<StepOnce, SeekBy>(command) && target > from;
+    if (!stepsOn || target > from + 1 || seeking()) {
+        if (liveRun() != nullptr && source_->showable()) beforeSeek_ = snapshot();
+        guarded([&] { source_->seek(target); });
+    }
+    if (stepsOn && (target > timeline.lastStep || !seeking())) stepTo(target);
     stopped_ = false;
-    notice_.reset();
-    std::erase_if(scene.warnings, [&](const std::string& warning) { return isRobotNote(*scene_->model, warning); });
-    if (!scene.warnings.empty()) {
-        notify({0, false, "The scene loaded with warnings", fmt::to_string(fmt::join(scene.warnings, "\n")), {}});
+}
+
+void Sandbox::stepTo(std::int64_t target) {
+    while (seeking()) workOnce();
+    for (std::int64_t left = target - source_->frame(0).step; left > 0 && source_->canAdvance(); --left) step();
+}
+
+void Sandbox::takeOver() {
+    beforeSeek_ = snapshot();
+    const std::int64_t step = source_->frame(0).step;
+    std::vector<Branch> branches;
+    branches.push_back(playback()->toBranch());
+    auto run = std::make_unique<LiveRun>(std::move(branches));
+    run->setBudget(settings_.historyBudget);
+    run->seek(step);
+    source_ = std::move(run);
+    followSettings();
+}
+
+void Sandbox::workOnce() {
+    const bool wasSeeking = seeking();
+    guarded([&] { source_->work(); });
+    if (!wasSeeking || seeking()) return;
+    beforeSeek_.reset();
+    followSettings();
+    for (const Command& command : std::exchange(waiting_, {})) apply(command);
+}
+
+void Sandbox::guarded(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const DeviceError& error) {
+        giveUpDevice(error.what());
+        action();
+    } catch (const InputError& error) {
+        settings_.paused = true;
+        source_->follow(settings_.followed = {});
+        notify({0, true, "The recording is damaged there", error.what(), {}});
+    }
+    if (const auto time = liveRun() != nullptr ? liveRun()->takeMismatch() : std::nullopt) {
+        notify({0, false, "The run does not repeat here",
+                fmt::format("From {:.3f} s on, this build and device give other results than were kept. The later frames are now theirs.", *time), {}});
     }
 }
 
-void Sandbox::tryLoad(const Command& command) {
-    try {
-        Settings wanted = settings_;
-        applyToSettings(command, wanted);
-        if (const auto* scene = std::get_if<LoadScene>(&command)) {
-            load(scene->source, wanted, false);
-        } else if (const auto* shift = std::get_if<ShiftScene>(&command)) {
-            load(builtinAfter(scene_->source, shift->places), wanted, false);
-        } else {
-            load(scene_->source, wanted, true);
+void Sandbox::noteStop() {
+    for (int branch = source_->branchCount() - 1; branch >= 0; --branch) {
+        const FrameRecord& frame = source_->frame(branch);
+        const auto pauses = [&](const Event& event) { return settings_.pauseOn[static_cast<std::size_t>(event.kind)] || event.kind == EventKind::NonFinite; };
+        if (const auto event = std::ranges::find_if(frame.events, pauses); event != frame.events.end()) {
+            stop_ = {++stops_, branch, *event};
+            settings_.paused = stopped_ = true;
         }
-    } catch (const std::exception& error) {
-        notify({0, true, "The scene did not load, so the last one goes on", error.what(), {}});
+        if (!frame.report.blownUp) continue;
+        const BodyIndex body = shownBody(*frame.model, *frame.report.blownUp);
+        notifyBriefly({0, true, "The simulation blew up, and is paused",
+                fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The view shows the step before. "
+                            "Go back on the timeline, or press R to restart.",
+                            frame.model->info[body].name, frame.time, name(frame.params.solver)),
+                body});
     }
-}
-
-bool Sandbox::tryEdit(const Edit& edit) {
-    try {
-        for (World& world : worlds_) world.apply(edit);
-        if (notice_ && notice_->id == refusal_) notice_.reset();
-        return true;
-    } catch (const std::invalid_argument& error) {
-        notify({0, true, "That change was refused", fmt::format("Cause: {}.", error.what()), {}});
-        refusal_ = notices_;
-        return false;
-    }
-}
-
-void Sandbox::noteInterference(const Command& command) {
-    if (!interference_.empty() || worlds_.front().record().checks.finished()) return;
-    const auto* change = std::get_if<EditWorld>(&command);
-    if (change == nullptr && !std::holds_alternative<SetParam>(command)) return;
-    interference_ =
-        fmt::format("You {} at {:.2f} s", change != nullptr ? deedOf(change->edit) : "changed a setting", time());
 }
 
 void Sandbox::followSettings() {
-    arrangeWorlds();
     chooseDevice();
-    for (World& world : worlds_) {
-        world.simulation().setParams(paramsFor(world.solver()));
-        world.simulation().setDevice(device_);
-    }
-    if (blownUp()) settings_.paused = stopped_ = true;
-}
-
-void Sandbox::arrangeWorlds() {
-    const SolverKind chosen = settings_.params.solver;
-    if (!settings_.split && worlds_.size() > 1) {
-        std::erase_if(worlds_, [&](const World& world) { return world.solver() != chosen; });
-    }
-    if (blownUp()) return;  // No other solver can go on from there; the choice holds for the next run.
-    if (settings_.split && worlds_.size() == 1) {
-        const SolverKind other = otherSolver(worlds_.front().solver());
-        World copy(worlds_.front().simulation(), worlds_.front().record(), paramsFor(other));
-        worlds_.insert(other == SolverKind::Baseline ? worlds_.begin() : worlds_.end(), std::move(copy));
-    } else if (!settings_.split && worlds_.front().solver() != chosen) {
-        worlds_.front() = World(std::move(worlds_.front().simulation()), worlds_.front().record(), paramsFor(chosen));
-    }
+    if (LiveRun* run = liveRun()) run->setDevice(device_);
+    source_->follow(settings_.followed);
+    settings_.split = source_->branchCount() > 1;
+    if (!settings_.split) settings_.reach = Reach::Both;
+    static_cast<Tuning&>(settings_) = source_->tuning(focus());
+    if (!seeking() && !source_->canAdvance()) settings_.paused = stopped_ = true;
 }
 
 void Sandbox::chooseDevice() {
@@ -236,36 +227,11 @@ void Sandbox::chooseDevice() {
     }
 }
 
-Params Sandbox::paramsFor(SolverKind solver) const {
-    Params params = settings_.params;
-    params.solver = solver;
-    return params;
-}
-
-void Sandbox::stepWorld(World& world) {
-    History& history = histories_[static_cast<std::size_t>(world.solver())];
-    try {
-        world.step(history);
-    } catch (const DeviceError& error) {
-        giveUpDevice(error.what());
-        world.step(history);
-    }
-    if (world.blownUp()) {
-        const BodyIndex body = shownBody(world.simulation().model(), *world.blownUp());
-        notify(
-            {0, true, "The simulation blew up, and is paused",
-             fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The "
-                         "view shows the step before. R restarts.",
-                         world.simulation().model().info[body].name, world.simulation().time(), name(world.solver())),
-             body});
-    }
-}
-
 void Sandbox::giveUpDevice(const std::string& reason) {
     settings_.cuda = false;
     deviceFailure_ = reason;
     device_.reset();
-    for (World& world : worlds_) world.simulation().setDevice(nullptr);
+    if (LiveRun* run = liveRun()) run->setDevice(nullptr);
     notify({0, false, "The GPU failed, so the CPU goes on", reason, {}});
 }
 
@@ -274,10 +240,14 @@ void Sandbox::notify(Notice notice) {
     notice_ = std::move(notice);
 }
 
-bool Sandbox::blownUp() const {
-    return std::ranges::any_of(worlds_, [](const World& world) { return world.blownUp().has_value(); });
+void Sandbox::notifyBriefly(Notice notice) {
+    notify(std::move(notice));
+    briefNotice_ = notices_;
 }
 
-bool Sandbox::reached(double time) const { return this->time() + settings_.dt / 2 >= time; }
+LiveRun* Sandbox::liveRun() const { return dynamic_cast<LiveRun*>(source_.get()); }
+Playback* Sandbox::playback() const { return dynamic_cast<Playback*>(source_.get()); }
+
+bool Sandbox::reached(double time) const { return source_->frame(0).time + settings_.dt / 2 >= time; }
 
 }  // namespace jostle::app

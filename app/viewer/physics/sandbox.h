@@ -1,52 +1,100 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
-#include "app/viewer/physics/world.h"
+#include "app/viewer/physics/frame_source.h"
 #include "app/viewer/viewer.h"
 #include "gpu/cuda.h"
 
 namespace jostle::app {
 
-/// The running scene, under one solver or both, and what commands do to it. It knows no clock and no window.
+class LiveRun;
+class Playback;
+class RecordingJob;
+
+/// The open scene or recording, and what commands do to it. It knows no window, and no result depends on the clock.
 class Sandbox {
 public:
     using DeviceMaker = std::function<std::shared_ptr<SweepDevice>()>;
 
     /// Loads the first scene. Throws InputError.
     explicit Sandbox(ViewerOptions options, DeviceMaker makeDevice = gpu::makeCudaDevice);
+    ~Sandbox();
+    Sandbox(const Sandbox&) = delete;
+    Sandbox& operator=(const Sandbox&) = delete;
+    Sandbox(Sandbox&&) noexcept;
+    Sandbox& operator=(Sandbox&&) noexcept;
 
-    /// A command that fails leaves a notice, and the running scene as it was.
+    /// A command that fails leaves a notice, and the run as it was. One that needs the end of a seek waits for it.
     void apply(const Command& command);
 
-    /// One step of every world. It pauses at the options' time limit, and for good if a world blows up.
+    /// Goes to the next frame. It pauses at the options' time limit, at an event that the settings name, at a blow-up
+    /// and at the end of a recording.
     void step();
 
     /// Steps until `time` [s], or until it pauses.
     void runTo(double time);
 
+    /// Goes on with a seek or a trace for about that long, and notices a save that has ended.
+    void work(Clock::duration slice);
+
+    /// Returns when it is no longer busy.
+    void finishWork();
+
+    [[nodiscard]] bool seeking() const { return source_->seeking(); }
+    [[nodiscard]] bool hasWork() const { return source_->hasWork(); }
+    [[nodiscard]] bool busy() const { return hasWork() || saving_; }
+
     [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] Snapshot snapshot() const;
 
 private:
-    /// Starts a run with what is kept of `current`. If it throws, nothing has changed.
-    void load(const std::string& source, const Settings& current, bool restarting);
-    void tryLoad(const Command& command);
-    bool tryEdit(const Edit& edit);
-    void noteInterference(const Command& command);
+    using FileStamps = std::vector<std::filesystem::file_time_type>;
 
-    /// Makes the worlds, their parameters and their device what the settings say.
+    void obey(const Command& command);
+    void seek(const Command& command);
+    void stepTo(std::int64_t target);
+    void takeOver();
+    void workOnce();
+
+    /// Runs `action` on the source, again if the device fails, and tells of what went wrong.
+    void guarded(const std::function<void()>& action);
+    void noteStop();
+
+    /// Makes the source follow the settings, and the settings' tuning follow the source.
     void followSettings();
-    void arrangeWorlds();
     void chooseDevice();
-    [[nodiscard]] Params paramsFor(SolverKind solver) const;
-
-    void stepWorld(World& world);
     void giveUpDevice(const std::string& reason);
+
     void notify(Notice notice);
 
-    [[nodiscard]] double time() const { return worlds_.front().simulation().time(); }
-    [[nodiscard]] bool blownUp() const;
+    /// It closes when the user next seeks, pauses or plays.
+    void notifyBriefly(Notice notice);
+
+    // In sandbox_changes.cpp.
+    void changeRun(const Command& command, LiveRun& run);
+    void fork(const Fork& fork, LiveRun& run);
+    void split(LiveRun& run);
+    void chooseSolver(SolverKind solver, LiveRun& run);
+
+    // In sandbox_files.cpp. If loading throws, nothing has changed.
+    void tryLoad(const Command& command);
+    void load(const std::string& source, const Command& command);
+    void restartEdited();
+    void begin(std::unique_ptr<FrameSource> source, SceneInfo info, std::vector<std::string> warnings);
+    bool mayDropEdits(const Command& command);
+    void save(const Save& save);
+    void saveRecording(const Save& save);
+    void saveScene(const Save& save);
+    [[nodiscard]] bool hasUnsavedEdits() const;
+
+    /// Null unless that is what the source is.
+    [[nodiscard]] LiveRun* liveRun() const;
+    [[nodiscard]] Playback* playback() const;
+
+    /// The branch whose tuning the settings hold.
+    [[nodiscard]] int focus() const { return source_->branchCount() > 1 && settings_.reach == Reach::B ? 1 : 0; }
 
     /// Whether the last step ended nearer to `time` than the next one will.
     [[nodiscard]] bool reached(double time) const;
@@ -57,15 +105,24 @@ private:
     std::string deviceFailure_;
 
     std::shared_ptr<const SceneInfo> scene_;
+    std::shared_ptr<const Scene> recordedScene_;  ///< What a restart reads, if the run came from a recording.
+    FileStamps stamps_;                           ///< Of the scene's files, as last read or written.
+    std::uint64_t savedEdits_ = 0;                ///< The UndoStack::version() that the scene's file holds.
+    std::optional<std::uint64_t> editsWarnedOf_;
+
     Settings settings_;
-    std::vector<World> worlds_;
-    std::array<History, kSolvers.size()> histories_;
+    std::unique_ptr<FrameSource> source_;
+    std::vector<Command> waiting_;
+    std::optional<Snapshot> beforeSeek_;  ///< Shown while the source has no whole frame.
+    std::unique_ptr<RecordingJob> saving_;
+
     std::optional<double> pauseAt_;
     bool stopped_ = false;  ///< The pause was not the user's, so a new run ends it.
+    std::optional<EventStop> stop_;
+    int stops_ = 0;
     std::optional<Notice> notice_;
-    int notices_ = 0;
-    int refusal_ = 0;  ///< The notice of the last edit that was refused. The next edit that is taken closes it.
-    std::string interference_;
+    int notices_ = 0, briefNotice_ = 0;
+    int refusal_ = 0;  ///< The notice of the last change that was refused. The next change closes it.
 };
 
 }  // namespace jostle::app

@@ -1,6 +1,23 @@
 #include "app/viewer/physics/snapshot.h"
 
+#include <numeric>
+
 namespace jostle::app {
+
+StepTimes summarize(std::vector<double> stepMs) {
+    if (stepMs.empty()) return {};
+    std::ranges::sort(stepMs);
+    const std::size_t count = stepMs.size();
+    return {std::reduce(stepMs.begin(), stepMs.end()) / static_cast<double>(count), stepMs[count / 2], stepMs[count * 99 / 100]};
+}
+
+WorldSnapshot snapshotOf(const FrameRecord& frame, bool withContacts) {
+    WorldSnapshot world;
+    static_cast<FrameRecord&>(world) = frame;
+    if (!withContacts) world.contacts = std::vector<ContactRecord>();
+    world.solver = frame.params.solver;
+    return world;
+}
 
 std::vector<Pose> interpolatedPoses(const WorldSnapshot& world, double phase) {
     std::vector<Pose> poses = world.poses;

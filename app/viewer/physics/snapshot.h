@@ -44,8 +44,12 @@ struct SceneInfo {
 
 /// Of the latest steps [ms].
 struct StepTimes {
+    static constexpr std::size_t kSteps = 600;
+
     double mean = 0, median = 0, p99 = 0;
 };
+
+StepTimes summarize(std::vector<double> stepMs);
 
 /// Inputs in a row that set the same thing, such as a slider's, or one grab.
 struct Change {
@@ -76,6 +80,9 @@ struct WorldSnapshot : FrameRecord, Annals {
     SharedLog<FollowedSample> trace;  ///< Of Settings::followed. It reaches at least to the present frame.
 };
 
+/// With only what the frame holds.
+WorldSnapshot snapshotOf(const FrameRecord& frame, bool withContacts);
+
 /// The poses `phase` of the way through the last step.
 std::vector<Pose> interpolatedPoses(const WorldSnapshot& world, double phase);
 
@@ -97,6 +104,8 @@ struct TimelineInfo {
     };
 
     Keeping keeping = Keeping::Whole;
+    std::int64_t firstStep = 0;  ///< Above 0 only if the history has been off.
+    double firstTime = 0;
     std::int64_t lastStep = 0;  ///< Of the branch that has got farthest.
     double lastTime = 0;
     std::size_t bytes = 0;
@@ -173,10 +182,6 @@ struct Snapshot {
     std::uint64_t commandsApplied = 0;
     Playhead playhead;
     std::optional<double> slowedTo;  ///< The time scale achieved, while physics cannot keep up.
-
-    [[nodiscard]] const History& history(SolverKind solver) const {
-        return (worlds.back().solver == solver ? worlds.back() : worlds.front()).history;
-    }
 };
 
 }  // namespace jostle::app

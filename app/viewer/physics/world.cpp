@@ -1,98 +1,108 @@
 #include "app/viewer/physics/world.h"
 
-#include <numeric>
+#include <fmt/format.h>
+
+#include "engine/base/bytes.h"
 
 namespace jostle::app {
-namespace {
 
-constexpr std::size_t kTimedSteps = 600;
-
-StepTimes summarize(const std::deque<double>& stepMs) {
-    if (stepMs.empty()) return {};
-    std::vector<double> sorted(stepMs.begin(), stepMs.end());
-    std::ranges::sort(sorted);
-    const std::size_t count = sorted.size();
-    return {std::reduce(sorted.begin(), sorted.end()) / static_cast<double>(count), sorted[count / 2],
-            sorted[count * 99 / 100]};
+World::World(const Start& start)
+    : simulation_(start.scene.model, start.scene.params),
+      observer_(simulation_),
+      notes_{Record(frame(), simulation_, Checker(start.scene.expectations, simulation_, start.scene.duration)),
+             start.tuning, start.undo, start.interference} {
+    notes_.tuning.arms.clear();
+    for (const ArmState& arm : frame().arms) notes_.tuning.arms.push_back(arm.command);
 }
 
-std::vector<float> effortShares(const Simulation& simulation) {
-    const Model& model = simulation.model();
-    std::vector<float> shares;
-    for (const auto& robot : model.robots) {
-        for (const int joint : robot->joints) {
-            shares.push_back(static_cast<float>(effortShare(model.joints[joint], simulation.jointStates()[joint])));
-        }
-    }
-    return shares;
-}
+World::World(Simulation simulation, Observer observer, Notes notes)
+    : simulation_(std::move(simulation)), observer_(std::move(observer)), notes_(std::move(notes)) {}
 
-}  // namespace
-
-World::World(Simulation simulation, Record record, const Params& params)
-    : simulation_(std::move(simulation)),
-      record_(std::move(record)),
-      since_(simulation_.time()),
-      meter_(simulation_),
-      before_(simulation_.poses().begin(), simulation_.poses().end()) {
-    simulation_.setParams(params);
-}
-
-void World::step(History& history) {
-    const double start = simulation_.time();
-    before_.assign(simulation_.poses().begin(), simulation_.poses().end());
-    report_ = simulation_.step();
-    if (report_.blownUp) {
-        record_.checks.abandon();
+void World::step() {
+    const StepReport report = simulation_.step();
+    observer_.observe(simulation_, report);
+    if (report.blownUp) {
+        notes_.record.checks.abandon();
         return;
     }
-    record_.observe(simulation_);
-    history.add(
-        start, simulation_.time(),
-        {meter_.measure(simulation_, report_), report_, simulation_.crowd().reading, effortShares(simulation_)});
-    ++measuredSteps_;
-    stepMs_.push_back(report_.totalMs);
-    if (stepMs_.size() > kTimedSteps) stepMs_.pop_front();
+    notes_.record.observe(frame(), &simulation_);
+    notes_.stepMs.push_back(report.totalMs);
+    if (notes_.stepMs.size() > StepTimes::kSteps) notes_.stepMs.pop_front();
 }
 
-void World::apply(const Edit& edit) {
-    simulation_.apply(edit);
-    if (!report_.blownUp) record_.refresh(simulation_);
-    const auto added = simulation_.poses().subspan(before_.size());
-    before_.insert(before_.end(), added.begin(), added.end());
+void World::take(const Input& input, EditRole role) {
+    UndoStack undo = notes_.undo;
+    if (const auto* edit = std::get_if<Edit>(&input); edit != nullptr && role != EditRole::Passing) undo.note(role, *edit, simulation_);
+    simulation_.take(input);
+    notes_.undo = std::move(undo);
+    applyToTuning(input, notes_.tuning);
+    notes_.tuning.materials = simulation_.model().materials;
+    notes_.holdsBody = editOf<Grab>(input) != nullptr || (notes_.holdsBody && editOf<Release>(input) == nullptr);
+
+    if (std::holds_alternative<UseSolver>(input)) {
+        restartFigures();
+    } else if (notes_.interference.empty() && !notes_.record.checks.finished()) {
+        notes_.interference = fmt::format("You {} at {:.2f} s", deedOf(input), simulation_.time());
+    }
+    observer_.refresh(simulation_);
+    if (!blownUp()) notes_.record.refresh(frame(), &simulation_);
+}
+
+std::vector<Input> World::takeDue(const SharedLog<LoggedInput>& log) {
+    std::vector<Input> taken;
+    const std::int64_t now = steps();
+    for (std::size_t i = log.countWhile([&](const LoggedInput& logged) { return logged.step < now; });
+         i < log.size() && log[i].step == now; ++i) {
+        try {
+            take(log[i].input, log[i].role);
+            taken.push_back(log[i].input);
+        } catch (const std::invalid_argument&) {
+            continue;  // It was made for the other branch of a fork, in which that body was still there.
+        }
+    }
+    return taken;
+}
+
+bool World::ignores(const Input& input) const {
+    if (std::holds_alternative<Edit>(input)) return editOf<Release>(input) != nullptr && !notes_.holdsBody;
+    Tuning next{notes_.tuning.params, {}, 0, {}, {}, {}, {}, {}};
+    applyToTuning(input, next);
+    return next.params == notes_.tuning.params;
+}
+
+void World::restartFigures() {
+    observer_.restartSummary();
+    notes_.figuresFrom = steps();
+    notes_.figuresSince = simulation_.time();
+    notes_.stepMs.clear();
+}
+
+World World::checkpoint() const {
+    World copy(simulation_.checkpoint(), observer_.checkpoint(), notes_);
+    copy.setDevice(nullptr);
+    return copy;
+}
+
+std::size_t World::checkpointBytes() const {
+    return sizeof(World) + simulation_.stateBytes() + observer_.checkpointBytes() + notes_.record.bytes() +
+           bytesOf(notes_.stepMs, notes_.tuning.materials, notes_.tuning.drives);
 }
 
 WorldSnapshot World::snapshot(bool withContacts) const {
-    WorldSnapshot world;
-    world.solver = solver();
-    world.params = simulation_.params();
-    world.step = simulation_.steps();
-    world.time = simulation_.time();
-    world.model = simulation_.sharedModel();
-    world.before = world.poses = before_;
-    world.report = report_;
-    world.measuredSteps = measuredSteps_;
-    world.run = meter_.summary();
-    world.stepTimes = summarize(stepMs_);
-    world.since = since_;
-    world.record = record_;
-    world.crowd = simulation_.crowd();
-    for (int arm = 0; arm < std::ssize(world.model->arms); ++arm) world.arms.push_back(simulation_.arm(arm));
-    world.joints.assign(simulation_.jointStates().begin(), simulation_.jointStates().end());
-    for (BodyIndex i = 0; simulation_.params().sleeping && i < std::ssize(before_); ++i) {
-        world.asleep.push_back(simulation_.asleep(i));
-    }
-    world.velocities.assign(simulation_.velocities().begin(), simulation_.velocities().end());
-    if (report_.blownUp) {
-        std::ranges::fill(world.joints, JointState{});
-        return world;
-    }
-    std::ranges::copy(simulation_.poses(), world.poses.begin());
-    if (withContacts && measuredSteps_ > 0) simulation_.contacts(world.contacts);
-    if (withContacts && measuredSteps_ == 0) {
+    WorldSnapshot world = snapshotOf(frame(), withContacts);
+    world.tuning = notes_.tuning;
+    world.measuredSteps = steps() - notes_.figuresFrom;
+    world.run = observer_.meter().summary();
+    world.stepTimes = summarize({notes_.stepMs.begin(), notes_.stepMs.end()});
+    world.since = notes_.figuresSince;
+    world.record = notes_.record;
+    world.undo = notes_.undo;
+    if (withContacts && steps() == 0 && !blownUp()) {
         Simulation trial = simulation_;
         trial.setDevice(nullptr);
-        if (!trial.step().blownUp) trial.contacts(world.contacts);
+        if (trial.step().blownUp) return world;
+        trial.contacts(world.contacts);
+        trial.solveDetails(world.solve);
     }
     return world;
 }
