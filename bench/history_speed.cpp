@@ -65,7 +65,8 @@ int main(int argc, char** argv) try {
     std::mt19937 random(0);
     std::vector<double> seekMs;
     for (int i = 0; i < kSeeks; ++i) {
-        const std::int64_t target = kept.checkpoints().before(std::uniform_int_distribution<std::int64_t>(1, steps)(random)).step;
+        const std::int64_t target =
+            kept.checkpoints().before(std::uniform_int_distribution<std::int64_t>(1, steps)(random)).step;
         seekMs.push_back(millisecondsOf([&] {
             kept.approach(target);
             while (kept.world().steps() < target) {
@@ -75,7 +76,8 @@ int main(int argc, char** argv) try {
     }
     const StepTimes seeks = summarize(seekMs);
     result["seek_ms"] = {{"median", seeks.median}, {"max", std::ranges::max(seekMs)}};
-    const bool met = result["whole"] && result["history_share"] < kLargestShare && result["seek_ms"]["max"] < kLongestSeekMs;
+    const bool met =
+        result["whole"] && result["history_share"] < kLargestShare && result["seek_ms"]["max"] < kLongestSeekMs;
     result["targets_met"] = met;
     std::cout << result.dump(2) << '\n';
     return met ? 0 : 1;

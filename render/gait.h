@@ -42,6 +42,8 @@ public:
     /// One for each of Crowd::people, `phase` of the way through the last step.
     [[nodiscard]] std::vector<Gait> at(double phase) const;
 
+    [[nodiscard]] std::size_t bytes() const { return pacers_.size() * sizeof(Pacer); }
+
 private:
     struct Pacer {
         Gait before, now;

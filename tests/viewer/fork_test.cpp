@@ -114,12 +114,25 @@ TEST_CASE("Any order of commands leaves each branch a run that repeats") {
             const Snapshot now = sandbox.snapshot();
             const int run = now.scene->run;
             const std::vector<Command> commands{
-                Seek{upTo(400)}, SeekBy{upTo(150)}, SeekBy{upTo(150)}, SeekBy{-upTo(5)},
-                Fork{upTo(300), {param("sweeps", 2 + upTo(9))}, upTo(2)}, KeepBranch{upTo(2)}, SetSplit{upTo(2) == 0},
-                SetReach{static_cast<Reach>(upTo(3))}, SetSolver{kSolvers[upTo(2)]}, SetBranchSolver{kSolvers[upTo(2)]},
-                param("substeps", 1 + upTo(2)), EditWorld{run, kPull}, EditWorld{run, Release{}},
-                EditWorld{run, SetMass{1 + upTo(4), 1.0 + upTo(9)}, EditRole::New}, EditWorld{run, RemoveBody{1 + upTo(4)}, EditRole::New},
-                Undo{}, Redo{}, Follow{BodyIndex{upTo(5)}}, SetHistoryBudget{upTo(4) == 0 ? 20000U * upTo(20) : kDefaultHistoryBudget},
+                Seek{upTo(400)},
+                SeekBy{upTo(150)},
+                SeekBy{upTo(150)},
+                SeekBy{-upTo(5)},
+                Fork{upTo(300), {param("sweeps", 2 + upTo(9))}, upTo(2)},
+                KeepBranch{upTo(2)},
+                SetSplit{upTo(2) == 0},
+                SetReach{static_cast<Reach>(upTo(3))},
+                SetSolver{kSolvers[upTo(2)]},
+                SetBranchSolver{kSolvers[upTo(2)]},
+                param("substeps", 1 + upTo(2)),
+                EditWorld{run, kPull},
+                EditWorld{run, Release{}},
+                EditWorld{run, SetMass{1 + upTo(4), 1.0 + upTo(9)}, EditRole::New},
+                EditWorld{run, RemoveBody{1 + upTo(4)}, EditRole::New},
+                Undo{},
+                Redo{},
+                Follow{BodyIndex{upTo(5)}},
+                SetHistoryBudget{upTo(4) == 0 ? 20000U * upTo(20) : kDefaultHistoryBudget},
                 upTo(4) == 0 ? Command(Restart{}) : Command(StepOnce{})};
             sandbox.apply(commands[upTo(static_cast<int>(commands.size()))]);
             sandbox.work(std::chrono::seconds(upTo(2)));
@@ -130,6 +143,7 @@ TEST_CASE("Any order of commands leaves each branch a run that repeats") {
         sandbox.apply(Seek{0});
         sandbox.finishWork();
         while (sandbox.snapshot().steps < end.steps) sandbox.step();
-        for (int branch = 0; branch < std::ssize(end.worlds); ++branch) CHECK(hashOf(sandbox, branch) == end.worlds[branch].hash);
+        for (int branch = 0; branch < std::ssize(end.worlds); ++branch)
+            CHECK(hashOf(sandbox, branch) == end.worlds[branch].hash);
     }
 }

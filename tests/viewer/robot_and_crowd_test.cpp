@@ -67,8 +67,7 @@ TEST_CASE("The plot of a motor's effort has the torque that holds its link, as a
     sandbox.runTo(2);
     const Snapshot snapshot = sandbox.snapshot();
     // 0.5 kg, 2 cm off the axis, against a limit of 5 N m. The motor's gain lets the mast lean a little further.
-    CHECK(snapshot.worlds[0].history.recent(0.1).efforts.at(kMast) ==
-          Approx(-0.5 * 9.81 * 0.02 / 5).epsilon(0.1));
+    CHECK(snapshot.worlds[0].history.recent(0.1).efforts.at(kMast) == Approx(-0.5 * 9.81 * 0.02 / 5).epsilon(0.1));
     CHECK(shortJointNames(*snapshot.scene->model, *snapshot.scene->model->robots[0]) ==
           std::vector<std::string>{"front_left", "front_right", "rear_left", "rear_right", "mast"});
 }
@@ -141,8 +140,7 @@ TEST_CASE("A new layout keeps the user's other settings, and a bad one changes n
         CHECK(world.model->crowd->settings == settings);
         CHECK(world.model->gravity.z == -5);
         CHECK(world.crowd.walkers.size() == 12);
-        CHECK(world.history.samples().back()[Plot::WalkingSpeed] ==
-              Approx(world.crowd.reading.meanSpeed));
+        CHECK(world.history.samples().back()[Plot::WalkingSpeed] == Approx(world.crowd.reading.meanSpeed));
         CHECK(world.crowd.reading.meanSpeed > 0.1);
     }
 }

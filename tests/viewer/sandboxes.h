@@ -36,7 +36,8 @@ inline void takeSteps(Sandbox& sandbox, int count) {
 /// The bits of a frame's poses and velocities, its forces, and where the solve began them.
 inline std::vector<double> fingerprint(const FrameRecord& frame) {
     std::vector<double> bits{static_cast<double>(frame.step), static_cast<double>(frame.hash >> 12U)};
-    for (const ContactRecord& contact : frame.contacts) bits.insert(bits.end(), {contact.force.x, contact.force.z, contact.predicted.z});
+    for (const ContactRecord& contact : frame.contacts)
+        bits.insert(bits.end(), {contact.force.x, contact.force.z, contact.predicted.z});
     for (const JointState& joint : frame.joints) bits.push_back(joint.force.z);
     return bits;
 }
@@ -46,7 +47,8 @@ inline constexpr BodyIndex kCrate = 1;
 /// A scene file with a crate on a floor, which a test may rewrite, in a folder of its own.
 class CrateFile {
 public:
-    CrateFile() : folder_(std::filesystem::temp_directory_path() / ("jostle-" + std::to_string(std::random_device()()))) {
+    CrateFile()
+        : folder_(std::filesystem::temp_directory_path() / ("jostle-" + std::to_string(std::random_device()()))) {
         std::filesystem::create_directory(folder_);
         options.scene = path("crate.json");
         write(R"("mass": 2)");
@@ -64,7 +66,8 @@ public:
             {"name": "floor", "static": true, "shape": {"type": "plane"}},
             {"name": "crate", "position": [0, 0, 0.5], "shape": {"type": "box", "size": [1, 1, 1]}, )"
                                      << crateFields << "}]" << sceneFields << "}";
-        std::filesystem::last_write_time(options.scene, std::filesystem::file_time_type::clock::now() + std::chrono::seconds(++versions_));
+        std::filesystem::last_write_time(
+            options.scene, std::filesystem::file_time_type::clock::now() + std::chrono::seconds(++versions_));
     }
 
     [[nodiscard]] std::string path(std::string_view name) const { return folder_ / name; }

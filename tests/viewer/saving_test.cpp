@@ -29,7 +29,8 @@ TEST_CASE_METHOD(CrateFile, "A saved history plays back as it ran, and can be fo
     live.apply(SetWantContacts{true});
     liftCrate(live);
     live.apply(Seek{3});
-    CHECK_THAT(after(live, Save{SaveKind::Recording, path("lift.jrec")}).notice.value().text, ContainsSubstring("151 frames"));
+    CHECK_THAT(after(live, Save{SaveKind::Recording, path("lift.jrec")}).notice.value().text,
+               ContainsSubstring("151 frames"));
     std::filesystem::remove(options.scene);
 
     Sandbox played(optionsFor(path("lift.jrec")));
@@ -54,11 +55,13 @@ TEST_CASE_METHOD(CrateFile, "A saved history plays back as it ran, and can be fo
     }
     CHECK_FALSE(played.snapshot().timeline.playback);
     CHECK_FALSE(played.snapshot().notice);
-    for (const int branch : {0, 1}) CHECK(played.snapshot().worlds.at(branch).hash == live.snapshot().worlds.at(branch).hash);
+    for (const int branch : {0, 1})
+        CHECK(played.snapshot().worlds.at(branch).hash == live.snapshot().worlds.at(branch).hash);
     CHECK(after(played, Restart{}).scene->run == 2);
 }
 
-TEST_CASE_METHOD(CrateFile, "A recording that this build cannot repeat still plays, and says so when it is taken over") {
+TEST_CASE_METHOD(CrateFile,
+                 "A recording that this build cannot repeat still plays, and says so when it is taken over") {
     const Scene scene = loadScene(options.scene);
     RecordingWriter writer(path("other.jrec"), scene, "cpu");
     Sandbox other(options);

@@ -25,7 +25,14 @@ Command meddling(const Snapshot& snapshot, std::mt19937& random) {
         case 3: return param("substeps", 1 + static_cast<double>(random() % 2));
         case 4: return SetSolver{otherSolver(world.solver)};
         case 5: return EditWorld{run, SetGravity{{0.1, 0, -8 - static_cast<double>(random() % 3)}}};
-        case 6: return EditWorld{run, AddBody{{"ball" + std::to_string(world.poses.size()), Shape::sphere(0.04), 0.2, 0, {above + Vec3{0, 0, 1}, {}}, {}, {}}}};
+        case 6:
+            return EditWorld{run, AddBody{{"ball" + std::to_string(world.poses.size()),
+                                           Shape::sphere(0.04),
+                                           0.2,
+                                           0,
+                                           {above + Vec3{0, 0, 1}, {}},
+                                           {},
+                                           {}}}};
         case 7: return EditWorld{run, SetTimeStep{random() % 2 == 0 ? 1.0 / 60 : 1.0 / 50}};
         default: return param("sleeping", static_cast<double>(random() % 2));
     }
@@ -100,7 +107,8 @@ TEST_CASE("Rewinding and resuming reproduce every frame, across grabs, parameter
     CHECK_FALSE(again.notice);
 }
 
-TEST_CASE_METHOD(CrateFile, "A change in the past replaces what followed, says so, and lets go of a body that was held") {
+TEST_CASE_METHOD(CrateFile,
+                 "A change in the past replaces what followed, says so, and lets go of a body that was held") {
     Sandbox sandbox(options);
     takeSteps(sandbox, 10);
     sandbox.apply(EditWorld{1, Grab{kCrate, {}, {0, 0, 3}}});

@@ -25,7 +25,8 @@ Script scriptOf(Start start) {
 
 Branch::Branch(Start start) : Branch(scriptOf(std::move(start)), {}) {}
 
-Branch::Branch(Script script, Chronicle chronicle) : script_(std::move(script)), world_(*script_.start), chronicle_(std::move(chronicle)) {
+Branch::Branch(Script script, Chronicle chronicle)
+    : script_(std::move(script)), world_(*script_.start), chronicle_(std::move(chronicle)) {
     if (script_.marks.empty()) script_.marks.add({0, world_.frame().hash, 0});
     checkpoints_.beginWith(world_, 0);
     takeDue();
@@ -71,7 +72,8 @@ void Branch::take(const Input& input, EditRole role, Later later) {
         if (later == Later::Keep && !setSameThing(input, log[i].input)) rest.push_back(log[i]);
     }
     // The hand that held a body then is not there to let go of it now.
-    const bool letGo = later == Later::Drop && past < log.size() && heldBody && editOf<Grab>(input) == nullptr && world_.holdsBody();
+    const bool letGo =
+        later == Later::Drop && past < log.size() && heldBody && editOf<Grab>(input) == nullptr && world_.holdsBody();
 
     log.truncate(past);
     if (keepsHistory()) log.add({now, input, role});
@@ -79,13 +81,16 @@ void Branch::take(const Input& input, EditRole role, Later later) {
     forgetAfter(now);
     const FrameRecord& frame = world_.frame();
     chronicle_.addInput(now, frame.time, input, world_.simulation().model());
-    if (role != EditRole::Passing || (lastEdit_ && later == Later::Drop)) lastEdit_ = {now, world_.simulation().sharedModel(), world_.undo()};
+    if (role != EditRole::Passing || (lastEdit_ && later == Later::Drop))
+        lastEdit_ = {now, world_.simulation().sharedModel(), world_.undo()};
     if (letGo) take(Release{}, EditRole::Passing, later);
 }
 
 void Branch::forgetFuture(Later later) {
     const std::int64_t now = world_.steps();
-    if (later == Later::Drop) script_.inputs.truncate(script_.inputs.countWhile([&](const LoggedInput& logged) { return logged.step <= now; }));
+    if (later == Later::Drop)
+        script_.inputs.truncate(
+            script_.inputs.countWhile([&](const LoggedInput& logged) { return logged.step <= now; }));
     forgetAfter(now);
 }
 
@@ -154,7 +159,8 @@ void Branch::keepCheckpointIfDue() {
     const Checkpoints::Checkpoint& last = checkpoints_.before(now + 1, figuresFrom_);
     if (last.step == now) return;
     const FrameMark& mark = markOf(now);
-    const bool due = now - last.step >= kFewestStepsBetween && (mark.work - last.work >= kWorkBetween || mark.time - last.time >= kTimeBetween);
+    const bool due = now - last.step >= kFewestStepsBetween &&
+                     (mark.work - last.work >= kWorkBetween || mark.time - last.time >= kTimeBetween);
     if (due || checkpoints_.has(now)) checkpoints_.add(world_, mark.work);
 }
 

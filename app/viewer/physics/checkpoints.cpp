@@ -12,12 +12,14 @@ constexpr std::size_t kFewest = 4;
 /// What a version of the model takes that an earlier one does not share. Of shapes, an edit only remakes height fields.
 std::size_t bytesBeyond(const Model& model, const Model& earlier) {
     if (&model == &earlier) return 0;
-    std::size_t bytes = bytesOf(model.bodies, model.info, model.joints, model.jointNames, model.materials, model.removedBodies);
+    std::size_t bytes =
+        bytesOf(model.bodies, model.info, model.joints, model.jointNames, model.materials, model.removedBodies);
     for (std::size_t i = 0; i < std::min(model.bodies.size(), earlier.bodies.size()); ++i) {
         const Shape& shape = model.bodies[i].shape;
         if (shape.type != ShapeType::HeightField || shape.owner == earlier.bodies[i].shape.owner) continue;
         const TriangleMesh& surface = shape.heightField().surface;
-        bytes += surface.vertexCount * sizeof(Vec3) + surface.triangleCount * (sizeof(TriangleIndices) + sizeof(Bounds));
+        bytes +=
+            surface.vertexCount * sizeof(Vec3) + surface.triangleCount * (sizeof(TriangleIndices) + sizeof(Bounds));
     }
     return bytes;
 }
@@ -37,7 +39,8 @@ void Checkpoints::beginWith(const World& world, double work) {
 void Checkpoints::clear() { *this = {}; }
 
 void Checkpoints::add(const World& world, double work) {
-    Checkpoint added{std::make_shared<const World>(world.checkpoint()), world.steps(), world.frame().time, work, world.checkpointBytes()};
+    Checkpoint added{std::make_shared<const World>(world.checkpoint()), world.steps(), world.frame().time, work,
+                     world.checkpointBytes()};
     const auto place = list_.begin() + countBefore(added.step);
     if (has(added.step)) {
         *place = std::move(added);
@@ -74,16 +77,21 @@ const Checkpoints::Checkpoint& Checkpoints::before(std::int64_t step, std::int64
     return list_[i];
 }
 
-bool Checkpoints::has(std::int64_t step) const { return std::ranges::binary_search(list_, step, {}, &Checkpoint::step); }
+bool Checkpoints::has(std::int64_t step) const {
+    return std::ranges::binary_search(list_, step, {}, &Checkpoint::step);
+}
 
-double Checkpoints::longestGap(double lastWork) const { return empty() ? 0 : std::max(longestGap_, lastWork - list_.back().work); }
+double Checkpoints::longestGap(double lastWork) const {
+    return empty() ? 0 : std::max(longestGap_, lastWork - list_.back().work);
+}
 
 void Checkpoints::recount() {
     bytes_ = 0;
     longestGap_ = 0;
     for (std::size_t i = 0; i < list_.size(); ++i) {
         const Checkpoint &checkpoint = list_[i], &earlier = list_[i > 0 ? i - 1 : 0];
-        const std::size_t model = bytesBeyond(checkpoint.world->simulation().model(), earlier.world->simulation().model());
+        const std::size_t model =
+            bytesBeyond(checkpoint.world->simulation().model(), earlier.world->simulation().model());
         bytes_ += (checkpoint.bytes + model) / checkpoint.world.use_count();
         longestGap_ = std::max(longestGap_, checkpoint.work - earlier.work);
     }

@@ -45,8 +45,8 @@ void Chronicle::thin(bool forget) {
 }
 
 std::size_t Chronicle::bytes() const {
-    return annals_.history.bytes() + bytesOf(annals_.eventLog, annals_.changes) + kEventExtra * annals_.eventLog.size() +
-           kChangeExtra * annals_.changes.size();
+    return annals_.history.bytes() + bytesOf(annals_.eventLog, annals_.changes) +
+           kEventExtra * annals_.eventLog.size() + kChangeExtra * annals_.changes.size();
 }
 
 StepFigures figuresOf(const FrameRecord& frame) {

@@ -27,7 +27,10 @@ void applyEdit(const Edit& edit, Tuning& tuning) {
 }  // namespace
 
 Tuning tuningOf(const Model& model, const Params& params) {
-    return {params, model.gravity, model.dt, model.materials, {}, {}, {}, model.crowd ? std::optional(model.crowd->settings) : std::nullopt};
+    return {params,   model.gravity,
+            model.dt, model.materials,
+            {},       {},
+            {},       model.crowd ? std::optional(model.crowd->settings) : std::nullopt};
 }
 
 void applyToTuning(const Input& input, Tuning& tuning) {
@@ -40,7 +43,8 @@ void applyToTuning(const Input& input, Tuning& tuning) {
 std::optional<Input> inputOf(const Command& command) {
     if (const auto* change = std::get_if<EditWorld>(&command)) return change->edit;
     if (const auto* set = std::get_if<SetBranchSolver>(&command)) return UseSolver{set->solver};
-    if (const auto* set = std::get_if<SetParam>(&command)) return SetParam{set->param, std::clamp(set->value, set->param->min, set->param->max)};
+    if (const auto* set = std::get_if<SetParam>(&command))
+        return SetParam{set->param, std::clamp(set->value, set->param->min, set->param->max)};
     return std::nullopt;
 }
 
@@ -49,7 +53,9 @@ bool isStale(const Command& command, int run) {
     return change != nullptr && change->run != run;
 }
 
-bool startsRun(const Command& command) { return isOneOf<LoadScene, ShiftScene, Restart, Reload, LayOutCrowd, SetFloating>(command); }
+bool startsRun(const Command& command) {
+    return isOneOf<LoadScene, ShiftScene, Restart, Reload, LayOutCrowd, SetFloating>(command);
+}
 
 bool sameCommand(const ArmCommand& a, const ArmCommand& b) {
     const Quat &p = a.target.orientation, &q = b.target.orientation;
@@ -66,28 +72,27 @@ void applyToSettings(const Command& command, Settings& settings) {
         settings.split = split;
         settings.reach = reach;
     };
-    std::visit(Overloaded{[&](const LayOutCrowd& crowd) {
-                              if (settings.crowd) settings.crowd = crowd.settings;
-                          },
-                          [&](const SetFloating& set) { settings.floating = set.floating; },
-                          [&](const SetPaused& set) { settings.paused = set.paused; },
-                          [&](const SetTimeScale& set) {
-                              settings.timeScale = std::clamp(set.scale, kMinTimeScale, kMaxTimeScale);
-                          },
-                          [&](const SetSolver& set) {
-                              settings.params.solver = set.solver;
-                              setFork(false, Reach::Both);
-                          },
-                          [&](const SetSplit& set) { setFork(set.split, Reach::Both); },
-                          [&](const Fork&) { setFork(true, Reach::B); },
-                          [&](const KeepBranch&) { setFork(false, Reach::Both); },
-                          [&](const SetReach& set) { settings.reach = settings.split ? set.reach : Reach::Both; },
-                          [&](const SetHistoryBudget& set) { settings.historyBudget = set.bytes; },
-                          [&](const SetPauseOn& set) { settings.pauseOn[static_cast<std::size_t>(set.kind)] = set.pause; },
-                          [&](const Follow& follow) { settings.followed = follow.followed; },
-                          [&](const SetCuda& set) { settings.cuda = set.cuda; },
-                          [&](const SetWantContacts& set) { settings.wantContacts = set.want; }, [](const auto&) {}},
-               command);
+    std::visit(
+        Overloaded{
+            [&](const LayOutCrowd& crowd) {
+                if (settings.crowd) settings.crowd = crowd.settings;
+            },
+            [&](const SetFloating& set) { settings.floating = set.floating; },
+            [&](const SetPaused& set) { settings.paused = set.paused; },
+            [&](const SetTimeScale& set) { settings.timeScale = std::clamp(set.scale, kMinTimeScale, kMaxTimeScale); },
+            [&](const SetSolver& set) {
+                settings.params.solver = set.solver;
+                setFork(false, Reach::Both);
+            },
+            [&](const SetSplit& set) { setFork(set.split, Reach::Both); },
+            [&](const Fork&) { setFork(true, Reach::B); }, [&](const KeepBranch&) { setFork(false, Reach::Both); },
+            [&](const SetReach& set) { settings.reach = settings.split ? set.reach : Reach::Both; },
+            [&](const SetHistoryBudget& set) { settings.historyBudget = set.bytes; },
+            [&](const SetPauseOn& set) { settings.pauseOn[static_cast<std::size_t>(set.kind)] = set.pause; },
+            [&](const Follow& follow) { settings.followed = follow.followed; },
+            [&](const SetCuda& set) { settings.cuda = set.cuda; },
+            [&](const SetWantContacts& set) { settings.wantContacts = set.want; }, [](const auto&) {}},
+        command);
 }
 
 }  // namespace jostle::app

@@ -22,7 +22,8 @@ Divergence widestParting(const FrameRecord& a, const FrameRecord& b) {
     double fastest = 0;
     for (BodyIndex i = 0; i < std::ssize(a.poses) && i < std::ssize(b.poses); ++i) {
         if (!a.model->info[i].shown() || !b.model->info[i].shown()) continue;
-        const bool samePose = a.poses[i].position == b.poses[i].position && a.poses[i].orientation.v == b.poses[i].orientation.v;
+        const bool samePose =
+            a.poses[i].position == b.poses[i].position && a.poses[i].orientation.v == b.poses[i].orientation.v;
         const double distance = samePose ? 0 : distanceBetween(a.model->bodies[i], a.poses[i], b.poses[i]);
         const double speed = norm(a.velocities[i].linear - b.velocities[i].linear);
         if (std::pair(distance, speed) <= std::pair(widest.distance, fastest)) continue;
@@ -47,7 +48,8 @@ public:
     }
 
     void add(std::string text) {
-        if (lines.size() <= kMostDifferences) lines.push_back(lines.size() < kMostDifferences ? std::move(text) : "and more");
+        if (lines.size() <= kMostDifferences)
+            lines.push_back(lines.size() < kMostDifferences ? std::move(text) : "and more");
     }
 
     std::vector<std::string> lines;
@@ -84,14 +86,17 @@ void noteBodies(const Model& a, const Model& b, DifferenceList& list) {
 }
 
 void noteMachines(const Model& a, const Model& b, DifferenceList& list) {
-    for (std::size_t i = 0; i < a.arms.size(); ++i) list.note("grip force", a.arms[i]->gripper.force, b.arms[i]->gripper.force, "N");
+    for (std::size_t i = 0; i < a.arms.size(); ++i)
+        list.note("grip force", a.arms[i]->gripper.force, b.arms[i]->gripper.force, "N");
     for (std::size_t i = 0; i < a.joints.size(); ++i) {
         JointDrive first = a.joints[i].drive;
         const JointDrive& second = b.joints[i].drive;
         if (first == second) continue;
         const std::string joint = a.jointNames[i].empty() ? fmt::format("joint {}", i) : a.jointNames[i];
-        list.note("effort limit of " + joint, std::exchange(first.motor.maxEffort, second.motor.maxEffort), second.motor.maxEffort);
-        list.note("target of " + joint, std::exchange(first.motor.target.x, second.motor.target.x), second.motor.target.x);
+        list.note("effort limit of " + joint, std::exchange(first.motor.maxEffort, second.motor.maxEffort),
+                  second.motor.maxEffort);
+        list.note("target of " + joint, std::exchange(first.motor.target.x, second.motor.target.x),
+                  second.motor.target.x);
         if (first != second) list.add("the drive of " + joint);
     }
 }
@@ -110,7 +115,8 @@ void Comparison::compare(const FrameRecord& a, const FrameRecord& b) {
     if (!info_.first && a.hash != b.hash) info_.first = widest;
     if (!info_.visible && widest.distance >= ForkInfo::kVisible) info_.visible = widest;
     SharedLog<Separation>& log = info_.separation;
-    if (log.empty() || a.time - log.back().time >= kShortestSample) log.add({a.time, static_cast<float>(widest.distance)});
+    if (log.empty() || a.time - log.back().time >= kShortestSample)
+        log.add({a.time, static_cast<float>(widest.distance)});
 }
 
 void Comparison::forgetAfter(std::int64_t step, double time) {
@@ -119,7 +125,8 @@ void Comparison::forgetAfter(std::int64_t step, double time) {
     for (std::optional<Divergence>* mark : {&info_.first, &info_.visible}) {
         if (*mark && (*mark)->step > step) mark->reset();
     }
-    info_.separation.truncate(info_.separation.countWhile([&](const Separation& sample) { return sample.time <= time; }));
+    info_.separation.truncate(
+        info_.separation.countWhile([&](const Separation& sample) { return sample.time <= time; }));
 }
 
 ForkInfo Comparison::info(const FrameRecord& a, const FrameRecord& b) const {
@@ -127,7 +134,8 @@ ForkInfo Comparison::info(const FrameRecord& a, const FrameRecord& b) const {
     noteParams(a.params, b.params, list);
     if (a.model != b.model) {
         for (int axis = 0; axis < 3; ++axis) {
-            list.note(fmt::format("gravity along {}", "xyz"[axis]), a.model->gravity[axis], b.model->gravity[axis], "m/s²");
+            list.note(fmt::format("gravity along {}", "xyz"[axis]), a.model->gravity[axis], b.model->gravity[axis],
+                      "m/s²");
         }
         noteBodies(*a.model, *b.model, list);
         noteMachines(*a.model, *b.model, list);

@@ -12,11 +12,16 @@ bool isEdit(const Input& input) {
 int objectOf(const Edit& edit) {
     return std::visit(
         []<class Kind>(const Kind& set) {
-            if constexpr (requires { int{set.body}; }) return set.body;
-            else if constexpr (requires { set.joint; }) return set.joint;
-            else if constexpr (requires { set.arm; }) return set.arm;
-            else if constexpr (std::is_same_v<Kind, SetMaterial>) return set.material;
-            else return 0;
+            if constexpr (requires { int{set.body}; })
+                return set.body;
+            else if constexpr (requires { set.joint; })
+                return set.joint;
+            else if constexpr (requires { set.arm; })
+                return set.arm;
+            else if constexpr (std::is_same_v<Kind, SetMaterial>)
+                return set.material;
+            else
+                return 0;
         },
         edit);
 }

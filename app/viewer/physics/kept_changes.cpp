@@ -85,7 +85,9 @@ Tuning initialTuning(const Scene& scene) {
 }
 
 CrowdSettings carryCrowd(const CrowdSettings& was, const CrowdSettings& current, CrowdSettings next) {
-    const auto carry = [&](auto... fields) { ((next.*fields = current.*fields != was.*fields ? current.*fields : next.*fields), ...); };
+    const auto carry = [&](auto... fields) {
+        ((next.*fields = current.*fields != was.*fields ? current.*fields : next.*fields), ...);
+    };
     carry(&CrowdSettings::layout, &CrowdSettings::count, &CrowdSettings::seed, &CrowdSettings::density,
           &CrowdSettings::speed, &CrowdSettings::doorWidth, &CrowdSettings::roughness);
     return next;

@@ -17,7 +17,8 @@ Tuning initialTuning(const Scene& scene);
 /// The crowd's settings for a restart: the scene's own, but for those that the user has changed.
 CrowdSettings carryCrowd(const CrowdSettings& was, const CrowdSettings& current, CrowdSettings next);
 
-/// `was` is the last run's scene, `current` one branch's tuning now, and `initial` the tuning of `scene` as it was read.
+/// `was` is the last run's scene, `current` one branch's tuning now, and `initial` the tuning of `scene` as it was
+/// read.
 Start carryOver(const SceneInfo& was, const Tuning& current, Carry carry, Scene scene, const Tuning& initial);
 
 /// The branch's scene as the user has edited and tuned it, without what was thrown in.

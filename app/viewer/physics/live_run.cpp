@@ -47,7 +47,8 @@ std::int64_t LiveRun::stepAt(double time) const {
 
 bool LiveRun::canAdvance() const {
     const std::int64_t now = leastStep();
-    return std::ranges::none_of(branches_, [&](const Branch& branch) { return branch.world().blownUp() && branch.world().steps() == now; });
+    return std::ranges::none_of(
+        branches_, [&](const Branch& branch) { return branch.world().blownUp() && branch.world().steps() == now; });
 }
 
 void LiveRun::advance() {
@@ -57,7 +58,8 @@ void LiveRun::advance() {
         if (!branches_[i].advance()) {
             if (!mismatch_) mismatch_ = frame(i).time;
             tracers_[i].forgetAfter(now);
-            if (comparison_ && now >= comparison_->forkStep()) comparison_->forgetAfter(now, frame(i).time - frame(i).model->dt / 2);
+            if (comparison_ && now >= comparison_->forkStep())
+                comparison_->forgetAfter(now, frame(i).time - frame(i).model->dt / 2);
         }
         tracers_[i].see(frame(i));
     }
@@ -67,7 +69,8 @@ void LiveRun::advance() {
 void LiveRun::seek(std::int64_t step) {
     const TimelineInfo info = timeline();
     if (info.keeping == TimelineInfo::Keeping::Off) return;
-    if (!target_ && leastStep() == info.lastStep && step < info.lastStep) take(Release{}, EditRole::Passing, Reach::Both);
+    if (!target_ && leastStep() == info.lastStep && step < info.lastStep)
+        take(Release{}, EditRole::Passing, Reach::Both);
     target_ = std::clamp(step, info.firstStep, info.lastStep);
     // Both must pass through every frame that has not been compared.
     const std::int64_t via = comparison_ ? std::min(*target_, comparison_->lastStep()) : *target_;
@@ -97,7 +100,8 @@ void LiveRun::work() {
     }
     for (int i = 0; i < branchCount(); ++i) {
         if (!tracerHasWork(i)) continue;
-        tracers_[i].workOnPast(frame(i), branches_[i].firstStep(), [&](std::int64_t step) { return framesFrom(branches_[i], step); });
+        tracers_[i].workOnPast(frame(i), branches_[i].firstStep(),
+                               [&](std::int64_t step) { return framesFrom(branches_[i], step); });
     }
 }
 
@@ -126,7 +130,8 @@ void LiveRun::take(const Input& input, EditRole role, Reach reach) {
     // The fork has moved back to this frame, and what made its branches differ comes with it.
     for (int i = 0; beforeFork && i < branchCount(); ++i) {
         for (const Input& opening : opening_[i]) {
-            if (!(reached(i) && setSameThing(input, opening)) && !isHandsOn(opening)) takeIn(i, opening, EditRole::Passing, later);
+            if (!(reached(i) && setSameThing(input, opening)) && !isHandsOn(opening))
+                takeIn(i, opening, EditRole::Passing, later);
         }
         branches_[i].restartFiguresAt(comparison_->forkStep());
     }
@@ -175,9 +180,13 @@ void LiveRun::setDevice(const std::shared_ptr<SweepDevice>& device) {
     for (Branch& branch : branches_) branch.setDevice(device);
 }
 
-std::int64_t LiveRun::leastStep() const { return std::min(branches_.front().world().steps(), branches_.back().world().steps()); }
+std::int64_t LiveRun::leastStep() const {
+    return std::min(branches_.front().world().steps(), branches_.back().world().steps());
+}
 
-bool LiveRun::tracerHasWork(int branch) const { return tracers_[branch].wantsPast(frame(branch), branches_[branch].firstStep()); }
+bool LiveRun::tracerHasWork(int branch) const {
+    return tracers_[branch].wantsPast(frame(branch), branches_[branch].firstStep());
+}
 
 void LiveRun::takeIn(int branch, const Input& input, EditRole role, Branch::Later later) {
     branches_[branch].take(input, role, later);

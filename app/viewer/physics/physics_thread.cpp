@@ -21,7 +21,8 @@ bool retunesCrowd(const Command& command) {
 
 /// A slider sends faster than a large crowd's ground is remade or a frame is found, and only its last value matters.
 bool outdates(const Command& next, const Command& command) {
-    return (retunesCrowd(command) && retunesCrowd(next)) || (isOneOf<Seek, SeekTime>(command) && isOneOf<Seek, SeekTime>(next));
+    return (retunesCrowd(command) && retunesCrowd(next)) ||
+           (isOneOf<Seek, SeekTime>(command) && isOneOf<Seek, SeekTime>(next));
 }
 
 }  // namespace

@@ -47,7 +47,8 @@ TimelineInfo Playback::timeline() const {
 void Playback::seek(std::int64_t step) {
     step = std::clamp<std::int64_t>(step, 0, lastStep());
     if (step == frame_.step) return;
-    const double frames = std::min(kRunIn / frame_.model->dt, kMostRunIn / static_cast<double>(frame_.poses.size() + 1));
+    const double frames =
+        std::min(kRunIn / frame_.model->dt, kMostRunIn / static_cast<double>(frame_.poses.size() + 1));
     const std::int64_t from = std::max<std::int64_t>(step - static_cast<std::int64_t>(frames) - 1, 0);
     if (step < frame_.step || from > frame_.step) {
         frame_ = recording_.frame(from);
@@ -68,7 +69,9 @@ void Playback::follow(const Followed& followed) {
 
 void Playback::work() {
     tracer_.workOnPast(frame_, 0, [this](std::int64_t step) -> Tracer::Frames {
-        return [this, step, frame = FrameRecord()]() mutable -> const FrameRecord& { return frame = recording_.frame(step++); };
+        return [this, step, frame = FrameRecord()]() mutable -> const FrameRecord& {
+            return frame = recording_.frame(step++);
+        };
     });
 }
 
@@ -78,7 +81,8 @@ void Playback::describe(Snapshot& snapshot, bool withContacts) const {
     while (from > 0 && figures[from - 1].solver == frame_.params.solver) --from;
     const auto steps = figures.subspan(from + 1, frame_.step - from);
     std::vector<double> stepMs;
-    for (const FrameFigures& step : steps.last(std::min(steps.size(), StepTimes::kSteps))) stepMs.push_back(step.report.totalMs);
+    for (const FrameFigures& step : steps.last(std::min(steps.size(), StepTimes::kSteps)))
+        stepMs.push_back(step.report.totalMs);
 
     WorldSnapshot& world = snapshot.worlds.emplace_back(snapshotOf(frame_, withContacts));
     static_cast<Annals&>(world) = chronicle_.annals();
@@ -107,12 +111,14 @@ void Playback::writeAnnals() {
     for (std::size_t i = 1; i < figures.size() && !figures[i].report.blownUp; ++i) {
         const FrameFigures& step = figures[i];
         // A frame's own solver is the one after its inputs.
-        chronicle_.addStep(figures[i - 1].time, step.time, {step.metrics, step.report, step.crowd, step.efforts, step.step, figures[i - 1].solver});
+        chronicle_.addStep(figures[i - 1].time, step.time,
+                           {step.metrics, step.report, step.crowd, step.efforts, step.step, figures[i - 1].solver});
     }
     for (const Event& event : recording_.events()) chronicle_.addEvent(event);
     if (recording_.inputs().empty()) return;
     const std::shared_ptr<const Model> lastModel = recording_.frame(lastStep()).model;
-    for (const TimedInput& timed : recording_.inputs()) chronicle_.addInput(timed.step, figures[timed.step].time, timed.input, *lastModel);
+    for (const TimedInput& timed : recording_.inputs())
+        chronicle_.addInput(timed.step, figures[timed.step].time, timed.input, *lastModel);
 }
 
 void Playback::retune() {

@@ -12,7 +12,9 @@ constexpr std::size_t kLongestTrace = 420, kAllTraces = 4000;  ///< [points]
 constexpr std::size_t kMostTrails = 6;
 constexpr double kForceMemory = 3;  ///< [s]
 
-Vec3 originOf(const FrameRecord& frame, BodyIndex body) { return frame.model->bodies[body].originPose(frame.poses[body]).position; }
+Vec3 originOf(const FrameRecord& frame, BodyIndex body) {
+    return frame.model->bodies[body].originPose(frame.poses[body]).position;
+}
 
 SphereContactReport recordedReport(const FrameRecord& frame, int joint) {
     const Vec3& force = frame.joints[joint].force;
@@ -58,7 +60,8 @@ void Record::refresh(const FrameRecord& frame, const Simulation* simulation) {
     gaits.follow(*frame.model, frame.step, frame.poses, frame.crowd.walkers);
     for (SphereRecord& pair : spheres) {
         pair.report = simulation != nullptr ? simulation->sphereContact(pair.joint) : recordedReport(frame, pair.joint);
-        pair.trace.follow(frame.model->joints[pair.joint], frame.poses, std::min(kLongestTrace, kAllTraces / spheres.size()));
+        pair.trace.follow(frame.model->joints[pair.joint], frame.poses,
+                          std::min(kLongestTrace, kAllTraces / spheres.size()));
     }
 }
 

@@ -7,7 +7,8 @@
 
 namespace jostle::app {
 
-RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera, std::shared_ptr<SweepDevice> device)
+RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
+                           std::shared_ptr<SweepDevice> device)
     : path_(std::move(path)) {
     result_ = std::async(std::launch::async, [this, script = std::move(script), camera, device = std::move(device)] {
         try {
@@ -20,7 +21,8 @@ RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneC
 
 bool RecordingJob::done() const { return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
 
-Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera>& camera, const std::shared_ptr<SweepDevice>& device) {
+Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera>& camera,
+                           const std::shared_ptr<SweepDevice>& device) {
     Scene scene = script.start->scene;
     if (camera) scene.camera = camera;
     RecordingWriter writer(path_, scene, device ? "cuda" : "cpu");
@@ -35,14 +37,20 @@ Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera
         }
         if (world.frame().hash != script.marks[i].hash) {
             writer.abandon();
-            throw InputError(fmt::format("Frame {} did not come out as before. Was it first simulated on another device, or by another build?", i));
+            throw InputError(fmt::format(
+                "Frame {} did not come out as before. Was it first simulated on another device, or by another build?",
+                i));
         }
         const std::vector<Input> inputs = world.takeDue(script.inputs);
         writer.add(world.frame(), inputs);
         share_ = static_cast<double>(i + 1) / static_cast<double>(frames);
     }
     writer.finish();
-    return {0, false, "The recording is saved", fmt::format("{}: {} frames, {:.2f} s.", path_, frames, script.marks.back().time), {}};
+    return {0,
+            false,
+            "The recording is saved",
+            fmt::format("{}: {} frames, {:.2f} s.", path_, frames, script.marks.back().time),
+            {}};
 }
 
 }  // namespace jostle::app

@@ -11,7 +11,8 @@ namespace jostle::app {
 class RecordingJob {
 public:
     /// The script must begin at frame 0. `device` may be null, and is the job's alone.
-    RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera, std::shared_ptr<SweepDevice> device);
+    RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
+                 std::shared_ptr<SweepDevice> device);
 
     void cancel() { cancelled_ = true; }
 
@@ -22,7 +23,8 @@ public:
     Notice finish() { return result_.get(); }
 
 private:
-    Notice write(const Script& script, const std::optional<SceneCamera>& camera, const std::shared_ptr<SweepDevice>& device);
+    Notice write(const Script& script, const std::optional<SceneCamera>& camera,
+                 const std::shared_ptr<SweepDevice>& device);
 
     std::string path_;
     std::atomic<double> share_ = 0;

@@ -14,12 +14,14 @@ bool isSeek(const Command& command) { return isOneOf<Seek, SeekTime, SeekBy, Ste
 
 /// Whether only a simulation can obey it.
 bool changesRun(const Command& command) {
-    return isOneOf<EditWorld, SetParam, SetBranchSolver, SetSolver, SetSplit, Fork, KeepBranch, Undo, Redo, TakeOver>(command);
+    return isOneOf<EditWorld, SetParam, SetBranchSolver, SetSolver, SetSplit, Fork, KeepBranch, Undo, Redo, TakeOver>(
+        command);
 }
 
 }  // namespace
 
-Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice) : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
+Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
+    : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
     settings_.cuda = options_.cuda;
     settings_.floating = options_.floating;
     settings_.historyBudget = options_.historyBudget;
@@ -34,7 +36,8 @@ Sandbox& Sandbox::operator=(Sandbox&&) noexcept = default;
 
 void Sandbox::apply(const Command& command) {
     if (isStale(command, scene_->run)) return;
-    const bool inTurn = isSeek(command) || changesRun(command) || isOneOf<Save, SetReach, SetHistoryBudget, SetPaused>(command);
+    const bool inTurn =
+        isSeek(command) || changesRun(command) || isOneOf<Save, SetReach, SetHistoryBudget, SetPaused>(command);
     if (changesRun(command) && playback() != nullptr) takeOver();
     const bool needsFrame = changesRun(command) || isOneOf<Save, SetHistoryBudget>(command);
     if ((inTurn && !waiting_.empty()) || (needsFrame && seeking())) {
@@ -129,12 +132,17 @@ void Sandbox::obey(const Command& command) {
 void Sandbox::seek(const Command& command) {
     const TimelineInfo timeline = source_->timeline();
     const std::int64_t from = timeline.seeking ? *timeline.seeking : source_->frame(0).step;
-    const std::int64_t target = std::visit(
-        Overloaded{[](const Seek& seek) { return seek.step; }, [&](const SeekTime& seek) { return source_->stepAt(seek.time); },
-                   [&](const SeekBy& seek) { return from + seek.steps; }, [&](const auto& /*stepOnce*/) { return from + 1; }},
-        command);
+    const std::int64_t target = std::visit(Overloaded{[](const Seek& seek) { return seek.step; },
+                                                      [&](const SeekTime& seek) { return source_->stepAt(seek.time); },
+                                                      [&](const SeekBy& seek) { return from + seek.steps; },
+                                                      [&](const auto& /*stepOnce*/) { return from + 1; }},
+                                           command);
     if (timeline.keeping == TimelineInfo::Keeping::Off && (target < from || isOneOf<SeekTime>(command))) {
-        notifyBriefly({0, false, "The history is off", "Its memory budget cannot hold this scene. Raise the budget to keep the frames from now on.", {}});
+        notifyBriefly({0,
+                       false,
+                       "The history is off",
+                       "Its memory budget cannot hold this scene. Raise the budget to keep the frames from now on.",
+                       {}});
     }
     const bool stepsOn = isOneOf<StepOnce, SeekBy>(command) && target > from;
     if (!stepsOn || target > from + 1 || seeking()) {
@@ -183,26 +191,34 @@ void Sandbox::guarded(const std::function<void()>& action) {
         notify({0, true, "The recording is damaged there", error.what(), {}});
     }
     if (const auto time = liveRun() != nullptr ? liveRun()->takeMismatch() : std::nullopt) {
-        notify({0, false, "The run does not repeat here",
-                fmt::format("From {:.3f} s on, this build and device give other results than were kept. The later frames are now theirs.", *time), {}});
+        notify({0,
+                false,
+                "The run does not repeat here",
+                fmt::format("From {:.3f} s on, this build and device give other results than were kept. The later "
+                            "frames are now theirs.",
+                            *time),
+                {}});
     }
 }
 
 void Sandbox::noteStop() {
     for (int branch = source_->branchCount() - 1; branch >= 0; --branch) {
         const FrameRecord& frame = source_->frame(branch);
-        const auto pauses = [&](const Event& event) { return settings_.pauseOn[static_cast<std::size_t>(event.kind)] || event.kind == EventKind::NonFinite; };
+        const auto pauses = [&](const Event& event) {
+            return settings_.pauseOn[static_cast<std::size_t>(event.kind)] || event.kind == EventKind::NonFinite;
+        };
         if (const auto event = std::ranges::find_if(frame.events, pauses); event != frame.events.end()) {
             stop_ = {++stops_, branch, *event};
             settings_.paused = stopped_ = true;
         }
         if (!frame.report.blownUp) continue;
         const BodyIndex body = shownBody(*frame.model, *frame.report.blownUp);
-        notifyBriefly({0, true, "The simulation blew up, and is paused",
-                fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The view shows the step before. "
-                            "Go back on the timeline, or press R to restart.",
-                            frame.model->info[body].name, frame.time, name(frame.params.solver)),
-                body});
+        notifyBriefly(
+            {0, true, "The simulation blew up, and is paused",
+             fmt::format("Body \"{}\" went out of range at {:.3f} s, under the {}. The view shows the step before. "
+                         "Go back on the timeline, or press R to restart.",
+                         frame.model->info[body].name, frame.time, name(frame.params.solver)),
+             body});
     }
 }
 

@@ -12,7 +12,8 @@ void Sandbox::changeRun(const Command& command, LiveRun& run) {
     try {
         if (const auto input = inputOf(command)) {
             const auto* edit = std::get_if<EditWorld>(&command);
-            run.take(*input, edit != nullptr ? edit->role : EditRole::Passing, isHandsOn(*input) ? Reach::Both : settings_.reach);
+            run.take(*input, edit != nullptr ? edit->role : EditRole::Passing,
+                     isHandsOn(*input) ? Reach::Both : settings_.reach);
         } else if (isOneOf<Undo, Redo>(command)) {
             run.stepEdits(isOneOf<Undo>(command) ? EditRole::Undo : EditRole::Redo, focus());
         } else if (const auto* wanted = std::get_if<Fork>(&command)) {
@@ -32,8 +33,13 @@ void Sandbox::changeRun(const Command& command, LiveRun& run) {
         refusal_ = notices_;
     }
     if (const double now = run.timeline().lastTime; now < lastTime) {
-        notifyBriefly({0, false, "The run goes on from here",
-                fmt::format("Your change at {:.2f} s replaces what followed, up to {:.2f} s. Fork first to keep both.", now, lastTime), {}});
+        notifyBriefly(
+            {0,
+             false,
+             "The run goes on from here",
+             fmt::format("Your change at {:.2f} s replaces what followed, up to {:.2f} s. Fork first to keep both.",
+                         now, lastTime),
+             {}});
     }
 }
 

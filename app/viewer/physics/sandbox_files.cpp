@@ -15,16 +15,28 @@ namespace jostle::app {
 namespace {
 
 SceneInfo describe(const Scene& scene, const std::string& source, const Settings& initial) {
-    SceneInfo info{0, source, scene.name, scene.description, scene.camera, scene.model.bodies.size(), initial,
-                   std::make_shared<const Model>(scene.model), scene.duration, scene.baselinePasses, {}, scene.files};
-    for (int robot = 0; robot < std::ssize(scene.model.robots); ++robot) info.robots.push_back(factsOf(scene.model, robot));
+    SceneInfo info{0,
+                   source,
+                   scene.name,
+                   scene.description,
+                   scene.camera,
+                   scene.model.bodies.size(),
+                   initial,
+                   std::make_shared<const Model>(scene.model),
+                   scene.duration,
+                   scene.baselinePasses,
+                   {},
+                   scene.files};
+    for (int robot = 0; robot < std::ssize(scene.model.robots); ++robot)
+        info.robots.push_back(factsOf(scene.model, robot));
     return info;
 }
 
 /// The Robot tab lists those.
 bool isRobotNote(const Model& model, const std::string& warning) {
     return std::ranges::any_of(model.robots, [&](const auto& robot) {
-        return std::ranges::any_of(robot->notes, [&](const RobotNote& note) { return warning.find(note.text) != std::string::npos; });
+        return std::ranges::any_of(robot->notes,
+                                   [&](const RobotNote& note) { return warning.find(note.text) != std::string::npos; });
     });
 }
 
@@ -106,20 +118,25 @@ void Sandbox::load(const std::string& source, const Command& command) {
     if (recorded) std::tie(info.name, info.files) = std::tie(scene_->name, scene_->files);
 
     const LiveRun* was = liveRun();
-    const Carry carry = !restarting ? Carry::Params : initial.floating == scene_->initial.floating ? Carry::All : Carry::World;
+    const Carry carry = !restarting                                    ? Carry::Params
+                        : initial.floating == scene_->initial.floating ? Carry::All
+                                                                       : Carry::World;
     std::vector<Branch> branches;
     for (int i = 0; was != nullptr && i < was->branchCount(); ++i) {
         Start start = carryOver(*scene_, was->tuning(i), carry, scene, initial);
-        if (was->branchCount() > 1) start.tuning.params.solver = start.scene.params.solver = was->tuning(i).params.solver;
+        if (was->branchCount() > 1)
+            start.tuning.params.solver = start.scene.params.solver = was->tuning(i).params.solver;
         // The crowd was laid out for the branch in focus.
         const std::optional<CrowdSettings>& own = was->tuning(i).crowd;
-        if (restarting && i != focus() && own != was->tuning(focus()).crowd && start.tuning.crowd && sameLayout(*own, *start.tuning.crowd)) {
+        if (restarting && i != focus() && own != was->tuning(focus()).crowd && start.tuning.crowd &&
+            sameLayout(*own, *start.tuning.crowd)) {
             start.inputs.emplace_back(SetCrowd{*own});
         }
         branches.emplace_back(std::move(start));
     }
     if (branches.empty()) branches.emplace_back(Start{scene, tuningOf(scene.model, scene.params)});
-    begin(std::make_unique<LiveRun>(std::move(branches), was != nullptr ? was->original() : 0), std::move(info), std::move(scene.warnings));
+    begin(std::make_unique<LiveRun>(std::move(branches), was != nullptr ? was->original() : 0), std::move(info),
+          std::move(scene.warnings));
     settings_.floating = initial.floating;
     if (!recorded) recordedScene_.reset();
 }
@@ -152,14 +169,23 @@ void Sandbox::begin(std::unique_ptr<FrameSource> source, SceneInfo info, std::ve
     notice_.reset();
     std::erase_if(warnings, [&](const std::string& warning) { return isRobotNote(*scene_->model, warning); });
     if (warnings.empty()) return;
-    notify({0, false, playback() != nullptr ? "The recording opened with warnings" : "The scene loaded with warnings", fmt::to_string(fmt::join(warnings, "\n")), {}});
+    notify({0,
+            false,
+            playback() != nullptr ? "The recording opened with warnings" : "The scene loaded with warnings",
+            fmt::to_string(fmt::join(warnings, "\n")),
+            {}});
 }
 
 bool Sandbox::mayDropEdits(const Command& command) {
     if (!hasUnsavedEdits()) return true;
     if (const auto* reload = std::get_if<Reload>(&command)) {
         if (reload->dropEdits) return true;
-        notify({0, false, "The scene's file has changed", "It was not read again, because you have edits that are not saved.", {}, true});
+        notify({0,
+                false,
+                "The scene's file has changed",
+                "It was not read again, because you have edits that are not saved.",
+                {},
+                true});
         return false;
     }
     const std::uint64_t edits = liveRun()->branch(focus()).edited().undo.version();
@@ -193,9 +219,12 @@ void Sandbox::saveRecording(const Save& save) {
     }
     const Branch& branch = liveRun()->branch(save.branch);
     if (!branch.keepsHistory() || branch.firstStep() > 0) {
-        throw InputError("The history does not reach back to the start. Raise its memory budget and restart, or use `jostle run --record`.");
+        throw InputError(
+            "The history does not reach back to the start. Raise its memory budget and restart, or use `jostle run "
+            "--record`.");
     }
-    saving_ = std::make_unique<RecordingJob>(save.path, branch.script(), save.camera, device_ ? makeDevice_() : nullptr);
+    saving_ =
+        std::make_unique<RecordingJob>(save.path, branch.script(), save.camera, device_ ? makeDevice_() : nullptr);
 }
 
 void Sandbox::saveScene(const Save& save) {

@@ -8,7 +8,8 @@ StepTimes summarize(std::vector<double> stepMs) {
     if (stepMs.empty()) return {};
     std::ranges::sort(stepMs);
     const std::size_t count = stepMs.size();
-    return {std::reduce(stepMs.begin(), stepMs.end()) / static_cast<double>(count), stepMs[count / 2], stepMs[count * 99 / 100]};
+    return {std::reduce(stepMs.begin(), stepMs.end()) / static_cast<double>(count), stepMs[count / 2],
+            stepMs[count * 99 / 100]};
 }
 
 WorldSnapshot snapshotOf(const FrameRecord& frame, bool withContacts) {

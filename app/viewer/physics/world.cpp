@@ -32,7 +32,8 @@ void World::step() {
 
 void World::take(const Input& input, EditRole role) {
     UndoStack undo = notes_.undo;
-    if (const auto* edit = std::get_if<Edit>(&input); edit != nullptr && role != EditRole::Passing) undo.note(role, *edit, simulation_);
+    if (const auto* edit = std::get_if<Edit>(&input); edit != nullptr && role != EditRole::Passing)
+        undo.note(role, *edit, simulation_);
     simulation_.take(input);
     notes_.undo = std::move(undo);
     applyToTuning(input, notes_.tuning);
