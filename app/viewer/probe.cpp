@@ -6,8 +6,8 @@
 
 #include "app/viewer/ui/checks_panel.h"
 #include "app/viewer/ui/overlay_table.h"
+#include "app/viewer/ui/plot_parts.h"
 #include "app/viewer/ui/robot_panel.h"
-#include "app/viewer/ui/time_axis.h"
 #include "engine/crowd/crowd.h"
 
 namespace jostle::app {
@@ -169,7 +169,10 @@ Json describeFork(const Snapshot& snapshot) {
 Json describeInterface(const Interface& interface) {
     const UiState& state = interface.state();
     const render::Camera& camera = interface.viewport().camera();
-    Json anchors = Json::object(), overlaysOn = Json::array();
+    Json anchors = Json::object(), overlaysOn = Json::array(), logarithmic = Json::array();
+    for (std::size_t i = 0; i < kSeriesCount; ++i) {
+        if (isLogarithmic(state, static_cast<Plot>(i))) logarithmic.push_back(seriesTable()[i].label);
+    }
     for (const OverlayInfo& overlay : overlayTable()) {
         if (overlay.isOn(state)) overlaysOn.push_back(overlay.key);
     }
@@ -183,6 +186,7 @@ Json describeInterface(const Interface& interface) {
             {"tab", state.tab},
             {"ghost", state.ghost},
             {"overlays_on", overlaysOn},
+            {"logarithmic", logarithmic},
             {"event", state.event ? Json{state.event->branch, state.event->step, state.event->place} : Json()},
             {"joint", state.joint},
             {"dialog", state.choosingFile ? Json(interface.fileDialog().folder().string()) : Json()},

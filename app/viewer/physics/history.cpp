@@ -56,6 +56,7 @@ void History::add(double start, double end, const StepFigures& step) {
     std::ranges::transform(step.report.stageMs, sample.stageMs.begin(),
                            [](double ms) { return static_cast<float>(ms); });
     sample.efforts = step.efforts;
+    if (!samples().empty() && samples().back().solver != step.solver) switches_.push_back(start);
     append(std::move(sample));
 }
 
@@ -77,6 +78,7 @@ void History::truncateAfter(std::int64_t step) {
         level.truncate(count);
         count /= kFanOut;
     }
+    std::erase_if(switches_, [&](double time) { return samples().empty() || time >= samples().back().time; });
 }
 
 void History::thin() {
@@ -98,6 +100,7 @@ void History::thin() {
     }
     thinned.merged_ = thinned.samples().size() + std::max(merged_, older) - older;
     for (std::size_t i = older; i < all.size(); ++i) thinned.append(all[i]);
+    thinned.switches_ = std::move(switches_);
     *this = std::move(thinned);
 }
 
@@ -155,6 +158,14 @@ Sample History::between(double from, double to) const {
 Sample History::recent(double seconds) const {
     const double end = samples().empty() ? 0 : samples().back().time;
     return between(end - seconds, end);
+}
+
+double History::solverSince(SolverKind solver, double time) const {
+    const Sample* last = at(time);
+    if (last == nullptr && !samples().empty() && time > samples().back().time) last = &samples().back();
+    if (last != nullptr && last->solver != solver) return time;
+    const auto later = std::ranges::lower_bound(switches_, time);
+    return later == switches_.begin() ? 0 : *std::prev(later);
 }
 
 std::vector<const Sample*> History::outline(double from, double to, double grain) const {

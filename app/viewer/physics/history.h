@@ -127,6 +127,9 @@ public:
     /// The last `seconds` of it as one sample.
     [[nodiscard]] Sample recent(double seconds) const;
 
+    /// Since when that solver had been running at `time`. It is `time` itself if the last step was another's.
+    [[nodiscard]] double solverSince(SolverKind solver, double time) const;
+
     /// Few samples that cover those times in order, each a single one or else no longer than `grain` [s].
     [[nodiscard]] std::vector<const Sample*> outline(double from, double to, double grain) const;
 
@@ -139,7 +142,8 @@ private:
 
     /// The samples, and then ever coarser summaries: each merges a fixed number of those in the level before.
     std::vector<SharedLog<Sample>> levels_{1};
-    std::size_t merged_ = 0;  ///< The samples before this place may hold several steps.
+    std::vector<double> switches_;  ///< When a step began under another solver than the last.
+    std::size_t merged_ = 0;        ///< The samples before this place may hold several steps.
 };
 
 }  // namespace jostle::app

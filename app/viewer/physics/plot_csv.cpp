@@ -14,23 +14,23 @@ void addCell(std::string& text, float value) {
     if (std::isfinite(value)) fmt::format_to(std::back_inserter(text), "{}", value);
 }
 
-std::string asCell(std::string_view name) {
-    if (name.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(name);
-    std::string text = "\"";
-    for (const char letter : name) text.append(letter == '"' ? 2 : 1, letter);
+/// A joint's name comes from a file. The prefix keeps a spreadsheet from reading it as a formula. One that expects
+/// another separator would overlook the quotes, so those become spaces.
+std::string effortColumn(std::string_view joint) {
+    constexpr std::string_view kSeparators = ";\t\r\n";
+    std::string text = "\"effort_share:";
+    for (const char letter : joint)
+        text.append(letter == '"' ? 2 : 1, kSeparators.find(letter) == std::string_view::npos ? letter : ' ');
     return text + '"';
 }
 
 }  // namespace
 
-float separationAt(const Snapshot& snapshot, double time) {
-    if (snapshot.fork && time >= snapshot.fork->time) {
-        if (time == snapshot.fork->time) return 0;
-        const SharedLog<Separation>& log = snapshot.fork->separation;
-        const std::size_t place = log.countWhile([&](const Separation& item) { return item.time < time; });
-        if (place < log.size()) return log[place].distance;
-    }
-    return std::numeric_limits<float>::quiet_NaN();
+Separation separationAt(const Snapshot& snapshot, double time) {
+    if (!snapshot.fork || time < snapshot.fork->time) return {time, std::numeric_limits<float>::quiet_NaN()};
+    const SharedLog<Separation>& log = snapshot.fork->separation;
+    const std::size_t count = log.countWhile([&](const Separation& item) { return item.time <= time; });
+    return count > 0 ? log[count - 1] : Separation{snapshot.fork->time, 0};
 }
 
 std::string plotsAsCsv(const Snapshot& snapshot) {
@@ -46,7 +46,7 @@ std::string plotsAsCsv(const Snapshot& snapshot) {
     const Model& model = *snapshot.scene->model;
     std::size_t motors = 0;
     for (const auto& robot : model.robots) {
-        for (const int joint : robot->joints) text += ',' + asCell("effort_share:" + model.jointNames[joint]);
+        for (const int joint : robot->joints) text += ',' + effortColumn(model.jointNames[joint]);
         motors += robot->joints.size();
     }
     text += '\n';
@@ -56,7 +56,8 @@ std::string plotsAsCsv(const Snapshot& snapshot) {
             fmt::format_to(out, "{},{},{},{},{}", branch == 0 ? 'A' : 'B', name(sample.solver), sample.step,
                            sample.time, sample.steps);
             for (const float value : sample.values) addCell(text, value);
-            addCell(text, separationAt(snapshot, sample.time));
+            const Separation separation = separationAt(snapshot, sample.time);
+            addCell(text, separation.time == sample.time ? separation.distance : NAN);
             for (const float ms : sample.stageMs) addCell(text, ms / 1000);
             for (std::size_t i = 0; i < motors; ++i) addCell(text, i < sample.efforts.size() ? sample.efforts[i] : NAN);
             text += '\n';

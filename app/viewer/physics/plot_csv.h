@@ -4,8 +4,9 @@
 
 namespace jostle::app {
 
-/// The distance between the branches after the step that was under way at that time [m]. Not a number outside a fork.
-float separationAt(const Snapshot& snapshot, double time);
+/// The last that was measured up to that time, which with short steps is not in every frame. Outside a fork, its
+/// distance is not a number.
+Separation separationAt(const Snapshot& snapshot, double time);
 
 /// Every series of every branch, over the whole history.
 std::string plotsAsCsv(const Snapshot& snapshot);

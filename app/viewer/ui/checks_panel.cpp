@@ -45,9 +45,13 @@ std::string subjectText(const Model& model, const Expectation& expectation) {
                        kMoments[static_cast<std::size_t>(expectation.at)], field);
 }
 
+/// 0 if its solver has run from the start. A fork alone does not count, though the branch's figures begin there.
+double takeOverTime(const WorldSnapshot& world) { return world.history.solverSince(world.solver, world.time); }
+
 /// A solver that took over after the end has only the other's results.
 bool wasJudged(const Snapshot& snapshot, const WorldSnapshot& world) {
-    return world.since == 0 || world.since + world.model->dt / 2 <= snapshot.scene->duration;
+    const double since = takeOverTime(world);
+    return since == 0 || since + world.model->dt / 2 <= snapshot.scene->duration;
 }
 
 /// The range is the middle half of the track, or runs off its end if it has none.
@@ -176,9 +180,9 @@ std::string valueText(const Expectation& expectation, double value) {
 std::string doubtAboutChecks(const Snapshot& snapshot) {
     if (!snapshot.interference.empty()) return snapshot.interference + ", so these are not the scene's own results.";
     for (const WorldSnapshot& world : snapshot.worlds) {
-        if (world.since == 0) continue;
+        if (takeOverTime(world) == 0) continue;
         return fmt::format("The {} took over at {}. Run again to judge it from the start.", name(world.solver),
-                           quantity(world.since, "s", true));
+                           quantity(takeOverTime(world), "s", true));
     }
     return {};
 }
@@ -203,7 +207,7 @@ void drawChecksFlag(const Frame& frame, const WorldSnapshot& world, Rect& row) {
     if (judged) {
         text = fmt::format("{} of {} {}", checks.count(verdict), counted(checks.results().size(), "check", "checks"),
                            badgeOf(verdict).word);
-        if (!frame.snapshot.interference.empty() || world.since > 0) text += " · disturbed";
+        if (!frame.snapshot.interference.empty() || takeOverTime(world) > 0) text += " · disturbed";
     }
 
     Rect flag = frame.anchor("checks " + branchName(frame.snapshot, &world - frame.snapshot.worlds.data()),

@@ -37,6 +37,13 @@ void nextProjectile(In frame, Viewport& /*viewport*/) {
     kind = static_cast<Projectile>((static_cast<std::size_t>(kind) + 1) % kProjectileNames.size());
 }
 
+/// Where changes reach one branch of a fork, so does this one.
+void switchSolver(In frame, Viewport& /*viewport*/) {
+    const SolverKind other = otherSolver(frame.settings.params.solver);
+    const bool oneBranch = frame.settings.split && frame.settings.reach != Reach::Both;
+    frame.send(oneBranch ? Command(SetBranchSolver{other}) : Command(SetSolver{other}));
+}
+
 void switchGrip(In frame, Viewport& /*viewport*/) {
     const auto& robots = frame.snapshot.scene->robots;
     const int arm = robots.empty() ? -1 : robots[frame.ui.robot].arm;
@@ -63,7 +70,7 @@ constexpr std::array kBindings{
     Binding{ImGuiKey_R, [](In f, Viewport&) { f.send(Restart{}); }},
     Binding{'[', [](In f, Viewport&) { f.send(ShiftScene{-1}); }},
     Binding{']', [](In f, Viewport&) { f.send(ShiftScene{1}); }},
-    Binding{ImGuiKey_S, [](In f, Viewport&) { f.send(SetSolver{otherSolver(f.settings.params.solver)}); }},
+    Binding{ImGuiKey_S, switchSolver},
     Binding{ImGuiKey_V, [](In f, Viewport&) { f.send(SetSplit{!f.settings.split}); }},
     Binding{ImGuiKey_V, [](In f, Viewport&) { flip(f.ui.ghost); }, ImGuiMod_Shift},
     Binding{ImGuiKey_F, [](In f, Viewport& view) { view.frameSubject(f); }},

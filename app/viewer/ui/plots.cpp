@@ -191,7 +191,8 @@ void drawCard(const Frame& frame, Plot& plot, Rect card) {
     } else if (plot == Plot::Ledger) {
         drawLedger(frame, card);
     } else if (plot == Plot::Separation) {
-        drawText(card.cutTop(px(20)), quantity(separationAt(frame.snapshot, frame.snapshot.time), "m"), kStrong, kText);
+        drawText(card.cutTop(px(20)), quantity(separationAt(frame.snapshot, frame.snapshot.time).distance, "m"),
+                 kStrong, kText);
         drawSeparation(frame, card);
     } else {
         drawReadouts(frame, plot, card.cutTop(px(20)));
@@ -213,9 +214,11 @@ void drawSeparation(const Frame& frame, const Rect& area) {
     }
     std::vector<Curve> curves;
     builder.finish(curves);
-    drawTimePlot(
-        frame, area, std::move(curves), {"m", isLogarithmic(frame.ui, Plot::Separation), kLeastSeparation},
-        [&](double time) { drawValueRow("Separation", kDimText, quantity(separationAt(frame.snapshot, time), "m")); });
+    drawTimePlot(frame, area, std::move(curves), {"m", isLogarithmic(frame.ui, Plot::Separation), kLeastSeparation},
+                 [&](double time) {
+                     drawValueRow("Separation", kDimText,
+                                  quantity(separationAt(frame.snapshot, time + dt).distance, "m"));
+                 });
 }
 
 void drawPlots(const Frame& frame, const Rect& area) {

@@ -101,7 +101,7 @@ void drawBudget(const Frame& frame) {
         drawText(row, value, kBody, kText);
     };
     figure("In use", megabytes(timeline.bytes) + " MB");
-    figure("Keyframes", count(timeline.checkpoints));
+    figure("Checkpoints", count(timeline.checkpoints));
     if (timeline.keeping != Keeping::Off)
         figure("Longest seek", "about " + quantity(timeline.longestSeek, "s", true, 2));
 }

@@ -35,6 +35,7 @@ public:
         ImGui::PushClipRect({whole_.x - px(7), whole_.y}, {whole_.right() + px(7), whole_.bottom()}, true);
         drawRuler();
         for (std::size_t branch = 0; branch < snapshot_.worlds.size(); ++branch) drawBand(branch);
+        drawLoss();
         drawPlayhead();
         if (snapshot_.fork) drawFork(*snapshot_.fork);
         drawChanges();
@@ -89,15 +90,10 @@ private:
         Rect lane = band_;
         if (snapshot_.worlds.size() > 1) lane = branch == 0 ? lane.cutTop(px(6)) : lane.cutBottom(px(6));
         const auto paint = [&](double from, double to, ImU32 color) {
-            from = std::max(from, branch == 0 ? 0 : forked);
+            from = std::max({from, snapshot_.timeline.firstTime, branch == 0 ? 0 : forked});
             drawBox(part(lane, from, std::min(to, snapshot_.time)), withAlpha(color, kPastAlpha), 0);
             drawBox(part(lane, std::max(from, snapshot_.time), to), withAlpha(color, kFutureAlpha), 0);
         };
-        if (snapshot_.timeline.keeping == TimelineInfo::Keeping::Off) {
-            if (branch == 0)
-                drawText(band_, "The history is off, so no other frame can be shown", kLabel, kError, 0.5F);
-            return;
-        }
         double from = 0, to = 0;
         ImU32 color = 0;
         const History& history = snapshot_.worlds[branch].history;
@@ -109,6 +105,16 @@ private:
         // Frames can be known before their figures are: in a recording, or in a branch that has yet to catch up.
         paint(from, to, color);
         if (snapshot_.timeline.playback) paint(to, snapshot_.timeline.lastTime, branchColor(snapshot_, branch));
+    }
+
+    /// The frames that passed while the history was off.
+    void drawLoss() const {
+        const bool off = snapshot_.timeline.keeping == TimelineInfo::Keeping::Off;
+        const Rect box = off ? band_ : part(band_, 0, snapshot_.timeline.firstTime);
+        if (box.empty()) return;
+        drawBox(frame_.anchor("not kept", box), withAlpha(kError, 28), px(2));
+        const std::string_view text = off ? "The history is off: there is no going back" : "Not kept";
+        if (textWidth(text, kLabel) < box.width) drawText(box, text, kLabel, kError, 0.5F);
     }
 
     void drawHead(double time, ImU32 color) const {
