@@ -30,7 +30,18 @@ add_library(jostle_engine STATIC
   scene_reader.cpp
   scene_writer.cpp
   text_file.cpp
-  trajectory_writer.cpp)
+  trajectory_writer.cpp
+  writer/bodies.cpp
+  writer/crowd.cpp
+  writer/draft.cpp
+  writer/frame_model.cpp
+  writer/joints.cpp
+  writer/json_tree.cpp
+  writer/overrides.cpp
+  writer/robots.cpp
+  writer/settings.cpp
+  writer/shapes.cpp
+  writer/values.cpp)
 target_link_libraries(jostle_engine
   PUBLIC jostle_physics
   PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)

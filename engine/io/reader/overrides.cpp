@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/model/joint_reading.h"
 #include "engine/model/revision.h"
 
 namespace jostle::reader {
@@ -64,6 +65,10 @@ void setStartPose(Model& model, BodyIndex body, const Pose& pose) {
         info.initialPose = each == body ? target : shift * info.initialPose;
         info.initialVelocity = {rotate(shift.orientation, info.initialVelocity.linear),
                                 rotate(shift.orientation, info.initialVelocity.angular)};
+    }
+    for (Joint& joint : model.joints) {
+        if (joint.b != body || !joint.reduced) continue;
+        joint.startPosition = positionAt(joint, model.info[joint.a].initialPose, target, joint.startPosition);
     }
 }
 
