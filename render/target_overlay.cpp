@@ -89,7 +89,13 @@ void markTarget(Picture& picture, const Pose& target, const Vec3& tool, bool inR
     const Vec3f forkColor = inReach ? kDotColor : kOutOfReachColor;
     pen.line(onFork(0, -42), onFork(0, -22), forkColor, 2.4F);
     pen.curve(std::array{onFork(-16, 10), onFork(-16, -22), onFork(16, -22), onFork(16, 10)}, forkColor, 2.4F);
-    for (const auto& [handle, points] : handleCurves(picture.camera, target.position, pixel)) {
+    markHandles(picture, target.position, lit, pixel);
+    if (!inReach) pen.dot(target.position, kOutOfReachColor, lit == TargetHandle{} ? 15 : 12);
+}
+
+void markHandles(Picture& picture, const Vec3& centre, std::optional<TargetHandle> lit, float pixel) {
+    const Pen pen(picture.marks, pixel);
+    for (const auto& [handle, points] : handleCurves(picture.camera, centre, pixel)) {
         const Vec3f color = handle == lit ? kLitColor : kAxisColors[handle.axis];
         const float bold = handle == lit ? 1.4F : 1;
         if (handle.kind == Kind::Turn) {
@@ -99,7 +105,7 @@ void markTarget(Picture& picture, const Pose& target, const Vec3& tool, bool inR
         }
     }
     const bool dotLit = lit == TargetHandle{};
-    pen.dot(target.position, dotLit && inReach ? kLitColor : forkColor, dotLit ? 15 : 12);
+    pen.dot(centre, dotLit ? kLitColor : kDotColor, dotLit ? 15 : 12);
 }
 
 std::optional<TargetHandle> pickHandle(const Camera& camera, const Pose& target, const Pixel& pointer, float pixel) {

@@ -30,6 +30,9 @@ struct TargetHandle {
 void markTarget(Picture& picture, const Pose& target, const Vec3& tool, bool inReach, std::optional<TargetHandle> lit,
                 float pixel);
 
+/// The handles alone.
+void markHandles(Picture& picture, const Vec3& centre, std::optional<TargetHandle> lit, float pixel);
+
 std::optional<TargetHandle> pickHandle(const Camera& camera, const Pose& target, const Pixel& pointer, float pixel);
 
 /// Where a target goes that was at `start` when its handle was taken at `from`, with the pointer now at `to`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "app/viewer/ui/projectiles.h"
@@ -8,18 +9,19 @@ namespace jostle::app {
 
 /// What the Edit tab keeps from frame to frame.
 struct EditState {
-    /// Of the body to add. With no size, it is as large as is typical in the scene.
+    /// Of the body to add. A round one is as wide as the size's x.
     Projectile shape = Projectile::Box;
     Vec3 size;
     bool isStatic = false;
-    int run = 0;  ///< For which that size was chosen.
+    std::string sizedFor;  ///< The scene whose typical size that began as.
 
     std::string awaited;  ///< The name of a body that was added, and is to be selected once it is there.
 
-    /// The control in the hand, and its value, which physics may not have seen yet.
-    unsigned held = 0;
-    Vec3 heldValue;
-    bool heldChanged = false;
+    std::optional<double> dragged;  ///< What the slider in the hand last sent.
+
+    /// The selected body, and its mass when it was selected.
+    BodyIndex weighed = kWorld;
+    double firstMass = 0;
 };
 
 }  // namespace jostle::app

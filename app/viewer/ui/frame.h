@@ -47,8 +47,6 @@ struct EventChoice {
     bool operator==(const EventChoice&) const = default;
 };
 
-enum class GizmoMode : std::uint8_t { Move, Turn };
-
 /// The part of the history that the timeline and the plots show [s].
 struct TimeZoom {
     double start = 0;
@@ -76,7 +74,6 @@ struct UiState {
     std::optional<EventChoice> event;
     std::bitset<kEventKeys.size()> hiddenEvents;  ///< By EventKind.
     std::optional<Export> exportAsked;            ///< Until the exporter takes it up.
-    GizmoMode gizmo = GizmoMode::Move;
     bool snapping = false;
     EditState edit;
     std::optional<SceneCamera> camera;  ///< Where the view's is.

@@ -7,6 +7,9 @@
 
 namespace jostle::app {
 
+/// By which a handle moves a body while UiState::snapping is on [m].
+double snapStep(double viewDistance);
+
 /// The handles that move and turn the selected body while the Edit tab is open.
 /// `poses` are those of one pane, and `pixel` is the screen pixels to one of the interface's.
 class Gizmo {

@@ -44,6 +44,7 @@ Shape shapeOf(Projectile kind, double width) {
 BodySpec projectileFor(Projectile kind, const Model& model, std::size_t sceneBodies, double typicalSize,
                        double viewDistance, const Vec3& eye, const Vec3& aim) {
     BodySpec thrown;
+    thrown.thrown = true;
     double mass = 0, moving = 0;
     for (const Body& body : std::span(model.bodies).first(sceneBodies)) {
         if (!body.moves()) continue;
