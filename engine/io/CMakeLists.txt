@@ -23,6 +23,7 @@ add_library(jostle_engine STATIC
   reader/bodies.cpp
   reader/joints.cpp
   reader/materials.cpp
+  reader/overrides.cpp
   reader/robots.cpp
   reader/shapes.cpp
   reader/values.cpp
@@ -30,7 +31,18 @@ add_library(jostle_engine STATIC
   scene_reader.cpp
   scene_writer.cpp
   text_file.cpp
-  trajectory_writer.cpp)
+  trajectory_writer.cpp
+  writer/bodies.cpp
+  writer/crowd.cpp
+  writer/draft.cpp
+  writer/frame_model.cpp
+  writer/joints.cpp
+  writer/json_tree.cpp
+  writer/overrides.cpp
+  writer/robots.cpp
+  writer/settings.cpp
+  writer/shapes.cpp
+  writer/values.cpp)
 target_link_libraries(jostle_engine
   PUBLIC jostle_physics
   PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
@@ -39,7 +51,7 @@ include(Embed)
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 jostle_embed(jostle_engine FUNCTION jostle::embeddedModel FILES ${assets}/model.json)
 file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
-list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json)
+list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json ${assets}/scenes/weak_grip.json)
 list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)
 jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene_files} NAMES ${scene_names})
 
