@@ -33,6 +33,7 @@ add_library(jostle_physics STATIC
   control/resistance.cpp
   control/sleep_watch.cpp
   control/waking.cpp
+  learn/bounces.cpp
   model/composite.cpp
   model/convex_hull.cpp
   model/joint_reading.cpp

@@ -41,10 +41,11 @@ Simulation Simulation::checkpoint() const { return {*this, WithoutLastStep{}}; }
 
 std::size_t Simulation::stateBytes() const {
     const State& state = *state_;
-    std::size_t bytes = sizeof(State) + sizeof(Workspace) +
-                        bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances,
-                                state.joints, state.pathStarts, state.sleep.asleep, state.sleep.rest,
-                                state.sleep.contacts, state.sleep.resistances, state.arms, state.crowd.walkers);
+    std::size_t bytes =
+        sizeof(State) + sizeof(Workspace) +
+        bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances, state.joints,
+                state.pathStarts, state.sleep.asleep, state.sleep.rest, state.sleep.contacts, state.sleep.resistances,
+                state.arms, state.crowd.walkers, state.bounces);
     for (const ArmState& arm : state.arms) {
         const auto& points = arm.task.trajectory.points;
         bytes += bytesOf(points) + (points.size() + 3) * bytesOf(arm.positions);
@@ -103,6 +104,7 @@ bool Simulation::asleep(BodyIndex body) const { return sleeps(*model_, *state_, 
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
 const ArmState& Simulation::arm(int index) const { return state_->arms.at(index); }
 const CrowdState& Simulation::crowd() const { return state_->crowd; }
+std::span<const BounceMemory> Simulation::bounces() const { return state_->bounces; }
 
 SphereContactReport Simulation::sphereContact(int joint) const {
     require(joint >= 0 && joint < sizeOf(model_->joints), "the joint does not exist");
@@ -148,6 +150,11 @@ std::uint64_t Simulation::stateHash() const {
              {pose.position, pose.orientation.v, state_->velocities[i].linear, state_->velocities[i].angular}) {
             for (int k = 0; k < 3; ++k) mix(v[k]);
         }
+    }
+    for (const BounceMemory& pair : state_->bounces) {
+        if (pair.taught == 0 && pair.shift == 0) continue;  // It has only counted.
+        for (const double x : {static_cast<double>(pair.pair), pair.shift, pair.taughtWeight, pair.taughtMoment})
+            mix(x);
     }
     return hash;
 }

@@ -15,6 +15,7 @@ namespace jostle {
 
 class SweepDevice;
 struct ArmState;
+struct BounceMemory;
 struct CrowdState;
 struct State;
 struct Workspace;
@@ -79,6 +80,9 @@ public:
     /// Empty if the model has no crowd.
     [[nodiscard]] const CrowdState& crowd() const;
 
+    /// What the run has learned of restitution.
+    [[nodiscard]] std::span<const BounceMemory> bounces() const;
+
     /// Throws std::invalid_argument if the joint is of another type.
     [[nodiscard]] SphereContactReport sphereContact(int joint) const;
 
@@ -89,7 +93,7 @@ public:
     /// Replaces `out`, which is empty before a first step.
     void solveDetails(SolveDetails& out) const;
 
-    /// Of the bits of the poses and velocities.
+    /// Of the bits of the poses and velocities, and of what has been learned.
     [[nodiscard]] std::uint64_t stateHash() const;
 
 private:

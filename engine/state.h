@@ -8,6 +8,7 @@
 
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
+#include "engine/learn/bounce_memory.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 
@@ -57,6 +58,7 @@ struct State {
     std::optional<Grab> grab;
     std::vector<ArmState> arms;
     CrowdState crowd;
+    std::vector<BounceMemory> bounces;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
         return epochTime + static_cast<double>(step - epochStep) * dt;

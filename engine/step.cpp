@@ -66,9 +66,16 @@ struct Stepper {
         };
         const SolveOptions options{device, collideAgain, std::exchange(work.continues, false), &work.last.solve};
         work.last.outcomes.assign(state.contacts.size(), {});
-        report.solve = work.solver.solve(problem(), params, state.memory, options, clock);
+        report.solve = work.solver.solve(withBounceLaws(problem()), params, state.memory, options, clock);
         if (!report.blownUp) report.blownUp = findBlownUp(state);
         work.continues = !report.blownUp;
+    }
+
+    Problem withBounceLaws(Problem plain) {
+        if (!usesPresets(model)) return plain;
+        work.seenBounces.resize(state.contacts.size());
+        plain.laws = {&model, state.bounces, work.seenBounces};
+        return plain;
     }
 
     void control() {
@@ -159,11 +166,13 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     const Twist pulled = pullHeldBody(model, state);
     stages.prepareContacts();
     ++state.steps;  // Before the solve, whose callback makes the contacts of the step after.
+    work.seenBounces.clear();
     if (allAsleep(model, state)) {
         work.last.forgetSolve();
     } else {
         stages.solve(device);
     }
+    if (params.learning && !report.blownUp) learnFromBounces(work.seenBounces, state.bounces);
     report.userWork = workOfPull(model, state, pulled, work.last);
     report.driveWork = stages.workOfLoads();
     if (model.crowd && !report.blownUp) observeCrowd(model, state, work.last);

@@ -22,6 +22,7 @@ struct Workspace {
     std::vector<Resistance> spareResistances;
     std::vector<BodyPair> solvedPairs;
     std::vector<Twist> comingVelocities;
+    std::vector<SeenBounce> seenBounces;
     State backup;  ///< To go back to if a device fails.
 
     /// The last step ended on these very parameters and this State, unless its contacts are stale.

@@ -67,6 +67,8 @@ void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
         ->check(CLI::Range(1, kMostThreads));
     add("--substeps", options.substeps, "N", "Least number of parts into which each step is divided");
     add("--iterations", options.iterations, "N", "Sweeps, for either solver");
+    add("--trained-model", options.trainedModel, "FILE",
+        "One from `jostle train`, instead of the scene's or the shipped one");
     add("--set", options.settings, "KEY=VALUE", "Set a parameter from the list below; may be repeated")
         ->allow_extra_args(false)
         ->take_all();

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "app/commands/output.h"
 #include "engine/crowd/crowd.h"
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/crowd/crowd_scene.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/scene.h"
+#include "engine/io/text_file.h"
+#include "engine/learn/model_file.h"
+#include "engine/learn/presets.h"
 #include "engine/solver/device_error.h"
 #include "gpu/cuda.h"
 
@@ -63,6 +67,7 @@ void SimulationOptions::applyTo(Params& params) const {
 
 void SimulationOptions::applyTo(Scene& scene) const {
     applyTo(scene.params);
+    applyTrainedModel(scene);
     const auto first = std::ranges::find_if(settings, isForCrowd);
     if (first == settings.end()) return;
     if (!scene.model.crowd) {
@@ -76,6 +81,15 @@ void SimulationOptions::applyTo(Scene& scene) const {
         throw InputError(fmt::format("--set: {}.", error.what()));
     }
     if (sameLayout(before, after)) scene.camera = camera;
+}
+
+void SimulationOptions::applyTrainedModel(Scene& scene) const {
+    if (!trainedModel) return;
+    std::vector<std::string> warnings;
+    scene.model.trained =
+        std::make_shared<const TrainedModel>(readModel(*trainedModel, readTextFile(*trainedModel), warnings));
+    for (std::string& lack : missingLaws(scene.model)) warnings.push_back(std::move(lack));
+    for (const std::string& warning : warnings) printMessage("warning: " + warning);
 }
 
 void SimulationOptions::check() const {

@@ -15,7 +15,8 @@ namespace jostle::app {
 /// The flags of every command that simulates. Parameter values stay as typed until applyTo() checks them.
 struct SimulationOptions {
     std::optional<std::string> solver, substeps, iterations;
-    std::vector<std::string> settings;  ///< "KEY=VALUE"
+    std::vector<std::string> settings;        ///< "KEY=VALUE"
+    std::optional<std::string> trainedModel;  ///< A file.
     std::string device = "auto";
     std::optional<double> seconds;
     std::optional<bool> floating;  ///< The base of a robot file that is opened alone; by default as the file suggests.
@@ -24,8 +25,10 @@ struct SimulationOptions {
     /// Lays the flags over a scene's parameters, `settings` last. Throws InputError, which names the flag.
     void applyTo(Params& params) const;
 
-    /// The same, and the settings "crowd.KEY=VALUE", which are an error in a scene with no crowd.
+    /// The same, the trained model, and the settings "crowd.KEY=VALUE", which are an error in a scene with no crowd.
     void applyTo(Scene& scene) const;
+
+    void applyTrainedModel(Scene& scene) const;
 
     [[nodiscard]] bool wantsCuda() const { return device == "cuda"; }
 

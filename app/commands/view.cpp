@@ -48,7 +48,12 @@ ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptio
     viewer.scene = options.scene.value_or(std::string(builtinScenes().front().name));
     viewer.applyFlags = [simulation](Scene& scene, bool opening) {
         // Flags for a crowd are a mistake only in the scene that they were typed with.
-        opening || scene.model.crowd ? simulation.applyTo(scene) : simulation.applyTo(scene.params);
+        if (opening || scene.model.crowd) {
+            simulation.applyTo(scene);
+            return;
+        }
+        simulation.applyTo(scene.params);
+        simulation.applyTrainedModel(scene);
     };
     viewer.floating = simulation.floating;
     viewer.onSlowStart = [scene = viewer.scene] { printMessage(fmt::format("loading {} ...", scene)); };

@@ -8,6 +8,7 @@
 
 #include "engine/collision/foreseen_contacts.h"
 #include "engine/collision/touches.h"
+#include "engine/learn/bounces.h"
 
 namespace jostle {
 namespace {
@@ -176,7 +177,13 @@ private:
         const std::vector<Touch> touches =
             lookAt(watch, time, outset_.restMargin + std::min({rest, a.radius, b.radius}));
         Track &ground = trackOf(sides.ground), &body = trackOf(sides.body);
-        const Surface surface = outset_.model.surfaceOf(ground.body->material, body.body->material);
+        Surface surface = outset_.model.surfaceOf(ground.body->material, body.body->material);
+        const auto law = lawBetween(outset_.model, ground.body->material, body.body->material);
+        if (law && !touches.empty()) {
+            const Vec3 closing = ground.legs.back().velocityAt(time).linear - body.legs.back().velocityAt(time).linear;
+            surface.restitution =
+                law->at(std::abs(dot(closing, touches[0].normal)), ground.body->mass, body.body->mass);
+        }
         const bool apart = !touches.empty() && std::ranges::min(touches, {}, &Touch::gap).gap > 0;
         const double sunk = watch.pair.sunk() + (apart ? 0 : watch.pair.graze());
         dealBlow(ground, body, time, touches, surface);

@@ -9,6 +9,7 @@
 #include "engine/control/paths.h"
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
+#include "engine/learn/bounces.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
 
@@ -66,12 +67,11 @@ public:
     void operator()(const SetMaterial& edit) {
         require(edit.material >= 0 && edit.material < sizeOf(model_->materials), "the material does not exist");
         require(isAmount(edit.friction) && isAmount(edit.restitution), "friction and restitution cannot be negative");
-        revise([&](Model& next) {
-            next.materials[edit.material].friction = edit.friction;
-            next.materials[edit.material].restitution = edit.restitution;
-        });
+        revise([&](Model& next) { edit.applyTo(next.materials[edit.material]); });
         wakeAll(*model_, state_);
     }
+
+    void operator()(const TeachBounce& edit) { teachBounce(*model_, edit, state_.bounces); }
 
     void operator()(const SetVelocity& edit) {
         require(!bodyAt(edit.body).isStatic(), "a static body cannot have a velocity");

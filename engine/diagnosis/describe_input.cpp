@@ -67,6 +67,11 @@ struct Describer {
                            figure(set.friction), figure(set.restitution));
     }
 
+    std::string operator()(const TeachBounce& bounce) const {
+        return fmt::format("taught a bounce from {} to {}", figure(bounce.closing, "m/s"),
+                           figure(bounce.parting, "m/s"));
+    }
+
     std::string operator()(const SetJointDrive& set) const {
         const Motor& motor = set.drive.motor;
         if (motor.mode == MotorMode::Off) return "drive of " + jointName(set.joint);

@@ -6,6 +6,7 @@
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
 #include "engine/diagnosis/event.h"
+#include "engine/learn/bounce_memory.h"
 #include "engine/metrics/metrics.h"
 
 namespace jostle {
@@ -30,6 +31,8 @@ struct FrameRecord {
     StepMetrics metrics;
     std::vector<Event> events;  ///< Those that this step raised.
     std::uint64_t hash = 0;     ///< Simulation::stateHash() as the step left it, before any input.
+
+    std::vector<BounceMemory> bounces{};
 };
 
 }  // namespace jostle

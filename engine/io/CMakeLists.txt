@@ -51,7 +51,7 @@ include(Embed)
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 jostle_embed(jostle_engine FUNCTION jostle::embeddedModel FILES ${assets}/model.json)
 file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
-list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json ${assets}/scenes/weak_grip.json)
+list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json ${assets}/scenes/materials.json ${assets}/scenes/weak_grip.json)
 list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)
 jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene_files} NAMES ${scene_names})
 

@@ -9,9 +9,15 @@
 #include "engine/io/robot/robot_file.h"
 #include "engine/io/scene_reader.h"
 #include "engine/io/text_file.h"
+#include "engine/learn/model_file.h"
 
 namespace jostle {
 namespace {
+
+Scene withTrainedModel(Scene scene) {
+    if (!scene.model.trained) scene.model.trained = shippedModel();
+    return scene;
+}
 
 Scene build(const BuiltinScene& builtin) {
     Scene scene = builtin.build != nullptr
@@ -42,7 +48,7 @@ Scene loadScene(const std::string& nameOrPath, std::optional<bool> floating) {
     for (const BuiltinScene& builtin : builtinScenes()) {
         // A file keeps its name against a built-in scene that is only spelt like it.
         const bool alike = sameWord(builtin.name, nameOrPath) && !std::filesystem::is_regular_file(status);
-        if (builtin.name == nameOrPath || alike) return build(builtin);
+        if (builtin.name == nameOrPath || alike) return withTrainedModel(build(builtin));
         names.push_back(builtin.name);
     }
     if (status.type() == std::filesystem::file_type::not_found) {
@@ -50,7 +56,7 @@ Scene loadScene(const std::string& nameOrPath, std::optional<bool> floating) {
         throw InputError(fmt::format("{}: no such file or built-in scene.{} `jostle scenes` lists those.",
                                      inQuotes(nameOrPath), didYouMean(nameOrPath, names)));
     }
-    return loadFile(nameOrPath, floating);
+    return withTrainedModel(loadFile(nameOrPath, floating));
 }
 
 }  // namespace jostle

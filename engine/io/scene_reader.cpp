@@ -10,6 +10,7 @@
 #include "engine/io/param_settings.h"
 #include "engine/io/reader/parts.h"
 #include "engine/io/scene_origin.h"
+#include "engine/learn/presets.h"
 
 namespace jostle {
 namespace {
@@ -79,7 +80,8 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
     if (const auto version = root.find("version")) checkVersion(*version, kSceneVersion);
     root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
-                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params"});
+                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params",
+                     "trained_model"});
     if (!root.list("rods").empty()) root.require("rods").fail("rods are not supported by this version.");
     const std::filesystem::path path(fileName);
     scene.name = path.filename().string();
@@ -87,6 +89,7 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     Model& model = scene.model;
     if (const auto gravity = root.find("gravity")) model.gravity = gravity->vector(kGravity);
     readNumber(root, "dt", kTimeStep, model.dt);
+    readTrainedModel(root, path.parent_path(), files, scene);
     const NameTable materials = readMaterials(root, model);
     NameTable bodies = readBodies(root, materials, path.parent_path(), origin->groups, model);
     const LinkOrigins links = readRobots(root, materials, path.parent_path(), files, bodies, scene);
@@ -97,6 +100,7 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     for (const JsonField& field : root.list("expect"))
         scene.expectations.push_back(readExpectation(field, bodies, links));
 
+    for (const std::string& lack : missingLaws(model)) root.require("materials").warn(lack);
     readNumber(root, "duration", kDuration, scene.duration);
     if (const auto description = root.find("description")) scene.description = description->string();
     if (const auto camera = root.find("camera")) scene.camera = readCamera(*camera);

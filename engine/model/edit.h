@@ -67,6 +67,23 @@ struct SetTimeStep {
 struct SetMaterial {
     int material = 0;
     double friction = 0, restitution = 0;
+    bool restitutionStated = false;  ///< See Material.
+
+    /// One that makes the material at `index` like `wanted`.
+    static SetMaterial like(int index, const Material& wanted) {
+        return {index, wanted.friction, wanted.restitution, wanted.restitutionStated};
+    }
+    void applyTo(Material& target) const {
+        target.friction = friction;
+        target.restitution = restitution;
+        target.restitutionStated = restitutionStated;
+    }
+};
+
+/// A bounce that was measured in the real world. While learning is on, its pair's restitution moves to fit it.
+struct TeachBounce {
+    int pair = 0;                     ///< Its place in Model::trained's table.
+    double closing = 0, parting = 0;  ///< The speeds of a ball on a floor [m/s].
 };
 
 /// Of the body frame's origin. A kinematic body leaves its path and keeps this velocity.
@@ -102,8 +119,8 @@ struct SetCrowd {
 };
 
 /// A change to a running world, applied between two steps.
-using Edit =
-    std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive, SetSpheres,
-                 SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial, SetGripForce>;
+using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
+                          SetSpheres, SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial,
+                          SetGripForce, TeachBounce>;
 
 }  // namespace jostle

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/learn/bounces.h"
+
 namespace jostle {
 
 Surface Model::surfaceOf(int materialA, int materialB) const {
@@ -15,6 +17,7 @@ Surface Model::surfaceOf(int materialA, int materialB) const {
                    pair.rollingResistance.value_or(surface.rollingResistance),
                    pair.spinningResistance.value_or(surface.spinningResistance)};
     }
+    if (const auto law = lawBetween(*this, materialA, materialB)) surface.restitution = law->nominal();
     return surface;
 }
 

@@ -17,6 +17,7 @@ namespace jostle {
 struct Arm;
 struct Crowd;
 struct Robot;
+struct TrainedModel;
 
 struct Material {
     std::string name;
@@ -25,6 +26,12 @@ struct Material {
 
     /// The largest torque against rolling, and against spinning about the normal, for a unit of normal force [m].
     double rollingResistance = 0, spinningResistance = 0;
+
+    std::string preset{};            ///< One of Model::trained's, whose laws of restitution it follows; or empty.
+    bool restitutionStated = false;  ///< It was given, if only as 0.
+
+    /// Then no law applies to anything that it touches.
+    [[nodiscard]] bool statesRestitution() const { return restitutionStated || restitution > 0; }
 };
 
 /// Replaces what the mixing rules give for two materials, in either order.
@@ -172,6 +179,9 @@ struct Model {
     std::vector<std::shared_ptr<const Arm>> arms;  ///< The robots that a controller drives.
     std::shared_ptr<const Crowd> crowd;
 
+    /// loadScene() gives every scene its own or the shipped one. Without it, presets have no effect.
+    std::shared_ptr<const TrainedModel> trained;
+
     /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.
     BodyIndex addBody(const BodySpec& spec);
 
@@ -189,7 +199,7 @@ struct Model {
     [[nodiscard]] SpherePair spheresOf(int joint) const;
 
     /// Friction mixes as the geometric mean, and the rest as the larger of the two, unless a MaterialPair says
-    /// otherwise.
+    /// otherwise. Where restitution follows a law, this is its value at 1 m/s; see learn/bounces.h.
     [[nodiscard]] Surface surfaceOf(int materialA, int materialB) const;
 };
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/learn/bounces.h"
 #include "engine/model/contact.h"
 #include "engine/model/inertia.h"
 #include "engine/model/model.h"
@@ -81,6 +82,13 @@ struct Problem {
     std::span<ContactOutcome> outcomes{};  ///< Out: one for each of the contacts that are given; may be empty.
 
     const Forest* forest = nullptr;  ///< The solver's own, from the reduced joints; null if there are no trees.
+
+    BounceLaws laws{};  ///< Without a model, each contact's own restitution holds at every speed.
+
+    [[nodiscard]] double restitutionOf(const Contact& contact, double closing) const {
+        return laws.model != nullptr && contact.restitution > 0 ? laws.restitution(contact, closing)
+                                                                : contact.restitution;
+    }
 
     /// Rigid bodies and then blocks, in one numbering.
     [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }

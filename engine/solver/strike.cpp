@@ -117,6 +117,7 @@ void Strike::offer(const Contact& contact) {
     const Vec3 velocity = relativeVelocity(*bodies_, contact, at) + time_ * relativeAcceleration(*bodies_, contact);
     Point point{&contact, {placeOf(contact.a), placeOf(contact.b)}, at, contactFrame(at.normal), {}, {}, {}};
     point.speedBefore = point.frame.transposedTimes(velocity);
+    point.restitution = bodies_->problem.restitutionOf(contact, -point.speedBefore.x);
     Mat3 k;
     for (int axis = 0; axis < 3; ++axis) {
         std::array<Twist, 2> ends{};
@@ -147,7 +148,7 @@ void Strike::relax(Aim aim) {
         for (Point& point : points_) {
             Vec3 speed = point.speedBefore + speedChange(point);
             if (aim == Aim::FrictionOnly) speed.x = 0;
-            if (aim == Aim::Rebound) speed.x += point.contact->restitution * std::min(point.speedBefore.x, 0.0);
+            if (aim == Aim::Rebound) speed.x += point.restitution * std::min(point.speedBefore.x, 0.0);
             const Vec3 step = sweep::contactStep<sweep::Friction::Cone, double>(point.impulse, speed, point.response,
                                                                                 point.contact->friction);
             push(point, step);
@@ -189,11 +190,25 @@ double Strike::commit() {
     return -share * (linear + share * quadratic + drivenWork);
 }
 
+/// Only then is the ratio of its speeds the material's. Off centre, friction and the body's shape have a part in it.
+void Strike::noteIfHeadOn(const Point& point) const {
+    constexpr double kAligned = 1e-6;
+    const Problem& problem = bodies_->problem;
+    if (problem.laws.model == nullptr || articulation_ != nullptr || !(point.speedBefore.x < 0)) return;
+    for (int side = 0; side < 2; ++side) {
+        const Vec3& arm = side == 0 ? point.at.armA : point.at.armB;
+        if (point.places[side] >= 0 && norm(cross(arm, point.at.normal)) > kAligned * norm(arm)) return;
+    }
+    problem.laws.note(point.contact - problem.contacts.data(), *point.contact, -point.speedBefore.x,
+                      point.speedBefore.x + speedChange(point).x);
+}
+
 double Strike::resolve() {
     if (points_.size() == 1) {
         relax(Aim::Stop);
-        push(points_[0], {points_[0].contact->restitution * points_[0].impulse.x, 0, 0});
+        push(points_[0], {points_[0].restitution * points_[0].impulse.x, 0, 0});
         relax(Aim::FrictionOnly);
+        noteIfHeadOn(points_[0]);
     } else {
         relax(Aim::Rebound);
     }

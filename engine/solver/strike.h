@@ -49,6 +49,7 @@ private:
         Mat3 frame;
         sweep::Response<double> response{};
         Vec3 speedBefore, impulse;  ///< In the contact frame.
+        double restitution = 0;     ///< At that speed.
     };
     enum class Aim : std::uint8_t { Stop, Rebound, FrictionOnly };
 
@@ -58,6 +59,7 @@ private:
     [[nodiscard]] Vec3 speedChange(const Point& point) const;
     void push(Point& point, const Vec3& impulse);
     void relax(Aim aim);
+    void noteIfHeadOn(const Point& point) const;
     double commit();
 
     const Bodies* bodies_ = nullptr;

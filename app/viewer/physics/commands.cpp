@@ -13,8 +13,7 @@ void applyEdit(const Edit& edit, Tuning& tuning) {
                           [&](const SetTimeStep& set) { tuning.dt = set.dt; },
                           [&](const SetMaterial& set) {
                               if (set.material < 0 || set.material >= std::ssize(tuning.materials)) return;
-                              tuning.materials[set.material].friction = set.friction;
-                              tuning.materials[set.material].restitution = set.restitution;
+                              set.applyTo(tuning.materials[set.material]);
                           },
                           [&](const SetJointDrive& set) { tuning.drives[set.joint] = set.drive; },
                           [&](const SetSpheres& set) { tuning.spheres[set.joint] = set.spheres; },

@@ -26,6 +26,7 @@ void carryWorld(const SceneInfo& was, const Tuning& current, Tuning& next) {
         if (same == next.materials.end()) continue;
         if (is.friction != initial.friction) same->friction = is.friction;
         if (is.restitution != initial.restitution) same->restitution = is.restitution;
+        if (is.restitutionStated != initial.restitutionStated) same->restitutionStated = is.restitutionStated;
     }
 }
 
@@ -60,7 +61,7 @@ std::vector<Input> carryArms(const SceneInfo& was, const Tuning& current, const 
 std::string keptChanges(const Tuning& initial, const Start& start) {
     const Tuning& next = start.tuning;
     const auto sameSurface = [](const Material& a, const Material& b) {
-        return a.friction == b.friction && a.restitution == b.restitution;
+        return a.friction == b.friction && a.restitution == b.restitution && a.restitutionStated == b.restitutionStated;
     };
     if (next.gravity != initial.gravity || next.dt != initial.dt ||
         !std::ranges::equal(next.materials, initial.materials, sameSurface)) {

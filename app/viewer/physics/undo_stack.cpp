@@ -73,8 +73,8 @@ std::optional<Entry> entryFor(const Edit& edit, const Simulation& before) {
                    [&](const SetMaterial& set) -> Result {
                        if (set.material < 0 || set.material >= std::ssize(model.materials)) return std::nullopt;
                        const Material& old = model.materials[set.material];
-                       return Entry{SetMaterial{set.material, old.friction, old.restitution}, "change of " + old.name,
-                                    set.material, fmt::format("{} {}", set.friction, set.restitution)};
+                       return Entry{SetMaterial::like(set.material, old), "change of " + old.name, set.material,
+                                    fmt::format("{} {}", set.friction, set.restitution)};
                    },
                    [](const auto&) { return Result{}; }},
         edit);

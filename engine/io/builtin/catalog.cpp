@@ -29,6 +29,7 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      spheres},
     {"pyramid", "Showcase", "A square pyramid of 140 cubes, to push, pull and throw things at.", pyramid},
     fromFile("rolling", "Showcase"),
+    fromFile("materials", "Showcase"),
     {"crowd", "Showcase", "Pedestrians push on each other over uneven ground. The solver's contacts carry the load.",
      crowdScene},
     {"arm", "Showcase", "An arm of seven joints picks and places among obstacles. Only friction holds what it carries.",

@@ -7,6 +7,7 @@
 #include "engine/io/names.h"
 #include "engine/io/reader/parts.h"
 #include "engine/io/reader/shapes.h"
+#include "engine/learn/presets.h"
 #include "engine/model/composite.h"
 #include "engine/model/mass_properties.h"
 
@@ -39,14 +40,17 @@ double weightedVolume(const Shape& shape) {
     return volume;
 }
 
-double readMass(const JsonField& body, const Shape& shape) {
+/// `presetDensity` counts for a body that gives neither its mass nor its density.
+double readMass(const JsonField& body, const Shape& shape, std::optional<double> presetDensity) {
     refuseBoth(body, "mass", "density");
-    if (const auto density = body.find("density")) {
-        const double mass = density->number(kDensity) * weightedVolume(shape);
-        if (const auto objection = kMass.objection(mass)) density->fail("the mass that it gives " + *objection);
+    const auto weigh = [&](const JsonField& source, double density) {
+        const double mass = density * weightedVolume(shape);
+        if (const auto objection = kMass.objection(mass)) source.fail("the mass that it gives " + *objection);
         return mass;
-    }
+    };
+    if (const auto density = body.find("density")) return weigh(*density, density->number(kDensity));
     const auto mass = body.find("mass");
+    if (!mass && presetDensity) return weigh(body.require("material"), *presetDensity);
     if (mass && mass->number() == 0) mass->fail(R"(must be positive, not 0. A body that stays put is "static": true.)");
     return mass ? mass->number(kMass) : BodySpec{}.mass;
 }
@@ -66,13 +70,13 @@ Mat3 readInertia(const JsonField& field) {
     return tensor;
 }
 
-void readMassProperties(const JsonField& field, BodySpec& body) {
+void readMassProperties(const JsonField& field, const Model& model, BodySpec& body) {
     if (body.shape.type == ShapeType::Plane) field.fail(R"(a plane cannot move. Give the body "static": true.)");
     if (!body.shape.isSolid()) {
         field.fail(R"(a mesh or a height field has no volume, and so no mass. Give the body "static": true, )"
                    R"(or a "hull" or "compound" shape.)");
     }
-    body.mass = readMass(field, body.shape);
+    body.mass = readMass(field, body.shape, densityOf(model, body.material));
     if (const auto center = field.find("center_of_mass")) body.centerOfMass = center->vector(kPosition);
     if (const auto inertia = field.find("inertia")) body.inertia = readInertia(*inertia);
 }
@@ -129,7 +133,7 @@ Vec3 readVelocity(const JsonField& field, std::string_view key, const Range& ran
 }
 
 /// Whether the body is static, kinematic or dynamic, with all that follows from that.
-void readMotion(const JsonField& field, BodySpec& body) {
+void readMotion(const JsonField& field, const Model& model, BodySpec& body) {
     bool isStatic = false;
     readSwitch(field, "static", isStatic);
     readSwitch(field, "kinematic", body.kinematic);
@@ -137,7 +141,7 @@ void readMotion(const JsonField& field, BodySpec& body) {
     if (isStatic || body.kinematic) {
         ignoreMassProperties(field, body);
     } else {
-        readMassProperties(field, body);
+        readMassProperties(field, model, body);
     }
     body.pose = readPose(field);
     if (const auto path = field.find("path")) {
@@ -223,8 +227,8 @@ NameTable readBodies(const JsonField& root, const NameTable& materials, const st
         BodySpec body;
         if (const auto name = field.find("name")) body.name = readName(*name, std::ssize(model.bodies), names);
         body.shape = shapes.read(field.require("shape"));
-        readMotion(field, body);
         if (const auto material = field.find("material")) body.material = materials.resolve(*material);
+        readMotion(field, model, body);
         body.filter = readFilter(field, groups);
         if (const auto color = field.find("color")) body.color = readColor(*color);
         blaming(field, [&] { return model.addBody(body); });

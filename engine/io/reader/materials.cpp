@@ -1,6 +1,10 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "engine/io/reader/parts.h"
+#include "engine/learn/model_file.h"
+#include "engine/learn/presets.h"
 
 namespace jostle::reader {
 namespace {
@@ -13,6 +17,18 @@ void readSurface(const JsonField& field, auto& surface) {
     readNumber(field, "restitution", kShare, surface.restitution);
     readNumber(field, "rolling_resistance", kResistance, surface.rollingResistance);
     readNumber(field, "spinning_resistance", kResistance, surface.spinningResistance);
+}
+
+Material readMaterial(const JsonField& field, const RestitutionTable& table) {
+    field.expectKeys({"preset", "friction", "restitution", "rolling_resistance", "spinning_resistance"});
+    Material material;
+    if (const auto preset = field.find("preset")) {
+        material = materialOf(table.presets[readChoice(*preset, "preset", table.presetNames())]);
+    }
+    material.name = field.key();
+    material.restitutionStated = field.find("restitution").has_value();
+    readSurface(field, material);
+    return material;
 }
 
 void readPairs(const JsonField& root, const NameTable& names, Model& model) {
@@ -32,13 +48,23 @@ void readPairs(const JsonField& root, const NameTable& names, Model& model) {
 
 }  // namespace
 
+void readTrainedModel(const JsonField& root, const std::filesystem::path& folder, const FileSource& files,
+                      Scene& scene) {
+    scene.model.trained = shippedModel();
+    const auto field = root.find("trained_model");
+    if (!field) return;
+    const std::string path = findFile(folder, field->string()).string();
+    if (!isFile(path, files)) field->fail(fmt::format("{}: no such file.", path));
+    scene.model.trained =
+        std::make_shared<const TrainedModel>(readModel(path, readTextFile(path, files), scene.warnings));
+}
+
 NameTable readMaterials(const JsonField& root, Model& model) {
     NameTable names("material");
     if (const auto materials = root.find("materials")) {
         for (const JsonField& field : materials->members()) {
-            field.expectKeys({"friction", "restitution", "rolling_resistance", "spinning_resistance"});
             names.add(field.key(), static_cast<int>(model.materials.size()));
-            readSurface(field, model.materials.emplace_back(field.key()));
+            model.materials.push_back(readMaterial(field, model.trained->restitution));
         }
     }
     names.add(model.materials[0].name, 0);

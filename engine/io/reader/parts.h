@@ -9,6 +9,10 @@
 
 namespace jostle::reader {
 
+/// "trained_model", or else the shipped one. It comes before the materials, which may name its presets.
+void readTrainedModel(const JsonField& root, const std::filesystem::path& folder, const FileSource& files,
+                      Scene& scene);
+
 /// "materials" and "material_pairs". Returns the materials' names.
 NameTable readMaterials(const JsonField& root, Model& model);
 

@@ -7,6 +7,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/io/writer/parts.h"
+#include "engine/learn/presets.h"
 #include "engine/model/revision.h"
 
 namespace jostle::writer {
@@ -116,6 +117,7 @@ Json shapeFor(const Draft& draft, const Shape& shape, std::span<const Json> writ
 }  // namespace
 
 void writeOwnMaterials(Draft& draft) {
+    if (Json* file = draft.root.find("trained_model")) draft.rebase(*file);
     int material = 0;
     for (Json& written : draft.root.list("materials")) {
         ++material;
@@ -153,6 +155,11 @@ void writeBodies(Draft& draft) {
         }
         merge(known ? before.describe(i) : Json::object(), now.describe(i), entry,
               {{"mass", "density"}, {"collides_with", "passes_through"}});
+        // Without a mass of its own, it would weigh what its new material says.
+        if (known && model.bodies[i].moves() && entry.find("density") == nullptr && entry.find("mass") == nullptr &&
+            densityOf(old, old.bodies[i].material) != densityOf(model, material)) {
+            entry.put("mass", Json::number(model.bodies[i].mass));
+        }
         if (!known) entry.put("shape", shapeFor(draft, model.bodies[i].shape, written));
     }
     const bool needed = !list.empty() || (model.robots.empty() && !model.crowd);

@@ -18,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kRootKeys = std::to_array<std::string_view>(
-    {"version", "description", "gravity", "dt", "duration", "camera", "params", "materials", "material_pairs", "bodies",
-     "robots", "excluded_pairs", "joints", "arms", "crowd", "expect"});
+    {"version", "description", "gravity", "dt", "duration", "camera", "params", "trained_model", "materials",
+     "material_pairs", "bodies", "robots", "excluded_pairs", "joints", "arms", "crowd", "expect"});
 
 const SceneOrigin& originOf(const Scene& scene) {
     static const SceneOrigin kNone{"{}", {}, {}, {"default"}, {}};
@@ -36,8 +36,9 @@ std::string claim(const std::string& wanted, std::set<std::string>& taken) {
 
 Json describeMaterial(const Material& material) {
     Json json = Json::object();
+    if (!material.preset.empty()) json.put("preset", Json::string(material.preset));
     json.put("friction", Json::number(material.friction));
-    putNumber(json, "restitution", material.restitution);
+    if (material.statesRestitution()) json.put("restitution", Json::number(material.restitution));
     putNumber(json, "rolling_resistance", material.rollingResistance);
     putNumber(json, "spinning_resistance", material.spinningResistance);
     return json;

@@ -65,7 +65,9 @@ double allowedSpeed(const Bodies& bodies, const Contact& contact, const ContactG
     const double closing = dot(at.normal, pointVelocity(bodies.velocityBefore(contact.a, pass.h), at.armA) -
                                               pointVelocity(bodies.velocityBefore(contact.b, pass.h), at.armB));
     const double soon = closing + pass.h * norm(bodies.problem.gravity);
-    return closing > pass.bounce.of(contact) && soon > allowed ? -contact.restitution * closing : allowed;
+    return closing > pass.bounce.of(contact) && soon > allowed
+               ? -bodies.problem.restitutionOf(contact, closing) * closing
+               : allowed;
 }
 
 BodyRows rowsAt(const Mat3& frame, const Vec3& arm, double sign) {
