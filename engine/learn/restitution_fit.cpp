@@ -14,13 +14,17 @@ RestitutionLaw fitRestitution(std::span<const BounceSample> samples) {
     require(slowest.closing > 0, "a bounce needs a positive closing speed");
     RestitutionLaw law{{}, roundedForFile(slowest.closing), roundedForFile(fastest.closing)};
 
+    double weight = 0;
+    for (const BounceSample& sample : samples) weight += sample.closing * sample.closing;
+    weight /= static_cast<double>(samples.size());
+
     impact::SkylineMatrix normal{std::vector<int>(kTerms)};
     for (int i = 1; i < kTerms; ++i) normal.at(i, i) = kRestitutionRegulariser;
     for (const BounceSample& sample : samples) {
         const RestitutionLaw::Terms terms = law.terms(sample.closing, sample.share);
         for (int i = 0; i < kTerms; ++i) {
-            law.weights[i] += terms[i] * sample.closing * sample.parting;
-            for (int j = 0; j <= i; ++j) normal.at(i, j) += terms[i] * terms[j] * sample.closing * sample.closing;
+            law.weights[i] += weight * terms[i] * sample.parting / sample.closing;
+            for (int j = 0; j <= i; ++j) normal.at(i, j) += weight * terms[i] * terms[j];
         }
     }
     normal.factor();

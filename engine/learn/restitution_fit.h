@@ -16,8 +16,9 @@ struct BounceSample {
     double share = RestitutionLaw::kEqualMasses;
 };
 
-/// Minimises sum (parting - e closing)^2 + regulariser |weights|^2. The constant is left out of the penalty, so that
-/// a few slow drops give a level law at their mean and not one near 0. There must be a sample.
+/// Minimises mean(closing^2) sum (parting / closing - e)^2 + regulariser |weights|^2. With each sample weighed by its
+/// own closing^2, the slow ones would not count, and the law would miss them by 0.05. The constant is left out of the
+/// penalty, so that a few slow drops give a level law at their mean and not one near 0. There must be a sample.
 RestitutionLaw fitRestitution(std::span<const BounceSample> samples);
 
 /// That fit, with its largest error on `checks`.

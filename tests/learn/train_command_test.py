@@ -4,7 +4,7 @@ import subprocess
 import time
 import unittest
 
-from command_line_test import JOSTLE, ROOT, ProgramTest
+from command_line_test import BALL, FLOOR, JOSTLE, ROOT, ProgramTest
 
 
 class Training(ProgramTest):
@@ -23,6 +23,31 @@ class Training(ProgramTest):
         self.assertTrue(result["same_as_shipped"])
         self.assertEqual((self.folder / "jostle-model.json").read_text(), (ROOT / "assets/model.json").read_text())
         self.assertFalse(progress.exists())
+
+    def test_a_ball_bounces_as_high_as_it_was_measured_to(self):
+        (self.folder / "d.csv").write_text("Drops\nball;floor;drop (cm);bounce (cm)\nrubber;wood;90;32,4\n")
+        self.assertEqual(
+            self.result("train --measurements d.csv --out mine.json")["restitution"]["pairs"][0]["samples"], 1
+        )
+        scene = {
+            "dt": 0.002,
+            "duration": 0.9,
+            "materials": {"a": {"preset": "rubber"}, "b": {"preset": "wood"}},
+            "bodies": [FLOOR | {"material": "b"}, BALL | {"material": "a"}],
+        }
+
+        def height(flags=""):
+            self.jostle(f"run s.json --trajectory t.csv {flags}")
+            return max(float(row["z"]) for row in self.rows("t.csv") if float(row["time"]) > 0.43) - 0.1
+
+        self.write_scene(**scene)
+        self.assertGreater(height(), 0.5)
+        self.assertAlmostEqual(height("--trained-model mine.json"), 0.324, delta=0.001)
+        self.write_scene(trained_model="mine.json", **scene)
+        self.assertAlmostEqual(height(), 0.324, delta=0.001)
+        self.refused("run s.json --trained-model s.json", "no trained model")
+        self.write_scene(trained_model="lost.json", **scene)
+        self.refused("run s.json", "trained_model", "lost.json")
 
     def test_bad_input(self):
         (self.folder / "d.csv").write_text("ball,floor,drop,bounce\nsteel,wood,1,0.25\n")

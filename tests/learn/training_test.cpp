@@ -60,7 +60,8 @@ TEST_CASE("The fit minimises its regularised squares") {
         samples.push_back({0.3 * i, 0.3 * i * (0.8 - 0.01 * i + 0.02 * (i % 3)), i % 4 / 3.0});
     const auto cost = [&](const RestitutionLaw& law) {
         double sum = 0;
-        for (const BounceSample& s : samples) sum += std::pow(s.parting - law.at(s.closing, s.share) * s.closing, 2);
+        for (const BounceSample& s : samples) sum += std::pow(s.parting / s.closing - law.at(s.closing, s.share), 2);
+        sum *= 0.09 * 650 / 12;  // The mean of closing^2.
         for (int i = 1; i < RestitutionLaw::kTerms; ++i) sum += 1e-2 * law.weights[i] * law.weights[i];
         return sum;
     };
