@@ -33,6 +33,7 @@ add_library(jostle_physics STATIC
   control/resistance.cpp
   control/sleep_watch.cpp
   control/waking.cpp
+  learn/online_prior.cpp
   model/composite.cpp
   model/convex_hull.cpp
   model/joint_reading.cpp
@@ -65,12 +66,14 @@ add_library(jostle_physics STATIC
   solver/joints/rigid_link.cpp
   solver/kernels.cpp
   solver/layout.cpp
+  solver/new_contacts.cpp
   solver/newton/factor_pattern.cpp
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp
   solver/newton/steadying.cpp
   solver/newton_stage.cpp
   solver/packed_group.cpp
+  solver/prior_stage.cpp
   solver/slip.cpp
   solver/solver.cpp
   solver/strike.cpp

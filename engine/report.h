@@ -14,6 +14,17 @@ enum class Stage : std::uint8_t { BroadPhase, NarrowPhase, Clustering, Setup, Sw
 inline constexpr std::array<std::string_view, 8> kStageNames{
     "broad phase", "narrow phase", "clustering", "setup", "sweeps", "newton", "integration", "projection"};
 
+/// How the first guesses for new contacts fared in one step.
+struct PriorReport {
+    int guesses = 0;
+    int kept = 0;  ///< The guard refused the rest.
+
+    /// Sums of squares over SolveDetails::guesses, each on its own scale: the prior's errors, and a zero guess's.
+    double error = 0, plainError = 0;
+
+    double sweepsSaved = 0;  ///< With Params::priorAudit. A mean over the guesses.
+};
+
 /// What the solver did in one step. Its residuals are its own view; engine/metrics measures the outcome.
 struct SolveReport {
     int contacts = 0;  ///< Points, open speculative ones included.
@@ -26,6 +37,7 @@ struct SolveReport {
     double residual = 0;        ///< Root mean square velocity error of the worst island [m/s].
     double impactLoss = 0;      ///< Kinetic energy that this step's bounces took, by their restitution [J].
     double resistanceLoss = 0;  ///< Taken by rolling and spinning resistance [J].
+    PriorReport prior{};
 };
 
 struct StepReport {
@@ -56,12 +68,19 @@ struct IslandReport {
     int curve = -1;        ///< Its place in SolveDetails::curves. Islands that were swept together share their sweeps.
 };
 
+/// A new contact's normal impulse in the first substep [N s].
+struct GuessRecord {
+    float predicted = 0, solved = 0;
+    bool kept = false;
+};
+
 /// The last step's solve, island by island.
 struct SolveDetails {
     /// By body: its place in `islands`, or -1 if it is in none that has constraints. Bodies added since are beyond it.
     std::vector<int> islandOf;
     std::vector<IslandReport> islands;
     std::vector<Convergence> curves;
+    std::vector<GuessRecord> guesses{};  ///< Those that the prior learns from.
 
     /// -1 if the body is in none.
     [[nodiscard]] int islandAt(BodyIndex body) const {

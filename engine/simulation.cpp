@@ -22,6 +22,7 @@ Simulation::Simulation(Model model, const Params& params)
       state_(std::make_unique<State>()),
       work_(std::make_unique<Workspace>()) {
     extend(*state_, *model_);
+    state_->prior = OnlinePrior(model_->prior);
     startArms(*model_, *state_);
     if (model_->crowd) startCrowd(*model_, *state_);
 }
@@ -91,6 +92,9 @@ void Simulation::take(const Input& input) {
 }
 
 void Simulation::solveDetails(SolveDetails& out) const { out = work_->last.solve; }
+
+const PriorWeights& Simulation::priorWeights() const { return state_->prior.weights(); }
+std::span<const Lesson> Simulation::lessons() const { return work_->last.lessons; }
 
 std::int64_t Simulation::steps() const { return state_->steps; }
 double Simulation::time() const { return state_->timeAt(state_->steps, model_->dt); }

@@ -89,6 +89,12 @@ public:
     /// Replaces `out`, which is empty before a first step.
     void solveDetails(SolveDetails& out) const;
 
+    /// As online learning has left them.
+    [[nodiscard]] const PriorWeights& priorWeights() const;
+
+    /// What the last step had to teach the prior.
+    [[nodiscard]] std::span<const Lesson> lessons() const;
+
     /// Of the bits of the poses and velocities.
     [[nodiscard]] std::uint64_t stateHash() const;
 

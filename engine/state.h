@@ -8,6 +8,7 @@
 
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
+#include "engine/learn/online_prior.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 
@@ -57,6 +58,7 @@ struct State {
     std::optional<Grab> grab;
     std::vector<ArmState> arms;
     CrowdState crowd;
+    OnlinePrior prior;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
         return epochTime + static_cast<double>(step - epochStep) * dt;
@@ -72,11 +74,13 @@ struct LastStep {
     std::vector<ContactOutcome> outcomes{};  ///< One for each of those.
     SolveDetails solve{};
     std::vector<JointState> startJoints{};
+    std::vector<Lesson> lessons{};
 
     void forgetSolve() {
         contacts.clear();
         outcomes.clear();
         solve = {};
+        lessons.clear();
     }
 };
 

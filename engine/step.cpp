@@ -64,11 +64,13 @@ struct Stepper {
             problem.contacts = state.contacts;
             problem.resistances = state.resistances;
         };
-        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false), &work.last.solve};
+        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false), &work.last.solve, &state.prior.weights(), &work.last.lessons};
+        work.last.lessons.clear();
         work.last.outcomes.assign(state.contacts.size(), {});
         report.solve = work.solver.solve(problem(), params, state.memory, options, clock);
         if (!report.blownUp) report.blownUp = findBlownUp(state);
         work.continues = !report.blownUp;
+        if (params.learning && params.prior == PriorMode::On && !report.blownUp) state.prior.learn(work.last.lessons);
     }
 
     void control() {

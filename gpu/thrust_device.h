@@ -70,6 +70,7 @@ struct SolveKernel {
             case Friction::None: solve<Friction::None>(i); break;
             case Friction::Cone: solve<Friction::Cone>(i); break;
             case Friction::TwoAxis: solve<Friction::TwoAxis>(i); break;
+            case Friction::Polygon: solve<Friction::Polygon>(i); break;
         }
     }
 };
@@ -160,7 +161,7 @@ public:
     int run(const Arrays& host, const sweep::Settings& settings) override {
         const std::scoped_lock lock(mutex_);
         try {
-            Arrays arrays = upload(host);
+            Arrays arrays = upload(host, settings.started);
             arrays.meanErrors = meanErrors_.reserve<float>(settings.sweeps);
             const int sweeps = iterate(arrays, settings);
             impulses_.download(host.impulses, host.impulseCount());
@@ -190,14 +191,14 @@ private:
         }
     }
 
-    Arrays upload(const Arrays& host) {
+    Arrays upload(const Arrays& host, bool started) {
         Arrays arrays = host;
         arrays.batches = batches_.upload(host.batches, host.batchCount);
         arrays.slots = slots_.upload(host.slots, host.slotCount);
         arrays.links = links_.upload(host.links, host.linkCount);
         arrays.terms = terms_.upload(host.terms, host.termCount);
         arrays.impulses = impulses_.upload(host.impulses, host.impulseCount());
-        arrays.velocities = velocities_.zeros<sweep::Segment>(host.segmentCount);
+        arrays.velocities = started ? velocities_.upload(host.velocities, host.segmentCount) : velocities_.zeros<sweep::Segment>(host.segmentCount);
         arrays.changes = changes_.zeros<sweep::Change>(host.changeCount());
         return arrays;
     }
@@ -217,7 +218,9 @@ private:
                                                 direction + impulseFloats, control, begin});
         };
 
-        forColors(arrays, [&](const ColorPart& part) { launch(part.count, WarmStartKernel{arrays, part}); });
+        if (!settings.started) {
+            forColors(arrays, [&](const ColorPart& part) { launch(part.count, WarmStartKernel{arrays, part}); });
+        }
         search(true);
         for (int sweeps = 1; !seen.done; ++sweeps) {
             forColors(arrays, [&](const ColorPart& part) {

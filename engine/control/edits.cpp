@@ -108,6 +108,14 @@ public:
         wakeAll(*model_, state_);
     }
 
+    void operator()(const SetPrior& edit) {
+        require(std::ranges::all_of(edit.weights, [](double weight) { return std::abs(weight) <= kLargestPriorWeight; }),
+                "the prior's weights must be finite, and at most a million");
+        state_.prior.setWeights(edit.weights);
+    }
+
+    void operator()(const ResetLearning& /*edit*/) { state_.prior = OnlinePrior(model_->prior); }
+
 private:
     /// Others may hold the present version, and `change` may throw.
     template <class Change>

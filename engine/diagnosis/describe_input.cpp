@@ -26,10 +26,10 @@ struct Describer {
     std::string operator()(const UseSolver& use) const { return fmt::format("solver {}", name(use.solver)); }
 
     std::string operator()(const SetParam& set) const {
-        if (!std::holds_alternative<bool Params::*>(set.param->field)) {
+        if (!set.param->isWord()) {
             return fmt::format("{} {}", set.param->key, quantity(set.value, set.param->unit, true, 4));
         }
-        return fmt::format("{} {}", set.param->key, set.value != 0 ? "on" : "off");
+        return fmt::format("{} {}", set.param->key, set.param->wordFor(set.value));
     }
 
     std::string operator()(const AddBody& add) const {
@@ -41,6 +41,8 @@ struct Describer {
     std::string operator()(const MoveBody& edit) const { return "moved " + bodyName(edit.body); }
     std::string operator()(const Grab& edit) const { return "grabbed " + bodyName(edit.body); }
     std::string operator()(const Release& /*edit*/) const { return "let go"; }
+    std::string operator()(const SetPrior& /*set*/) const { return "new weights for the prior"; }
+    std::string operator()(const ResetLearning& /*edit*/) const { return "learning reset"; }
     std::string operator()(const SetTimeStep& set) const { return "time step " + figure(set.dt, "s"); }
     std::string operator()(const SetGripForce& set) const { return "grip force " + figure(set.force, "N"); }
     std::string operator()(const SetSpheres& set) const { return "spheres of " + jointName(set.joint); }

@@ -24,6 +24,7 @@ struct FrameRecord {
     std::vector<bool> asleep;  ///< By body; empty while sleeping is off.
     std::vector<ArmState> arms;
     CrowdState crowd;
+    PriorWeights prior{};
 
     StepReport report;  ///< If it blew up, the poses are the last that made sense, and nothing bears load.
     SolveDetails solve;

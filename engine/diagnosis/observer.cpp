@@ -79,6 +79,7 @@ void Observer::takeState(const Simulation& simulation) {
     frame_.arms.resize(frame_.model->arms.size());
     for (int arm = 0; arm < std::ssize(frame_.arms); ++arm) frame_.arms[arm] = simulation.arm(arm);
     frame_.crowd = simulation.crowd();
+    frame_.prior = simulation.priorWeights();
 }
 
 }  // namespace jostle

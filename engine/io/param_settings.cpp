@@ -1,6 +1,7 @@
 #include "engine/io/param_settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -33,6 +34,13 @@ std::optional<double> parseSwitch(std::string_view text) {
     if (word == "on" || word == "true" || word == "yes" || text == "1") return 1;
     if (word == "off" || word == "false" || word == "no" || text == "0") return 0;
     return std::nullopt;
+}
+
+/// A choice that has "off" and "on" takes a switch's other words for them too.
+std::optional<double> parseChoice(std::string_view text, std::span<const std::string_view> choices) {
+    if (const auto on = parseSwitch(text)) text = *on != 0 ? "on" : "off";
+    const auto choice = std::ranges::find_if(choices, [&](std::string_view word) { return sameWord(word, text); });
+    return choice != choices.end() ? std::optional<double>(choice - choices.begin()) : std::nullopt;
 }
 
 }  // namespace
@@ -68,9 +76,9 @@ void setParam(Params& params, std::string_view key, std::string_view value) {
                                      didYouMean(key, paramKeys())));
     }
     const std::optional<double> number =
-        isSwitch(*info) ? parseSwitch(value) : parseSetting(value, info->min, info->max, isWhole(*info));
+        !info->choices.empty() ? parseChoice(value, info->choices) : isSwitch(*info) ? parseSwitch(value) : parseSetting(value, info->min, info->max, isWhole(*info));
     if (!number) {
-        const std::string_view kind = isSwitch(*info) ? "" : isWhole(*info) ? "a whole number from " : "a number from ";
+        const std::string_view kind = info->isWord() ? "" : isWhole(*info) ? "a whole number from " : "a number from ";
         throw InputError(
             fmt::format("{} must be {}{}, not {}.", info->key, kind, paramRangeText(*info), inQuotes(value)));
     }
@@ -78,12 +86,15 @@ void setParam(Params& params, std::string_view key, std::string_view value) {
 }
 
 std::string paramText(const ParamInfo& info, const Params& params) {
-    if (isSwitch(info)) return info.get(params) != 0 ? "on" : "off";
+    if (info.isWord()) return std::string(info.wordFor(info.get(params)));
     return fmt::format("{}", info.get(params));
 }
 
 std::string paramRangeText(const ParamInfo& info) {
     if (isSwitch(info)) return "on or off";
+    if (const auto words = info.choices; !words.empty()) {
+        return fmt::format("{} or {}", fmt::join(words.first(words.size() - 1), ", "), words.back());
+    }
     return rangeText(info.min, info.max, info.unit);
 }
 

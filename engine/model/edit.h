@@ -101,9 +101,17 @@ struct SetCrowd {
     CrowdSettings settings;
 };
 
+/// Replaces the weights that the prior has learned so far.
+struct SetPrior {
+    PriorWeights weights{};
+};
+
+/// Goes back to the trained model.
+struct ResetLearning {};
+
 /// A change to a running world, applied between two steps.
 using Edit =
     std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive, SetSpheres,
-                 SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial, SetGripForce>;
+                 SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial, SetGripForce, SetPrior, ResetLearning>;
 
 }  // namespace jostle

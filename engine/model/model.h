@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/learn/prior.h"
 #include "engine/math/pose.h"
 #include "engine/model/joint.h"
 #include "engine/model/shape.h"
@@ -171,6 +172,8 @@ struct Model {
     std::vector<std::shared_ptr<const Robot>> robots;
     std::vector<std::shared_ptr<const Arm>> arms;  ///< The robots that a controller drives.
     std::shared_ptr<const Crowd> crowd;
+
+    PriorWeights prior = kAnalyticPrior;  ///< What online learning starts from. A loaded scene has trained ones.
 
     /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.
     BodyIndex addBody(const BodySpec& spec);

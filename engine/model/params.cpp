@@ -1,5 +1,6 @@
 #include "engine/model/params.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <type_traits>
@@ -8,6 +9,9 @@ namespace jostle {
 namespace {
 
 using enum ParamGroup;
+
+constexpr std::array<std::string_view, 3> kPriorModes{"off", "on", "analytic"};
+constexpr std::array<std::string_view, 3> kFrictionModels{"cone", "directions", "box"};
 
 constexpr std::array kTable{
     ParamInfo{"substeps", "Substeps", "", "Least number of parts into which each step is divided.", Both,
@@ -70,6 +74,22 @@ constexpr std::array kTable{
               &Params::projectionSweeps, 0, 200, true},
     ParamInfo{"dead_band", "Dead band", "m", "The velocity solve treats a gap or overlap smaller than this as zero.",
               Optimizer, &Params::deadBand, 0, 1e-3, true},
+
+    ParamInfo{"friction_model", "Friction limit", "",
+              "Coulomb's round cone, the best of a few fixed directions, or a bound on each tangent by itself.",
+              Friction, &Params::friction, 0, 2, false, kFrictionModels},
+    ParamInfo{"friction_directions", "Directions", "", "How many the friction model \"directions\" chooses among.",
+              Friction, &Params::frictionDirections, 3, 64, true},
+
+    ParamInfo{"prior", "First guess", "",
+              "For a new contact: none, the learned prior, or the impulse that would stop it alone.", Learning,
+              &Params::prior, 0, 2, false, kPriorModes},
+    ParamInfo{"learning", "Learn while running", "",
+              "Go on fitting the prior and the restitution of named materials. Off freezes them.", Learning,
+              &Params::learning, 0, 1},
+    ParamInfo{"prior_audit", "Count sweeps saved", "",
+              "Also sweep without the first guesses, to compare. It changes no result, and costs time.", Learning,
+              &Params::priorAudit, 0, 1},
 };
 
 }  // namespace
@@ -84,9 +104,18 @@ void ParamInfo::set(Params& params, double value) const {
     std::visit(
         [&](auto member) {
             using Value = std::remove_reference_t<decltype(params.*member)>;
-            params.*member = static_cast<Value>(std::is_floating_point_v<Value> ? value : std::round(value));
+            if constexpr (std::is_floating_point_v<Value>) {
+                params.*member = value;
+            } else {
+                params.*member = static_cast<Value>(std::lround(value));
+            }
         },
         field);
+}
+
+std::string_view ParamInfo::wordFor(double value) const {
+    if (choices.empty()) return value != 0 ? "on" : "off";
+    return choices[static_cast<std::size_t>(std::lround(std::clamp(value, min, max)))];
 }
 
 std::span<const ParamInfo> paramTable() { return kTable; }

@@ -11,6 +11,12 @@ enum class SolverKind : std::uint8_t { Baseline, Optimizer };
 
 std::string_view name(SolverKind solver);
 
+/// The optimizer's first guess for a new contact.
+enum class PriorMode : std::uint8_t { Off, On, Analytic };
+
+/// The shape of the optimizer's friction limit.
+enum class FrictionModel : std::uint8_t { Cone, Directions, Box };
+
 /// Everything tunable that can change a result. paramTable() describes each field but `solver`.
 struct Params {
     SolverKind solver = SolverKind::Optimizer;
@@ -40,10 +46,17 @@ struct Params {
     int projectionSweeps = 10;
     double deadBand = 2e-6;
 
+    FrictionModel friction = FrictionModel::Cone;
+    int frictionDirections = 32;
+
+    PriorMode prior = PriorMode::On;
+    bool learning = true;
+    bool priorAudit = false;
+
     bool operator==(const Params&) const = default;
 };
 
-enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer };
+enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer, Friction, Learning };
 
 /// One row of the table from which flags, JSON keys, sliders, range checks and help all follow.
 struct ParamInfo {
@@ -52,13 +65,20 @@ struct ParamInfo {
     std::string_view unit;   ///< SI, or empty.
     std::string_view help;
     ParamGroup group;
-    std::variant<bool Params::*, int Params::*, double Params::*> field;
+    std::variant<bool Params::*, int Params::*, double Params::*, PriorMode Params::*, FrictionModel Params::*> field;
     double min, max;
     bool logarithmic = false;  ///< How a slider should spread the range.
+
+    /// For a choice among words: that of each value, from 0 on.
+    std::span<const std::string_view> choices{};
 
     /// Switches read and write as 0 and 1. set() does not check the range.
     [[nodiscard]] double get(const Params& params) const;
     void set(Params& params, double value) const;
+
+    /// Whether it is a switch or a choice, whose values are written as words.
+    [[nodiscard]] bool isWord() const { return std::holds_alternative<bool Params::*>(field) || !choices.empty(); }
+    [[nodiscard]] std::string_view wordFor(double value) const;
 };
 
 std::span<const ParamInfo> paramTable();

@@ -1,6 +1,9 @@
 #include "engine/solver/group_solver.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
 
 #include "engine/base/parallel.h"
 #include "engine/solver/integration.h"
@@ -33,6 +36,14 @@ constexpr double kDeepestProjection = 0.05;
 /// A contact is reported to slip from this speed, at full scale [m/s]. It is 6 mm in a minute.
 constexpr double kReportedSlip = 1e-4;
 
+void approximateFriction(const Params& params, Pass& pass) {
+    if (params.friction == FrictionModel::Box) pass.approximation = sweep::Friction::TwoAxis;
+    if (params.friction != FrictionModel::Directions) return;
+    const double half = std::numbers::pi / params.frictionDirections;
+    pass.approximation = sweep::Friction::Polygon;
+    pass.polygon = {params.frictionDirections, static_cast<float>(std::cos(half)), static_cast<float>(std::sin(half))};
+}
+
 Pass velocityPass(const Params& params, double h, double scale) {
     Pass pass;
     pass.h = h;
@@ -51,6 +62,7 @@ Pass velocityPass(const Params& params, double h, double scale) {
         pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
         pass.followArcs = true;
         pass.jointGive = scale * kJointGive;
+        approximateFriction(params, pass);
     }
     pass.jointShare = pass.law.pushShare;
     return pass;
@@ -98,6 +110,25 @@ void GroupSolver::forSweptIslands(const GroupTask& task, const Visit& visit) {
     }
 }
 
+bool GroupSolver::guessNewContacts(const GroupTask& task, const Pass& pass, const sweep::Settings& settings) {
+    if (task.prior == nullptr || !prior_.findNewContacts(packed_, task.efforts[members[0]].scale)) return false;
+    if (task.params.priorAudit) prior_.sweepWithout(packed_, task.device, settings);
+    prior_.guess(packed_, *task.prior, pass.h * task.context.problem().gravity);
+    return true;
+}
+
+bool GroupSolver::finishIslands(const GroupTask& task, const Pass& pass, Substep substep) {
+    bool stepped = false;
+    forSweptIslands(task, [&](const SweptIsland& island) {
+        const int stepsBefore = island.effort.newtonSteps;
+        const double residual = newton_.finishVelocities(island, task.params, pass.h);
+        if (substep.first() || residual > island.effort.residual) log_.noteWorst(island.member, newton_.residuals());
+        island.effort.residual = std::max(island.effort.residual, residual);
+        stepped |= island.effort.newtonSteps > stepsBefore;
+    });
+    return stepped;
+}
+
 void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, Substep substep) {
     if (task.params.solver == SolverKind::Optimizer) {
         forSweptIslands(task, [&](const SweptIsland& island) { evenOutSlidingLoads(island, pass.h); });
@@ -111,24 +142,29 @@ void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, Subst
     }
     const auto runSweeps = [&] {
         const std::span<const float> errors = packed_.sweepOn(task.device, settings);
+        if (std::exchange(settings.started, false)) prior_.noteSweeps(errors);
         log_.addSweeps(errors, sizeOf(errors) >= settings.sweeps);
     };
     log_.beginSubstep();
+    settings.started = substep.first() && guessNewContacts(task, pass, settings);
     runSweeps();
     if (pass.followArcs && refineTreeArcs(task.context, layout_, packed_, pass.h) > kArcShare * task.params.tolerance) {
         packed_.repackLinks(task.context, layout_, pass);
         runSweeps();
     }
     clock_.lap(Stage::Sweeps);
-    forSweptIslands(task, [&](const SweptIsland& island) {
-        const double residual = newton_.finishVelocities(island, task.params, pass.h);
-        if (substep.first() || residual > island.effort.residual) log_.noteWorst(island.member, newton_.residuals());
-        island.effort.residual = std::max(island.effort.residual, residual);
-    });
+    if (finishIslands(task, pass, substep) && pass.approximation) {
+        // Newton knows only the round cone. Its answer stands where contacts stick well inside the other shape.
+        runSweeps();
+        forSweptIslands(task, [&](const SweptIsland& island) {
+            island.effort.residual = std::max(island.effort.residual, island.residual());
+        });
+    }
     clock_.lap(task.params.solver == SolverKind::Optimizer ? Stage::Newton : Stage::Sweeps);
 
     const Problem& problem = task.context.problem();
     packed_.unpackForces(problem, layout_, pass, substep);
+    if (substep.first()) prior_.review(problem, layout_, packed_, task.efforts, members, pass.h);
     if (newton_.storeForecasts()) packed_.unpackGuesses(problem, layout_, pass.h);
     clock_.lap(Stage::Setup);
 }
@@ -139,13 +175,14 @@ void GroupSolver::advance(const GroupTask& shared) {
     SolveContext context = shared.context;  // With its own time.
     const double scale = shared.efforts[members[0]].scale;
     const Params params = scaledBy(scale, context.problem().dt, shared.params);
-    const GroupTask task{context, params, shared.device, shared.efforts};
+    const GroupTask task{context, params, shared.device, shared.efforts, shared.prior};
     const bool optimizer = task.params.solver == SolverKind::Optimizer;
     const int substeps = task.efforts[members[0]].substeps;
     Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
     pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
 
     log_.beginStep(sizeOf(members), std::max(params.tolerance, params.newtonThreshold));
+    prior_.begin();
     clearJointLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, pass.bounce);
     for (int substep = 0; substep < substeps; ++substep) {

@@ -9,6 +9,7 @@
 #include "engine/solver/joints/mechanisms.h"
 #include "engine/solver/newton_stage.h"
 #include "engine/solver/packed_group.h"
+#include "engine/solver/prior_stage.h"
 #include "engine/solver/sweep/device.h"
 
 namespace jostle {
@@ -19,6 +20,7 @@ struct GroupTask {
     const Params& params;
     SweepDevice& device;
     std::span<IslandEffort> efforts;  ///< For all islands.
+    const PriorWeights* prior = nullptr;  ///< Null if new contacts start from nothing.
 };
 
 /// Solves a group of islands: one large island, or small ones with the same substeps and scale, which fill the SIMD
@@ -40,12 +42,20 @@ public:
     // Of the last advance().
     [[nodiscard]] int sweeps() const { return log_.sweeps(); }
     [[nodiscard]] ConvergenceLog& log() { return log_; }
+    [[nodiscard]] const PriorStage& prior() const { return prior_; }
     [[nodiscard]] double impactLoss() const { return impactLoss_; }
     [[nodiscard]] double resistanceLoss() const { return resistanceLoss_; }
     [[nodiscard]] const StageClock& clock() const { return clock_; }
 
 private:
     void solveVelocities(const GroupTask& task, const Pass& pass, Substep substep);
+
+    /// Returns whether it has applied the first guess.
+    bool guessNewContacts(const GroupTask& task, const Pass& pass, const sweep::Settings& settings);
+
+    /// Returns whether Newton took a step.
+    bool finishIslands(const GroupTask& task, const Pass& pass, Substep substep);
+
     [[nodiscard]] bool needsProjection(const SolveContext& context, const Pass& pass, double slack) const;
     template <class Visit>
     void forSweptIslands(const GroupTask& task, const Visit& visit);
@@ -55,6 +65,7 @@ private:
     Impacts impacts_;
     Mechanisms mechanisms_;
     NewtonStage newton_;
+    PriorStage prior_;
     StageClock clock_;
     ConvergenceLog log_;
     double impactLoss_ = 0, resistanceLoss_ = 0;

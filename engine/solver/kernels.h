@@ -29,4 +29,7 @@ const Kernels& kernelsFor(InstructionSet set);
 /// For the widest instruction set of this processor.
 const Kernels& bestKernels();
 
+/// Sets the arrays' velocities to what their impulses do.
+void applyFirstGuess(const Kernels& kernels, const sweep::Arrays& arrays);
+
 }  // namespace jostle

@@ -57,13 +57,8 @@ template <Friction Law>
 }
 
 void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, float innerLimit) {
-    switch (arrays.friction) {
-        case Friction::None: solveWith<Friction::None>(arrays, firstBatch, endBatch, innerSteps, innerLimit); break;
-        case Friction::Cone: solveWith<Friction::Cone>(arrays, firstBatch, endBatch, innerSteps, innerLimit); break;
-        case Friction::TwoAxis:
-            solveWith<Friction::TwoAxis>(arrays, firstBatch, endBatch, innerSteps, innerLimit);
-            break;
-    }
+    forLaw(arrays.friction,
+           [&]<Friction Law> { solveWith<Law>(arrays, firstBatch, endBatch, innerSteps, innerLimit); });
 }
 
 [[gnu::flatten]] void sumLanes(const Arrays& arrays, int run, Change* sums) {
@@ -81,6 +76,8 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
     for (int lane = 0; lane < arrays.batches[batch].clusterCount; lane += Access::kWidth) {
         if (arrays.friction == Friction::TwoAxis) {
             reviewClusters<Friction::TwoAxis>(Access{lane}, arrays, batch, leastSlip, out);
+        } else if (arrays.friction == Friction::Polygon) {
+            reviewClusters<Friction::Polygon>(Access{lane}, arrays, batch, leastSlip, out);
         } else {
             reviewClusters<Friction::Cone>(Access{lane}, arrays, batch, leastSlip, out);
         }

@@ -116,10 +116,11 @@ struct ContactWriter {
 
 /// Its slip is in the world frame.
 Review<float> reviewLink(const Arrays& arrays, const Link& link, const Vec3f& impulse, float leastSlip) {
-    const auto judge = arrays.friction == Friction::TwoAxis ? reviewContact<Friction::TwoAxis, float>
-                                                            : reviewContact<Friction::Cone, float>;
-    Review<float> review =
-        judge(impulse, linkSpeeds(arrays, link), link.response, link.friction, leastSlipSquared(leastSlip, link.bias));
+    Review<float> review{};
+    forLaw(arrays.friction, [&]<Friction Law> {
+        review = reviewContact<Law>(impulse, linkSpeeds(arrays, link), link.response, link.friction, arrays.polygon,
+                                    leastSlipSquared(leastSlip, link.bias));
+    });
     review.slip = link.arcFrame * review.slip;
     return review;
 }
@@ -221,7 +222,8 @@ Vec3f PackedGroup::packLink(const SolveContext& context, const Layout& layout, c
 }
 
 void PackedGroup::pack(const SolveContext& context, const Layout& layout, const Pass& pass) {
-    arrays_.friction = pass.friction;
+    arrays_.friction = pass.approximation.value_or(pass.friction);
+    arrays_.polygon = pass.polygon;
     if (!batches_.empty()) packScales(context, layout);
     forEach(sizeOf(batches_), kBatchesPerTask, [&](int batch) { packBatch(context, layout, pass, batch); });
 
@@ -247,11 +249,7 @@ std::span<const float> PackedGroup::sweepOn(SweepDevice& device, const Settings&
 
 /// On the cluster's other body, in the world frame.
 inline Vec3f PackedGroup::impulseAt(int slot, int lane) const {
-    const ScalarLanes access{lane};
-    const Row<Lanes>* rows = slots_[slot].rows;
-    const Matrix3<float> frame{
-        {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
-    return frame * loadRows<3>(access, arrays_.slotImpulses(slot));
+    return inWorld(slot, lane, loadRows<3>(ScalarLanes{lane}, arrays_.slotImpulses(slot)));
 }
 
 Vec3f PackedGroup::linkImpulseAt(int place) const {

@@ -47,6 +47,15 @@ public:
     /// and spinning resistance took [J].
     [[nodiscard]] double bookLinks(const SolveContext& context, const Layout& layout, double h, double share) const;
 
+    /// From the axes of a cluster's contact.
+    [[nodiscard]] Vec3f inWorld(int slot, int lane, const Vec3f& impulse) const {
+        const sweep::ScalarLanes access{lane};
+        const sweep::Row<sweep::Lanes>* rows = slots_[slot].rows;
+        const Matrix3<float> frame{
+            {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
+        return frame * impulse;
+    }
+
     /// By its place in the layout's list.
     [[nodiscard]] const RigidLink& rigidLink(int index) const { return rigidLinks_[index]; }
 

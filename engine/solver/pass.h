@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/solver/bounce_threshold.h"
 #include "engine/solver/sweep/packed.h"
@@ -40,6 +41,10 @@ struct Pass {
     double jointShare = 0;  ///< Of a joint's error, to be undone in this pass.
     BounceThreshold bounce{};
     float leastSlip = 0;  ///< The speed from which a contact is reported to slip [m/s].
+
+    /// What the sweeps use in place of the round cone. The rows are still made for the cone, which Newton needs.
+    std::optional<sweep::Friction> approximation{};
+    sweep::Polygon polygon{};
 
     [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
 };

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/base/parallel.h"
+#include "engine/learn/online_prior.h"
 #include "engine/solver/group_solver.h"
 #include "engine/solver/trees/tree_loads.h"
 
@@ -36,6 +37,11 @@ double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, c
     return response > 0 ? 1 / response : 0;
 }
 
+const PriorWeights* priorFor(const Params& params, const SolveOptions& options) {
+    if (params.solver != SolverKind::Optimizer || params.prior == PriorMode::Off) return nullptr;
+    return params.prior == PriorMode::On && options.prior != nullptr ? options.prior : &kAnalyticPrior;
+}
+
 }  // namespace
 
 class Solver::Work {
@@ -52,13 +58,15 @@ public:
 
         arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
         clock.lap(Stage::Clustering);
-        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_}); });
+        const GroupTask task{context, params, device, efforts_, priorFor(params, options)};
+        forEach(groupCount_, 1, [&](int group) { groups_[group].advance(task); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
         bookTreeLoads(context, wrenches_);
         if (options.details != nullptr) gatherDetails(problem, *options.details);
-        const SolveReport report = gatherReport(clock);
+        SolveReport report = gatherReport(clock);
+        if (task.prior != nullptr) report.prior = gatherGuesses(*task.prior, options);
 
         updateContacts(problem, context, options);
         if (!optimizer || params.projectionSweeps == 0) return report;
@@ -68,7 +76,7 @@ public:
             });
             arrange(problem, params, memory, !options.collideAgain);
             clock.lap(Stage::Clustering);
-            forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
+            forEach(groupCount_, 1, [&](int group) { groups_[group].project(task); });
             forEach(islands_.count(), 2048,
                     [&](int island) { efforts_[island].rememberWork(islands_.nodesOf(island), memory); });
             clock.lap(Stage::Projection);
@@ -194,6 +202,7 @@ private:
     void gatherDetails(const Problem& problem, SolveDetails& out) {
         out.islandOf.assign(problem.nodeCount(), -1);
         out.islands.clear();
+        out.guesses.clear();
         int curves = 0;
         for (GroupSolver& group : std::span(groups_).first(groupCount_)) {
             for (int member = 0; member < sizeOf(group.members); ++member) {
@@ -204,6 +213,32 @@ private:
             }
         }
         out.curves.resize(curves);
+    }
+
+    /// Takes every so many of the groups' results, in their fixed order.
+    [[nodiscard]] PriorReport gatherGuesses(const PriorWeights& weights, const SolveOptions& options) const {
+        PriorReport report;
+        int results = 0;
+        for (const GroupSolver& group : std::span(groups_).first(groupCount_)) {
+            report.guesses += group.prior().guesses();
+            report.kept += group.prior().kept();
+            report.sweepsSaved += group.prior().guesses() * group.prior().sweepsSaved();
+            results += sizeOf(group.prior().results());
+        }
+        report.sweepsSaved /= std::max(report.guesses, 1);
+
+        const int stride = chunkCount(results, OnlinePrior::kLessonsPerStep);
+        int seen = 0;
+        for (const GroupSolver& group : std::span(groups_).first(groupCount_)) {
+            for (const auto& [record, lesson] : group.prior().results()) {
+                if (seen++ % stride != 0) continue;
+                report.error += square(lesson.predictedBy(weights) - lesson.solved);
+                report.plainError += square<double>(lesson.solved);
+                if (options.details != nullptr) options.details->guesses.push_back(record);
+                if (options.lessons != nullptr) options.lessons->push_back(lesson);
+            }
+        }
+        return report;
     }
 
     SolveReport gatherReport(StageClock& clock) const {

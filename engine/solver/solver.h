@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "engine/base/stage_clock.h"
 #include "engine/model/params.h"
@@ -26,6 +27,10 @@ struct SolveOptions {
     bool continues = false;
 
     SolveDetails* details = nullptr;  ///< Out, by node; may be null.
+
+    /// The optimizer's first guess for new contacts, while Params::prior asks for it; null is the analytic one.
+    const PriorWeights* prior = nullptr;
+    std::vector<Lesson>* lessons = nullptr;  ///< Gains those of SolveDetails::guesses; may be null.
 };
 
 /// The entry to both solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in

@@ -58,9 +58,8 @@ public:
 void noteParams(const Params& a, const Params& b, DifferenceList& list) {
     list.note("solver", name(a.solver), name(b.solver));
     for (const ParamInfo& param : paramTable()) {
-        const auto word = [&](const Params& params) { return std::string_view(param.get(params) != 0 ? "on" : "off"); };
-        if (std::holds_alternative<bool Params::*>(param.field)) {
-            list.note(param.key, word(a), word(b));
+        if (param.isWord()) {
+            list.note(param.key, param.wordFor(param.get(a)), param.wordFor(param.get(b)));
         } else {
             list.note(param.key, param.get(a), param.get(b), param.unit);
         }

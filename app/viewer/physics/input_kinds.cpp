@@ -48,6 +48,7 @@ std::string_view deedOf(const Input& input) {
     if (isEdit<RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial>(input)) return "edited a body";
     if (isEdit<SetJointDrive, SetSpheres>(input)) return "changed a joint";
     if (isEdit<SetArm, SetGripForce>(input)) return "commanded the arm";
+    if (isEdit<SetPrior, ResetLearning>(input)) return "changed what was learned";
     return isEdit<SetCrowd>(input) ? "changed the crowd" : "changed the world";
 }
 

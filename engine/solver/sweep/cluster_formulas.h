@@ -90,7 +90,7 @@ JOSTLE_INLINE void solveClusters(const Access& access, const Arrays& arrays, int
             const Vector3<T> impulse = loadRows<rows>(access, arrays.slotImpulses(s));
             const Response<T> response = loadResponse<rows>(access, slot.response);
             Vector3<T> step = contactStep<Law>(impulse, contactSpeeds<rows>(access, slot, pair), response,
-                                               rows == 1 ? T(0) : access.load(slot.friction));
+                                               rows == 1 ? T(0) : access.load(slot.friction), arrays.polygon);
             if (inner > 0) step = active * step;
             storeRows<rows>(access, arrays.slotImpulses(s), impulse + step);
             applyImpulse<rows>(access, slot, step, pair);

@@ -35,13 +35,9 @@ private:
 };
 
 void solveLinks(const Arrays& arrays, int begin, int end) {
-    for (int link = begin; link < end; ++link) {
-        switch (arrays.friction) {
-            case Friction::None: solveLink<Friction::None>(arrays, link); break;
-            case Friction::Cone: solveLink<Friction::Cone>(arrays, link); break;
-            case Friction::TwoAxis: solveLink<Friction::TwoAxis>(arrays, link); break;
-        }
-    }
+    forLaw(arrays.friction, [&]<Friction Law> {
+        for (int link = begin; link < end; ++link) solveLink<Law>(arrays, link);
+    });
 }
 
 /// Colours run in turn. Within one, the clusters run in parallel and then the links do.
@@ -65,7 +61,8 @@ public:
         Scratch& scratch = threadScratch;
         scratch.sums.resize(runCount(arrays));
 
-        warmStart(arrays);
+        if (!settings.started) applyFirstGuess(kernels_, arrays);
+        std::fill_n(arrays.changes, arrays.changeCount(), Change{});
         if (settings.accelerate) {
             scratch.impulses.begin(std::span(reinterpret_cast<float*>(arrays.impulses), arrays.impulseFloats()));
             scratch.velocities.begin(std::span(reinterpret_cast<float*>(arrays.velocities), arrays.velocityFloats()));
@@ -93,20 +90,19 @@ private:
         std::vector<Change> sums;
     };
 
-    void warmStart(const Arrays& arrays) const {
-        std::fill_n(arrays.velocities, arrays.segmentCount, Segment{});
-        std::fill_n(arrays.changes, arrays.changeCount(), Change{});
-        forColors(
-            arrays, [&](int begin, int end) { kernels_.warmStart(arrays, begin, end); },
-            [&](int begin, int end) {
-                for (int link = begin; link < end; ++link) warmStartLink(arrays, link);
-            });
-    }
-
     const Kernels& kernels_;
 };
 
 }  // namespace
+
+void applyFirstGuess(const Kernels& kernels, const Arrays& arrays) {
+    std::fill_n(arrays.velocities, arrays.segmentCount, Segment{});
+    forColors(
+        arrays, [&](int begin, int end) { kernels.warmStart(arrays, begin, end); },
+        [&](int begin, int end) {
+            for (int link = begin; link < end; ++link) warmStartLink(arrays, link);
+        });
+}
 
 std::shared_ptr<SweepDevice> makeCpuDevice(InstructionSet set) { return std::make_shared<CpuDevice>(kernelsFor(set)); }
 

@@ -93,7 +93,7 @@ JOSTLE_INLINE void solveLink(const Arrays& arrays, int index) {
     const Vec3f speed = linkSpeeds(arrays, link);
     const Vec3f impulse = loadRows<3>(access, arrays.linkImpulses(index));
     const bool cone = link.kind == LinkKind::Cone;
-    const Vec3f step = cone ? contactStep<Law>(impulse, speed, link.response, link.friction)
+    const Vec3f step = cone ? contactStep<Law>(impulse, speed, link.response, link.friction, arrays.polygon)
                             : rowsStep(link, impulse, speed + scaled(link.compliance, impulse));
     storeRows<3>(access, arrays.linkImpulses(index), impulse + step);
     applyLinkImpulse(arrays, link, step);

@@ -122,6 +122,24 @@ enum class Friction : std::uint8_t {
     None,     ///< Contacts have their normal row only.
     Cone,     ///< Coulomb's round cone.
     TwoAxis,  ///< Each tangent bounded by itself, as game engines do.
+    Polygon,  ///< A mix of a few fixed directions.
+};
+
+/// Calls action<Law>(), on the host.
+template <class Action>
+void forLaw(Friction friction, const Action& action) {
+    switch (friction) {
+        case Friction::None: action.template operator()<Friction::None>(); break;
+        case Friction::Cone: action.template operator()<Friction::Cone>(); break;
+        case Friction::TwoAxis: action.template operator()<Friction::TwoAxis>(); break;
+        case Friction::Polygon: action.template operator()<Friction::Polygon>(); break;
+    }
+}
+
+/// A regular polygon in the unit circle, with a corner on the first tangent.
+struct Polygon {
+    int corners = 0;
+    float apothem = 1, halfSide = 0;  ///< The cosine and the sine of pi over `corners`.
 };
 
 JOSTLE_INLINE int rowsPerContact(Friction friction) { return friction == Friction::None ? 1 : 3; }
@@ -148,6 +166,8 @@ struct Arrays {
     Change* changes = nullptr;      ///< Out: the last sweep's. One for each batch, then one for every 16 links.
     float* meanErrors = nullptr;    ///< Out: each sweep's mean squared error. It has room for Settings::sweeps.
 
+    Polygon polygon{};
+
     [[nodiscard]] JOSTLE_INLINE int linkBundles() const { return (linkCount + kLanes - 1) / kLanes; }
     [[nodiscard]] JOSTLE_INLINE int impulseCount() const {
         return slotCount * rowsPerContact(friction) + 3 * linkBundles();
@@ -171,6 +191,7 @@ struct Settings {
     int innerSteps = 1;
     float tolerance = 0;  ///< On the root mean square of the wrong speeds. Negative never stops early.
     bool accelerate = false;
+    bool started = false;  ///< The velocities already hold the effect of the first guess.
 };
 
 }  // namespace jostle::sweep

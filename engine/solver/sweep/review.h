@@ -19,7 +19,7 @@ struct Review {
 /// which it slips.
 template <Friction Law, class T>
 JOSTLE_INLINE Review<T> reviewContact(const Vector3<T>& impulse, const Vector3<T>& speed, const Response<T>& response,
-                                      const T& friction, const T& leastSlip2) {
+                                      const T& friction, const Polygon& polygon, const T& leastSlip2) {
     using std::sqrt;
     constexpr float kAtLimit = 0.99F;
 
@@ -27,13 +27,13 @@ JOSTLE_INLINE Review<T> reviewContact(const Vector3<T>& impulse, const Vector3<T
     // impulse that changes a speed by less than this share of it counts as none.
     constexpr float kTraceShare = 1e-3F;
 
-    const Vector3<T> wrong = wrongSpeeds(contactStep<Law>(impulse, speed, response, friction), response);
+    const Vector3<T> wrong = wrongSpeeds(contactStep<Law>(impulse, speed, response, friction, polygon), response);
     const T slip2 = square(speed.y) + square(speed.z), wrongSlip2 = square(wrong.y) + square(wrong.z);
     const T used2 =
         Law == Friction::TwoAxis ? larger(square(impulse.y), square(impulse.z)) : square(impulse.y) + square(impulse.z);
 
     // At the limit, the slip is still an error if one more step would take half of it away.
-    const T excusable = select(used2 >= square(T(kAtLimit) * friction * impulse.x), T(0.5F), T(kTraceShare));
+    const T excusable = select(used2 >= square(T(kAtLimit * polygon.apothem) * friction * impulse.x), T(0.5F), T(kTraceShare));
     const T slipping = select(wrongSlip2 <= square(excusable) * slip2, T(kSlip), T(kUnconverged));
     const auto loaded = response.normal * impulse.x > larger(T(kTraceShare) * speed.x, T(0));
     return {{T(0), speed.y, speed.z},
@@ -64,7 +64,7 @@ JOSTLE_INLINE void reviewClusters(const Access& access, const Arrays& arrays, in
         const Vector3<T> bias{access.load(rows[0].bias), access.load(rows[1].bias), access.load(rows[2].bias)};
         const Review<T> review = reviewContact<Law>(
             loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k)), contactSpeeds<3>(access, slot, pair),
-            loadResponse<3>(access, slot.response), access.load(slot.friction), leastSlipSquared(leastSlip, bias));
+            loadResponse<3>(access, slot.response), access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
         store(access, out[k].slip,
               review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction));
         access.store(out[k].residual, review.residual);

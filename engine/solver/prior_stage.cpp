@@ -1,0 +1,104 @@
+#include "engine/solver/prior_stage.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/base/parallel.h"
+#include "engine/learn/online_prior.h"
+#include "engine/solver/kernels.h"
+
+namespace jostle {
+namespace {
+
+/// A contact that closes more slowly than this [m/s] is left to the sweeps, and so is all of a scene at rest.
+constexpr float kLeastSpeed = 0.02F;
+
+/// A lesson counts by its relative error, but less if its impulses answer to speeds below this [m/s].
+constexpr float kTellingSpeed = 0.3F;
+
+/// A solved impulse is trusted if its island's residual is under this share of the speed that it stopped.
+constexpr double kTrustedShare = 0.1;
+
+Lesson lessonOf(const NewContact& contact, float solved, float scale) {
+    const float speed = std::max(contact.closing, solved * contact.response);
+    const float factor = contact.response / std::sqrt(square(speed) + square(scale * kTellingSpeed));
+    Lesson lesson{{}, factor * solved};
+    std::ranges::transform(contact.features, lesson.features.begin(), [&](float feature) { return factor * feature; });
+    return lesson;
+}
+
+/// The place in the problem's list of a cluster's k-th contact.
+int contactOf(const Layout& layout, const Layout::Cluster& cluster, int k) {
+    const ContactRun* run = &layout.runs[cluster.firstRun];
+    for (; k >= run->count; ++run) k -= run->count;
+    return run->first + k;
+}
+
+/// Between two sweeps, the error is taken to fall at a steady rate.
+double sweepsToReach(std::span<const float> errors, float level) {
+    const auto sweep = std::ranges::find_if(errors, [&](float error) { return error <= level; }) - errors.begin();
+    if (sweep == 0 || sweep == std::ssize(errors) || errors[sweep] <= 0) return static_cast<double>(sweep);
+    return static_cast<double>(sweep) - std::log(level / errors[sweep]) / std::log(errors[sweep - 1] / errors[sweep]);
+}
+
+}  // namespace
+
+double sweepsSavedBy(std::span<const float> plain, std::span<const float> guided) {
+    const float level = std::max(std::ranges::min(plain), std::ranges::min(guided));
+    return sweepsToReach(plain, level) - sweepsToReach(guided, level);
+}
+
+void PriorStage::begin() {
+    guesses_ = kept_ = 0;
+    sweepsSaved_ = 0;
+    results_.clear();
+    plainErrors_.clear();
+}
+
+bool PriorStage::findNewContacts(const PackedGroup& packed, double scale) {
+    scale_ = static_cast<float>(scale);
+    return contacts_.find(packed.arrays(), scale_ * kLeastSpeed);
+}
+
+void PriorStage::sweepWithout(PackedGroup& packed, SweepDevice& device, const sweep::Settings& settings) {
+    const std::span impulses(packed.arrays().impulses, packed.arrays().impulseCount());
+    plainImpulses_.assign(impulses.begin(), impulses.end());
+    const std::span<const float> errors = packed.sweepOn(device, settings);
+    plainErrors_.assign(errors.begin(), errors.end());
+    std::ranges::copy(plainImpulses_, impulses.begin());
+}
+
+void PriorStage::guess(const PackedGroup& packed, const PriorWeights& weights, const Vec3& gravityGain) {
+    applyFirstGuess(bestKernels(), packed.arrays());
+    contacts_.guess(packed.arrays(), weights, cast<float>(gravityGain));
+    guesses_ = sizeOf(contacts_.list());
+    kept_ = static_cast<int>(std::ranges::count(contacts_.list(), true, &NewContact::kept));
+}
+
+void PriorStage::noteSweeps(std::span<const float> errors) {
+    if (!plainErrors_.empty()) sweepsSaved_ = sweepsSavedBy(plainErrors_, errors);
+}
+
+void PriorStage::review(const Problem& problem, const Layout& layout, const PackedGroup& packed,
+                        std::span<const IslandEffort> efforts, std::span<const int> members, double h) {
+    const sweep::Arrays& arrays = packed.arrays();
+    const int stride = chunkCount(guesses_, OnlinePrior::kLessonsPerStep);
+    for (int i = 0; i < guesses_; ++i) {
+        const NewContact& contact = contacts_.list()[i];
+        const int index = layout.laneClusters[contact.batch * sweep::kLanes + contact.lane];
+        const Layout::Cluster& cluster = layout.clusters[index];
+        if (contact.kept && !problem.outcomes.empty()) {
+            const int place = contactOf(layout, cluster, contact.slot - arrays.batches[contact.batch].firstSlot);
+            const auto perH = static_cast<float>((problem.contacts[place].a == cluster.hub ? 1 : -1) / h);
+            problem.outcomes[place].predicted = perH * packed.inWorld(contact.slot, contact.lane, contact.guess);
+        }
+        if (i % stride != 0) continue;
+        const auto next = std::ranges::upper_bound(layout.starts, index, {}, &Layout::IslandStart::cluster);
+        const double residual = efforts[members[next - layout.starts.begin() - 1]].residual;
+        const float solved = arrays.slotImpulses(contact.slot)->lane[contact.lane];
+        if (!(residual < kTrustedShare * contact.closing) || !std::isfinite(solved)) continue;
+        results_.push_back({{contact.guess.x, solved, contact.kept}, lessonOf(contact, solved, scale_)});
+    }
+}
+
+}  // namespace jostle
