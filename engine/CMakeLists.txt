@@ -33,6 +33,7 @@ add_library(jostle_physics STATIC
   control/resistance.cpp
   control/sleep_watch.cpp
   control/waking.cpp
+  learn/bounces.cpp
   learn/online_prior.cpp
   model/composite.cpp
   model/convex_hull.cpp
@@ -109,5 +110,7 @@ add_subdirectory(arm)
 add_subdirectory(crowd)
 add_subdirectory(io)
 add_subdirectory(diagnosis)
+add_subdirectory(impact)
+add_subdirectory(learn)
 add_subdirectory(metrics)
 add_subdirectory(recording)

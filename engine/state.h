@@ -9,6 +9,7 @@
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
 #include "engine/learn/online_prior.h"
+#include "engine/learn/bounce_memory.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 
@@ -59,6 +60,7 @@ struct State {
     std::vector<ArmState> arms;
     CrowdState crowd;
     OnlinePrior prior;
+    std::vector<BounceMemory> bounces;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
         return epochTime + static_cast<double>(step - epochStep) * dt;

@@ -80,6 +80,7 @@ void Observer::takeState(const Simulation& simulation) {
     for (int arm = 0; arm < std::ssize(frame_.arms); ++arm) frame_.arms[arm] = simulation.arm(arm);
     frame_.crowd = simulation.crowd();
     frame_.prior = simulation.priorWeights();
+    assign(frame_.bounces, simulation.bounces());
 }
 
 }  // namespace jostle

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/learn/trained_model.h"
 #include "engine/math/scalar.h"
+#include "engine/model/model.h"
 
 namespace jostle {
 namespace {
@@ -22,6 +24,8 @@ constexpr double kWrongShare = 0.7;
 constexpr double kLeastEvidence = 2;
 
 }  // namespace
+
+const PriorWeights& trainedPriorOf(const Model& model) { return model.trained ? model.trained->prior : kAnalyticPrior; }
 
 void RecursiveFit::reopen(double variance) {
     covariance = {};

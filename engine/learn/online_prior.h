@@ -6,6 +6,11 @@
 
 namespace jostle {
 
+struct Model;
+
+/// The analytic guess for a model that has no trained one.
+const PriorWeights& trainedPriorOf(const Model& model);
+
 /// Least squares, one lesson at a time. With no forgetting it equals the Bayesian regression on the same lessons.
 struct RecursiveFit {
     PriorWeights weights{};

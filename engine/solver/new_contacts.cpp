@@ -9,20 +9,7 @@ namespace jostle {
 namespace {
 
 using namespace sweep;
-
-enum Feature : std::uint8_t {
-    kAlone,
-    kShared,
-    kRemainder,
-    kLeftover,
-    kHeld,
-    kWeight,
-    kOffCentre,
-    kFrictionLever,
-    kFriction,
-    kLikeness,
-    kSupported,
-};
+using namespace feature;
 
 Ends<float> endsOf(const Arrays& arrays, const NewContact& contact) {
     return {arrays.velocities[contact.hub].value, arrays.velocities[contact.other].value,
@@ -155,15 +142,15 @@ void NewContacts::describe(const Arrays& arrays, NewContact& contact, const Vec3
 }
 
 /// Segment 0 has a row of zeros, so it stays at rest.
-void NewContacts::applyAll(int feature) {
+void NewContacts::applyAll(int impulses) {
     for (const NewContact& contact : list_) changes_[contact.hub] = changes_[contact.other] = {};
     const auto add = [](Six<float>& change, float impulse, const Six<float>& row) {
         change.linear += impulse * row.linear;
         change.angular += impulse * row.angular;
     };
     for (const NewContact& contact : list_) {
-        add(changes_[contact.hub], contact.features[feature], contact.onHub);
-        add(changes_[contact.other], contact.features[feature], contact.onOther);
+        add(changes_[contact.hub], contact.features[impulses], contact.onHub);
+        add(changes_[contact.other], contact.features[impulses], contact.onOther);
     }
 }
 

@@ -39,7 +39,7 @@ private:
     static void describe(const sweep::Arrays& arrays, NewContact& contact, const Vec3f& gravityGain);
 
     /// Applies one feature of every contact as its impulse, to bodies at rest.
-    void applyAll(int feature);
+    void applyAll(int impulses);
 
     /// The speed at which that opens a contact [m/s].
     [[nodiscard]] float openingOf(const NewContact& contact) const;

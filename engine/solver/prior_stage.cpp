@@ -13,19 +13,8 @@ namespace {
 /// A contact that closes more slowly than this [m/s] is left to the sweeps, and so is all of a scene at rest.
 constexpr float kLeastSpeed = 0.02F;
 
-/// A lesson counts by its relative error, but less if its impulses answer to speeds below this [m/s].
-constexpr float kTellingSpeed = 0.3F;
-
 /// A solved impulse is trusted if its island's residual is under this share of the speed that it stopped.
 constexpr double kTrustedShare = 0.1;
-
-Lesson lessonOf(const NewContact& contact, float solved, float scale) {
-    const float speed = std::max(contact.closing, solved * contact.response);
-    const float factor = contact.response / std::sqrt(square(speed) + square(scale * kTellingSpeed));
-    Lesson lesson{{}, factor * solved};
-    std::ranges::transform(contact.features, lesson.features.begin(), [&](float feature) { return factor * feature; });
-    return lesson;
-}
 
 /// The place in the problem's list of a cluster's k-th contact.
 int contactOf(const Layout& layout, const Layout::Cluster& cluster, int k) {
@@ -97,7 +86,7 @@ void PriorStage::review(const Problem& problem, const Layout& layout, const Pack
         const double residual = efforts[members[next - layout.starts.begin() - 1]].residual;
         const float solved = arrays.slotImpulses(contact.slot)->lane[contact.lane];
         if (!(residual < kTrustedShare * contact.closing) || !std::isfinite(solved)) continue;
-        results_.push_back({{contact.guess.x, solved, contact.kept}, lessonOf(contact, solved, scale_)});
+        results_.push_back({{contact.guess.x, solved, contact.kept}, Lesson::of(contact.features, solved, contact.response, scale_)});
     }
 }
 
