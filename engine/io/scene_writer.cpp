@@ -20,7 +20,7 @@ struct Written {
 Written compose(const std::string& path, const Scene& scene) {
     Draft draft(path, scene);
     for (const auto step : {writeOwnMaterials, writeBodies, updateJoints, listRobots, listCrowd, writeReferences,
-                            adjustSettings, addJoints, adjustRobots, adjustCrowd, addPairs}) {
+                            writeSettings, addJoints, adjustRobots, adjustCrowd, addPairs}) {
         step(draft);
     }
     draft.loaded();

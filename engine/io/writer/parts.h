@@ -18,13 +18,13 @@ void updateJoints(Draft& draft);
 void listRobots(Draft& draft);
 void listCrowd(Draft& draft);
 void writeReferences(Draft& draft);
+void writeSettings(Draft& draft);
 
 // These add what a reading of the draft shows to be missing.
 void addJoints(Draft& draft);
 void adjustRobots(Draft& draft);
 void adjustCrowd(Draft& draft);
 void addPairs(Draft& draft);
-void adjustSettings(Draft& draft);
 
 /// The model that starts as the frame ends.
 Model modelAt(const FrameRecord& frame, std::vector<std::string>& warnings);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/base/parallel.h"
+#include "engine/io/scene_reader.h"
 #include "engine/io/writer/parts.h"
 #include "engine/model/robot.h"
 
@@ -34,6 +35,16 @@ Json describeParams(const Params& params) {
         json.put(info.key, isSwitch ? Json::boolean(value != 0) : Json::number(value));
     }
     return json;
+}
+
+/// A reading without the bodies, which could take seconds.
+Scene settingsIn(const Json& root) {
+    Json part = Json::object();
+    part.put("bodies", Json::array());
+    for (const std::string_view key : {"description", "gravity", "dt", "duration", "camera", "params"}) {
+        if (const Json* value = root.find(key)) part.put(key, *value);
+    }
+    return readSceneJson("the scene", part.print());
 }
 
 Json describeExpectation(const Draft& draft, const Expectation& expectation) {
@@ -127,8 +138,9 @@ void addPairs(Draft& draft) {
     }
 }
 
-void adjustSettings(Draft& draft) {
-    const Scene &scene = draft.scene, &read = draft.loaded();
+void writeSettings(Draft& draft) {
+    const Scene& scene = draft.scene;
+    const Scene read = settingsIn(draft.root);
     if (scene.description != read.description) draft.put("description", Json::string(scene.description));
     if (scene.model.gravity != read.model.gravity) draft.put("gravity", toJson(scene.model.gravity));
     if (scene.model.dt != read.model.dt) draft.put("dt", Json::number(scene.model.dt));
