@@ -1,3 +1,4 @@
+find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
@@ -6,6 +7,9 @@ target_link_libraries(judge PRIVATE jostle_options nlohmann_json::nlohmann_json)
 
 add_executable(sweep_speed sweep_speed.cpp)
 target_link_libraries(sweep_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)
+
+add_executable(ablation ablation.cpp)
+target_link_libraries(ablation PRIVATE jostle_engine fmt::fmt TBB::tbb)
 
 if(JOSTLE_VIEWER)
   add_executable(history_speed history_speed.cpp)

@@ -99,7 +99,7 @@ public:
     /// What the last step had to teach the prior.
     [[nodiscard]] std::span<const Lesson> lessons() const;
 
-    /// Of the bits of the poses and velocities, and of what has been learned.
+    /// Of the bits of the poses and velocities, and of what restitution has learned.
     [[nodiscard]] std::uint64_t stateHash() const;
 
 private:

@@ -8,8 +8,8 @@
 
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
-#include "engine/learn/online_prior.h"
 #include "engine/learn/bounce_memory.h"
+#include "engine/learn/online_prior.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 

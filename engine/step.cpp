@@ -64,7 +64,8 @@ struct Stepper {
             problem.contacts = state.contacts;
             problem.resistances = state.resistances;
         };
-        const SolveOptions options{device, collideAgain, std::exchange(work.continues, false), &work.last.solve, &state.prior.weights(), &work.last.lessons};
+        const SolveOptions options{device,           collideAgain,           std::exchange(work.continues, false),
+                                   &work.last.solve, &state.prior.weights(), &work.last.lessons};
         work.last.lessons.clear();
         work.last.outcomes.assign(state.contacts.size(), {});
         report.solve = work.solver.solve(withBounceLaws(problem()), params, state.memory, options, clock);

@@ -198,7 +198,8 @@ private:
         arrays.links = links_.upload(host.links, host.linkCount);
         arrays.terms = terms_.upload(host.terms, host.termCount);
         arrays.impulses = impulses_.upload(host.impulses, host.impulseCount());
-        arrays.velocities = started ? velocities_.upload(host.velocities, host.segmentCount) : velocities_.zeros<sweep::Segment>(host.segmentCount);
+        arrays.velocities = started ? velocities_.upload(host.velocities, host.segmentCount)
+                                    : velocities_.zeros<sweep::Segment>(host.segmentCount);
         arrays.changes = changes_.zeros<sweep::Change>(host.changeCount());
         return arrays;
     }

@@ -109,14 +109,16 @@ public:
     }
 
     void operator()(const SetPrior& edit) {
-        require(std::ranges::all_of(edit.weights, [](double weight) { return std::abs(weight) <= kLargestPriorWeight; }),
-                "the prior's weights must be finite, and at most a million");
+        require(
+            std::ranges::all_of(edit.weights, [](double weight) { return std::abs(weight) <= kLargestPriorWeight; }),
+            "the prior's weights must be finite, and at most a million");
         state_.prior.setWeights(edit.weights);
     }
 
     void operator()(const ResetLearning& /*edit*/) {
- state_.prior = OnlinePrior(trainedPriorOf(*model_));
- state_.bounces.clear(); }
+        state_.prior = OnlinePrior(trainedPriorOf(*model_));
+        state_.bounces.clear();
+    }
 
 private:
     /// Others may hold the present version, and `change` may throw.

@@ -75,8 +75,9 @@ void setParam(Params& params, std::string_view key, std::string_view value) {
         throw InputError(fmt::format("there is no parameter {}.{} `jostle --help` lists them all.", inQuotes(key),
                                      didYouMean(key, paramKeys())));
     }
-    const std::optional<double> number =
-        !info->choices.empty() ? parseChoice(value, info->choices) : isSwitch(*info) ? parseSwitch(value) : parseSetting(value, info->min, info->max, isWhole(*info));
+    const std::optional<double> number = !info->choices.empty() ? parseChoice(value, info->choices)
+                                         : isSwitch(*info) ? parseSwitch(value)
+                                                           : parseSetting(value, info->min, info->max, isWhole(*info));
     if (!number) {
         const std::string_view kind = info->isWord() ? "" : isWhole(*info) ? "a whole number from " : "a number from ";
         throw InputError(

@@ -14,7 +14,8 @@ struct Arrangement {
     double sideways;  ///< Their greatest speed along x and y [m/s].
 };
 
-constexpr std::array<Arrangement, kClusterSceneKinds.size()> kArrangements{{{4, 7, 0.42, 1}, {7, 3, 0.5, 2}, {10, 1, 0.6, 3}}};
+constexpr std::array<Arrangement, kClusterSceneKinds.size()> kArrangements{
+    {{4, 7, 0.42, 1}, {7, 3, 0.5, 2}, {10, 1, 0.6, 3}}};
 
 void addBin(Model& model, double half) {
     constexpr double kThickness = 0.2, kHeight = 6;
@@ -37,7 +38,9 @@ Model clusterScene(std::uint32_t seed, int index) {
     std::seed_seq seeds{seed, static_cast<std::uint32_t>(index)};
     std::mt19937 random(seeds);
     // The standard's distributions differ from one library to the next.
-    const auto between = [&](double low, double high) { return low + (high - low) * static_cast<double>(random()) / 0x1p32; };
+    const auto between = [&](double low, double high) {
+        return low + (high - low) * static_cast<double>(random()) / 0x1p32;
+    };
     const auto [side, layers, cell, sideways] = kArrangements.at(index % kArrangements.size());
     constexpr int kShapes = 3;
     const int shapes = index % (kShapes + 1);  // The last is a mix.
@@ -53,7 +56,8 @@ Model clusterScene(std::uint32_t seed, int index) {
                        shapeOf(kind, between(0.7, 1)),
                        1 + (massRatio - 1) * square(between(0, 1)),
                        0,
-                       {{place(i), place(i / side), 0.3 + layer * cell}, fromRotationVector({between(-2, 2), between(-2, 2), between(-2, 2)})},
+                       {{place(i), place(i / side), 0.3 + layer * cell},
+                        fromRotationVector({between(-2, 2), between(-2, 2), between(-2, 2)})},
                        {{between(-sideways, sideways), between(-sideways, sideways), between(-3, 0)}, {}},
                        {}});
     }

@@ -120,12 +120,8 @@ void checkFormat(const JsonField& root) {
 }  // namespace
 
 std::string writeModel(const TrainedModel& model) {
-    const Json root{{"format", kFormat},
-                    {"version", kModelVersion},
-                    {"seed", model.seed},
-                    {"cases", model.cases},
-                    {"prior", toJson(model.prior)},
-                    {"restitution", toJson(model.restitution)}};
+    const Json root{{"format", kFormat},    {"version", kModelVersion},     {"seed", model.seed},
+                    {"cases", model.cases}, {"prior", toJson(model.prior)}, {"restitution", toJson(model.restitution)}};
     return layOut(root, "") + "\n";
 }
 

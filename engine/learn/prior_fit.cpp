@@ -22,7 +22,9 @@ void LessonSums::add(const Lesson& lesson) {
     ++sums_.back();
 }
 
-void LessonSums::add(const LessonSums& other) { std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus()); }
+void LessonSums::add(const LessonSums& other) {
+    std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus());
+}
 
 PriorWeights LessonSums::fit() const {
     const Eigen::Map<const Eigen::MatrixXd> sums(sums_.data(), kSize, kSize);

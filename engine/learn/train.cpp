@@ -56,7 +56,8 @@ Lesson lessonOf(const ImpactCase& impact, const RestitutionTable& table) {
     const double alone = -impact.normalSpeed * mass;
     std::array<float, kPriorFeatures> impulses{};
     impulses[feature::kAlone] = impulses[feature::kShared] = static_cast<float>(alone);
-    impulses[feature::kFriction] = static_cast<float>(alone * std::min(std::sqrt(substances()[a].friction * substances()[b].friction), 1.0));
+    impulses[feature::kFriction] =
+        static_cast<float>(alone * std::min(std::sqrt(substances()[a].friction * substances()[b].friction), 1.0));
     impulses[feature::kLikeness] = static_cast<float>(alone * 4 * share * (1 - share));
     return Lesson::of(impulses, static_cast<float>(impact.impulse / (1 + restitution)), static_cast<float>(1 / mass));
 }
@@ -66,7 +67,8 @@ void trainPrior(Training& training, TrainingRun& run) {
         if (impact.normalSpeed >= 0) continue;
         (impact.heldOut ? training.heldOutImpacts : training.fitted).add(lessonOf(impact, training.model.restitution));
     }
-    const auto scenes = run.solve("clusters", training.scenes, [&](int index) { return clusterLessons(run.seed(), index).numbers(); });
+    const auto scenes =
+        run.solve("clusters", training.scenes, [&](int index) { return clusterLessons(run.seed(), index).numbers(); });
     for (int i = 0; i < training.scenes; ++i) {
         (isHeldOutScene(i) ? training.heldOutClusters : training.fitted).add(LessonSums(scenes[i]));
     }

@@ -78,8 +78,9 @@ constexpr std::array kTable{
     ParamInfo{"friction_model", "Friction limit", "",
               "Coulomb's round cone, the best of a few fixed directions, or a bound on each tangent by itself.",
               Friction, &Params::friction, 0, 2, false, kFrictionModels},
-    ParamInfo{"friction_directions", "Directions", "", "How many the friction model \"directions\" chooses among.",
-              Friction, &Params::frictionDirections, 3, 64, true},
+    ParamInfo{"friction_directions", "Directions", "",
+              "How many the friction model \"directions\" chooses among. An odd number is rounded up.", Friction,
+              &Params::frictionDirections, 4, 64, true},
 
     ParamInfo{"prior", "First guess", "",
               "For a new contact: none, the learned prior, or the impulse that would stop it alone.", Learning,

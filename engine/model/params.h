@@ -53,6 +53,9 @@ struct Params {
     bool learning = true;
     bool priorAudit = false;
 
+    /// An even number, so that friction is the same both ways along a line.
+    [[nodiscard]] int frictionCorners() const { return frictionDirections + frictionDirections % 2; }
+
     bool operator==(const Params&) const = default;
 };
 

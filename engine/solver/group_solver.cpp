@@ -39,9 +39,9 @@ constexpr double kReportedSlip = 1e-4;
 void approximateFriction(const Params& params, Pass& pass) {
     if (params.friction == FrictionModel::Box) pass.approximation = sweep::Friction::TwoAxis;
     if (params.friction != FrictionModel::Directions) return;
-    const double half = std::numbers::pi / params.frictionDirections;
+    const double half = std::numbers::pi / params.frictionCorners();
     pass.approximation = sweep::Friction::Polygon;
-    pass.polygon = {params.frictionDirections, static_cast<float>(std::cos(half)), static_cast<float>(std::sin(half))};
+    pass.polygon = {params.frictionCorners(), static_cast<float>(std::cos(half)), static_cast<float>(std::sin(half))};
 }
 
 Pass velocityPass(const Params& params, double h, double scale) {

@@ -19,7 +19,7 @@ struct GroupTask {
     const SolveContext& context;
     const Params& params;
     SweepDevice& device;
-    std::span<IslandEffort> efforts;  ///< For all islands.
+    std::span<IslandEffort> efforts;      ///< For all islands.
     const PriorWeights* prior = nullptr;  ///< Null if new contacts start from nothing.
 };
 

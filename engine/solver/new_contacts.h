@@ -11,10 +11,10 @@ namespace jostle {
 /// A contact of two rigid bodies that is closing and has no force to start from.
 struct NewContact {
     int batch = 0, slot = 0, lane = 0;
-    int hub = 0, other = 0;               ///< Segments.
+    int hub = 0, other = 0;                ///< Segments.
     sweep::Six<float> onHub{}, onOther{};  ///< Its normal row; that on the hub is negated.
-    float response = 0;                   ///< Of its normal speed to its normal impulse [1/kg].
-    float closing = 0;                    ///< With the older contacts' first guesses applied [m/s].
+    float response = 0;                    ///< Of its normal speed to its normal impulse [1/kg].
+    float closing = 0;                     ///< With the older contacts' first guesses applied [m/s].
 
     std::array<float, kPriorFeatures> features{};  ///< [N s]
     Vec3f guess{};                                 ///< Along its axes, and inside its cone [N s].

@@ -86,7 +86,8 @@ void PriorStage::review(const Problem& problem, const Layout& layout, const Pack
         const double residual = efforts[members[next - layout.starts.begin() - 1]].residual;
         const float solved = arrays.slotImpulses(contact.slot)->lane[contact.lane];
         if (!(residual < kTrustedShare * contact.closing) || !std::isfinite(solved)) continue;
-        results_.push_back({{contact.guess.x, solved, contact.kept}, Lesson::of(contact.features, solved, contact.response, scale_)});
+        results_.push_back(
+            {{contact.guess.x, solved, contact.kept}, Lesson::of(contact.features, solved, contact.response, scale_)});
     }
 }
 

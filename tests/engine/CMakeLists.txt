@@ -9,6 +9,7 @@ jostle_test(engine_tests
     solver/cholesky_test.cpp
     solver/contact_physics_test.cpp
     solver/contact_record_test.cpp
+    solver/friction_model_test.cpp
     solver/layout_test.cpp
     solver/optimizer_test.cpp
   LIBRARIES jostle_physics Eigen3::Eigen TBB::tbb)

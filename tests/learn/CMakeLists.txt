@@ -1,6 +1,8 @@
+find_package(TBB REQUIRED)
+
 jostle_test(learn_tests
-  SOURCES drop_tests_test.cpp impact_test.cpp training_test.cpp
-  LIBRARIES jostle_engine)
+  SOURCES drop_tests_test.cpp impact_test.cpp prior_test.cpp training_test.cpp
+  LIBRARIES jostle_engine TBB::tbb)
 
 add_test(NAME "command line: train" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/train_command_test.py)
 set_tests_properties("command line: train" PROPERTIES ENVIRONMENT

@@ -33,7 +33,9 @@ Json describeParams(const Params& params) {
         const double value = info.get(params);
         if (value == info.get({})) continue;
         const bool isSwitch = std::holds_alternative<bool Params::*>(info.field);
-        json.put(info.key, isSwitch ? Json::boolean(value != 0) : info.isWord() ? Json::string(info.wordFor(value)) : Json::number(value));
+        json.put(info.key, isSwitch        ? Json::boolean(value != 0)
+                           : info.isWord() ? Json::string(info.wordFor(value))
+                                           : Json::number(value));
     }
     return json;
 }

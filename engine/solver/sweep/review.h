@@ -33,7 +33,8 @@ JOSTLE_INLINE Review<T> reviewContact(const Vector3<T>& impulse, const Vector3<T
         Law == Friction::TwoAxis ? larger(square(impulse.y), square(impulse.z)) : square(impulse.y) + square(impulse.z);
 
     // At the limit, the slip is still an error if one more step would take half of it away.
-    const T excusable = select(used2 >= square(T(kAtLimit * polygon.apothem) * friction * impulse.x), T(0.5F), T(kTraceShare));
+    const T excusable =
+        select(used2 >= square(T(kAtLimit * polygon.apothem) * friction * impulse.x), T(0.5F), T(kTraceShare));
     const T slipping = select(wrongSlip2 <= square(excusable) * slip2, T(kSlip), T(kUnconverged));
     const auto loaded = response.normal * impulse.x > larger(T(kTraceShare) * speed.x, T(0));
     return {{T(0), speed.y, speed.z},
@@ -62,9 +63,10 @@ JOSTLE_INLINE void reviewClusters(const Access& access, const Arrays& arrays, in
         pair.other = access.gather(arrays.velocities, slot.other);
         pair.otherScale = access.load(slot.otherScale);
         const Vector3<T> bias{access.load(rows[0].bias), access.load(rows[1].bias), access.load(rows[2].bias)};
-        const Review<T> review = reviewContact<Law>(
-            loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k)), contactSpeeds<3>(access, slot, pair),
-            loadResponse<3>(access, slot.response), access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
+        const Review<T> review =
+            reviewContact<Law>(loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k)),
+                               contactSpeeds<3>(access, slot, pair), loadResponse<3>(access, slot.response),
+                               access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
         store(access, out[k].slip,
               review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction));
         access.store(out[k].residual, review.residual);
