@@ -93,7 +93,13 @@ public:
     /// Replaces `out`, which is empty before a first step.
     void solveDetails(SolveDetails& out) const;
 
-    /// Of the bits of the poses and velocities, and of what has been learned.
+    /// As online learning has left them.
+    [[nodiscard]] const PriorWeights& priorWeights() const;
+
+    /// What the last step had to teach the prior.
+    [[nodiscard]] std::span<const Lesson> lessons() const;
+
+    /// Of the bits of the poses and velocities, and of what restitution has learned.
     [[nodiscard]] std::uint64_t stateHash() const;
 
 private:

@@ -9,6 +9,7 @@
 #include "engine/arm/arm_state.h"
 #include "engine/crowd/crowd_state.h"
 #include "engine/learn/bounce_memory.h"
+#include "engine/learn/online_prior.h"
 #include "engine/model/edit.h"
 #include "engine/solver/problem.h"
 
@@ -58,6 +59,7 @@ struct State {
     std::optional<Grab> grab;
     std::vector<ArmState> arms;
     CrowdState crowd;
+    OnlinePrior prior;
     std::vector<BounceMemory> bounces;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
@@ -74,11 +76,13 @@ struct LastStep {
     std::vector<ContactOutcome> outcomes{};  ///< One for each of those.
     SolveDetails solve{};
     std::vector<JointState> startJoints{};
+    std::vector<Lesson> lessons{};
 
     void forgetSolve() {
         contacts.clear();
         outcomes.clear();
         solve = {};
+        lessons.clear();
     }
 };
 

@@ -34,6 +34,19 @@ Json summaryOf(std::span<const PairLaw> pairs) {
     return {{"largest_error", std::ranges::max(pairs, {}, &PairLaw::error).error}, {"pairs", list}};
 }
 
+/// The errors are on held-out lessons, as shares of a zero guess's.
+Json priorSummaryOf(const Training& training) {
+    const auto errors = [&](const LessonSums& heldOut) {
+        return Json{{"lessons", heldOut.count()},
+                    {"error", roundedForFile(heldOut.errorOf(training.model.prior))},
+                    {"analytic_error", roundedForFile(heldOut.errorOf(kAnalyticPrior))}};
+    };
+    return {{"scenes", training.scenes},
+            {"lessons", training.fitted.count()},
+            {"held_out_impacts", errors(training.heldOutImpacts)},
+            {"held_out_clusters", errors(training.heldOutClusters)}};
+}
+
 Json fitMeasurements(const TrainOptions& options) {
     const std::string& file = *options.measurements;
     std::error_code ignored;
@@ -73,6 +86,7 @@ Json trainAnew(const TrainOptions& options) {
             {"cases_of_other_pairs", training.others.size()},
             {"resumed", run.resumed()},
             {"same_as_shipped", training.model == *shippedModel()},
+            {"prior", priorSummaryOf(training)},
             {"restitution", summaryOf(training.model.restitution.pairs)}};
 }
 

@@ -92,6 +92,22 @@ RestitutionTable readRestitution(const JsonField& section) {
     return table;
 }
 
+Json toJson(const PriorWeights& weights) {
+    Json section = Json::object();
+    for (int i = 0; i < kPriorFeatures; ++i) section[kPriorFeatureNames[i]] = weights[i];
+    return section;
+}
+
+/// A feature that it does not name has no weight.
+PriorWeights readPrior(const JsonField& section) {
+    section.expectKeys(kPriorFeatureNames);
+    PriorWeights weights{};
+    for (int i = 0; i < kPriorFeatures; ++i) {
+        readNumber(section, kPriorFeatureNames[i], {-kLargestPriorWeight, kLargestPriorWeight, ""}, weights[i]);
+    }
+    return weights;
+}
+
 void checkFormat(const JsonField& root) {
     const auto format = root.type() == JsonValue::Type::Object ? root.find("format") : std::nullopt;
     if (!format || !sameWord(format->string(), kFormat)) {
@@ -104,11 +120,8 @@ void checkFormat(const JsonField& root) {
 }  // namespace
 
 std::string writeModel(const TrainedModel& model) {
-    const Json root{{"format", kFormat},
-                    {"version", kModelVersion},
-                    {"seed", model.seed},
-                    {"cases", model.cases},
-                    {"restitution", toJson(model.restitution)}};
+    const Json root{{"format", kFormat},    {"version", kModelVersion},     {"seed", model.seed},
+                    {"cases", model.cases}, {"prior", toJson(model.prior)}, {"restitution", toJson(model.restitution)}};
     return layOut(root, "") + "\n";
 }
 
@@ -116,10 +129,11 @@ TrainedModel readModel(const std::string& fileName, std::string text, std::vecto
     const JsonDocument document(fileName, std::move(text));
     const JsonField root(document, warnings);
     checkFormat(root);
-    root.expectKeys({"format", "version", "seed", "cases", "restitution"});
+    root.expectKeys({"format", "version", "seed", "cases", "prior", "restitution"});
     TrainedModel model;
     readNumber(root, "seed", kSeed, model.seed);
     readNumber(root, "cases", kCount, model.cases);
+    if (const auto prior = root.find("prior")) model.prior = readPrior(*prior);
     model.restitution = readRestitution(root.require("restitution"));
     return model;
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/learn/impact_cases.h"
+#include "engine/learn/prior_fit.h"
 #include "engine/learn/trained_model.h"
 #include "engine/learn/training_run.h"
 
@@ -19,6 +20,9 @@ struct Training {
     TrainedModel model;
     std::vector<ImpactCase> impacts;  ///< Of mainPairs().
     std::vector<ImpactCase> others;   ///< Of otherPairs().
+
+    int scenes = 0;
+    LessonSums fitted, heldOutImpacts, heldOutClusters;  ///< The prior's lessons.
 };
 
 /// Runs every stage. `cases` is the number of impacts of the main pairs.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "engine/learn/prior.h"
 #include "engine/learn/restitution_table.h"
 
 namespace jostle {
@@ -11,6 +12,7 @@ struct TrainedModel {
     std::uint32_t seed = 0;
     int cases = 0;
     RestitutionTable restitution;
+    PriorWeights prior = kAnalyticPrior;
 
     bool operator==(const TrainedModel&) const = default;
 };

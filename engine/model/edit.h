@@ -4,6 +4,7 @@
 
 #include "engine/arm/arm_command.h"
 #include "engine/crowd/crowd_settings.h"
+#include "engine/learn/prior.h"
 #include "engine/model/model.h"
 
 namespace jostle {
@@ -118,9 +119,17 @@ struct SetCrowd {
     CrowdSettings settings;
 };
 
+/// Replaces the weights that the prior has learned so far.
+struct SetPrior {
+    PriorWeights weights{};
+};
+
+/// Goes back to the trained model.
+struct ResetLearning {};
+
 /// A change to a running world, applied between two steps.
 using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
                           SetSpheres, SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial,
-                          SetGripForce, TeachBounce>;
+                          SetGripForce, TeachBounce, SetPrior, ResetLearning>;
 
 }  // namespace jostle

@@ -179,7 +179,8 @@ struct Model {
     std::vector<std::shared_ptr<const Arm>> arms;  ///< The robots that a controller drives.
     std::shared_ptr<const Crowd> crowd;
 
-    /// loadScene() gives every scene its own or the shipped one. Without it, presets have no effect.
+    /// loadScene() gives every scene its own or the shipped one. Without it, presets have no effect, and the
+    /// prior starts from the analytic guess.
     std::shared_ptr<const TrainedModel> trained;
 
     /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.

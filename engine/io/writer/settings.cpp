@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/base/parallel.h"
+#include "engine/io/scene_reader.h"
 #include "engine/io/writer/parts.h"
 #include "engine/learn/trained_model.h"
 #include "engine/model/robot.h"
@@ -32,9 +33,21 @@ Json describeParams(const Params& params) {
         const double value = info.get(params);
         if (value == info.get({})) continue;
         const bool isSwitch = std::holds_alternative<bool Params::*>(info.field);
-        json.put(info.key, isSwitch ? Json::boolean(value != 0) : Json::number(value));
+        json.put(info.key, isSwitch        ? Json::boolean(value != 0)
+                           : info.isWord() ? Json::string(info.wordFor(value))
+                                           : Json::number(value));
     }
     return json;
+}
+
+/// A reading without the bodies, which could take seconds.
+Scene settingsIn(const Json& root) {
+    Json part = Json::object();
+    part.put("bodies", Json::array());
+    for (const std::string_view key : {"description", "gravity", "dt", "duration", "camera", "params"}) {
+        if (const Json* value = root.find(key)) part.put(key, *value);
+    }
+    return readSceneJson("the scene", part.print());
 }
 
 Json describeExpectation(const Draft& draft, const Expectation& expectation) {
@@ -128,8 +141,9 @@ void addPairs(Draft& draft) {
     }
 }
 
-void adjustSettings(Draft& draft) {
-    const Scene &scene = draft.scene, &read = draft.loaded();
+void writeSettings(Draft& draft) {
+    const Scene& scene = draft.scene;
+    const Scene read = settingsIn(draft.root);
     if (scene.description != read.description) draft.put("description", Json::string(scene.description));
     if (scene.model.gravity != read.model.gravity) draft.put("gravity", toJson(scene.model.gravity));
     if (scene.model.dt != read.model.dt) draft.put("dt", Json::number(scene.model.dt));
