@@ -115,6 +115,12 @@ public:
         state_.prior.setWeights(edit.weights);
     }
 
+    void operator()(const SetTrainedModel& edit) {
+        require(edit.trained != nullptr, "the trained model is missing");
+        revise([&](Model& next) { next.trained = edit.trained; });
+        (*this)(ResetLearning{});
+    }
+
     void operator()(const ResetLearning& /*edit*/) {
         state_.prior = OnlinePrior(trainedPriorOf(*model_));
         state_.bounces.clear();

@@ -69,6 +69,8 @@ struct Describer {
                            figure(set.friction), figure(set.restitution));
     }
 
+    std::string operator()(const SetTrainedModel& /*set*/) const { return "loaded a trained model"; }
+
     std::string operator()(const TeachBounce& bounce) const {
         return fmt::format("taught a bounce from {} to {}", figure(bounce.closing, "m/s"),
                            figure(bounce.parting, "m/s"));

@@ -66,7 +66,7 @@ PairLaw readPair(const JsonField& field, const RestitutionTable& table) {
     const auto speeds = field.require("speeds").elements(2, "[slowest, fastest]");
     pair.law.slowest = speeds[0].number(kSpeed);
     pair.law.fastest = speeds[1].number({pair.law.slowest, kSpeed.max, kSpeed.unit});
-    const auto weights = field.require("weights").elements(RestitutionLaw::kTerms, "[w0, w1, w2, w3, w4, w5]");
+    const auto weights = field.require("weights").elements(RestitutionLaw::kTerms, "[w0, ..., w7]");
     std::ranges::transform(weights, pair.law.weights.begin(), [](const JsonField& w) { return w.number(kSigned); });
     if (const auto source = field.find("source")) pair.measured = readChoice(*source, "source", kSources) == 1;
     readNumber(field, "samples", kCount, pair.samples);

@@ -36,7 +36,9 @@ PairLaw fitPair(std::string a, std::string b, std::span<const BounceSample> samp
                 std::span<const BounceSample> checks) {
     PairLaw pair{std::move(a), std::move(b), fitRestitution(samples), false, static_cast<int>(samples.size())};
     RestitutionLaw::Terms& weights = pair.law.weights;
-    if (pair.a == pair.b) weights[4] = weights[5] = (weights[4] + weights[5]) / 2;  // Either body may be called a.
+    for (int i = 4; pair.a == pair.b && i < RestitutionLaw::kTerms; i += 2) {
+        weights[i] = weights[i + 1] = (weights[i] + weights[i + 1]) / 2;  // Either body may be called a.
+    }
     for (double& weight : weights) weight = roundedForFile(weight);
     for (const BounceSample& check : checks) {
         const double error = pair.law.at(check.closing, check.share) - check.parting / check.closing;

@@ -7,11 +7,11 @@
 namespace jostle {
 
 /// The restitution of a body of one material, a, against one of another, b, at a closing speed v [m/s]:
-///     e = w0 + w1 x + w2 x^2 + w3 x^3 + sqrt(v) (w4 s^16 + w5 (1 - s)^16)
-/// x is v^(1/4) less its value in the middle of the law's range, and s is a's share of the two masses. The last terms
-/// are the waves that a far larger body carries away; they matter for soft materials only.
+///     e = w0 + w1 x + w2 x^2 + w3 x^3 + sqrt(v) (w4 g8(s) + w5 g8(1 - s) + w6 g32(s) + w7 g32(1 - s))
+/// x is v^(1/4) less its value in the middle of the law's range, s is a's share of the two masses, and
+/// gn(s) = s^n - 2^-n. Those last terms are the waves that a far larger body carries away, and matter for rubber.
 struct RestitutionLaw {
-    static constexpr int kTerms = 6;
+    static constexpr int kTerms = 8;
     using Terms = std::array<double, kTerms>;
 
     /// Values of s: for a ball of a on a floor of b, and for two of equal mass.
@@ -23,12 +23,15 @@ struct RestitutionLaw {
     /// Square roots round alike everywhere, as other powers do not.
     [[nodiscard]] Terms terms(double speed, double share) const {
         const auto root4 = [](double value) { return std::sqrt(std::sqrt(value)); };
-        const auto power16 = [](double value) {
-            for (int i = 0; i < 4; ++i) value *= value;
+        const auto squared = [](double value, int times) {
+            for (int i = 0; i < times; ++i) value *= value;
             return value;
         };
         const double v = std::clamp(speed, slowest, fastest), x = root4(v) - (root4(slowest) + root4(fastest)) / 2;
-        return {1, x, x * x, x * x * x, std::sqrt(v) * power16(share), std::sqrt(v) * power16(1 - share)};
+        const auto waves = [&](double s, int times) {
+            return std::sqrt(v) * (squared(s, times) - squared(kEqualMasses, times));
+        };
+        return {1, x, x * x, x * x * x, waves(share, 3), waves(1 - share, 3), waves(share, 5), waves(1 - share, 5)};
     }
 
     [[nodiscard]] double at(double speed, double share) const {

@@ -127,9 +127,14 @@ struct SetPrior {
 /// Goes back to the trained model.
 struct ResetLearning {};
 
+/// Replaces Model::trained, and starts learning afresh from it.
+struct SetTrainedModel {
+    std::shared_ptr<const TrainedModel> trained;
+};
+
 /// A change to a running world, applied between two steps.
 using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
                           SetSpheres, SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial,
-                          SetGripForce, TeachBounce, SetPrior, ResetLearning>;
+                          SetGripForce, TeachBounce, SetPrior, ResetLearning, SetTrainedModel>;
 
 }  // namespace jostle

@@ -29,7 +29,7 @@ int objectOf(const Edit& edit) {
 }  // namespace
 
 bool setSameThing(const Input& a, const Input& b) {
-    if (a.index() != b.index() || isEdit<AddBody>(a)) return false;
+    if (a.index() != b.index() || isEdit<AddBody, TeachBounce>(a)) return false;
     if (const auto* set = std::get_if<SetParam>(&a)) return set->param == std::get<SetParam>(b).param;
     const auto *first = std::get_if<Edit>(&a), *second = std::get_if<Edit>(&b);
     return first == nullptr || (first->index() == second->index() && objectOf(*first) == objectOf(*second));
@@ -48,7 +48,7 @@ std::string_view deedOf(const Input& input) {
     if (isEdit<RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial>(input)) return "edited a body";
     if (isEdit<SetJointDrive, SetSpheres>(input)) return "changed a joint";
     if (isEdit<SetArm, SetGripForce>(input)) return "commanded the arm";
-    if (isEdit<SetPrior, ResetLearning>(input)) return "changed what was learned";
+    if (isEdit<SetPrior, ResetLearning, SetTrainedModel, TeachBounce>(input)) return "changed what was learned";
     return isEdit<SetCrowd>(input) ? "changed the crowd" : "changed the world";
 }
 
