@@ -4,6 +4,7 @@
 
 #include "engine/diagnosis/causes.h"
 #include "engine/diagnosis/remedies.h"
+#include "engine/model/friction_limit.h"
 
 namespace jostle::diagnosis {
 namespace {
@@ -137,7 +138,8 @@ Event explainSlip(const Scrutiny& scene, const Finding& finding) {
     Event event = scene.eventOf(finding);
     const Slide slide = slideOf(finding);
     event.summary = fmt::format("{} slips on {}", scene.name(event.body), scene.name(event.other));
-    if (slide.atLimit < 0.5 && slide.used < 0.95 * slide.friction * slide.load) {
+    const FrictionLimit shape = FrictionLimit::of(scene.frame.params);
+    if (slide.atLimit < 0.5 && slide.used < 0.95 * shape.apothem() * slide.friction * slide.load) {
         blameError(scene, slide, event);
     } else {
         if (!blameGrab(scene, event) && !blameGrip(scene, finding, event) && !blameSupport(scene, slide, event)) {
@@ -146,6 +148,7 @@ Event explainSlip(const Scrutiny& scene, const Finding& finding) {
         if (event.cause != "solver_error") {
             event.evidence.push_back(fmt::format("at the friction limit on {}: {} × {}", scene.name(finding.other),
                                                  figure(slide.friction), figure(slide.load, "N")));
+            if (!scene.isBaseline() && !shape.round()) noteShape(shape, event);
         }
     }
     event.evidence.push_back(

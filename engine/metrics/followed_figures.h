@@ -12,7 +12,7 @@ enum class ContactFigure : std::uint8_t {
     PredictedForce,  ///< Along the normal [N].
     FrictionForce,   ///< [N]
     FrictionLimit,   ///< mu fn [N]
-    FrictionUsed,    ///< |ft| / (mu fn). The baseline's box reaches to the root of 2.
+    FrictionUsed,    ///< |ft| / (mu fn). A box limit reaches to the root of 2.
     Slip,            ///< [m/s]
     Gap,             ///< [m]
     Residual,        ///< [m/s]

@@ -71,6 +71,8 @@ void noteBodies(const Model& a, const Model& b, DifferenceList& list) {
         const Material &first = a.materials[i], &second = b.materials[i];
         list.note("friction of " + first.name, first.friction, second.friction);
         list.note("restitution of " + first.name, first.restitution, second.restitution);
+        const auto source = [](const Material& m) { return std::string_view(m.statesRestitution() ? "off" : "on"); };
+        if (!first.preset.empty()) list.note("learned bounce of " + first.name, source(first), source(second));
     }
     for (std::size_t i = 0; i < std::min(a.bodies.size(), b.bodies.size()); ++i) {
         const Body &first = a.bodies[i], &second = b.bodies[i];

@@ -8,6 +8,8 @@ using enum Series::Kind;
 
 constexpr bool kLog = true, kLinear = false;
 
+double ratio(double part, double whole) { return whole > 0 ? part / whole : NAN; }
+
 constexpr std::array<Series, kSeriesCount> kSeries{{
     {"penetration_mean_m", "Penetration", "m", "Each moving body's deepest overlap, as a mean over the bodies.", kLog,
      1e-9, Mean, [](Step s) { return s.metrics.penetrationMean; }},
@@ -64,6 +66,14 @@ constexpr std::array<Series, kSeriesCount> kSeries{{
      [](Step s) { return s.metrics.ledger.impactLoss; }},
     {"unexplained_energy_j", "Unexplained energy", "J", "What the solver has made so far or, if negative, has lost.",
      kLinear, 1e-9, Total, [](Step s) { return s.metrics.ledger.unexplained; }},
+    {"guess_error_percent", "Error of the guesses", "%",
+     "Root mean square error of the first guesses for new contacts. Guessing zero gives 100 %.", kLinear, 1, Mean,
+     [](Step s) { return 100 * std::sqrt(ratio(s.report.solve.prior.error, s.report.solve.prior.plainError)); }},
+    {"guesses_kept_percent", "Guesses kept", "%", "Share of those guesses that did better than zero, and were used.",
+     kLinear, 1, Mean, [](Step s) { return 100 * ratio(s.report.solve.prior.kept, s.report.solve.prior.guesses); }},
+    {"sweeps_saved", "Sweeps saved", "",
+     "By the guesses, as a mean over them. It is 0 unless \"Count sweeps saved\" is on in the Learning tab.", kLinear,
+     0.1, Mean, [](Step s) { return s.report.solve.prior.guesses > 0 ? s.report.solve.prior.sweepsSaved : NAN; }},
 }};
 
 }  // namespace

@@ -74,7 +74,7 @@ std::optional<Entry> entryFor(const Edit& edit, const Simulation& before) {
                        if (set.material < 0 || set.material >= std::ssize(model.materials)) return std::nullopt;
                        const Material& old = model.materials[set.material];
                        return Entry{SetMaterial::like(set.material, old), "change of " + old.name, set.material,
-                                    fmt::format("{} {}", set.friction, set.restitution)};
+                                    fmt::format("{} {} {}", set.friction, set.restitution, set.restitutionStated)};
                    },
                    [](const auto&) { return Result{}; }},
         edit);

@@ -5,6 +5,8 @@
 #include "app/viewer/ui/gizmo.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/setting.h"
+#include "app/viewer/ui/surface_settings.h"
+#include "engine/learn/presets.h"
 #include "engine/model/revision.h"
 #include "render/scenery.h"
 
@@ -194,12 +196,23 @@ void drawMaterialMenu(const Frame& frame, BodyIndex body) {
             frame.edit(SetBodyMaterial{body, model.materials[i]}, EditRole::New);
         ImGui::PopID();
     }
+    const auto taken = [&](const std::string& name) {
+        return std::ranges::count(model.materials, name, &Material::name) > 0;
+    };
+    if (model.trained) {
+        drawBox(reserve(px(220), 1), kRule, 0);
+        for (const Preset& preset : model.trained->restitution.presets) {
+            const bool listed = std::ranges::count(model.materials, preset.name, &Material::preset) > 0;
+            if (listed || !item("Preset: " + preset.name, false)) continue;
+            Material material = materialOf(preset);
+            material.name = freeName(material.name, taken);
+            frame.edit(SetBodyMaterial{body, material}, EditRole::New);
+        }
+    }
     drawBox(reserve(px(220), 1), kRule, 0);
     if (!item("A copy for this body alone", false)) return;
     Material copy = model.materials[own];
-    copy.name = freeName(model.info[body].name, [&](const std::string& name) {
-        return std::ranges::count(model.materials, name, &Material::name) > 0;
-    });
+    copy.name = freeName(model.info[body].name, taken);
     frame.edit(SetBodyMaterial{body, copy}, EditRole::New);
 }
 
@@ -224,16 +237,8 @@ void drawMaterial(const Frame& frame, BodyIndex body) {
         ImGui::EndPopup();
     }
 
-    const std::vector<Material>& loaded = frame.snapshot.scene->initial.materials;
-    const Material& first = index < std::ssize(loaded) ? loaded[index] : material;
-    const Setting friction{"edit friction", "Friction", "", "Coulomb coefficient. A pair uses the geometric mean.",
-                           Range{0, std::max(2.0, first.friction)}};
-    if (const auto value = drawSetting(frame, friction, material.friction, first.friction)) {
-        sendSlid(frame, *value, SetMaterial{index, *value, material.restitution});
-    }
-    const Setting bounce{"edit restitution", "Restitution", "", "A pair uses the larger of its two.", Range{0, 1}};
-    if (const auto value = drawSetting(frame, bounce, material.restitution, first.restitution)) {
-        sendSlid(frame, *value, SetMaterial{index, material.friction, *value});
+    if (const auto change = drawSurface(frame, index, material, "edit friction", "edit restitution")) {
+        sendSlid(frame, change->value, change->edit);
     }
 }
 

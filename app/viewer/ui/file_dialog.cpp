@@ -5,6 +5,7 @@
 #include <imgui_stdlib.h>
 
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/learned_file.h"
 
 namespace jostle::app {
 namespace {
@@ -44,6 +45,7 @@ bool drawRow(const Rect& row, Icon icon, std::string_view name, bool chosen, ImU
 }  // namespace
 
 void FileDialog::draw(const Frame& frame) {
+    if (!frame.ui.choosingFile) frame.ui.choosingModel = false;
     if (frame.ui.choosingFile && (!ImGui::IsPopupOpen("open a file") || !start_.empty())) begin(frame);
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     Rect area{0, 0, std::min(px(820), window.x - px(24)), std::min(px(560), window.y - px(24))};
@@ -59,7 +61,7 @@ void FileDialog::draw(const Frame& frame) {
     area = {area.x + px(20), area.y + px(16), area.width - 2 * px(20), area.height - 2 * px(16)};
     Rect title = area.cutTop(px(28));
     if (iconButton("close", title.cutRight(title.height), Icon::Close, 0)) frame.ui.choosingFile = false;
-    drawText(title, "Open a scene or a robot", {20, true}, kText);
+    drawText(title, frame.ui.choosingModel ? "Load a trained model" : "Open a scene or a robot", {20, true}, kText);
     area.cutTop(px(12));
     const Rect buttons = area.cutBottom(px(30));
     area.cutBottom(px(12));
@@ -155,7 +157,7 @@ void FileDialog::accept(const Frame& frame) {
     std::erase(recent_, shown_.folder);
     recent_.insert(recent_.begin(), shown_.folder);
     recent_.resize(std::min(recent_.size(), kMostRecent));
-    frame.send(LoadScene{path.string()});
+    frame.ui.choosingModel ? loadLearned(frame, path.string()) : frame.send(LoadScene{path.string()});
     frame.ui.choosingFile = false;
 }
 

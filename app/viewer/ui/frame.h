@@ -5,6 +5,7 @@
 
 #include "app/viewer/physics/snapshot.h"
 #include "app/viewer/ui/edit_state.h"
+#include "app/viewer/ui/learning_state.h"
 #include "app/viewer/ui/widgets.h"
 #include "render/overlay.h"
 
@@ -29,14 +30,15 @@ enum class Tab : std::uint8_t {
     Inspect,
     Events,
     Edit,
-    Fork
+    Fork,
+    Learning
 };
 
 /// What a scene is mainly about, which decides its plots.
 enum class Subject : std::uint8_t { Contacts, Motors, Crowd };
 
 /// What the user asks to save or export.
-enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots };
+enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots, Learned };
 
 /// One of a branch's events, by its frame and its place among that frame's.
 struct EventChoice {
@@ -58,6 +60,7 @@ struct UiState {
     bool panels = true;
     bool help = false;
     bool choosingFile = false;
+    bool choosingModel = false;  ///< That file is to be a trained model, and no scene.
     Tab tab = Tab::Solver;
     render::Overlays overlays;
     bool joints = true;        ///< Their signs are drawn.
@@ -76,6 +79,7 @@ struct UiState {
     std::optional<Export> exportAsked;            ///< Until the exporter takes it up.
     bool snapping = false;
     EditState edit;
+    LearningState learning;
     std::optional<SceneCamera> camera;  ///< Where the view's is.
     int dismissedNotice = 0;
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.

@@ -169,11 +169,14 @@ void inspectBody(const Frame& frame, BodyIndex index) {
     const Model& model = *frame.world().model;
     const Body& body = model.bodies[index];
     const Material& material = model.materials[body.material];
+    const std::string bounce = material.preset.empty() || material.statesRestitution()
+                                   ? fmt::format("restitution {:.3g}", material.restitution)
+                                   : "bounces as " + material.preset;
     drawInspectorTitle(frame, model.info[index].name);
     paragraph(
-        fmt::format("{}, {}\n{}: friction {:.3g}, restitution {:.3g}{}",
+        fmt::format("{}, {}\n{}: friction {:.3g}, {}{}",
                     body.filter.groups == 0 ? "No collision shape" : describeShape(body.shape), describeMass(body),
-                    capitalized(material.name), material.friction, material.restitution, describeLinks(model, index)),
+                    capitalized(material.name), material.friction, bounce, describeLinks(model, index)),
         kSmall, kDimText);
     reserve(0, px(3));
     drawFigures(frame, index);

@@ -5,6 +5,7 @@
 #include "app/viewer/ui/inspector.h"
 #include "app/viewer/ui/message.h"
 #include "engine/metrics/energy.h"
+#include "engine/model/friction_limit.h"
 #include "render/palette.h"
 
 namespace jostle::app {
@@ -39,16 +40,21 @@ Verdict onOpen(const FrameRecord& world, const ContactRecord& contact) {
 Verdict onStick(const FrameRecord& world, const ContactRecord& contact) {
     if (isAsleep(world, contact.a) || isAsleep(world, contact.b))
         return {"Sticks", "asleep", "These are the forces with which it fell asleep."};
-    const double used = figureOf(sampleOf(world, keyOf(contact)), ContactFigure::FrictionUsed);
+    double used = figureOf(sampleOf(world, keyOf(contact)), ContactFigure::FrictionUsed);
     if (!std::isfinite(used)) return {"At rest", "without friction", "Any push across the normal would move it."};
-    if (used > 1.01 && world.params.solver == SolverKind::Baseline) {
-        return {"Sticks", "outside the cone", "The baseline's square limit holds more than Coulomb's law allows."};
+    const FrictionLimit shape = FrictionLimit::of(world.params);
+    if (used > 1.01 && shape.box) {
+        return {"Sticks", "outside the cone", "The square limit holds more than Coulomb's law allows."};
+    }
+    if (!shape.round() && !shape.box) {
+        used = shape.usedBy(dot(contact.force, contact.tangent1), dot(contact.force, contact.tangent2)) /
+               (contact.friction * dot(contact.force, contact.normal));
     }
     if (used > 0.99)
         return {"Sticks", "with none to spare",
                 "All its friction is in use. It holds while the body's other contacts do."};
     return {"Sticks", fmt::format("with {:.0f} % to spare", 100 * (1 - used)),
-            "The force is inside the friction cone."};
+            "The force is inside the friction limit."};
 }
 
 /// `contact` is null if the frame has none.
@@ -93,7 +99,7 @@ void drawArrow(ImVec2 from, ImVec2 to, ImU32 color) {
                            {base.x + along.y / 2, base.y - along.x / 2}, color);
 }
 
-/// The friction cone from above: its rim is mu fn, with tangent 1 to the right and tangent 2 up.
+/// The friction limit from above: the circle is mu fn, with tangent 1 to the right and tangent 2 up.
 void drawDisc(const Rect& box, WorldRef world, const ContactRecord* contact, ImU32 color) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
     const ImVec2 middle{box.x + box.width / 2, box.y + box.height / 2};
@@ -101,10 +107,14 @@ void drawDisc(const Rect& box, WorldRef world, const ContactRecord* contact, ImU
     const auto at = [&](double x, double y) {
         return ImVec2{middle.x + radius * static_cast<float>(x), middle.y - radius * static_cast<float>(y)};
     };
-    if (world.solver == SolverKind::Baseline) list.AddRect(at(-1, 1), at(1, -1), kFaintText);
     const bool loaded = contact != nullptr && contact->state != ContactState::Open;
-    if (loaded) list.AddCircleFilled(middle, radius, withAlpha(color, 40));
-    list.AddCircle(middle, radius, loaded ? color : kChosen, 0, px(1.4F));
+    const FrictionLimit shape = FrictionLimit::of(world.params);
+    if (!shape.round()) list.AddCircle(middle, radius, kFaintText);
+    const FrictionLimit drawn = shape.round() ? FrictionLimit{64} : shape;
+    std::vector<ImVec2> rim;
+    for (int i = drawn.corners; i > 0; --i) rim.push_back(at(drawn.corner(i)[0], drawn.corner(i)[1]));
+    if (loaded) list.AddConvexPolyFilled(rim.data(), drawn.corners, withAlpha(color, 40));
+    list.AddPolyline(rim.data(), drawn.corners, loaded ? color : kChosen, ImDrawFlags_Closed, px(1.4F));
     if (contact == nullptr) return;
     list.AddLine(middle, at(1.2, 0), withAlpha(toColor(render::kTangent1Color), 170));
     list.AddLine(middle, at(0, 1.2), withAlpha(toColor(render::kTangent2Color), 170));

@@ -21,5 +21,6 @@ void drawInspector(const Frame& frame);
 void drawViewTab(const Frame& frame);
 void drawEventsPanel(const Frame& frame);
 void drawEditPanel(const Frame& frame);
+void drawLearningPanel(const Frame& frame);
 
 }  // namespace jostle::app

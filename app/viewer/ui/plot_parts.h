@@ -66,6 +66,9 @@ void drawValueRow(std::string_view label, ImU32 color, const std::string& value)
 /// Calls `draw` for each branch with its part of `area`, or only for the one in focus if there is no room for both.
 void forEachBranchPlot(const Frame& frame, Rect area, const std::function<void(std::size_t branch, Rect part)>& draw);
 
+/// One of seriesTable(), for each branch.
+void drawCurves(const Frame& frame, Plot plot, const Rect& area);
+
 // The pictures of their own kind.
 
 /// The efforts of the robot in the Robot tab against their limits. The joints' colours are explained in `legend`.

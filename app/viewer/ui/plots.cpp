@@ -14,32 +14,6 @@ namespace {
 constexpr float kLeastCardWidth = 212;
 constexpr double kLeastSeparation = 1e-12;  ///< On a logarithmic axis [m].
 
-void drawCurves(const Frame& frame, Plot plot, const Rect& area) {
-    const Snapshot& snapshot = frame.snapshot;
-    const Series& series = seriesOf(plot);
-    std::vector<Curve> curves;
-    for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
-        // A's line is wider and lies beneath, so that both show where they agree.
-        CurveBuilder builder(shownSpan(frame), area.width, branch + 1 < snapshot.worlds.size() ? 2.3F : 1.6F);
-        const double since = branch > 0 && snapshot.fork ? snapshot.fork->time : 0;
-        for (const Sample* sample : shownSamples(frame, branch, area.width)) {
-            if (sample->time >= since)
-                builder.add(sample->time, sample->extremesOf(plot), branchColor(snapshot, branch, *sample));
-        }
-        builder.finish(curves);
-    }
-    drawTimePlot(
-        frame, area, std::move(curves), {series.unit, isLogarithmic(frame.ui, plot), series.floor}, [&](double time) {
-            for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
-                const Sample* sample = snapshot.worlds[branch].history.at(time);
-                if (sample == nullptr) continue;
-                std::string label = capitalized(name(sample->solver));
-                if (snapshot.worlds.size() > 1) label = fmt::format("{} · {}", branchLetter(branch), label);
-                drawValueRow(label, branchColor(snapshot, branch, *sample), quantity((*sample)[plot], series.unit));
-            }
-        });
-}
-
 void drawReadouts(const Frame& frame, Plot plot, Rect row) {
     const float width = std::min(px(98), row.width / 2);
     for (std::size_t branch = 0; branch < frame.snapshot.worlds.size(); ++branch) {
@@ -125,6 +99,7 @@ std::size_t groupOf(Plot plot) {
         (plot >= PotentialEnergy && plot <= Unexplained))
         return 1;
     if (plot == StepTime || plot == Sweeps || plot == Contacts || plot == Stages) return 2;
+    if (plot >= GuessError && plot <= SweepsSaved) return 2;
     return plot >= Flow && plot <= Torques ? 3 : 0;
 }
 
@@ -201,6 +176,32 @@ void drawCard(const Frame& frame, Plot& plot, Rect card) {
 }
 
 }  // namespace
+
+void drawCurves(const Frame& frame, Plot plot, const Rect& area) {
+    const Snapshot& snapshot = frame.snapshot;
+    const Series& series = seriesOf(plot);
+    std::vector<Curve> curves;
+    for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
+        // A's line is wider and lies beneath, so that both show where they agree.
+        CurveBuilder builder(shownSpan(frame), area.width, branch + 1 < snapshot.worlds.size() ? 2.3F : 1.6F);
+        const double since = branch > 0 && snapshot.fork ? snapshot.fork->time : 0;
+        for (const Sample* sample : shownSamples(frame, branch, area.width)) {
+            if (sample->time >= since)
+                builder.add(sample->time, sample->extremesOf(plot), branchColor(snapshot, branch, *sample));
+        }
+        builder.finish(curves);
+    }
+    drawTimePlot(
+        frame, area, std::move(curves), {series.unit, isLogarithmic(frame.ui, plot), series.floor}, [&](double time) {
+            for (std::size_t branch = 0; branch < snapshot.worlds.size(); ++branch) {
+                const Sample* sample = snapshot.worlds[branch].history.at(time);
+                if (sample == nullptr) continue;
+                std::string label = capitalized(name(sample->solver));
+                if (snapshot.worlds.size() > 1) label = fmt::format("{} · {}", branchLetter(branch), label);
+                drawValueRow(label, branchColor(snapshot, branch, *sample), quantity((*sample)[plot], series.unit));
+            }
+        });
+}
 
 void drawSeparation(const Frame& frame, const Rect& area) {
     if (!frame.snapshot.fork) return;

@@ -119,25 +119,17 @@ bool drawPairRow(const Frame& frame, const Shown& shown, bool chosen) {
     return clicked;
 }
 
-/// A slider whose value the window keeps.
-double drawKept(const Frame& frame, const Setting& setting, double initial) {
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const ImGuiID id = ImGui::GetID(("kept " + setting.key).c_str());
-    double value = storage.GetFloat(id, static_cast<float>(initial));
-    if (editSetting(frame, setting, value, initial, kDimText)) storage.SetFloat(id, static_cast<float>(value));
-    return value;
-}
-
 void drawTeaching(const Frame& frame, const Shown& chosen) {
     paragraph(
         fmt::format("{} on {}: {} simulated and {} taught, which moved it by {:+.3f}.", capitalized(chosen.pair.a),
                     chosen.pair.b, counted(chosen.memory.simulated, "bounce", "bounces"), chosen.memory.taught,
                     chosen.memory.shift),
         kSmall, kDimText);
-    const double drop =
-        drawKept(frame, {"taught drop", "Drop", "m", "How far the real ball fell.", Range{0.01, 5, true}}, 1);
-    const double bounce =
-        drawKept(frame, {"taught bounce", "Bounce", "m", "How far it rose again.", Range{0, 5, true}}, 0.5);
+    double &drop = frame.ui.learning.drop, &bounce = frame.ui.learning.bounce;
+    editSetting(frame, {"taught drop", "Real drop", "m", "How far a real ball fell.", Range{0.01, 5, true}}, drop, drop,
+                kDimText);
+    editSetting(frame, {"taught bounce", "Real bounce", "m", "How far it rose again.", Range{0.001, 5, true}}, bounce,
+                bounce, kDimText);
     const bool possible = bounce <= drop;
     if (button("Teach this bounce", frame.anchor("teach bounce", reserve(0, px(kSettingHeight))), possible)) {
         frame.edit(TeachBounce{chosen.index, std::sqrt(2 * kGravity * drop), std::sqrt(2 * kGravity * bounce)});
@@ -152,27 +144,23 @@ void drawRestitutionTable(const Frame& frame) {
     const Model& model = *frame.world().model;
     if (!model.trained) return;
     heading("Restitution");
-    ImGuiStorage& storage = *ImGui::GetStateStorage();
-    const ImGuiID allId = ImGui::GetID("kept all pairs"), chosenId = ImGui::GetID("kept pair");
-    bool all = storage.GetBool(allId);
-    if (drawSwitch(frame, "All pairs", "Also list those that this scene does not use.", all, false))
-        storage.SetBool(allId, all);
-    const std::vector<int> pairs = listedPairs(model, all);
+    LearningState& state = frame.ui.learning;
+    drawSwitch(frame, "All pairs", "Also list those that this scene does not use.", state.allPairs, false);
+    const std::vector<int> pairs = listedPairs(model, state.allPairs);
     if (pairs.empty()) {
         paragraph(
             "No body here follows a learned law. Give one a preset in the Edit tab, or open the scene \"materials\".",
             kSmall, kDimText);
         return;
     }
-    const int wanted = storage.GetInt(chosenId, -1);
-    const Shown chosen = shownPair(frame, std::ranges::count(pairs, wanted) > 0 ? wanted : pairs.front());
+    const Shown chosen = shownPair(frame, std::ranges::count(pairs, state.pair) > 0 ? state.pair : pairs.front());
     drawCurves(frame, pairs, chosen);
     drawTeaching(frame, chosen);
     reserve(0, px(3));
     drawRow(reserve(0, px(kRowHeight)), "At a speed in m/s of", kFaintText,
             [](double speed) { return fmt::to_string(speed); });
     for (const int index : pairs) {
-        if (drawPairRow(frame, shownPair(frame, index), index == chosen.index)) storage.SetInt(chosenId, index);
+        if (drawPairRow(frame, shownPair(frame, index), index == chosen.index)) state.pair = index;
     }
 }
 

@@ -3,12 +3,33 @@
 #include <fmt/format.h>
 
 namespace jostle::app {
+namespace {
+
+/// Each is as wide as its word needs.
+std::optional<double> drawWords(const Frame& frame, const Setting& setting, Rect row, double value, ImU32 accent) {
+    drawBox(row, kControl, px(6));
+    float spare = row.width;
+    for (const std::string_view word : setting.choices) spare -= textWidth(word, kStrong);
+    spare /= static_cast<float>(setting.choices.size());
+    std::optional<double> clicked;
+    for (int i = 0; i < std::ssize(setting.choices); ++i) {
+        const std::string_view word = setting.choices[i];
+        const float width = i + 1 < std::ssize(setting.choices) ? textWidth(word, kStrong) + spare : row.width;
+        const Rect box = frame.anchor(fmt::format("{} {}", setting.key, word), row.cutLeft(width));
+        if (choice(word, box, i == value, accent) && i != value) clicked = i;
+        if (i + 1 < std::ssize(setting.choices)) tooltip(setting.help, setting.note);
+    }
+    return clicked;
+}
+
+}  // namespace
 
 std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
                                   ImU32 accent) {
     ImGui::PushID(setting.key.c_str());
     Rect row = reserve(0, px(kSettingHeight));
-    const Rect label = row.cutLeft(px(142)), reset = frame.anchor("reset " + setting.key, row.cutRight(px(22)));
+    const Rect label = row.cutLeft(px(setting.choices.empty() ? 142 : 96)),
+               reset = frame.anchor("reset " + setting.key, row.cutRight(px(22)));
     row.cutRight(px(3));
     clickable("label", label);
     tooltip(setting.help, setting.note);
@@ -16,7 +37,9 @@ std::optional<double> drawSetting(const Frame& frame, const Setting& setting, do
 
     std::optional<double> changed;
     const Rect control = frame.anchor(setting.key, row);
-    if (setting.range) {
+    if (!setting.choices.empty()) {
+        changed = drawWords(frame, setting, control, value, accent);
+    } else if (setting.range) {
         changed = slider("value", control, value, *setting.range, setting.unit, accent);
     } else if (toggle("value", control, value != 0, accent)) {
         changed = 1 - value;

@@ -13,6 +13,8 @@ struct Setting {
     std::string_view label, unit, help;
     std::optional<Range> range;  ///< Empty for a switch, which is 0 or 1.
     std::string note = {};       ///< Follows the help.
+
+    std::span<const std::string_view> choices{};  ///< If there are any, the value is a place among them.
 };
 
 /// A label, a control and a reset. Returns the new value, if it changed.

@@ -6,70 +6,47 @@
 #include "app/viewer/ui/fork_panel.h"
 #include "app/viewer/ui/joint_panel.h"
 #include "app/viewer/ui/panels.h"
+#include "app/viewer/ui/param_group.h"
 #include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/setting.h"
+#include "app/viewer/ui/surface_settings.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 12> kTabNames{"Scenes", "Solver", "World",   "View",   "Crowd", "Robot",
-                                                     "Joints", "Checks", "Inspect", "Events", "Edit",  "Fork"};
+constexpr std::array<std::string_view, 13> kTabNames{"Scenes", "Solver", "World",   "View",    "Crowd",
+                                                     "Robot",  "Joints", "Checks",  "Inspect", "Events",
+                                                     "Edit",   "Fork",   "Learning"};
 
 constexpr float kTabHeight = 28;
 
-/// Sleeping is a property of the world more than of either solver, and so is in the World tab.
-bool isAboutSleep(const ParamInfo& param) { return param.key.starts_with("sleep"); }
-
 void drawParamGroup(const Frame& frame, ParamGroup group, std::string_view title, ImU32 accent, bool sleep = false) {
     heading(title, accent);
-    for (const ParamInfo& param : paramTable()) {
-        if (param.group != group || isAboutSleep(param) != sleep) continue;
-        const double value = param.get(frame.settings.params);
-        Setting setting{std::string(param.key), param.label, param.unit, param.help, {}};
-        if (std::holds_alternative<bool Params::*>(param.field)) {
-            setting.note = fmt::format("--set {}={}", param.key, value != 0 ? "on" : "off");
-        } else {
-            setting.range = {param.min, param.max, param.logarithmic,
-                             std::holds_alternative<int Params::*>(param.field)};
-            setting.note = fmt::format("--set {}={:g}\nRight-click to type a value", param.key, value);
-        }
-        if (const auto changed =
-                drawSetting(frame, setting, value, param.get(frame.snapshot.scene->initial.params), accent)) {
-            frame.send(SetParam{&param, *changed});
-        }
-    }
+    drawParams(frame, group, accent, sleep);
 }
 
 void drawSolverTab(const Frame& frame) {
     // The rows close up before the tab has to scroll.
-    const auto rows = static_cast<float>(std::ranges::count_if(paramTable(), std::not_fn(isAboutSleep)));
+    const auto isHere = [](const ParamInfo& param) {
+        return !isAboutSleep(param) && param.group != ParamGroup::Learning;
+    };
+    const auto rows = static_cast<float>(std::ranges::count_if(paramTable(), isHere));
     const float spare = ImGui::GetContentRegionAvail().y - rows * px(kSettingHeight) - 3 * px(kHeadingHeight);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing,
                          std::clamp(std::floor(spare / (rows + 2)), 1.0F, std::max(px(4), 1.0F)));
     drawParamGroup(frame, ParamGroup::Both, "Both solvers", kDimText);
     drawParamGroup(frame, ParamGroup::Baseline, "Baseline", solverColor(SolverKind::Baseline));
     drawParamGroup(frame, ParamGroup::Optimizer, "Optimizer", solverColor(SolverKind::Optimizer));
+    drawParams(frame, ParamGroup::Friction, solverColor(SolverKind::Optimizer));
     ImGui::PopStyleVar();
 }
 
 void drawMaterial(const Frame& frame, int index) {
     const Material material = frame.settings.materials[index];
-    // One that an edit added has nothing to go back to.
-    const std::vector<Material>& atStart = frame.snapshot.scene->initial.materials;
-    const Material& initial = index < std::ssize(atStart) ? atStart[index] : material;
     heading("Material: " + material.name);
-    const Setting friction{"friction " + material.name, "Friction", "",
-                           "Coulomb coefficient. A pair of bodies uses the geometric mean of their two.",
-                           Range{0, std::max(2.0, initial.friction)}};
-    if (const auto value = drawSetting(frame, friction, material.friction, initial.friction)) {
-        frame.edit(SetMaterial{index, *value, material.restitution});
-    }
-    const Setting restitution{
-        "restitution " + material.name, "Restitution", "",
-        "Share of the closing speed that a bounce gives back. A pair uses the larger of their two.", Range{0, 1}};
-    if (const auto value = drawSetting(frame, restitution, material.restitution, initial.restitution)) {
-        frame.edit(SetMaterial{index, material.friction, *value});
-    }
+    const auto change =
+        drawSurface(frame, index, material, "friction " + material.name, "restitution " + material.name);
+    if (change) frame.edit(change->edit);
 }
 
 void drawWorldTab(const Frame& frame) {
@@ -118,7 +95,7 @@ std::vector<Tab> settingTabs(const Snapshot& snapshot, const Layout& layout) {
 
 /// Those that look into it.
 std::vector<Tab> lookingTabs(const Snapshot& snapshot) {
-    std::vector<Tab> tabs{Tab::View, Tab::Inspect, Tab::Events, Tab::Fork};
+    std::vector<Tab> tabs{Tab::View, Tab::Inspect, Tab::Events, Tab::Fork, Tab::Learning};
     if (!snapshot.worlds.front().record.checks.results().empty()) tabs.push_back(Tab::Checks);
     return tabs;
 }
@@ -171,7 +148,8 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
         drawSceneBrowser(frame, area);
         return;
     }
-    if (frame.snapshot.worlds.size() > 1 && (tab == Tab::Fork || std::ranges::count(setting, tab) > 0))
+    if (frame.snapshot.worlds.size() > 1 &&
+        (tab == Tab::Fork || tab == Tab::Learning || std::ranges::count(setting, tab) > 0))
         drawReachBanner(frame, area.cutTop(px(34)));
     beginPanel(std::string(nameOf(tab)).c_str(), area, {px(14), px(4)}, true);
     if (tab == Tab::Solver) drawSolverTab(frame);
@@ -185,6 +163,7 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     if (tab == Tab::Events) drawEventsPanel(frame);
     if (tab == Tab::Edit) drawEditPanel(frame);
     if (tab == Tab::Fork) drawForkPanel(frame);
+    if (tab == Tab::Learning) drawLearningPanel(frame);
     ImGui::End();
 }
 
