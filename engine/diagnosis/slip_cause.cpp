@@ -43,6 +43,20 @@ Slide slideOf(const Finding& finding) {
 
 double degrees(double tangent) { return angleOf(1, tangent) * 180 / kPi; }
 
+/// The optimizer was told to approximate the cone.
+void noteShape(const FrictionLimit& shape, Event& event) {
+    if (shape.box) {
+        event.evidence.emplace_back("the limit is a box, which holds up to 41% more than that between the tangents");
+        return;
+    }
+    const double lacking = 100 * (1 - shape.apothem());
+    event.evidence.push_back(fmt::format(
+        "the limit has {} directions, and holds up to {:.1f}% less than that between them", shape.corners, lacking));
+    if (lacking < 1) return;
+    event.remedies.push_back(
+        {"Use the round friction cone", {setting("friction_model", static_cast<int>(FrictionModel::Cone))}});
+}
+
 void blameError(const Scrutiny& scene, const Slide& slide, Event& event) {
     blameSolver(scene, event);
     event.cause = "solver_error";

@@ -45,7 +45,8 @@ std::optional<double> drawSetting(const Frame& frame, const Setting& setting, do
         changed = 1 - value;
     }
     tooltip(setting.help, setting.note);
-    if (resetButton(reset, value, initial, setting.unit)) changed = initial;
+    const std::string_view word = setting.choices.empty() ? "" : setting.choices[static_cast<std::size_t>(initial)];
+    if (resetButton(reset, value, initial, setting.unit, word)) changed = initial;
     ImGui::PopID();
     return changed;
 }

@@ -100,13 +100,13 @@ void markSlider(const Rect& box, const Range& range, double value) {
     drawBox({x, box.bottom() - px(4), px(2), px(4)}, kText, 0);
 }
 
-bool resetButton(const Rect& box, double value, double initial, std::string_view unit) {
+bool resetButton(const Rect& box, double value, double initial, std::string_view unit, std::string_view word) {
     if (value == initial) {
         drawIcon(Icon::Restart, box, kHovered);
         return false;
     }
     const bool clicked = iconButton("reset", box, Icon::Restart, 0);
-    tooltip("Reset to " + shownValue(initial, unit));
+    tooltip("Reset to " + (word.empty() ? shownValue(initial, unit) : std::string(word)));
     return clicked;
 }
 

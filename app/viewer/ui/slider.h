@@ -33,7 +33,7 @@ std::optional<double> askForNumber(double value, const Range& range, std::string
 /// A tick on a slider, for where something really is.
 void markSlider(const Rect& box, const Range& range, double value);
 
-/// Shows only while the value differs from `initial`. Returns whether it was clicked.
-bool resetButton(const Rect& box, double value, double initial, std::string_view unit);
+/// Shows only while the value differs from `initial`. Returns whether it was clicked. `word` may name `initial`.
+bool resetButton(const Rect& box, double value, double initial, std::string_view unit, std::string_view word = {});
 
 }  // namespace jostle::app
