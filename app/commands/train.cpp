@@ -8,6 +8,7 @@
 #include "app/commands/output.h"
 #include "app/commands/progress_bar.h"
 #include "app/commands/threads.h"
+#include "engine/impact/finite_element_impact.h"
 #include "engine/io/atomic_file.h"
 #include "engine/io/text_file.h"
 #include "engine/learn/drop_tests.h"
@@ -45,6 +46,22 @@ Json priorSummaryOf(const Training& training) {
             {"lessons", training.fitted.count()},
             {"held_out_impacts", errors(training.heldOutImpacts)},
             {"held_out_clusters", errors(training.heldOutClusters)}};
+}
+
+/// A steel ball on a rigid flat, by finite elements over Hertz's theory, on ever finer meshes.
+Json hertzCheck() {
+    const impact::Impact ball{{{7850, 210e9, 0.3}, 0.01}, {}, 1};
+    const impact::Outcome theory = hertzImpact(ball);
+    Json list = Json::array();
+    for (const int refinement : {1, 2, 4}) {
+        const impact::Outcome found = simulateImpact(ball, refinement);
+        list.push_back({{"refinement", refinement},
+                        {"contact_time", roundedForFile(found.duration / theory.duration)},
+                        {"peak_force", roundedForFile(found.peakForce / theory.peakForce)},
+                        {"approach", roundedForFile(found.approach / theory.approach)},
+                        {"restitution", roundedForFile(found.restitution)}});
+    }
+    return list;
 }
 
 Json fitMeasurements(const TrainOptions& options) {
@@ -86,6 +103,7 @@ Json trainAnew(const TrainOptions& options) {
             {"cases_of_other_pairs", training.others.size()},
             {"resumed", run.resumed()},
             {"same_as_shipped", training.model == *shippedModel()},
+            {"hertz", hertzCheck()},
             {"prior", priorSummaryOf(training)},
             {"restitution", summaryOf(training.model.restitution.pairs)}};
 }
