@@ -1,8 +1,6 @@
 #include "engine/solver/group_solver.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "engine/base/parallel.h"
@@ -39,9 +37,9 @@ constexpr double kReportedSlip = 1e-4;
 void approximateFriction(const Params& params, Pass& pass) {
     if (params.friction == FrictionModel::Box) pass.approximation = sweep::Friction::TwoAxis;
     if (params.friction != FrictionModel::Directions) return;
-    const double half = std::numbers::pi / params.frictionCorners();
+    const Quat turn = fromRotationVector({0, 0, 2 * kPi / params.frictionCorners()});
     pass.approximation = sweep::Friction::Polygon;
-    pass.polygon = {params.frictionCorners(), static_cast<float>(std::cos(half)), static_cast<float>(std::sin(half))};
+    pass.polygon = {params.frictionCorners(), static_cast<float>(turn.w), static_cast<float>(turn.v.z)};
 }
 
 Pass velocityPass(const Params& params, double h, double scale) {
