@@ -25,7 +25,8 @@ public:
     /// `scene` holds the model and the parameters from which the simulation was made. `device` is "cpu" or "cuda".
     RecordingWriter(const std::string& path, const Scene& scene, std::string_view device);
 
-    /// Without finish(), a file that was at the path stays as it was.
+    /// Without finish(), the frames so far stay as a recording that was cut short: at the path, or as PATH.partial if a
+    /// file was there, which then stays as it was.
     ~RecordingWriter();
     RecordingWriter(const RecordingWriter&) = delete;
     RecordingWriter& operator=(const RecordingWriter&) = delete;
@@ -57,6 +58,13 @@ struct FrameFigures {
     std::uint64_t hash = 0;
 };
 
+struct RecordingFacts {
+    std::string build, instructionSet, device;  ///< That made it.
+    bool rounded = false;                       ///< Its frames have fewer digits than the simulation had.
+    bool cutShort = false;
+    std::uint64_t bytes = 0;
+};
+
 /// Reads frames as they are asked for. One thread uses it at a time.
 class Recording {
 public:
@@ -75,6 +83,7 @@ public:
     [[nodiscard]] std::span<const FrameFigures> figures() const;
     [[nodiscard]] std::span<const TimedInput> inputs() const;
     [[nodiscard]] std::span<const Event> events() const;
+    [[nodiscard]] RecordingFacts facts() const;
 
     /// Throws InputError if that part of the file is damaged.
     [[nodiscard]] FrameRecord frame(std::int64_t step);
