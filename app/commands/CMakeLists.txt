@@ -10,6 +10,7 @@ add_library(jostle_commands STATIC
   measured_run.cpp
   output.cpp
   progress_bar.cpp
+  replay.cpp
   run.cpp
   simulation_options.cpp
   view.cpp)

@@ -19,18 +19,19 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv};
-constexpr std::array kLaterCommands{"replay"sv, "solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv, "replay"sv};
+constexpr std::array kLaterCommands{"solve"sv, "suite"sv, "sweep"sv, "train"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
+constexpr int kMostHistoryMb = 1'000'000;
 
 struct Arguments {
     std::string scene;
     SimulationOptions simulation;
     RunOptions run;
     ViewOptions view;
-    std::optional<std::string> record;
+    bool verify = false;
 };
 
 std::string parameterHelp() {
@@ -52,16 +53,24 @@ std::string checkSeconds(const std::string& text) {
     return fmt::format("must be a time from 0 to {:g} s, not {}", kMostSeconds, inQuotes(text));
 }
 
+void addMachineFlags(CLI::App& command, SimulationOptions& options, const char* deviceHelp) {
+    command.add_option("--device", options.device, deviceHelp)
+        ->option_text("NAME")
+        ->group("SIMULATION")
+        ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+    command.add_option("--threads", options.threads, "Threads for the physics (default: one for each core)")
+        ->option_text("N")
+        ->group("SIMULATION")
+        ->check(CLI::Range(1, kMostThreads));
+}
+
 void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
     const auto add = [&](const char* flag, auto& value, const char* form, const char* help) {
         return command.add_option(flag, value, help)->option_text(form)->group("SIMULATION");
     };
     add("--solver", options.solver, "NAME", "baseline or optimizer (the default)");
-    add("--device", options.device, "NAME", "auto (the default), cpu or cuda")
-        ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+    addMachineFlags(command, options, "auto (the default), cpu or cuda");
     add("--seconds", options.seconds, "T", "Time to simulate, instead of the scene's duration")->check(checkSeconds);
-    add("--threads", options.threads, "N", "Threads for the physics (default: one for each core)")
-        ->check(CLI::Range(1, kMostThreads));
     add("--substeps", options.substeps, "N", "Least number of parts into which each step is divided");
     add("--iterations", options.iterations, "N", "Sweeps, for either solver");
     add("--set", options.settings, "KEY=VALUE", "Set a parameter from the list below; may be repeated")
@@ -80,23 +89,43 @@ CLI::Option* addSceneArgument(CLI::App& command, auto& scene, Arguments& argumen
     return command.add_option("SCENE", scene, "A built-in scene's name, or a JSON, URDF or MJCF file")->type_name("");
 }
 
-void addViewCommand(CLI::App& app, Arguments& arguments) {
-    CLI::App& command = *app.add_subcommand("view", "Open the viewer (the default command)");
-    ViewOptions& options = arguments.view;
-    addSceneArgument(command, options.scene, arguments);
-    command.add_flag("--compare", options.compare, "Run both solvers side by side");
+void addWindowFlags(CLI::App& command, ViewOptions& options) {
     command.add_option("--screenshot", options.screenshot, "Draw the window into a file and exit; needs no display")
         ->option_text("OUT.png");
-    command.add_option("--at", options.at, "Simulate this long before the first frame")
-        ->option_text("SECONDS")
-        ->check(checkSeconds);
+    command.add_option("--at", options.at, "Open at this simulated time")->option_text("SECONDS")->check(checkSeconds);
     command.add_option("--size", options.size, "The window's size in pixels")->option_text("WxH");
     command.add_option("--overlay", options.overlays, fmt::format("Show these: {}", fmt::join(overlayNames(), ", ")))
         ->option_text("NAME,...")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->take_all();
+    command
+        .add_option("--history-mb", options.historyMb,
+                    fmt::format("Memory for the history, in MB; 0 turns it off (default: {})",
+                                kDefaultHistoryBudget / kMegabyte))
+        ->option_text("N")
+        ->check(CLI::Range(0, kMostHistoryMb));
+}
+
+void addViewCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand("view", "Open the viewer (the default command)");
+    addSceneArgument(command, arguments.view.scene, arguments);
+    command.add_flag("--compare", arguments.view.compare, "Run both solvers side by side");
+    addWindowFlags(command, arguments.view);
     addSimulationFlags(command, arguments.simulation);
+}
+
+void addReplayCommand(CLI::App& app, Arguments& arguments) {
+    CLI::App& command = *app.add_subcommand("replay", "Play a recording in the viewer, or verify it");
+    command.add_option("RECORDING", arguments.view.scene, "A file from `run --record` or the viewer")
+        ->type_name("")
+        ->required();
+    CLI::Option* verify =
+        command.add_flag("--verify", arguments.verify, "Simulate it again, and compare every frame; needs no display");
+    addWindowFlags(command, arguments.view);
+    for (const char* flag : {"--screenshot", "--at", "--size", "--overlay", "--history-mb"}) verify->excludes(flag);
+    verify->option_text(" ");
+    addMachineFlags(command, arguments.simulation, "auto (the default; with --verify, the recording's), cpu or cuda");
 }
 
 void addRunCommand(CLI::App& app, Arguments& arguments) {
@@ -106,7 +135,8 @@ void addRunCommand(CLI::App& app, Arguments& arguments) {
     command.add_option("--every", arguments.run.every, "Write every N-th step, and the last (default: 1)")
         ->option_text("N")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()));
-    command.add_option("--record", arguments.record)->group("");
+    command.add_option("--record", arguments.run.record, "Write a recording, which `jostle replay` opens")
+        ->option_text("OUT.jrec");
     addSimulationFlags(command, arguments.simulation);
 }
 
@@ -118,8 +148,8 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     app.require_subcommand(1);
     addViewCommand(app, arguments);
     app.add_subcommand("scenes", "List the built-in scenes");
-    addSceneArgument(*app.add_subcommand("info", "Count a scene's parts and list its warnings"), arguments.scene,
-                     arguments)
+    addSceneArgument(*app.add_subcommand("info", "Count the parts of a scene or a recording, and list its warnings"),
+                     arguments.scene, arguments)
         ->required();
     addRunCommand(app, arguments);
     for (CLI::App* command : {app.add_subcommand("check", "Simulate a scene and evaluate its expectations"),
@@ -127,6 +157,7 @@ void addCommands(CLI::App& app, Arguments& arguments) {
         addSceneArgument(*command, arguments.scene, arguments)->required();
         addSimulationFlags(*command, arguments.simulation);
     }
+    addReplayCommand(app, arguments);
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
@@ -168,11 +199,12 @@ void putCommandFirst(std::vector<std::string>& words) {
 ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "scenes") return scenesCommand();
     if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
-    if (arguments.record) throw InputError("--record is not supported by this version. --trajectory saves the states.");
     arguments.simulation.check();
     if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);
     if (command == "check") return checkCommand(arguments.scene, arguments.simulation);
     if (command == "compare") return compareCommand(arguments.scene, arguments.simulation);
+    if (arguments.verify) return verifyCommand(*arguments.view.scene, arguments.simulation);
+    if (command == "replay") return replayCommand(arguments.simulation, arguments.view);
     return viewCommand(arguments.simulation, arguments.view);
 }
 

@@ -14,6 +14,7 @@ enum class ExitStatus : std::uint8_t { Done = 0, Failed = 1, BadInput = 2 };
 struct RunOptions {
     std::optional<std::string> trajectory;
     std::int64_t every = 1;
+    std::optional<std::string> record;
 };
 
 struct ViewOptions {
@@ -23,6 +24,7 @@ struct ViewOptions {
     std::optional<double> at;
     std::optional<std::string> size;  ///< "WxH"
     std::vector<std::string> overlays;
+    std::optional<std::size_t> historyMb;
 };
 
 // Each prints its result, and throws for input that it cannot use. docs/commands.md describes them.
@@ -32,5 +34,7 @@ ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& sim
 ExitStatus checkCommand(const std::string& sceneName, const SimulationOptions& simulation);
 ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation);
 ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& options);
+ExitStatus replayCommand(const SimulationOptions& simulation, const ViewOptions& options);
+ExitStatus verifyCommand(const std::string& path, const SimulationOptions& simulation);
 
 }  // namespace jostle::app

@@ -1,7 +1,9 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/commands/output.h"
+#include "app/commands/measured_run.h"
 #include "engine/model/mobility.h"
 #include "engine/model/robot.h"
 
@@ -53,6 +55,49 @@ Json describeRobot(const Model& model, const Robot& robot) {
             {"joints", joints}};
 }
 
+Json describeScene(const Scene& scene) {
+    const Model& model = scene.model;
+    Census census(model, 0, model.bodies.size());
+    Json robots = Json::array();
+    for (const auto& robot : model.robots) {
+        census.mass += robot->fixedMass;
+        robots.push_back(describeRobot(model, *robot));
+    }
+    return {{"scene", scene.name},
+            {"description", scene.description},
+            {"bodies", census.bodies},
+            {"moving_bodies", census.moving},
+            {"joints", model.joints.size()},
+            {"dof", degreesOfFreedom(model)},
+            {"total_mass", census.mass},
+            {"dt", model.dt},
+            {"duration", scene.duration},
+            {"expectations", scene.expectations.size()},
+            {"robots", robots},
+            {"warnings", scene.warnings}};
+}
+
+Json describeRecording(Recording recording) {
+    const RecordingFacts facts = recording.facts();
+    const FrameFigures& last = recording.figures().back();
+    const auto model = recording.frame(std::ssize(recording.figures()) - 1).model;
+    Json about{{"steps", last.step},
+               {"seconds", last.time},
+               {"solver", name(recording.figures().front().solver)},
+               {"state_hash", fmt::format("{:016x}", last.hash)},
+               {"inputs", recording.inputs().size()},
+               {"build", facts.build},
+               {"instruction_set", facts.instructionSet},
+               {"device", facts.device},
+               {"rounded", facts.rounded},
+               {"cut_short", facts.cutShort},
+               {"bytes", facts.bytes}};
+    about.update(toJson(recording.events(), *model));
+    Json result = describeScene(recording.scene());
+    result["recording"] = about;
+    return result;
+}
+
 }  // namespace
 
 ExitStatus scenesCommand() {
@@ -66,26 +111,8 @@ ExitStatus scenesCommand() {
 }
 
 ExitStatus infoCommand(const std::string& sceneName, std::optional<bool> floating) {
-    const Scene scene = loadSceneAndWarn(sceneName, floating);
-    const Model& model = scene.model;
-    Census census(model, 0, model.bodies.size());
-    Json robots = Json::array();
-    for (const auto& robot : model.robots) {
-        census.mass += robot->fixedMass;
-        robots.push_back(describeRobot(model, *robot));
-    }
-    printResult({{"scene", scene.name},
-                 {"description", scene.description},
-                 {"bodies", census.bodies},
-                 {"moving_bodies", census.moving},
-                 {"joints", model.joints.size()},
-                 {"dof", degreesOfFreedom(model)},
-                 {"total_mass", census.mass},
-                 {"dt", model.dt},
-                 {"duration", scene.duration},
-                 {"expectations", scene.expectations.size()},
-                 {"robots", robots},
-                 {"warnings", scene.warnings}});
+    printResult(isRecordingFile(sceneName) ? describeRecording(openRecordingAndWarn(sceneName))
+                                           : describeScene(loadSceneAndWarn(sceneName, floating)));
     return ExitStatus::Done;
 }
 

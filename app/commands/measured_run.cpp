@@ -12,6 +12,7 @@
 #include "app/commands/progress_bar.h"
 #include "engine/arm/arm.h"
 #include "engine/arm/arm_state.h"
+#include "engine/diagnosis/observer.h"
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
 #include "engine/simulation.h"
@@ -50,7 +51,10 @@ StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     return report;
 }
 
-void advance(Simulation& simulation, std::int64_t steps, const RunOptions& options, MeasuredRun& run) {
+void advance(const Scene& scene, Simulation& simulation, std::int64_t steps, const RunOptions& options,
+             MeasuredRun& run) {
+    std::optional<RecordingWriter> recording;
+    if (options.record) recording.emplace(*options.record, scene, run.gpuOffReason ? "cpu" : "cuda");
     std::optional<TrajectoryWriter> trajectory;
     if (options.trajectory) trajectory.emplace(*options.trajectory);
     const auto writeState = [&] {
@@ -60,17 +64,22 @@ void advance(Simulation& simulation, std::int64_t steps, const RunOptions& optio
     };
     writeState();
 
-    Meter meter(simulation);
+    Observer observer(simulation);
+    if (recording) recording->add(observer.frame());
     ProgressBar progress(std::string(name(run.solver)), steps);
     for (std::int64_t step = 1; step <= steps && !run.blownUp; ++step) {
         const StepReport report = timedStep(simulation, run);
-        meter.measure(simulation, report);
+        const FrameRecord& frame = observer.observe(simulation, report);
+        if (recording) recording->add(frame);
+        run.events.insert(run.events.end(), frame.events.begin(), frame.events.end());
         run.checker.observe(simulation);
         if (report.blownUp) run.blownUp = simulation.model().info[*report.blownUp].name;
         if (step % options.every == 0 || step == steps || run.blownUp) writeState();
         progress.update(step);
     }
-    run.metrics = meter.summary();
+    if (recording) recording->finish();
+    run.metrics = observer.meter().summary();
+    run.ledger = observer.meter().ledger();
     if (run.blownUp) run.checker.abandon();
     run.checker.finish();
 }
@@ -100,6 +109,13 @@ double MeasuredRun::perStep(double total) const {
     return stepMs.empty() ? 0 : total / static_cast<double>(stepMs.size());
 }
 
+void withThreadCount(int threads, const std::function<void()>& work) {
+    if (threads == 0) threads = tbb::info::default_concurrency();
+    // An arena alone never gets more threads than there are cores.
+    const tbb::global_control threadLimit(tbb::global_control::max_allowed_parallelism, threads);
+    tbb::task_arena(threads).execute(work);
+}
+
 MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, const RunOptions& options) {
     MeasuredRun run;
     run.scene = scene.name;
@@ -113,10 +129,9 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     if (scene.model.crowd) run.crowd.emplace();
     if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
 
-    // An arena alone never gets more threads than there are cores.
-    const tbb::global_control threadLimit(tbb::global_control::max_allowed_parallelism, run.threads);
-    tbb::task_arena(run.threads).execute([&] { advance(world, steps, options, run); });
+    withThreadCount(run.threads, [&] { advance(scene, world, steps, options, run); });
 
+    run.model = world.sharedModel();
     run.seconds = world.time();
     run.stateHash = world.stateHash();
     for (int i = 0; i < std::ssize(scene.model.arms); ++i) {

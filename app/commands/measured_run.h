@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,6 +48,9 @@ struct MeasuredRun {
     std::array<double, kStageNames.size()> stageMs{};
     SolveTotals solve;
     RunMetrics metrics;
+    EnergyLedger ledger;
+    std::vector<Event> events;
+    std::shared_ptr<const Model> model;
     int sleepingBodies = 0;  ///< In the last step.
     std::optional<CrowdTotals> crowd;
     std::vector<ArmTotals> arms;  ///< Of those with a task.
@@ -57,11 +61,17 @@ struct MeasuredRun {
     [[nodiscard]] double perStep(double total) const;
 };
 
+/// Runs `work` with that many threads for its parallel parts, even beyond the cores; 0 is one for each core.
+void withThreadCount(int threads, const std::function<void()>& work);
+
 /// Runs a scene with its own parameters to the end, or until it blows up, which it reports on standard error.
 MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, const RunOptions& options = {});
 
 /// What ran, and how far it got.
 Json outlineOf(const MeasuredRun& run);
+
+/// How many there are of each kind, and the first of them in full.
+Json toJson(std::span<const Event> events, const Model& model);
 
 /// The outline and the metrics.
 Json toJson(const MeasuredRun& run);

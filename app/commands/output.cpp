@@ -30,6 +30,11 @@ void refuseToOverwriteScene(std::string_view flag, const std::string& path, cons
 }
 
 Scene loadSceneAndWarn(const std::string& nameOrPath, std::optional<bool> floating) {
+    if (isRecordingFile(nameOrPath)) {
+        throw InputError(fmt::format(
+            "{}: this is a recording, and no scene. `jostle replay` opens it, and the viewer can save its scene.",
+            nameOrPath));
+    }
     Scene scene = loadScene(nameOrPath, floating);
     const auto& robots = scene.model.robots;
     if (floating && (robots.empty() || robots[0]->file != nameOrPath)) {
@@ -38,6 +43,12 @@ Scene loadSceneAndWarn(const std::string& nameOrPath, std::optional<bool> floati
     }
     for (const std::string& warning : scene.warnings) printMessage("warning: " + warning);
     return scene;
+}
+
+Recording openRecordingAndWarn(const std::string& path) {
+    Recording recording(path);
+    for (const std::string& warning : recording.scene().warnings) printMessage("warning: " + warning);
+    return recording;
 }
 
 }  // namespace jostle::app

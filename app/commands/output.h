@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/io/scene.h"
+#include "engine/recording/recording.h"
 
 namespace jostle::app {
 
@@ -23,5 +23,8 @@ void refuseToOverwriteScene(std::string_view flag, const std::string& path, cons
 
 /// loadScene(), with the warnings printed.
 Scene loadSceneAndWarn(const std::string& nameOrPath, std::optional<bool> floating = {});
+
+/// The same for a recording.
+Recording openRecordingAndWarn(const std::string& path);
 
 }  // namespace jostle::app

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -9,6 +10,8 @@
 
 namespace jostle::app {
 namespace {
+
+constexpr int kListedOfAKind = 10;
 
 double meanStepMs(const MeasuredRun& run) { return run.perStep(std::reduce(run.stepMs.begin(), run.stepMs.end())); }
 
@@ -48,6 +51,40 @@ Json crowdFigures(const MeasuredRun& run, const CrowdTotals& crowd) {
             {"compression_max_n", crowd.highestCompression}};
 }
 
+Json ledgerFigures(const EnergyLedger& ledger) {
+    return {{"at_start", ledger.atStart},       {"kinetic", ledger.kinetic},
+            {"potential", ledger.potential},    {"motor_work", ledger.motorWork},
+            {"user_work", ledger.userWork},     {"friction_loss", ledger.frictionLoss},
+            {"impact_loss", ledger.impactLoss}, {"unexplained", ledger.unexplained}};
+}
+
+Json describeEvent(const Event& event, const Model& model) {
+    const auto nameOf = [&](BodyIndex body) { return body == kWorld ? Json() : Json(model.info[body].name); };
+    Json remedies = Json::array();
+    for (const Remedy& remedy : event.remedies) remedies.push_back(remedy.text);
+    return {{"kind", kEventKeys[static_cast<int>(event.kind)]},
+            {"step", event.step},
+            {"time", event.time},
+            {"body", nameOf(event.body)},
+            {"other", nameOf(event.other)},
+            {"joint", event.joint < 0 ? Json() : Json(model.jointNames[event.joint])},
+            {"summary", event.summary},
+            {"cause", event.cause},
+            {"explanation", event.explanation},
+            {"evidence", event.evidence},
+            {"remedies", remedies}};
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+bool isSameOutput(const std::string& a, const std::string& b) {
+    const auto resolved = [](const std::string& path) {
+        std::error_code error;
+        const auto found = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+        return error ? std::filesystem::path(path) : found;
+    };
+    return resolved(a) == resolved(b) && resolved(a) != "/dev/null";
+}
+
 Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
 
 }  // namespace
@@ -62,6 +99,17 @@ Json outlineOf(const MeasuredRun& run) {
             {"seconds", run.seconds},
             {"blown_up", orNull(run.blownUp)},
             {"state_hash", fmt::format("{:016x}", run.stateHash)}};
+}
+
+Json toJson(std::span<const Event> events, const Model& model) {
+    std::array<int, kEventKeys.size()> counts{};
+    Json result{{"event_counts", Json::object()}, {"events", Json::array()}};
+    for (const Event& event : events) {
+        if (++counts[static_cast<int>(event.kind)] <= kListedOfAKind)
+            result["events"].push_back(describeEvent(event, model));
+    }
+    for (std::size_t kind = 0; kind < counts.size(); ++kind) result["event_counts"][kEventKeys[kind]] = counts[kind];
+    return result;
 }
 
 Json toJson(const MeasuredRun& run) {
@@ -79,11 +127,13 @@ Json toJson(const MeasuredRun& run) {
                    {"step_ms", stepTimes(run)},
                    {"cpu_ms_per_step", run.perStep(run.cpuMs)},
                    {"stage_ms", stageTimes(run)},
-                   {"solve", solverCounts(run)}});
+                   {"solve", solverCounts(run)},
+                   {"energy_j", ledgerFigures(run.ledger)}});
     if (run.crowd) result["crowd"] = crowdFigures(run, *run.crowd);
     for (const auto& [robot, cycles, drops] : run.arms) {
         result["arms"].push_back({{"robot", robot}, {"cycles", cycles}, {"drops", drops}});
     }
+    result.update(toJson(run.events, *run.model));
     return result;
 }
 
@@ -115,8 +165,14 @@ ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& sim
     Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
     simulation.applyTo(scene);
     if (options.trajectory) refuseToOverwriteScene("--trajectory", *options.trajectory, sceneName);
+    if (options.record) refuseToOverwriteScene("--record", *options.record, sceneName);
+    if (options.record && options.trajectory && isSameOutput(*options.record, *options.trajectory)) {
+        throw InputError("--record and --trajectory name the same file.");
+    }
     const MeasuredRun run = measureRun(scene, simulation, options);
-    printResult(toJson(run));
+    Json result = toJson(run);
+    if (options.record) result["recording"] = *options.record;
+    printResult(result);
     return run.blownUp ? ExitStatus::Failed : ExitStatus::Done;
 }
 

@@ -13,6 +13,7 @@
 #include "app/viewer/viewer.h"
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
+#include "engine/recording/recording.h"
 
 namespace jostle::app {
 namespace {
@@ -57,6 +58,7 @@ ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptio
     viewer.threads = simulation.threads;
     viewer.at = options.at.value_or(0);
     viewer.seconds = simulation.seconds;
+    if (options.historyMb) viewer.historyBudget = *options.historyMb * kMegabyte;
     if (options.size) readSize(*options.size, viewer);
     for (const std::string& overlay : options.overlays) viewer.overlays.push_back(knownOverlay(overlay));
     return viewer;
@@ -107,6 +109,12 @@ ExitStatus compareOffScreen(const SimulationOptions& simulation, ViewerOptions v
 
 ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& options) {
     const ViewerOptions viewer = viewerOptions(simulation, options);
+    const bool recorded = isRecordingFile(viewer.scene);
+    if (recorded &&
+        (simulation.solver || simulation.substeps || simulation.iterations || !simulation.settings.empty())) {
+        printMessage(
+            "warning: a recording plays as it was made, whatever parameters the flags set. Fork it to try others.");
+    }
     if (options.screenshot) {
         refuseToOverwriteScene("--screenshot", *options.screenshot, viewer.scene);
         saveScreenshot(viewer, *options.screenshot);
@@ -120,7 +128,9 @@ ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& o
         printMessage(fmt::format("cannot open a window: {}", error.what()));
     }
     if (options.scene) {
-        printMessage("--screenshot OUT.png draws the window without a display, and `jostle run` measures a scene.");
+        printMessage(
+            fmt::format("--screenshot OUT.png draws the window without a display, and {}.",
+                        recorded ? "`jostle replay --verify` checks a recording" : "`jostle run` measures a scene"));
         return ExitStatus::BadInput;
     }
     printMessage("comparing the solvers off screen instead.");

@@ -63,16 +63,17 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
     Clock::time_point lastActive = Clock::now();
     bool started = false;
 
-    while (window.isOpen()) {
+    while (!interface.exporter().mayClose()) {
         std::this_thread::sleep_until(clock.nextFrame());
-        if (window.isMinimized() || Clock::now() - lastActive > kLinger) {
+        if ((window.isMinimized() && !interface.exporter().active()) || Clock::now() - lastActive > kLinger) {
             clock.rest();
             Window::waitForEvents();
             lastActive = Clock::now();
         }
         clock.tick(Clock::now());
         const bool anyInput = Window::takeInput();
-        if (window.isMinimized()) continue;
+        if (window.takeCloseRequest()) interface.exporter().askToClose();
+        if (window.isMinimized() && !interface.exporter().active()) continue;
         if (auto path = window.takeDroppedFile()) interface.open(*path);
 
         const auto snapshot = physics.latest();

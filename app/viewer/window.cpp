@@ -54,7 +54,12 @@ Window::~Window() {
     glfwTerminate();
 }
 
-bool Window::isOpen() const { return glfwWindowShouldClose(window_) == GLFW_FALSE; }
+bool Window::takeCloseRequest() {
+    if (glfwWindowShouldClose(window_) == GLFW_FALSE) return false;
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    if (isMinimized()) glfwRestoreWindow(window_);
+    return true;
+}
 
 bool Window::isMinimized() const {
     int width = 0, height = 0;

@@ -18,7 +18,9 @@ public:
     Window(Window&&) = delete;
     Window& operator=(Window&&) = delete;
 
-    [[nodiscard]] bool isOpen() const;
+    /// Whether the user has asked to close it since the last call. It then comes back into view, for any question.
+    bool takeCloseRequest();
+
     [[nodiscard]] bool isMinimized() const;
 
     /// Sleeps until there is input, or the window needs drawing.

@@ -62,7 +62,8 @@ ChunkFile::ChunkFile(const std::string& path) {
         if (wordAt(head, kCheckedBytes) != checksumOf(head.substr(0, kCheckedBytes))) {
             throw std::invalid_argument(fmt::format("the checksum at byte {} is wrong", place));
         }
-        const Chunk chunk{static_cast<ChunkKind>(head[0]), head[1] != 0, wordAt(head, 2), wordAt(head, 6), place + kHeadBytes};
+        const Chunk chunk{static_cast<ChunkKind>(head[0]), head[1] != 0, wordAt(head, 2), wordAt(head, 6),
+                          place + kHeadBytes};
         place = chunk.start + chunk.size;
         if (place > end) break;
         chunks_.push_back(chunk);
@@ -74,15 +75,18 @@ void ChunkFile::checkStart(const std::string& path) {
     const std::string start = bytesAt(0, std::min<std::uint64_t>(size_, kStartBytes));
     if (start.empty()) throw InputError(fmt::format("{}: the file is empty.", path));
     if (!kSignature.starts_with(start.substr(0, kSignature.size()))) {
-        throw InputError(fmt::format("{}: this is not a jostle recording{}.", path,
-                                     start.find("JREC") == std::string::npos ? "" : " any more: it was changed as if it were text"));
+        throw InputError(
+            fmt::format("{}: this is not a jostle recording{}.", path,
+                        start.find("JREC") == std::string::npos ? "" : " any more: it was changed as if it were text"));
     }
     if (start.size() < kStartBytes) return;
     const std::uint32_t version = wordAt(start, kSignature.size());
     require(version > 0, "its version is 0");
     if (version > kVersion) {
-        throw InputError(fmt::format("{}: the recording has version {} of the format, and this jostle reads up to version {}. "
-                                     "It needs a newer jostle.", path, version, kVersion));
+        throw InputError(
+            fmt::format("{}: the recording has version {} of the format, and this jostle reads up to version {}. "
+                        "It needs a newer jostle.",
+                        path, version, kVersion));
     }
 }
 
@@ -101,14 +105,16 @@ std::string ChunkFile::bytesAt(std::uint64_t place, std::uint64_t count) {
     std::string bytes(count, '\0');
     file_.clear();
     file_.seekg(static_cast<std::streamoff>(place));
-    require(static_cast<bool>(file_.read(bytes.data(), std::ssize(bytes))), "it cannot be read as far as when it was opened");
+    require(static_cast<bool>(file_.read(bytes.data(), std::ssize(bytes))),
+            "it cannot be read as far as when it was opened");
     return bytes;
 }
 
 std::string ChunkFile::payloadOf(const Chunk& chunk) {
     std::string payload = bytesAt(chunk.start, chunk.size);
     if (checksumOf(payload) != chunk.checksum) {
-        throw std::invalid_argument(fmt::format("the checksum of the {} bytes from byte {} on is wrong", chunk.size, chunk.start));
+        throw std::invalid_argument(
+            fmt::format("the checksum of the {} bytes from byte {} on is wrong", chunk.size, chunk.start));
     }
     return payload;
 }

@@ -43,7 +43,8 @@ Field Field::withoutNan() const {
 }
 
 void Field::fail(std::string_view fault) const {
-    throw std::invalid_argument(fmt::format("the field {} {}", inQuotes(archive_->table.pathOf(column_->index)), fault));
+    throw std::invalid_argument(
+        fmt::format("the field {} {}", inQuotes(archive_->table.pathOf(column_->index)), fault));
 }
 
 std::uint64_t Field::next(bool real) const {
@@ -103,7 +104,8 @@ void Field::choice(int& value, std::span<const std::string_view> names) const {
     if (column_->taken == 0) {
         std::vector<std::string> stored;
         keep((*this)["names"], stored);
-        for (const std::string& name : stored) column_->meanings.push_back(static_cast<int>(std::ranges::find(names, name) - names.begin()));
+        for (const std::string& name : stored)
+            column_->meanings.push_back(static_cast<int>(std::ranges::find(names, name) - names.begin()));
     }
     std::int64_t code = 0;
     integer(code, 0, std::ssize(column_->meanings) - 1);
@@ -136,7 +138,9 @@ void keep(const Field& field, Mat3& matrix) {
     keepAll(field, matrix, "x", matrix.column[0], "y", matrix.column[1], "z", matrix.column[2]);
 }
 
-void keep(const Field& field, Pose& pose) { keepAll(field, pose, "position", pose.position, "orientation", pose.orientation); }
+void keep(const Field& field, Pose& pose) {
+    keepAll(field, pose, "position", pose.position, "orientation", pose.orientation);
+}
 
 void keep(const Field& field, Twist& twist) { keepAll(field, twist, "linear", twist.linear, "angular", twist.angular); }
 

@@ -39,39 +39,54 @@ std::string_view lasting(const std::string& text) {
 // The summary.
 
 static void keep(const Field& field, SolveReport& r) {
-    keepAll(field, r, "contacts", r.contacts, "islands", r.islands, "clusters", r.clusters, "sweeps", r.sweeps, "substeps", r.substeps, "newton_steps", r.newtonSteps, "starved_islands", r.starvedIslands, "residual", r.residual, "impact_loss", r.impactLoss, "resistance_loss", r.resistanceLoss);
+    keepAll(field, r, "contacts", r.contacts, "islands", r.islands, "clusters", r.clusters, "sweeps", r.sweeps,
+            "substeps", r.substeps, "newton_steps", r.newtonSteps, "starved_islands", r.starvedIslands, "residual",
+            r.residual, "impact_loss", r.impactLoss, "resistance_loss", r.resistanceLoss);
 }
 
 static void keep(const Field& field, StepReport& r) {
-    keepAll(field, r, "solve", r.solve, "user_work", r.userWork, "drive_work", r.driveWork, "sleep_loss", r.sleepLoss, "sleeping_bodies", r.sleepingBodies, "total_ms", r.totalMs, "stage_ms", Apart{}, "blown_up", r.blownUp);
+    keepAll(field, r, "solve", r.solve, "user_work", r.userWork, "drive_work", r.driveWork, "sleep_loss", r.sleepLoss,
+            "sleeping_bodies", r.sleepingBodies, "total_ms", r.totalMs, "stage_ms", Apart{}, "blown_up", r.blownUp);
     const Field stages = field["stage_ms"];
     for (std::size_t i = 0; i < kStageNames.size(); ++i) keep(stages[kStageNames[i]], r.stageMs[i]);
 }
 
 static void keep(const Field& field, EnergyLedger& l) {
-    keepAll(field, l, "kinetic", l.kinetic, "potential", l.potential, "at_start", l.atStart, "motor_work", l.motorWork, "user_work", l.userWork, "friction_loss", l.frictionLoss, "impact_loss", l.impactLoss, "unexplained", l.unexplained, "scale", l.scale);
+    keepAll(field, l, "kinetic", l.kinetic, "potential", l.potential, "at_start", l.atStart, "motor_work", l.motorWork,
+            "user_work", l.userWork, "friction_loss", l.frictionLoss, "impact_loss", l.impactLoss, "unexplained",
+            l.unexplained, "scale", l.scale);
 }
 
 static void keep(const Field& field, StepMetrics& m) {
-    keepAll(field, m, "penetration_mean", m.penetrationMean, "penetration_max", m.penetrationMax, "violation", m.violation, "energy_drift", m.energyDrift, "jitter", m.jitter, "joint_error_max", m.jointErrorMax, "joint_angle_error_max", m.jointAngleErrorMax, "torque_compliance", m.torqueCompliance, "kinetic_energy", m.kineticEnergy, "potential_energy", m.potentialEnergy, "ledger", m.ledger, "deepest_a", m.deepestA, "deepest_b", m.deepestB);
+    keepAll(field, m, "penetration_mean", m.penetrationMean, "penetration_max", m.penetrationMax, "violation",
+            m.violation, "energy_drift", m.energyDrift, "jitter", m.jitter, "joint_error_max", m.jointErrorMax,
+            "joint_angle_error_max", m.jointAngleErrorMax, "torque_compliance", m.torqueCompliance, "kinetic_energy",
+            m.kineticEnergy, "potential_energy", m.potentialEnergy, "ledger", m.ledger, "deepest_a", m.deepestA,
+            "deepest_b", m.deepestB);
 }
 
 static void keep(const Field& field, CrowdReading& r) {
-    keepAll(field, r, "flow", r.flow, "density", r.density, "mean_speed", r.meanSpeed, "highest_compression", r.highestCompression, "loaded_contacts", r.loadedContacts, "passed", r.passed);
+    keepAll(field, r, "flow", r.flow, "density", r.density, "mean_speed", r.meanSpeed, "highest_compression",
+            r.highestCompression, "loaded_contacts", r.loadedContacts, "passed", r.passed);
 }
 
 void keep(const Field& field, Summary& s) {
     FrameFigures& f = s.figures;
-    keepAll(field, f, "step", f.step, "time", f.time, "solver", f.solver, "report", f.report, "metrics", f.metrics, "crowd", f.crowd, "efforts", f.efforts, "hash", f.hash);
+    keepAll(field, f, "step", f.step, "time", f.time, "solver", f.solver, "report", f.report, "metrics", f.metrics,
+            "crowd", f.crowd, "efforts", f.efforts, "hash", f.hash);
     keepAll(field, s, "figures", Apart{}, "events", s.events, "inputs", s.inputs, "model", s.model);
 }
 
 Summary summaryOf(const FrameRecord& frame, std::span<const Input> inputs, int model) {
-    Summary summary{{frame.step, frame.time, frame.params.solver, frame.report, frame.metrics, frame.crowd.reading, {}, frame.hash},
-                    frame.events, {inputs.begin(), inputs.end()}, model};
+    Summary summary{
+        {frame.step, frame.time, frame.params.solver, frame.report, frame.metrics, frame.crowd.reading, {}, frame.hash},
+        frame.events,
+        {inputs.begin(), inputs.end()},
+        model};
     for (const auto& robot : frame.model->robots) {
         for (const int joint : robot->joints) {
-            summary.figures.efforts.push_back(static_cast<float>(effortShare(frame.model->joints[joint], frame.joints[joint])));
+            summary.figures.efforts.push_back(
+                static_cast<float>(effortShare(frame.model->joints[joint], frame.joints[joint])));
         }
     }
     return summary;
@@ -84,7 +99,11 @@ static void keep(const Field& field, ContactState& state) {
 }
 
 static void keep(const Field& field, ContactRecord& c) {
-    keepAll(field, c, "a", c.a, "b", c.b, "point", c.point, "position", Rounded{c.position, kPoint}, "normal", Rounded{c.normal, kDirection}, "tangent1", Apart{}, "tangent2", Apart{}, "force", Rounded{c.force, kLoad}, "gap", Rounded{c.gap, kLoad}, "friction", c.friction, "cluster", c.cluster, "feature", c.feature, "predicted", Rounded{c.predicted, kLoad}, "slip", Rounded{c.slip, kDetail}, "residual", Rounded{c.residual, kDetail}, "age", c.age, "state", c.state);
+    keepAll(field, c, "a", c.a, "b", c.b, "point", c.point, "position", Rounded{c.position, kPoint}, "normal",
+            Rounded{c.normal, kDirection}, "tangent1", Apart{}, "tangent2", Apart{}, "force", Rounded{c.force, kLoad},
+            "gap", Rounded{c.gap, kLoad}, "friction", c.friction, "cluster", c.cluster, "feature", c.feature,
+            "predicted", Rounded{c.predicted, kLoad}, "slip", Rounded{c.slip, kDetail}, "residual",
+            Rounded{c.residual, kDetail}, "age", c.age, "state", c.state);
 
     // They are stored only if they do not follow from the normal.
     const Mat3 usual = contactFrame(c.normal);
@@ -96,43 +115,60 @@ static void keep(const Field& field, ContactRecord& c) {
 }
 
 static void keep(const Field& field, MotorCommand& c) {
-    keepAll(field, c, "given", c.given, "target", c.target, "speed", c.speed, "feed_forward", c.feedForward, "acceleration", c.acceleration);
+    keepAll(field, c, "given", c.given, "target", c.target, "speed", c.speed, "feed_forward", c.feedForward,
+            "acceleration", c.acceleration);
 }
 
 static void keep(const Field& field, JointState& s) {
     // The guesses serve only the next solve.
-    keepAll(field, s, "angle", Rounded{s.angle, kPose}, "speed", Rounded{s.speed, kVelocity}, "command", s.command, "force", Rounded{s.force, kLoad}, "torque", Rounded{s.torque, kLoad}, "motor_effort", s.motorEffort, "saturated", s.saturated, "motor_work", Rounded{s.motorWork, kLoad}, "loss", Rounded{s.loss, kLoad}, "guesses", Apart{}, "", Apart{}, "", Apart{}, "", Apart{}, "", Apart{});
+    keepAll(field, s, "angle", Rounded{s.angle, kPose}, "speed", Rounded{s.speed, kVelocity}, "command", s.command,
+            "force", Rounded{s.force, kLoad}, "torque", Rounded{s.torque, kLoad}, "motor_effort", s.motorEffort,
+            "saturated", s.saturated, "motor_work", Rounded{s.motorWork, kLoad}, "loss", Rounded{s.loss, kLoad},
+            "guesses", Apart{}, "", Apart{}, "", Apart{}, "", Apart{}, "", Apart{});
 }
 
 static void keep(const Field& field, Trajectory& t) { keepAll(field, t, "points", t.points, "interval", t.interval); }
 
 static void keep(const Field& field, TaskStage& stage) {
-    keepChoice(field, stage, std::array{"deciding"sv, "reaching"sv, "gripping"sv, "carrying"sv, "releasing"sv, "parking"sv});
+    keepChoice(field, stage,
+               std::array{"deciding"sv, "reaching"sv, "gripping"sv, "carrying"sv, "releasing"sv, "parking"sv});
 }
 
 static void keep(const Field& field, TaskState& t) {
-    keepAll(field, t, "stage", t.stage, "transfer", t.transfer, "elapsed", t.elapsed, "pause", t.pause, "attempts", t.attempts, "passed_over", t.passedOver, "seed", t.seed, "trajectory", t.trajectory, "time", t.time, "rate", t.rate, "braking", t.braking, "found", t.found, "in_hand", t.inHand, "bound", t.bound, "putting_back", t.puttingBack, "lost_for", t.lostFor);
+    keepAll(field, t, "stage", t.stage, "transfer", t.transfer, "elapsed", t.elapsed, "pause", t.pause, "attempts",
+            t.attempts, "passed_over", t.passedOver, "seed", t.seed, "trajectory", t.trajectory, "time", t.time, "rate",
+            t.rate, "braking", t.braking, "found", t.found, "in_hand", t.inHand, "bound", t.bound, "putting_back",
+            t.puttingBack, "lost_for", t.lostFor);
 }
 
 static void keep(const Field& field, ArmState& a) {
     std::string phase(a.phase);
-    keepAll(field, a, "command", a.command, "positions", a.positions, "speeds", a.speeds, "target_in_reach", a.targetInReach, "target_tries", a.targetTries, "target_rested", a.targetRested, "held", a.held, "load_share", a.loadShare, "task", a.task, "phase", phase, "cycles", a.cycles, "drops", a.drops);
+    keepAll(field, a, "command", a.command, "positions", a.positions, "speeds", a.speeds, "target_in_reach",
+            a.targetInReach, "target_tries", a.targetTries, "target_rested", a.targetRested, "held", a.held,
+            "load_share", a.loadShare, "task", a.task, "phase", phase, "cycles", a.cycles, "drops", a.drops);
     if (field.reading()) a.phase = lasting(phase);
 }
 
 static void keep(const Field& field, Walker& w) {
-    keepAll(field, w, "facing", Rounded{w.facing, kDirection}, "walked", Rounded{w.walked, kDirection}, "compression", Rounded{w.compression, kDetail}, "heading", Rounded{w.heading, kDirection});
+    keepAll(field, w, "facing", Rounded{w.facing, kDirection}, "walked", Rounded{w.walked, kDirection}, "compression",
+            Rounded{w.compression, kDetail}, "heading", Rounded{w.heading, kDirection});
 }
 
 static void keep(const Field& field, CrowdState& c) { keepAll(field, c, "walkers", c.walkers, "reading", Apart{}); }
 
-static void keep(const Field& field, Convergence& c) { keepAll(field, c, "sweeps", Rounded{c.sweeps, kDetail}, "newton", Rounded{c.newton, kDetail}); }
-
-static void keep(const Field& field, IslandReport& r) {
-    keepAll(field, r, "sweeps", r.sweeps, "newton_steps", r.newtonSteps, "substeps", r.substeps, "residual", Rounded{r.residual, kDetail}, "tolerance", Rounded{r.tolerance, kDetail}, "capped", r.capped, "starved", r.starved, "curve", r.curve);
+static void keep(const Field& field, Convergence& c) {
+    keepAll(field, c, "sweeps", Rounded{c.sweeps, kDetail}, "newton", Rounded{c.newton, kDetail});
 }
 
-static void keep(const Field& field, SolveDetails& s) { keepAll(field, s, "island_of", s.islandOf, "islands", s.islands, "curves", s.curves); }
+static void keep(const Field& field, IslandReport& r) {
+    keepAll(field, r, "sweeps", r.sweeps, "newton_steps", r.newtonSteps, "substeps", r.substeps, "residual",
+            Rounded{r.residual, kDetail}, "tolerance", Rounded{r.tolerance, kDetail}, "capped", r.capped, "starved",
+            r.starved, "curve", r.curve);
+}
+
+static void keep(const Field& field, SolveDetails& s) {
+    keepAll(field, s, "island_of", s.islandOf, "islands", s.islands, "curves", s.curves);
+}
 
 /// A step begins as the last frame ended, but for the bodies that an input has put somewhere.
 template <class T>
@@ -154,7 +190,10 @@ static void keepStart(const Field& field, std::vector<T>& start, const std::vect
 
 static void keepFrame(const Field& root, FrameRecord& f, const Precedent& last) {
     // Those apart are in the summary, or below.
-    keepAll(root, f, "step", Apart{}, "time", Apart{}, "model", Apart{}, "params", f.params, "before", Apart{}, "poses", Rounded{f.poses, kPose}, "velocities_before", Apart{}, "velocities", Rounded{f.velocities, kVelocity}, "contacts", Apart{}, "joints", f.joints, "asleep", f.asleep, "arms", f.arms, "crowd", f.crowd, "report", Apart{}, "solve", f.solve, "metrics", Apart{}, "events", Apart{}, "hash", Apart{});
+    keepAll(root, f, "step", Apart{}, "time", Apart{}, "model", Apart{}, "params", f.params, "before", Apart{}, "poses",
+            Rounded{f.poses, kPose}, "velocities_before", Apart{}, "velocities", Rounded{f.velocities, kVelocity},
+            "contacts", Apart{}, "joints", f.joints, "asleep", f.asleep, "arms", f.arms, "crowd", f.crowd, "report",
+            Apart{}, "solve", f.solve, "metrics", Apart{}, "events", Apart{}, "hash", Apart{});
     keep(root["contacts"].withoutNan(), f.contacts);
     keepStart(root["before"].roundedTo(kPose), f.before, last.poses);
     keepStart(root["velocities_before"].roundedTo(kVelocity), f.velocitiesBefore, last.velocities);

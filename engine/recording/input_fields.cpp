@@ -35,17 +35,23 @@ void keep(const Field& field, Params& params) {
 }
 
 static void keep(const Field& field, BodySpec& b) {
-    keepAll(field, b, "name", b.name, "shape", b.shape, "mass", b.mass, "material", b.material, "pose", b.pose, "velocity", b.velocity, "color", b.color, "center_of_mass", b.centerOfMass, "inertia", b.inertia, "filter", b.filter, "kinematic", b.kinematic, "path", b.path, "thrown", b.thrown);
+    keepAll(field, b, "name", b.name, "shape", b.shape, "mass", b.mass, "material", b.material, "pose", b.pose,
+            "velocity", b.velocity, "color", b.color, "center_of_mass", b.centerOfMass, "inertia", b.inertia, "filter",
+            b.filter, "kinematic", b.kinematic, "path", b.path, "thrown", b.thrown);
 }
 
 static void keep(const Field& field, SpherePair& s) {
-    keepAll(field, s, "center_a", s.centerA, "center_b", s.centerB, "radius_a", s.radiusA, "radius_b", s.radiusB, "rolling", s.rolling);
+    keepAll(field, s, "center_a", s.centerA, "center_b", s.centerB, "radius_a", s.radiusA, "radius_b", s.radiusB,
+            "rolling", s.rolling);
 }
 
-static void keep(const Field& field, ArmMode& mode) { keepChoice(field, mode, std::array{"task"sv, "target"sv, "joints"sv}); }
+static void keep(const Field& field, ArmMode& mode) {
+    keepChoice(field, mode, std::array{"task"sv, "target"sv, "joints"sv});
+}
 
 void keep(const Field& field, ArmCommand& c) {
-    keepAll(field, c, "mode", c.mode, "target", c.target, "positions", c.positions, "gripping", c.gripping, "compensate_gravity", c.compensateGravity, "pace", c.pace);
+    keepAll(field, c, "mode", c.mode, "target", c.target, "positions", c.positions, "gripping", c.gripping,
+            "compensate_gravity", c.compensateGravity, "pace", c.pace);
 }
 
 // Each kind of input has a branch of its own, whose name is also the kind's.
@@ -54,15 +60,20 @@ static void keep(const Field& field, AddBody& e) { keepAll(field, e, "body", e.b
 static void keep(const Field& field, RemoveBody& e) { keepAll(field, e, "body", e.body); }
 static void keep(const Field& field, RestoreBody& e) { keepAll(field, e, "body", e.body); }
 static void keep(const Field& field, MoveBody& e) {
-    keepAll(field, e, "body", e.body, "pose", e.pose, "velocity", e.velocity, "start_pose", e.startPose, "start_velocity", e.startVelocity);
+    keepAll(field, e, "body", e.body, "pose", e.pose, "velocity", e.velocity, "start_pose", e.startPose,
+            "start_velocity", e.startVelocity);
 }
 static void keep(const Field& field, SetMass& e) { keepAll(field, e, "body", e.body, "mass", e.mass); }
 static void keep(const Field& field, SetBodyMaterial& e) { keepAll(field, e, "body", e.body, "material", e.material); }
-static void keep(const Field& field, Grab& e) { keepAll(field, e, "body", e.body, "anchor", e.anchor_B, "target", e.target_W); }
+static void keep(const Field& field, Grab& e) {
+    keepAll(field, e, "body", e.body, "anchor", e.anchor_B, "target", e.target_W);
+}
 static void keep(const Field& field, Release& e) { keepAll(field, e); }
 static void keep(const Field& field, SetGravity& e) { keepAll(field, e, "gravity", e.gravity); }
 static void keep(const Field& field, SetTimeStep& e) { keepAll(field, e, "dt", e.dt); }
-static void keep(const Field& field, SetMaterial& e) { keepAll(field, e, "material", e.material, "friction", e.friction, "restitution", e.restitution); }
+static void keep(const Field& field, SetMaterial& e) {
+    keepAll(field, e, "material", e.material, "friction", e.friction, "restitution", e.restitution);
+}
 static void keep(const Field& field, SetVelocity& e) { keepAll(field, e, "body", e.body, "velocity", e.velocity); }
 static void keep(const Field& field, SetJointDrive& e) { keepAll(field, e, "joint", e.joint, "drive", e.drive); }
 static void keep(const Field& field, SetSpheres& e) { keepAll(field, e, "joint", e.joint, "spheres", e.spheres); }
@@ -82,7 +93,8 @@ static void keep(const Field& field, SetParam& e) {
 
 /// `names` are in the order of the alternatives.
 template <std::size_t Count, class... Kinds>
-static void keepOneOf(const Field& field, std::variant<Kinds...>& value, const std::array<std::string_view, Count>& names) {
+static void keepOneOf(const Field& field, std::variant<Kinds...>& value,
+                      const std::array<std::string_view, Count>& names) {
     static_assert(Count == sizeof...(Kinds), "Recordings need a name for every kind of input.");
     int kind = static_cast<int>(value.index());
     field["kind"].choice(kind, names);
@@ -92,13 +104,18 @@ static void keepOneOf(const Field& field, std::variant<Kinds...>& value, const s
 }
 
 static void keep(const Field& field, Edit& edit) {
-    keepOneOf(field, edit, std::array{"add_body"sv, "grab"sv, "release"sv, "set_gravity"sv, "set_time_step"sv, "set_material"sv, "set_velocity"sv, "set_joint_drive"sv, "set_spheres"sv, "set_arm"sv, "set_crowd"sv, "remove_body"sv, "restore_body"sv, "move_body"sv, "set_mass"sv, "set_body_material"sv, "set_grip_force"sv});
+    keepOneOf(
+        field, edit,
+        std::array{"add_body"sv, "grab"sv, "release"sv, "set_gravity"sv, "set_time_step"sv, "set_material"sv,
+                   "set_velocity"sv, "set_joint_drive"sv, "set_spheres"sv, "set_arm"sv, "set_crowd"sv, "remove_body"sv,
+                   "restore_body"sv, "move_body"sv, "set_mass"sv, "set_body_material"sv, "set_grip_force"sv});
 }
 
 void keep(const Field& field, std::vector<Input>& inputs) {
     const std::size_t count = field.length(inputs.size(), sizeof(Input));
     if (field.reading()) inputs.resize(count);
-    for (Input& input : inputs) keepOneOf(field.withoutNan(), input, std::array{"edit"sv, "set_param"sv, "use_solver"sv});
+    for (Input& input : inputs)
+        keepOneOf(field.withoutNan(), input, std::array{"edit"sv, "set_param"sv, "use_solver"sv});
     if (!field.reading()) return;
     std::erase_if(inputs, [](const Input& input) {
         return std::holds_alternative<SetParam>(input) && std::get<SetParam>(input).param == nullptr;
@@ -112,7 +129,9 @@ static void keep(const Field& field, Remedy& r) { keepAll(field, r, "text", r.te
 static void keep(const Field& field, ContactKey& k) { keepAll(field, k, "a", k.a, "b", k.b, "point", k.point); }
 
 void keep(const Field& field, Event& e) {
-    keepAll(field, e, "kind", e.kind, "step", e.step, "time", e.time, "fork_step", e.forkStep, "body", e.body, "other", e.other, "joint", e.joint, "contact", e.contact, "summary", e.summary, "cause", e.cause, "explanation", e.explanation, "evidence", e.evidence, "remedies", e.remedies);
+    keepAll(field, e, "kind", e.kind, "step", e.step, "time", e.time, "fork_step", e.forkStep, "body", e.body, "other",
+            e.other, "joint", e.joint, "contact", e.contact, "summary", e.summary, "cause", e.cause, "explanation",
+            e.explanation, "evidence", e.evidence, "remedies", e.remedies);
 }
 
 static void keep(const Field& field, SceneCamera& c) { keepAll(field, c, "eye", c.eye, "target", c.target); }
@@ -122,7 +141,8 @@ static void keep(const Field& field, Quantity& quantity) { keepChoice(field, qua
 static void keep(const Field& field, Moment& moment) { keepChoice(field, moment, kMomentNames); }
 
 static void keep(const Field& field, Expectation& e) {
-    keepAll(field, e, "what", e.what, "body", e.body, "field", e.field, "at", e.at, "low", e.low, "high", e.high, "link", e.link, "point", e.point);
+    keepAll(field, e, "what", e.what, "body", e.body, "field", e.field, "at", e.at, "low", e.low, "high", e.high,
+            "link", e.link, "point", e.point);
 }
 
 Origin originOn(std::string_view device) {
@@ -131,7 +151,9 @@ Origin originOn(std::string_view device) {
 
 void keepScene(const Field& root, Scene& s, Origin& o, bool& rounded) {
     // A recording needs none of the files that the scene came from.
-    keepAll(root, s, "name", s.name, "description", s.description, "model", Apart{}, "params", s.params, "duration", s.duration, "camera", s.camera, "expectations", s.expectations, "baseline_passes", s.baselinePasses, "warnings", s.warnings, "files", Apart{}, "origin", Apart{});
+    keepAll(root, s, "name", s.name, "description", s.description, "model", Apart{}, "params", s.params, "duration",
+            s.duration, "camera", s.camera, "expectations", s.expectations, "baseline_passes", s.baselinePasses,
+            "warnings", s.warnings, "files", Apart{}, "origin", Apart{});
     keepAll(root, o, "build", o.build, "instruction_set", o.instructionSet, "device", o.device);
     keep(root["rounded"], rounded);
 }

@@ -74,8 +74,9 @@ public:
         checkSound(scene);
         readSummaries(summaries);
         if (cutShort()) {
-            scene.warnings.push_back(fmt::format("{}: the recording was cut short, and ends at its last whole frame: {} ({:.4g} s).",
-                                                 path, figures.back().step, figures.back().time));
+            scene.warnings.push_back(
+                fmt::format("{}: the recording was cut short, and ends at its last whole frame: {} ({:.4g} s).", path,
+                            figures.back().step, figures.back().time));
         }
     }
 
@@ -105,7 +106,9 @@ public:
     std::vector<Event> events;
 
 private:
-    Archive archiveAt(Cursor& cursor, std::int64_t record) { return {cursor.tableAt(record, file_, allowance_), &assets_, &allowance_}; }
+    Archive archiveAt(Cursor& cursor, std::int64_t record) {
+        return {cursor.tableAt(record, file_, allowance_), &assets_, &allowance_};
+    }
 
     Model readModel(int number) {
         Model model;
@@ -176,7 +179,8 @@ std::span<const Event> Recording::events() const { return stream_->events; }
 
 RecordingFacts Recording::facts() const {
     const Origin& origin = stream_->origin;
-    return {origin.build, origin.instructionSet, origin.device, stream_->rounded, stream_->cutShort(), stream_->bytes()};
+    return {origin.build,     origin.instructionSet, origin.device,
+            stream_->rounded, stream_->cutShort(),   stream_->bytes()};
 }
 
 FrameRecord Recording::frame(std::int64_t step) {
@@ -196,7 +200,8 @@ std::string Recording::whyIncomparable(std::string_view device) const {
         return fmt::format("it was made {}, {:?}, and this is {:?}", what, recorded.substr(0, 200), here);
     };
     if (theirs.build != ours.build) return differ("by another build", theirs.build, ours.build);
-    if (theirs.instructionSet != ours.instructionSet) return differ("with another instruction set", theirs.instructionSet, ours.instructionSet);
+    if (theirs.instructionSet != ours.instructionSet)
+        return differ("with another instruction set", theirs.instructionSet, ours.instructionSet);
     return theirs.device != ours.device ? differ("on another device", theirs.device, ours.device) : "";
 }
 
@@ -204,7 +209,8 @@ bool isRecordingFile(const std::string& path) {
     // Reading from a pipe would take the bytes from the scene's reader.
     std::string start(kSignature.size(), '\0');
     std::error_code ignored;
-    if (std::filesystem::is_regular_file(path, ignored)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    if (std::filesystem::is_regular_file(path, ignored))
+        std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return start == kSignature || lowerCase(path).ends_with(kRecordingExtension);
 }
 

@@ -22,13 +22,15 @@ public:
         : file(path), rounded_(std::ranges::count_if(scene.model.bodies, &Body::moves) > kMostExactBodies) {
         Origin origin = originOn(device);
         TrackWriter track;
-        addRecord(track, ChunkKind::Scene, [&](const Field& root, bool) { keepScene(root, const_cast<Scene&>(scene), origin, rounded_); });
+        addRecord(track, ChunkKind::Scene,
+                  [&](const Field& root, bool) { keepScene(root, const_cast<Scene&>(scene), origin, rounded_); });
         addModel(scene.model);
     }
 
     void add(const FrameRecord& frame, std::span<const Input> inputs) {
         // A world that is out of range from its start blows up without taking a step.
-        if (frame.step != frameCount_ && !frame.report.blownUp) throw std::logic_error("A recording takes every frame, from frame 0 on.");
+        if (frame.step != frameCount_ && !frame.report.blownUp)
+            throw std::logic_error("A recording takes every frame, from frame 0 on.");
         if (frame.model != model_) addModel(*frame.model);
         model_ = frame.model;
         addRecord(frames_, ChunkKind::Frame, [&](const Field& root, bool key) {
@@ -36,7 +38,8 @@ public:
             writeFrame(root, frame, last_);
         });
         last_ = precedentOf(frame);
-        addRecord(figures_, ChunkKind::Figures, [&](const Field& root, bool) { write(root, summaryOf(frame, inputs, modelCount_ - 1)); });
+        addRecord(figures_, ChunkKind::Figures,
+                  [&](const Field& root, bool) { write(root, summaryOf(frame, inputs, modelCount_ - 1)); });
         flush();
         if (frameCount_++ == 0) file.keep();
     }

@@ -19,7 +19,8 @@ static void keep(const Field& field, CompoundPart& part) {
 
 namespace {
 
-constexpr std::array<std::string_view, 9> kTypes{"plane", "mesh", "height_field", "compound", "hull", "cylinder", "box", "capsule", "sphere"};
+constexpr std::array<std::string_view, 9> kTypes{"plane",    "mesh", "height_field", "compound", "hull",
+                                                 "cylinder", "box",  "capsule",      "sphere"};
 
 /// With its share of the tree of bounds, and of the lists that build that.
 constexpr std::size_t kTriangleBytes = 200;
@@ -43,7 +44,8 @@ struct Lists {
 
     [[nodiscard]] ConvexHull::Lists checked(std::size_t count, std::size_t itemCount) const {
         require(starts.size() == count + 1 && std::ranges::is_sorted(starts) && allBelow(starts, items.size() + 1) &&
-                    allBelow(items, itemCount), "a hull's lists of neighbours make no sense");
+                    allBelow(items, itemCount),
+                "a hull's lists of neighbours make no sense");
         return {starts.data(), items.data()};
     }
 };
@@ -76,10 +78,16 @@ struct StoredHull {
         require(vertices.size() >= 4 && std::ranges::all_of(vertices, [](const Vec3& v) { return isFinite(v); }) &&
                     faces.size() >= 2 && std::ranges::all_of(faces, isSound) && allBelow(corners, vertices.size()),
                 "a hull's faces make no sense");
-        hull = {static_cast<int>(vertices.size()), static_cast<int>(faces.size()), vertices.data(), faces.data(),
-                corners.data(), facesAround.checked(vertices.size(), faces.size()), hull.centroid};
+        hull = {static_cast<int>(vertices.size()),
+                static_cast<int>(faces.size()),
+                vertices.data(),
+                faces.data(),
+                corners.data(),
+                facesAround.checked(vertices.size(), faces.size()),
+                hull.centroid};
         if (hull.vertexCount <= ConvexHull::kFewVertices) return;
-        require(cellTops.size() == kCellCount && allBelow(cellTops, vertices.size()), "a hull's extremes make no sense");
+        require(cellTops.size() == kCellCount && allBelow(cellTops, vertices.size()),
+                "a hull's extremes make no sense");
         hull.neighbors = neighbors.checked(vertices.size(), vertices.size());
         hull.cellTops = cellTops.data();
     }
@@ -121,7 +129,8 @@ void keepCompound(const Field& field, Shape& shape) {
     for (const CompoundPart& part : stored->parts) {
         require(part.shape.isConvexSolid(), "a part of a compound is not convex");
         const Vec3 middle = toWorld(part.pose, part.shape.center);
-        bounds.push_back(grown(boundsOfBox(middle, toMatrix(part.pose.orientation), part.shape.halfExtents), part.shape.radius));
+        bounds.push_back(
+            grown(boundsOfBox(middle, toMatrix(part.pose.orientation), part.shape.halfExtents), part.shape.radius));
     }
     // It checks the parts. But it also normalises their orientations once more, which can change a last bit.
     Shape::compoundOf(stored->parts);

@@ -19,13 +19,17 @@ constexpr std::size_t kMostRoutes = 8, kMostObstacles = 100'000;
 bool isIn(std::int64_t index, const auto& list) { return index >= 0 && index < std::ssize(list); }
 bool isInOrNone(int index, const auto& list) { return index == -1 || isIn(index, list); }
 
-void checkBody(BodyIndex body, const Model& model) { require(isIn(body, model.bodies), "it names a body that does not exist"); }
+void checkBody(BodyIndex body, const Model& model) {
+    require(isIn(body, model.bodies), "it names a body that does not exist");
+}
 
 void checkEnd(BodyIndex body, const Model& model) {
     if (body != kWorld) checkBody(body, model);
 }
 
-void checkMaterial(int material, const Model& model) { require(isIn(material, model.materials), "it names a material that does not exist"); }
+void checkMaterial(int material, const Model& model) {
+    require(isIn(material, model.materials), "it names a material that does not exist");
+}
 
 void checkPose(const Pose& pose) {
     const Quat& q = pose.orientation;
@@ -53,13 +57,18 @@ void checkParts(const Joint& joint, const Model& model) {
 
 void checkParts(const Robot& robot, const Model& model) {
     checkBody(robot.firstBody, model);
-    require(robot.bodyCount > 0 && robot.bodyCount <= std::ssize(model.bodies) - robot.firstBody, "a robot has bodies that do not exist");
-    const auto isOwn = [&](BodyIndex body) { return body >= robot.firstBody && body < robot.firstBody + robot.bodyCount; };
+    require(robot.bodyCount > 0 && robot.bodyCount <= std::ssize(model.bodies) - robot.firstBody,
+            "a robot has bodies that do not exist");
+    const auto isOwn = [&](BodyIndex body) {
+        return body >= robot.firstBody && body < robot.firstBody + robot.bodyCount;
+    };
     const auto isOwnJoint = [&](int joint) {
-        return isIn(joint, model.joints) && (isOwn(model.joints[joint].a) || model.joints[joint].a == kWorld) && isOwn(model.joints[joint].b);
+        return isIn(joint, model.joints) && (isOwn(model.joints[joint].a) || model.joints[joint].a == kWorld) &&
+               isOwn(model.joints[joint].b);
     };
     require(std::ranges::all_of(robot.joints, isOwnJoint) && robot.speedLimits.size() == robot.joints.size() &&
-                std::ranges::all_of(robot.frames, isOwn, &LinkFrame::body) && std::ranges::all_of(robot.visuals, isOwn, &Visual::body),
+                std::ranges::all_of(robot.frames, isOwn, &LinkFrame::body) &&
+                std::ranges::all_of(robot.visuals, isOwn, &Visual::body),
             "a robot names links or joints that are not its own");
 }
 
@@ -72,14 +81,17 @@ void checkParts(const Arm& arm, const Model& model) {
         return joint.reduced && (joint.type == JointType::Hinge || joint.type == JointType::Slider);
     };
     const auto isSound = [&](const ArmAxis& axis) {
-        return isInOrNone(axis.leader, arm.axes) && axis.scale > 0 && axis.topSpeed > 0 && std::isfinite(axis.scale + axis.topSpeed + axis.home);
+        return isInOrNone(axis.leader, arm.axes) && axis.scale > 0 && axis.topSpeed > 0 &&
+               std::isfinite(axis.scale + axis.topSpeed + axis.home);
     };
     require(arm.axes.size() == robot.joints.size() && std::ranges::all_of(robot.joints, isCoordinate) &&
-                std::ranges::all_of(arm.axes, isSound) && std::ranges::all_of(arm.gripper.drives, isAxis, &Gripper::Drive::axis),
+                std::ranges::all_of(arm.axes, isSound) &&
+                std::ranges::all_of(arm.gripper.drives, isAxis, &Gripper::Drive::axis),
             "an arm's axes do not match its robot");
     require((!arm.hasTask || (arm.hasGripper && !arm.task.empty())) && (!arm.hasGripper || !arm.gripper.drives.empty()),
             "an arm lacks the task or the gripper that it claims");
-    require(arm.tool.body >= robot.firstBody && arm.tool.body < robot.firstBody + robot.bodyCount, "an arm's tool is not on it");
+    require(arm.tool.body >= robot.firstBody && arm.tool.body < robot.firstBody + robot.bodyCount,
+            "an arm's tool is not on it");
     for (const BodyIndex finger : arm.gripper.fingers) checkBody(finger, model);
     for (const Transfer& transfer : arm.task) checkBody(transfer.object, model);
 }
@@ -87,7 +99,8 @@ void checkParts(const Arm& arm, const Model& model) {
 void checkParts(const Crowd& crowd, const Model& model) {
     checkBody(crowd.ground, model);
     require(model.bodies[crowd.ground].shape.type == ShapeType::HeightField, "the crowd's ground is no height field");
-    for (const int material : {crowd.groundMaterial, crowd.wallMaterial, crowd.personMaterial}) checkMaterial(material, model);
+    for (const int material : {crowd.groundMaterial, crowd.wallMaterial, crowd.personMaterial})
+        checkMaterial(material, model);
     for (const BodyIndex body : crowd.fixtures) checkBody(body, model);
     for (const BodyIndex body : crowd.leaves) checkBody(body, model);
     for (int i = 0; i < std::ssize(crowd.people); ++i) {
@@ -107,7 +120,8 @@ void checkBodies(const Model& model) {
     }
     for (const auto& [body, path] : model.paths) {
         checkBody(body, model);
-        require(!path.keyframes.empty() && std::ranges::is_sorted(path.keyframes, {}, &Keyframe::time), "a path's times do not rise");
+        require(!path.keyframes.empty() && std::ranges::is_sorted(path.keyframes, {}, &Keyframe::time),
+                "a path's times do not rise");
     }
     for (const auto& [a, b] : model.excludedPairs) {
         checkEnd(a, model);
@@ -116,7 +130,8 @@ void checkBodies(const Model& model) {
 }
 
 void checkModel(const Model& model) {
-    require(isFinite(model.gravity) && model.dt > 0 && std::isfinite(model.dt), "its gravity or its time step makes no sense");
+    require(isFinite(model.gravity) && model.dt > 0 && std::isfinite(model.dt),
+            "its gravity or its time step makes no sense");
     for (const MaterialPair& pair : model.materialPairs) {
         checkMaterial(pair.a, model);
         checkMaterial(pair.b, model);
@@ -128,7 +143,8 @@ void checkModel(const Model& model) {
         require(isIn(removed.index, model.joints), "it names a joint that does not exist");
         checkParts(removed.joint, model);
     }
-    require(std::ranges::count(model.robots, nullptr) + std::ranges::count(model.arms, nullptr) == 0, "a robot is missing");
+    require(std::ranges::count(model.robots, nullptr) + std::ranges::count(model.arms, nullptr) == 0,
+            "a robot is missing");
     for (const auto& robot : model.robots) checkParts(*robot, model);
     for (const auto& arm : model.arms) checkParts(*arm, model);
     if (model.crowd) checkParts(*model.crowd, model);
@@ -137,7 +153,8 @@ void checkModel(const Model& model) {
 void checkState(const ArmState& state, const Arm& arm, const Model& model) {
     const auto fits = [&](const JointValues& values) { return values.size() == arm.axes.size(); };
     require(fits(state.positions) && fits(state.speeds) && fits(state.command.positions) &&
-                std::ranges::all_of(state.task.trajectory.points, fits) && (state.task.transfer == 0 || isIn(state.task.transfer, arm.task)),
+                std::ranges::all_of(state.task.trajectory.points, fits) &&
+                (state.task.transfer == 0 || isIn(state.task.transfer, arm.task)),
             "an arm's state does not match the arm");
     checkEnd(state.held, model);
 }
@@ -145,16 +162,21 @@ void checkState(const ArmState& state, const Arm& arm, const Model& model) {
 }  // namespace
 
 void checkSound(const VisualMesh& mesh) {
-    const auto isSound = [&](const TriangleIndices& t) { return isIn(t.x, mesh.vertices) && isIn(t.y, mesh.vertices) && isIn(t.z, mesh.vertices); };
-    require(mesh.normals.size() == mesh.vertices.size() && std::ranges::all_of(mesh.triangles, isSound), "a mesh names vertices that do not exist");
+    const auto isSound = [&](const TriangleIndices& t) {
+        return isIn(t.x, mesh.vertices) && isIn(t.y, mesh.vertices) && isIn(t.z, mesh.vertices);
+    };
+    require(mesh.normals.size() == mesh.vertices.size() && std::ranges::all_of(mesh.triangles, isSound),
+            "a mesh names vertices that do not exist");
 }
 
 void checkSound(const crowd::FloorPlan& plan) {
     const auto isNear = [](const Vec3& point) { return norm(point) < kWidestFloor; };
-    const auto isSound = [&](const crowd::Route& route) { return isNear({route.x, route.low, route.high}) && isNear(route.hub.value_or(Vec3{})); };
-    require(isNear(plan.low) && isNear(plan.high) && std::max(plan.low.x, plan.low.y) < 0 && std::min(plan.high.x, plan.high.y) > 0 &&
-                !plan.routes.empty() && plan.routes.size() <= kMostRoutes && std::ranges::all_of(plan.routes, isSound) &&
-                plan.obstacles.size() <= kMostObstacles,
+    const auto isSound = [&](const crowd::Route& route) {
+        return isNear({route.x, route.low, route.high}) && isNear(route.hub.value_or(Vec3{}));
+    };
+    require(isNear(plan.low) && isNear(plan.high) && std::max(plan.low.x, plan.low.y) < 0 &&
+                std::min(plan.high.x, plan.high.y) > 0 && !plan.routes.empty() && plan.routes.size() <= kMostRoutes &&
+                std::ranges::all_of(plan.routes, isSound) && plan.obstacles.size() <= kMostObstacles,
             "the crowd's floor plan makes no sense");
 }
 
@@ -186,8 +208,9 @@ void checkSound(const Model& model, const Model& first) {
     const auto outlineOf = [](const Crowd& crowd) { return std::pair(crowd.people.size(), crowd.plan->routes.size()); };
     require(model.bodies.size() >= first.bodies.size() && model.materials.size() >= first.materials.size() &&
                 std::ranges::equal(model.joints, first.joints, {}, &Joint::type, &Joint::type) &&
-                std::ranges::equal(model.robots, first.robots, {}, jointsOf, jointsOf) && model.arms.size() == first.arms.size() &&
-                !model.crowd == !first.crowd && (!model.crowd || outlineOf(*model.crowd) == outlineOf(*first.crowd)),
+                std::ranges::equal(model.robots, first.robots, {}, jointsOf, jointsOf) &&
+                model.arms.size() == first.arms.size() && !model.crowd == !first.crowd &&
+                (!model.crowd || outlineOf(*model.crowd) == outlineOf(*first.crowd)),
             "a frame belongs to another scene");
 }
 
@@ -205,8 +228,10 @@ void checkSound(const Input& input, const Model& model) {
     const auto check = [&]<class Kind>(const Kind& edit) {
         if constexpr (requires { checkBody(edit.body, model); }) checkBody(edit.body, model);
         if constexpr (requires { checkMaterial(edit.material, model); }) checkMaterial(edit.material, model);
-        if constexpr (requires { edit.joint; }) require(isIn(edit.joint, model.joints), "an input names a joint that does not exist");
-        if constexpr (requires { edit.arm; }) require(isIn(edit.arm, model.arms), "an input names an arm that does not exist");
+        if constexpr (requires { edit.joint; })
+            require(isIn(edit.joint, model.joints), "an input names a joint that does not exist");
+        if constexpr (requires { edit.arm; })
+            require(isIn(edit.arm, model.arms), "an input names an arm that does not exist");
         require(!std::is_same_v<Kind, SetCrowd> || model.crowd, "an input is for a crowd, and there is none");
     };
     if (const auto* edit = std::get_if<Edit>(&input)) std::visit(check, *edit);
@@ -216,7 +241,8 @@ void checkSound(const Event& event, const Model& model) {
     checkEnd(event.body, model);
     checkEnd(event.other, model);
     require(isInOrNone(event.joint, model.joints), "an event names a joint that does not exist");
-    require(event.forkStep >= 0 && event.forkStep <= event.step && isAmount(event.time), "an event's time makes no sense");
+    require(event.forkStep >= 0 && event.forkStep <= event.step && isAmount(event.time),
+            "an event's time makes no sense");
     if (event.contact) {
         checkBody(event.contact->a, model);
         checkBody(event.contact->b, model);
@@ -244,7 +270,8 @@ void checkSound(const FrameRecord& frame) {
     const SolveDetails& solve = frame.solve;
     require(solve.islandOf.size() <= bodies &&
                 std::ranges::all_of(solve.islandOf, [&](int island) { return isInOrNone(island, solve.islands); }) &&
-                std::ranges::all_of(solve.islands, [&](const IslandReport& island) { return isInOrNone(island.curve, solve.curves); }),
+                std::ranges::all_of(solve.islands,
+                                    [&](const IslandReport& island) { return isInOrNone(island.curve, solve.curves); }),
             "the frame's islands make no sense");
     if (frame.report.blownUp) checkBody(*frame.report.blownUp, model);
     checkEnd(frame.metrics.deepestA, model);

@@ -55,7 +55,8 @@ std::uint64_t Table::digest() const {
     std::string bytes;
     for (const Column& column : columns_) {
         bytes += column.name;
-        for (const std::uint64_t value : column.values) bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+        for (const std::uint64_t value : column.values)
+            bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
     }
     return std::hash<std::string>()(bytes);
 }

@@ -3,9 +3,9 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <tuple>
 #include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "engine/base/require.h"
 
@@ -74,7 +74,8 @@ void Track::lineUp(const Column& column, std::size_t count) {
     past_.resize(table_.size());
     continuedBy_.resize(table_.size());
     const int guide = continuedBy_[column.index] = column.index == 0 ? 0 : continuedBy_[column.parent];
-    const std::uint64_t* gaps = guide > 0 && table_[guide].values.size() == count ? table_[guide].values.data() : nullptr;
+    const std::uint64_t* gaps =
+        guide > 0 && table_[guide].values.size() == count ? table_[guide].values.data() : nullptr;
     if (column.name == kContinues) continuedBy_[column.parent] = column.index;
 
     const Past& past = past_[column.index];
@@ -102,7 +103,8 @@ void Track::remember(const Column& column, const std::vector<std::uint64_t>& val
     Past& past = past_[column.index];
     past.values = values;
     past.changes.resize(values.size());
-    for (std::size_t row = 0; row < values.size(); ++row) past.changes[row] = continued_[row] != 0 ? values[row] - last_[row] : 0;
+    for (std::size_t row = 0; row < values.size(); ++row)
+        past.changes[row] = continued_[row] != 0 ? values[row] - last_[row] : 0;
 }
 
 void Track::setDictionary(std::string_view record) { dictionary_ = record.substr(0, kDictionaryBytes); }
@@ -158,7 +160,9 @@ void TrackWriter::encode(const Column& column, std::string& heads, std::string& 
     const std::size_t count = column.values.size();
     values_ += count;
     stored_.resize(count);
-    const Form form = !column.real ? Form::Integer : column.grid && countGridSteps(column, stored_) ? Form::Grid : Form::Bits;
+    const Form form = !column.real                                     ? Form::Integer
+                      : column.grid && countGridSteps(column, stored_) ? Form::Grid
+                                                                       : Form::Bits;
     if (form != Form::Grid) stored_ = column.values;
     lineUp(column, count);
     remember(column, stored_);
@@ -240,7 +244,8 @@ void TrackReader::decode(Column& column, std::string_view& heads, std::string_vi
     const auto predictor = static_cast<Predictor>(flags >> 2U & 3U);
     const bool exact = (flags & 16U) != 0;
     const std::uint64_t grid = form == Form::Grid ? take(heads) : 0, shift = exact ? 0 : take(heads);
-    require(flags < 32 && form <= Form::Grid && grid <= kFinestGrid && shift < 64, "a column is stored in an unknown way");
+    require(flags < 32 && form <= Form::Grid && grid <= kFinestGrid && shift < 64,
+            "a column is stored in an unknown way");
     for (std::size_t row = 0; row < count; ++row) {
         stored_[row] = predicted(predictor, stored_.data(), row) + (exact ? 0 : unzigzag(take(body)) << shift);
     }

@@ -18,7 +18,8 @@ class Comparer {
 public:
     explicit Comparer(bool rounded) : rounded_(rounded) {}
 
-    std::optional<std::string> compare(const FrameRecord& stored, const FrameFigures& figures, const FrameRecord& simulated) {
+    std::optional<std::string> compare(const FrameRecord& stored, const FrameFigures& figures,
+                                       const FrameRecord& simulated) {
         if (stored.hash != simulated.hash) return "hash";
         if (models_ != std::pair(stored.model, simulated.model)) {
             models_ = {stored.model, simulated.model};
@@ -68,7 +69,8 @@ std::optional<Mismatch> verifyRecording(Recording& recording, std::shared_ptr<Sw
             }
             observer.refresh(simulation);
         }
-        if (auto field = comparer.compare(recording.frame(step), figures[step], observer.frame())) return Mismatch{step, *field};
+        if (auto field = comparer.compare(recording.frame(step), figures[step], observer.frame()))
+            return Mismatch{step, *field};
         if (progress) progress(step);
     }
     return {};

@@ -59,7 +59,7 @@ void FileDialog::draw(const Frame& frame) {
     area = {area.x + px(20), area.y + px(16), area.width - 2 * px(20), area.height - 2 * px(16)};
     Rect title = area.cutTop(px(28));
     if (iconButton("close", title.cutRight(title.height), Icon::Close, 0)) frame.ui.choosingFile = false;
-    drawText(title, "Open a scene or a robot", {20, true}, kText);
+    drawText(title, "Open a scene, a robot or a recording", {20, true}, kText);
     area.cutTop(px(12));
     const Rect buttons = area.cutBottom(px(30));
     area.cutBottom(px(12));
@@ -246,7 +246,7 @@ std::string FileDialog::whyEmpty() const {
     if (listing_.entries.empty()) return "This folder is empty.";
     const std::size_t others = matchingEntries(listing_, shown_.fragment, true).size();
     if (others == 0) return fmt::format("Nothing here has \"{}\" in its name.", shown_.fragment);
-    return fmt::format("There is no scene or robot here. \"All files\" shows {}.",
+    return fmt::format("There is no scene, robot or recording here. \"All files\" shows {}.",
                        counted(others, "other file", "other files"));
 }
 
@@ -272,7 +272,7 @@ void FileDialog::drawList(const Frame& frame, const Rect& area) {
             const std::string_view kind = kindOfFile(entry.name);
             Rect row = frame.anchor("file " + entry.name, reserve(0, height));
             ImGui::PushID(i);
-            drawRow(row, entry.folder ? Icon::Folder : Icon::File, elided(entry.name, kBody, row.width - px(170)),
+            drawRow(row, entry.folder ? Icon::Folder : Icon::File, elided(entry.name, kBody, row.width - px(186)),
                     i == chosen_, entry.folder || !kind.empty() ? kText : kFaintText);
             if (ImGui::IsItemClicked()) {
                 opened = i == chosen_ && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
@@ -282,7 +282,7 @@ void FileDialog::drawList(const Frame& frame, const Rect& area) {
             if (entry.folder) continue;
             row.cutRight(px(8));
             drawText(row.cutRight(px(70)), quantity(static_cast<double>(entry.bytes), "B", true), kSmall, kDimText, 1);
-            drawText(row.cutRight(px(50)), kind, kSmall, kDimText);
+            drawText(row.cutRight(px(66)), kind, kSmall, kDimText);
         }
     }
     ImGui::EndChild();
@@ -303,7 +303,7 @@ void FileDialog::drawButtons(const Frame& frame, Rect row) {
         allFiles_ = !allFiles_;
         followTyping();
     }
-    tooltip("Also lists hidden files, and those that do not end in .json, .urdf, .xml or .mjcf.");
+    tooltip("Also lists hidden files, and those that do not end in .json, .jrec, .urdf, .xml or .mjcf.");
     all.cutLeft(px(38));
     drawText(all, "All files", kBody, kDimText);
     drawText(row, "Arrows choose · Tab completes · Enter opens", kSmall, kFaintText);

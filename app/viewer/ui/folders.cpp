@@ -59,6 +59,7 @@ FolderListing listFolder(const fs::path& folder) {
 std::string_view kindOfFile(std::string_view name) {
     const std::string extension = lowerCase(fs::path(name).extension().string());
     if (extension == ".json") return "Scene";
+    if (extension == ".jrec") return "Recording";
     if (extension == ".urdf") return "URDF";
     return extension == ".xml" || extension == ".mjcf" ? "MJCF" : "";
 }

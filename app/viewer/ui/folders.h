@@ -22,11 +22,11 @@ struct FolderListing {
 
 FolderListing listFolder(const std::filesystem::path& folder);
 
-/// "Scene", "URDF" or "MJCF", by the extension in any letter case; empty for another file.
+/// "Scene", "Recording", "URDF" or "MJCF", by the extension in any letter case; empty for another file.
 std::string_view kindOfFile(std::string_view name);
 
 /// The entries whose names hold `fragment` in any letter case, with those that begin with it first. Unless `all`, only
-/// folders, scenes and robots, and a hidden one only if the fragment begins with a dot.
+/// folders, scenes, recordings and robots, and a hidden one only if the fragment begins with a dot.
 std::vector<FolderEntry> matchingEntries(const FolderListing& listing, const std::string& fragment, bool all);
 
 /// What a path that is being typed stands for.

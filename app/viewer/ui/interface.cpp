@@ -72,9 +72,10 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     drawHelp(frame);
     if (!exporter_.active()) handleKeys(frame, viewport_);
     fileDialog_.draw(frame);
-    exporter_.build(frame);
+    exporter_.build(frame, viewport_, unanswered_.empty());
 
-    const bool wantContacts = state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
+    const bool wantContacts =
+        exporter_.wantsContacts() || state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
     if (wantContacts != settings_.wantContacts) send(SetWantContacts{wantContacts});
     if (const Followed followed = followedBy(state_); followed != settings_.followed) send(Follow{followed});
     atRest_ =
@@ -90,7 +91,7 @@ void Interface::draw(GLuint framebuffer) {
     glClear(GL_COLOR_BUFFER_BIT);
     viewport_.draw(framebuffer);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    exporter_.afterDraw(viewport_, framebuffer);
+    exporter_.afterDraw(viewport_);
 }
 
 void Interface::send(Command command) {

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] const UiState& state() const { return state_; }
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     [[nodiscard]] const FileDialog& fileDialog() const { return fileDialog_; }
+    [[nodiscard]] Exporter& exporter() { return exporter_; }
     [[nodiscard]] const std::map<std::string, Rect>& anchors() const { return anchors_; }
 
 private:
