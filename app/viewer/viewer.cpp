@@ -104,7 +104,10 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
     Interface interface(state, [&](const Command& command) { sandbox.apply(command); });
     // ImGui needs a few frames to settle sizes and scrolling. A large picture is the usual layout, sharper.
     const float scale = std::max(1.0F, std::min(width / 1600, height / 900));
-    for (int frame = 0; frame < 4; ++frame) interface.build(sandbox.snapshot(), scale, std::nullopt);
+    for (int frame = 0; frame < 4; ++frame) {
+        withThreads(options.threads, [&] { sandbox.finishWork(); });
+        interface.build(sandbox.snapshot(), scale, std::nullopt);
+    }
     interface.draw(target.framebuffer());
     return render::readPixels(target.framebuffer(), options.width, options.height);
 }

@@ -8,7 +8,7 @@
 namespace jostle::jrec {
 namespace {
 
-constexpr std::uint64_t kLeastAllowance = 256U << 20U, kAllowancePerByte = 256;
+constexpr std::uint64_t kLeastAllowance = 512U << 20U, kAllowancePerByte = 256;
 
 }  // namespace
 

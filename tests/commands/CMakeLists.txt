@@ -1,4 +1,4 @@
-foreach(suite IN ITEMS Describing Running Checking Repeating BadInput WithoutDisplay)
+foreach(suite IN ITEMS Describing Running Checking Repeating BadInput WithoutDisplay Recordings)
   add_test(NAME "command line: ${suite}"
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py ${suite})
   set_tests_properties("command line: ${suite}" PROPERTIES ENVIRONMENT

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import pty
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -322,8 +323,7 @@ class BadInput(ProgramTest):
         self.refused("--overlay nonsense", "nonsense")
 
     def test_what_is_not_built_says_so(self):
-        for line in ("run bounce --solver exact", "run bounce --record out", "replay out"):
-            self.refused(line, "not supported by this version")
+        self.refused("run bounce --solver exact", "not supported by this version")
 
     def test_output_files(self):
         self.write_scene(bodies=[BALL])
@@ -354,6 +354,83 @@ class WithoutDisplay(ProgramTest):
     def test_a_named_scene_needs_a_window(self):
         for line in ("bounce", "view bounce", "--compare bounce"):
             self.refused(line, "cannot open a window", "--screenshot")
+
+
+class Recordings(ProgramTest):
+    def record(self):
+        self.write_scene(bodies=[FLOOR, BALL])
+        run = self.result("run s.json --seconds 0.6 --solver baseline --record r.jrec")
+        (self.folder / "s.json").unlink()
+        return run, (self.folder / "r.jrec").read_bytes()
+
+    def test_one_needs_no_other_file_and_verifies_on_any_thread_count(self):
+        run, whole = self.record()
+        verdict = self.result("replay r.jrec --verify --threads 3")
+        self.assertEqual([verdict[key] for key in ("verified", "steps", "state_hash")], [True, 36, run["state_hash"]])
+        info = self.result("info r.jrec")
+        self.assertEqual([info["bodies"], info["total_mass"], info["warnings"]], [2, 2, []])
+        self.assertEqual([info["recording"][key] for key in ("solver", "bytes")], ["baseline", len(whole)])
+
+    def test_a_run_tells_its_events_and_its_ledger(self):
+        run = self.result("run thin_wall --set continuous=off --seconds 0.5 --record r.jrec")
+        self.assertEqual(run["event_counts"]["tunnelling"], 1)
+        (event,) = [event for event in run["events"] if event["kind"] == "tunnelling"]
+        self.assertTrue(event["body"] and event["explanation"] and event["remedies"])
+        self.assertEqual(self.result("info r.jrec")["recording"]["events"], run["events"])
+
+        self.write_scene(bodies=[FLOOR, BALL])
+        energy = self.result("run s.json --seconds 1")["energy_j"]
+        self.assertAlmostEqual(energy["impact_loss"], 2 * 9.81 * 0.9, delta=0.01)
+
+    def test_one_that_was_killed_verifies_as_far_as_it_goes(self):
+        self.write_scene(bodies=[FLOOR, BALL])
+        path = self.folder / "r.jrec"
+        with subprocess.Popen([JOSTLE, "run", "s.json", "--seconds", "1e6", "--record", path], cwd=self.folder) as run:
+            while run.poll() is None and not (path.exists() and path.stat().st_size > 10000):
+                time.sleep(0.01)
+            run.kill()
+        done = self.jostle("replay r.jrec --verify")
+        self.assertIn("cut short", done.stderr)
+        self.assertGreater(json.loads(done.stdout)["steps"], 5)
+
+    def test_an_altered_one_fails(self):
+        _, whole = self.record()
+        middle = len(whole) // 2
+        (self.folder / "r.jrec").write_bytes(whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :])
+        self.refused("replay r.jrec --verify", "r.jrec", "damaged", "checksum")
+
+        # The scene of one run with the frames of another: every checksum is good.
+        self.write_scene(bodies=[FLOOR, BALL | {"mass": 3}])
+        self.jostle("run s.json --seconds 0.6 --solver baseline --record other.jrec")
+        other = (self.folder / "other.jrec").read_bytes()
+        (self.folder / "r.jrec").write_bytes(other[: self.first_frame(other)] + whole[self.first_frame(whole) :])
+        self.assertFalse(self.result("replay r.jrec --verify", status=1)["verified"])
+
+    def first_frame(self, recording):
+        place = 12
+        while recording[place] != ord("F"):
+            place += 14 + int.from_bytes(recording[place + 2 : place + 6], "little")
+        return place
+
+    def test_one_from_another_build_cannot_be_compared(self):
+        shutil.copy(ROOT / "tests/recording/released/1-everything.jrec", self.folder / "r.jrec")
+        done = self.jostle("replay r.jrec --verify", status=2)
+        self.assertIn("cannot be compared", done.stderr)
+        self.assertIn("another build", json.loads(done.stdout)["incomparable"])
+
+    def test_mistakes(self):
+        self.record()
+        self.write_scene(bodies=[BALL])
+        self.refused("replay s.json", "not a jostle recording")
+        self.refused("replay missing.jrec --verify", "missing.jrec", "No such file")
+        self.refused("replay r.jrec --verify --at 1", "--verify")
+        self.refused("replay r.jrec", "cannot open a window", "--verify")
+        self.refused("run r.jrec", "jostle replay")
+        self.refused("run s.json --record s.json", "scene's own file")
+        self.refused("run s.json --record missing/r.jrec", "missing/r.jrec")
+        self.refused("run s.json --record /dev/full", "No space")
+        self.refused("run s.json --record out --trajectory ./out", "same file")
+        self.refused("view s.json --history-mb -1", "--history-mb")
 
 
 if __name__ == "__main__":

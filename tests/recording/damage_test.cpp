@@ -31,6 +31,12 @@ std::string refusalOf(const std::string& path) {
     }
 }
 
+jrec::Allowance oneMegabyte() {
+    jrec::Allowance allowance(0);
+    allowance.spend(511, 1U << 20U);
+    return allowance;
+}
+
 void spoil(jrec::Table& table, std::mt19937& random) {
     constexpr std::array<std::int64_t, 8> kIntegers{-2, -1, 0, 1, 2, 1000, INT32_MAX, INT64_MIN};
     constexpr std::array kReals{0.0, -1.0, 1e-300, 1e300, HUGE_VAL, -HUGE_VAL, static_cast<double>(NAN), 3.0};
@@ -125,13 +131,17 @@ TEST_CASE("Other files are refused with the cause") {
 TEST_CASE("A small file cannot ask for much memory") {
     const Folder folder;
     record(folder / "whole.jrec", crateScene(), 0);
-    const bool inList = GENERATE(true, false);
     const std::string bytes = rewritten(folder / "whole.jrec", [&](ChunkKind kind, int, jrec::Table& table) {
-        if (kind != ChunkKind::Model) return;
-        columnAt(table, "joints").values.assign(inList ? 1 : 5'000'000, inList ? 2'000'000'000 : 0);
+        if (kind == ChunkKind::Model) columnAt(table, "joints").values = {2'000'000'000};
     });
-    REQUIRE(bytes.size() < 10'000);
     CHECK_THAT(refusalOf(folder.write("greedy.jrec", bytes)), ContainsSubstring("far more data"));
+
+    // A column of zeros takes no room at all.
+    jrec::TrackWriter writer;
+    writer.begin();
+    writer.table().add(0, "zeros").values.resize(100'000);
+    jrec::Allowance allowance = oneMegabyte();
+    CHECK_THROWS_WITH(jrec::TrackReader().decode(writer.encode(), true, allowance), ContainsSubstring("far more data"));
 }
 
 TEST_CASE("Nonsense behind good checksums is refused or played, and never crashes") {
@@ -164,19 +174,22 @@ TEST_CASE("A record of random bytes is refused or decoded") {
     jrec::TrackWriter writer;
     writer.begin();
     for (const char* name : {"continues", "a", "b"}) writer.table().add(0, name).values = {1, 0, 2, 700};
-    const std::string whole = writer.encode();
+    std::array<std::string, 2> whole{writer.encode()};
+    writer.begin();
+    for (int column = 1; column < 4; ++column) writer.table()[column].values = {2, 1, 0};
+    whole[1] = writer.encode();
     std::mt19937 random(1);
     int refused = 0;
     for (int round = 0; round < 2000; ++round) {
         // So short a record is stored uncompressed, and the change reaches the columns.
-        std::string bytes = whole;
-        for (int i = 0; i < 2; ++i)
-            bytes[random() % bytes.size()] = static_cast<char>(random() % (round % 2 == 0 ? 256 : 8));
+        std::array<std::string, 2> records = whole;
+        std::string& bytes = records[random() % 2];
+        bytes[random() % bytes.size()] = static_cast<char>(random() % (round % 2 == 0 ? 256 : 8));
         jrec::TrackReader reader;
-        jrec::Allowance allowance(0);
-        allowance.spend(255, 1U << 20U);
+        jrec::Allowance allowance = oneMegabyte();
         try {
-            for (const bool key : {true, false}) reader.decode(bytes, key, allowance);
+            reader.decode(records[0], true, allowance);
+            reader.decode(records[1], false, allowance);
         } catch (const std::invalid_argument&) {
             ++refused;
         }

@@ -33,15 +33,6 @@ Columns columnsOf(const std::string& path) {
 
 }  // namespace
 
-TEST_CASE("MAKE") {
-    const Scene scene = sceneOfEverything();
-    record(kFolder + "1-everything.jrec", scene, 8, scriptOfEverything(scene));
-    const Scene crowd = smallCrowd();
-    CrowdSettings settings = crowd.model.crowd->settings;
-    settings.speed = 1;
-    record(kFolder + "1-crowd.jrec", crowd, 2, {{1, SetCrowd{settings}}});
-}
-
 TEST_CASE("Version 1 plays back what was recorded") {
     Recording recording(kFolder + "1-everything.jrec");
     const Model& model = recording.scene().model;
