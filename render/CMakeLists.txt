@@ -7,14 +7,21 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 
 add_library(jostle_render STATIC
+  batch_meshes.cpp
   batches.cpp
+  body_overlay.cpp
   camera.cpp
+  chain_overlay.cpp
+  contact_overlay.cpp
   crowd_colors.cpp
   facets.cpp
   figure.cpp
   figure_mesh.cpp
   gait.cpp
+  ghost.cpp
   gl.cpp
+  heat.cpp
+  ink.cpp
   joint_overlay.cpp
   meshes.cpp
   offscreen.cpp
@@ -25,10 +32,12 @@ add_library(jostle_render STATIC
   pen.cpp
   picking.cpp
   picture.cpp
+  programs.cpp
   renderer.cpp
   roles.cpp
   scenery.cpp
   shadow_map.cpp
+  sight.cpp
   sorter.cpp
   sorter_crowd.cpp
   sphere_overlay.cpp

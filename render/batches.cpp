@@ -15,6 +15,21 @@ void sortNearestFirst(Batch& batch) {
     std::ranges::sort(batch, {}, [](const BodyInstance& body) { return squaredNorm(body.position); });
 }
 
+/// Calls `visit` for each list of bodies, which are all but the figures.
+template <class Visit>
+void forEachBatch(Batches& batches, Visit visit) {
+    visit(batches.boxes);
+    std::ranges::for_each(batches.rounds, visit);
+    std::ranges::for_each(batches.cylinders, visit);
+    std::ranges::for_each(batches.discs, visit);
+    for (FacetBatch& batch : batches.facets) visit(batch.instances);
+}
+
+void sortFarthestFirst(Batch& batch) {
+    sortNearestFirst(batch);
+    std::ranges::reverse(batch);
+}
+
 Batch sortGlobes(const Picture& picture) {
     Batch globes;
     for (const Globe& globe : picture.globes) {
@@ -23,8 +38,7 @@ Batch sortGlobes(const Picture& picture) {
         globes.push_back(placed(finish, Shape::sphere(kGlobeClearance * globe.radius),
                                 globe.pose.position - picture.camera.eye(), globe.pose.orientation));
     }
-    sortNearestFirst(globes);
-    std::ranges::reverse(globes);
+    sortFarthestFirst(globes);
     return globes;
 }
 
@@ -39,10 +53,21 @@ void Cover::include(const Camera& camera, const Vec3& centre, double radius) {
     }
 }
 
+void Cover::include(const Cover& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y)};
+}
+
+double SortedBodies::veilLayers() const {
+    if (veilArea == 0) return 1;
+    return std::max(1.0, 2 * veilArea / ((veilCover.high.x - veilCover.low.x) * (veilCover.high.y - veilCover.low.y)));
+}
+
 SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
     const Model& model = *picture.model;
     const std::vector<Role> roles = rolesOf(model, picture.look.collisionShapes);
     SortedBodies sorted;
+    sorted.cut.cutOpen = true;
     Sorter sorter(picture, sorted);
     for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
         if (roles[i] == Role::Visuals || roles[i] == Role::Person || roles[i] == Role::Unseen) continue;
@@ -54,11 +79,8 @@ SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
     if (model.crowd) sorter.addPeople(model.crowd->people);
 
     // The depth test then spares the shading of most of a pile.
-    sortNearestFirst(sorted.seen.boxes);
-    std::ranges::for_each(sorted.seen.rounds, sortNearestFirst);
-    std::ranges::for_each(sorted.seen.cylinders, sortNearestFirst);
-    std::ranges::for_each(sorted.seen.discs, sortNearestFirst);
-    for (FacetBatch& batch : sorted.seen.facets) sortNearestFirst(batch.instances);
+    forEachBatch(sorted.seen, sortNearestFirst);
+    forEachBatch(sorted.veiled, sortFarthestFirst);
     for (auto& kinds : sorted.seen.figures) {
         for (auto& figures : kinds) {
             std::ranges::sort(figures, {}, [](const FigureInstance& one) { return squaredNorm(one.pose.position); });

@@ -58,6 +58,8 @@ struct Batches {
     FacetBatch paving;
     std::vector<VisualBatch> visuals;
     std::array<std::array<std::vector<FigureInstance>, kFigureKinds>, kFigureLevels> figures;
+
+    bool cutOpen = false;  ///< Their insides are seen, so no disc stands for a sphere.
 };
 
 /// A rectangle of the view that grows to hold balls.
@@ -66,15 +68,26 @@ struct Cover {
 
     /// `centre` is along the camera's axes, from the eye.
     void include(const Camera& camera, const Vec3& centre, double radius);
+    void include(const Cover& other);
 };
 
 struct SortedBodies {
-    Batches seen;               ///< In view, the nearest first.
+    Batches seen;               ///< Solid, whole and in view, the nearest first.
+    Batches cut;                ///< Solid, and on both sides of the section.
+    Batches veiled;             ///< The farthest first.
+    Batches sought;             ///< Once more, in the colour in which they show through others.
     Batches casters;            ///< Of shadows, in view or not.
     std::vector<Ball> shading;  ///< Round each of those, in the world.
     Batch glass;
     Batch globes;  ///< The farthest first.
     Cover cover;   ///< Of the bodies seen.
+
+    /// Of the veiled bodies.
+    Cover veilCover;
+    double veilArea = 0;  ///< [px^2]
+
+    /// About how many of those lie behind each other.
+    [[nodiscard]] double veilLayers() const;
 };
 
 SortedBodies sortBodies(const Picture& picture, VisualCache& visuals);

@@ -1,27 +1,52 @@
+// What is drawn at contacts: frames, forces, friction cones and clusters.
 #pragma once
 
 #include "render/overlay.h"
 
 namespace jostle::render {
 
-/// The contacts that touch or bear load. Each is moved along with its bodies, from where the step that solved it
-/// began (`start`) to where they are drawn.
+/// Moved along with its bodies, from where the step that solved it began (`start`) to where they are drawn.
+ContactRecord carried(ContactRecord contact, const Model& model, std::span<const Pose> start,
+                      std::span<const Pose> drawn);
+
+/// The contacts that touch or bear load, carried().
 std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, const Model& model,
                                          std::span<const Pose> start, std::span<const Pose> drawn);
+
+/// One contact for each patch in which two bodies meet, with the sum of its forces at the centre of pressure. It has
+/// the key and the state of its most telling point: one that has not converged, or else slips, or else bears most.
+std::vector<ContactRecord> patchesOf(std::span<const ContactRecord> contacts);
+
+/// Whether arrows and cones would run together, so that each patch should have only one.
+bool tooDenseForPoints(std::size_t contacts, const Camera& camera, const OverlayScale& scale);
 
 /// A round force (1, 2 or 5 times a power of ten) near the top of those given [N]. It stays at `previous` while
 /// that is about right, so that arrows do not keep changing scale.
 double referenceForce(std::vector<double> forces, double previous);
 
-/// Adds strokes for the contacts in view, or for the nearest `limit` of them. Returns how many it left out.
+/// Draws the contacts in view, or the nearest `limit` of them. Returns how many it left out.
 std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> contacts, const Overlays& overlays,
                               const OverlayScale& scale, std::size_t limit);
 
-/// Marks one contact with a larger frame and its force.
+/// Marks one contact with a ring, a larger frame, its cone and its force.
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale);
 
-/// Marks the origin and the centre of mass of a body in which they lie apart. A person, who is hard to find in a
-/// crowd, gets an arrow overhead.
-void markFrames(Picture& picture, BodyIndex body, const OverlayScale& scale);
+/// Dims a colour as its place lies farther back among things that are all seen through each other.
+class DepthCue {
+public:
+    /// `contacts` has the farthest first.
+    DepthCue(const Camera& camera, std::span<const ContactRecord* const> contacts);
+
+    /// It dims nothing.
+    DepthCue() = default;
+
+    [[nodiscard]] Vec3f operator()(const Vec3f& color, const Vec3& at) const;
+
+private:
+    Vec3 nearest_, slope_;
+};
+
+/// The farthest first.
+std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span<const ContactRecord> contacts);
 
 }  // namespace jostle::render

@@ -142,7 +142,7 @@ void Target::bind(int width, int height, int samples) {
         allocateTexture(texture_, GL_RGBA8, width, height, GL_LINEAR);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.id(), 0);
     }
-    attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
+    attach(depth_, GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         throw GlError(fmt::format("OpenGL ({}) cannot draw a picture of {}x{} pixels", rendererName(), width, height));
     }

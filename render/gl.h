@@ -74,7 +74,7 @@ void feedAttributes(const GlObject& buffer, std::span<const std::byte> records, 
 /// Binds the texture and gives it room, with no mipmaps and no wrapping. `format` is GL_RGBA8 or one of depth.
 void allocateTexture(const GlObject& texture, GLenum format, int width, int height, GLint filter);
 
-/// Colour and depth to draw into.
+/// Colour, depth and stencil to draw into.
 class Target {
 public:
     /// Makes it the one drawn into, whole. Its contents are lost if the size or the samples change.

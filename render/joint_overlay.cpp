@@ -235,15 +235,31 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
 }  // namespace
 
 void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
-                     std::optional<int> chosen) {
+                     std::optional<int> chosen, const Sight& sight) {
     const std::vector<Role> roles = rolesOf(*picture.model, false);
     const auto isLink = [&](BodyIndex body) { return body == kWorld || ofRobot(roles[body]); };
     for (int i = 0; i < std::ssize(readings); ++i) {
         const Joint& joint = picture.model->joints[i];
+        if (!sight.shows(joint, jointHandle(joint, readings[i]))) continue;
         const bool inRobot = joint.type != JointType::Distance && isLink(joint.a) && isLink(joint.b);
         if (joint.type == JointType::SphereOnSphere || (inRobot && i != chosen && !picture.look.collisionShapes))
             continue;
         addJoint(picture, joint, readings[i], scale.pixel, i == chosen, inRobot);
+    }
+}
+
+void addJointFrames(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
+                    const Sight& sight) {
+    constexpr std::size_t kFewJoints = 100;  // So many can show through everything.
+    std::vector<Stroke>& out = readings.size() <= kFewJoints ? picture.marks : picture.strokes;
+    const double pixel = scale.pixel * picture.camera.metresPerPixel();
+    const double length = std::clamp(2 * scale.axisLength, 14 * pixel, 46 * pixel);
+    const auto width = scale.pixel * static_cast<float>(std::min(length / pixel / 16, 2.6));
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+        const Pose &a = readings[i].frameA, &b = readings[i].frameB;
+        if (!sight.shows(picture.model->joints[i], b.position)) continue;
+        addFrame(out, a.position, toMatrix(a.orientation), length, std::max(0.45F * width, scale.pixel));
+        addFrame(out, b.position, toMatrix(b.orientation), 0.7 * length, std::max(width, scale.pixel));
     }
 }
 
@@ -254,12 +270,13 @@ Vec3 jointHandle(const Joint& joint, const JointReading& reading) {
 }
 
 std::optional<int> pickJoint(const Camera& camera, const Pixel& pixel, std::span<const Joint> joints,
-                             std::span<const JointReading> readings, double radius, double clearDepth) {
+                             std::span<const JointReading> readings, double radius, double clearDepth,
+                             const Sight& sight) {
     std::optional<int> nearest;
     for (int i = 0; i < std::ssize(readings); ++i) {
         const Vec3 handle = jointHandle(joints[i], readings[i]);
         const auto place = camera.project(handle);
-        if (!place || camera.depthOf(handle) > clearDepth) continue;
+        if (!place || camera.depthOf(handle) > clearDepth || !sight.shows(joints[i], handle)) continue;
         if (const double away = std::hypot(place->x - pixel.x, place->y - pixel.y); away < radius) {
             radius = away;
             nearest = i;

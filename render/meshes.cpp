@@ -77,6 +77,22 @@ MeshData discMesh(int segments) {
     return mesh;
 }
 
+MeshData coneMesh(int segments) {
+    MeshData mesh;
+    const auto around = [&](double i) {
+        return cast<float>(Vec3{std::cos(kTurn * i / segments), std::sin(kTurn * i / segments), 0});
+    };
+    for (int i = 0; i < segments; ++i) {
+        mesh.vertices.insert(mesh.vertices.end(), {{{0, 0, 1}, around(i)}, {{}, around(i + 0.5)}});
+        addTriangle(mesh, 2 * i + 1, 2 * ((i + 1) % segments), 2 * i);
+    }
+    return mesh;
+}
+
+MeshData squareMesh() {
+    return {{{{-1, -1, 0}, {}}, {{1, -1, 0}, {}}, {{1, 1, 0}, {}}, {{-1, 1, 0}, {}}}, {0, 1, 2, 0, 2, 3}};
+}
+
 Mesh::Mesh(const MeshData& data) : indexCount_(static_cast<GLsizei>(data.indices.size())) {
     glBindVertexArray(array_.id());
     feedAttributes(vertices_, std::as_bytes(std::span(data.vertices)), 0, 3, 3, 0);

@@ -32,6 +32,12 @@ MeshData cylinderMesh(int segments);
 /// A flat polygon with the area of the unit circle, in the x and y of `normal`.
 MeshData discMesh(int segments);
 
+/// Open, with its apex at a core z of 0 and its rim at 1. `normal` points from the axis to the rim.
+MeshData coneMesh(int segments);
+
+/// From -1 to 1 in x and y.
+MeshData squareMesh();
+
 /// Drawn many times over in one call. Attributes 0 to 2 are the vertex's; an instance's vec4s start at 3.
 class Mesh {
 public:

@@ -13,7 +13,7 @@ Badge stateBadge(ContactState state) {
 }
 
 Badge groupBadge(int group) {
-    constexpr std::array<unsigned, kGroupColors> kColors{0x5A9BFF, 0xF59A23, 0x8CF2E0, 0xD9466F, 0xFAF08C, 0x8A3FE0};
+    constexpr std::array<unsigned, kGroupColors> kColors{0x5A9BFF, 0xF59A23, 0x8CF2E0, 0xD9466F, 0xFAF08C, 0x7A32D0};
     constexpr std::array kGlyphs{Glyph::Disc, Glyph::Triangle, Glyph::Square, Glyph::Diamond};
     const auto place = static_cast<unsigned>(group);
     return {colorFromHex(kColors[place % kGroupColors]), kGlyphs[(place + place / 12) % kGlyphs.size()]};

@@ -7,7 +7,9 @@
 
 namespace jostle::render {
 
-inline Stroke dotAt(const Vec3& point, const Vec3f& color, float width) { return {point, point, color, width, 0}; }
+inline Stroke dotAt(const Vec3& point, const Vec3f& color, float width, Glyph glyph = Glyph::Disc) {
+    return {point, point, color, width, 0, false, glyph};
+}
 
 /// Draws curves into a list of strokes. Widths are in the interface's pixels.
 class Pen {

@@ -6,8 +6,9 @@
 namespace jostle::render {
 namespace {
 
-/// How far along the ray it first meets either side of a triangle, or infinity. A click is too rare to be worth a tree.
-double distanceTo(const Ray& ray, const VisualMesh& mesh, const Pose& origin) {
+/// How far along the ray it first meets either side of a triangle beyond `from`, or infinity.
+/// A click is too rare to be worth a tree.
+double distanceTo(const Ray& ray, const VisualMesh& mesh, const Pose& origin, double from) {
     const Vec3 start = toBody(origin, ray.origin), direction = rotate(conjugate(origin.orientation), ray.direction);
     double nearest = HUGE_VAL;
     for (const TriangleIndices& triangle : mesh.triangles) {
@@ -16,34 +17,65 @@ double distanceTo(const Ray& ray, const VisualMesh& mesh, const Pose& origin) {
         const Vec3 weights{dot(direction, cross(b, c)), dot(direction, cross(c, a)), dot(direction, cross(a, b))};
         if (weights.x * weights.y < 0 || weights.y * weights.z < 0 || weights.z * weights.x < 0) continue;
         const double distance = dot(a, cross(b, c)) / (weights.x + weights.y + weights.z);
-        if (distance > 0) nearest = std::min(nearest, distance);
+        if (distance > from) nearest = std::min(nearest, distance);
     }
     return nearest;
 }
 
+/// The part of a ray that a section leaves [m].
+struct Stretch {
+    double from = 0, to = HUGE_VAL;
+};
+
+Stretch stretchOf(const Ray& ray, const std::optional<Section>& section) {
+    if (!section) return {};
+    const double height = section->heightOf(ray.origin), rise = dot(section->normal, ray.direction);
+    if (height > 0) return rise < 0 ? Stretch{-height / rise, HUGE_VAL} : Stretch{0, 0};
+    return {0, rise > 0 ? -height / rise : HUGE_VAL};
+}
+
+/// How far along the ray it first is in the shape beyond `from`, or infinity. A solid shape is convex.
+double distanceTo(const Ray& ray, const Shape& shape, const Pose& origin, double from) {
+    if (const auto hit = castRay({ray.at(from), ray.direction}, shape, origin)) return from + hit->distance;
+    if (from == 0 || !shape.isSolid()) return HUGE_VAL;
+    const double across = 2.1 * boundingBall(shape, origin).radius;
+    const auto back = castRay({ray.at(from + across), -ray.direction}, shape, origin, across);
+    return back ? from : HUGE_VAL;
+}
+
 }  // namespace
 
-std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, const Look& look) {
+std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, const Look& look,
+                                const Sight& sight) {
     const std::vector<Role> roles = rolesOf(model, look.collisionShapes);
-    BodyHit first{0, HUGE_VAL};
-    const auto tryShape = [&](BodyIndex body, const Shape& shape, const Pose& origin) {
-        if (const auto hit = castRay(ray, shape, origin, first.distance)) first = {body, hit->distance};
+    const Stretch kept = stretchOf(ray, sight.section);
+    BodyHit solid{0, HUGE_VAL}, veiled = solid;
+    const auto tryPart = [&](BodyIndex body, const auto& part, const Pose& origin) {
+        if (sight.presenceOf(body) == Presence::Hidden) return;
+        const Stretch stretch = isGround(model, body) ? Stretch{} : kept;
+        BodyHit& first = sight.presenceOf(body) == Presence::Solid ? solid : veiled;
+        const double distance = distanceTo(ray, part, origin, stretch.from);
+        if (distance < std::min(first.distance, stretch.to)) first = {body, distance};
     };
     for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
         const Body& body = model.bodies[i];
+        if (model.info[i].removed) continue;
         if (body.shape.type != ShapeType::Plane && (roles[i] == Role::Visuals || roles[i] == Role::Unseen)) continue;
         forEachPiece(body, poses[i], [&](const Shape& piece, const Pose& origin) {
-            if (!look.glassWalls || !isWall(body, roles[i], piece, origin)) tryShape(i, piece, origin);
+            if (!look.glassWalls || !isWall(body, roles[i], piece, origin)) tryPart(i, piece, origin);
         });
     }
     forEachVisual(model, roles, [&](const Visual& visual) {
         const Pose origin = visualPose(model, poses, visual);
-        if (!visual.mesh) {
-            tryShape(visual.body, visual.shape, origin);
-        } else if (const double distance = distanceTo(ray, *visual.mesh, origin); distance < first.distance) {
-            first = {visual.body, distance};
+        if (visual.mesh) {
+            tryPart(visual.body, *visual.mesh, origin);
+        } else {
+            forEachPiece(visual.shape, origin,
+                         [&](const Shape& piece, const Pose& at) { tryPart(visual.body, piece, at); });
         }
     });
+    const bool onSolid = solid.distance < HUGE_VAL && !isGround(model, solid.body);
+    const BodyHit& first = onSolid || solid.distance < veiled.distance ? solid : veiled;
     return first.distance < HUGE_VAL ? std::optional(first) : std::nullopt;
 }
 

@@ -14,7 +14,9 @@ constexpr double kSmallestCellPixels = 9;
 
 bool looksSame(const Picture& a, const Picture& b) {
     if (a.camera != b.camera || a.look != b.look || a.model != b.model || a.colors != b.colors ||
-        a.highlighted != b.highlighted || a.asleep != b.asleep || a.gaits != b.gaits) {
+        a.highlighted != b.highlighted || a.asleep != b.asleep || a.gaits != b.gaits || a.tints != b.tints ||
+        a.presence != b.presence || a.sought != b.sought || a.section != b.section ||
+        a.poses.size() != b.poses.size() || !a.ghost != !b.ghost) {
         return false;
     }
     const Vec3 eye = a.camera.eye();
@@ -37,11 +39,15 @@ bool looksSame(const Picture& a, const Picture& b) {
         return g.radius == h.radius && samePose(g.pose, h.pose, g.radius);
     };
     const auto sameStroke = [&](const Stroke& s, const Stroke& t) {
-        return norm(s.color - t.color) < 0.02F && std::abs(s.width - t.width) <= kUnseenPixels &&
+        return s.glyph == t.glyph && norm(s.color - t.color) < 0.02F && std::abs(s.width - t.width) <= kUnseenPixels &&
                stays(s.from, t.from, 0) && stays(s.to, t.to, 0);
     };
+    const auto sameCone = [&](const Cone& c, const Cone& d) {
+        return c.color == d.color && stays(c.apex, d.apex, 0) && stays(c.base, d.base, std::abs(c.radius - d.radius));
+    };
     return std::ranges::equal(a.strokes, b.strokes, sameStroke) && std::ranges::equal(a.marks, b.marks, sameStroke) &&
-           std::ranges::equal(a.globes, b.globes, sameGlobe);
+           std::ranges::equal(a.globes, b.globes, sameGlobe) && std::ranges::equal(a.cones, b.cones, sameCone) &&
+           (!a.ghost || looksSame(*a.ghost, *b.ghost));
 }
 
 double gridSpacing(const Camera& camera) {

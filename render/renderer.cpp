@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <glm/ext/matrix_clip_space.hpp>
 
-#include "render/batches.h"
-#include "render/facets.h"
+#include "render/batch_meshes.h"
+#include "render/ink.h"
 #include "render/paving.h"
 #include "render/scenery.h"
 #include "render/shadow_map.h"
@@ -16,15 +16,18 @@ const Vec3f kBackdrop = colorFromHex(0x252B35), kGroundColor = colorFromHex(0x66
 constexpr double kFarDepth = 1e4;    ///< In camera distances.
 constexpr double kGroundRadius = 5;  ///< In camera distances; the ground fades into the backdrop by then.
 
-/// As shaders/stroke.vert reads it.
-struct StrokeInstance {
-    Vec3f from;
-    float width = 0;
-    Vec3f to;
-    float head = 0;  ///< Negative in a curve.
-    Vec3f color;
-    float alpha = 1;
+/// How opaque a see-through body's faces are, and its outlines.
+struct Veil {
+    double face = 0, outline = 0;
 };
+
+constexpr Veil kGhostVeil{0.42, 0.9}, kSoughtVeil{0.5, 1};
+
+/// The more bodies lie behind each other, the clearer each must be.
+Veil veilFor(const SortedBodies& bodies) {
+    const double face = std::clamp(0.55 / bodies.veilLayers(), 0.012, 0.2);
+    return {face, std::min(3.5 * face, 0.6)};
+}
 
 /// From positions counted from the eye.
 glm::mat4 toClip(const Camera& camera) {
@@ -38,57 +41,29 @@ glm::mat4 toClip(const Camera& camera) {
     return {glm::frustum(-x, x, -y, y, near, kFarDepth * camera.distance) * view};
 }
 
-Program litProgram(std::string_view vertex, std::string_view fragment, Quality quality, std::string_view kind = "LIT") {
-    const std::string defines = "#define " + std::string(kind) + (quality == Quality::Best ? "\n#define BEST" : "");
-    return {{vertex}, {"shadow.glsl", "light.glsl", fragment}, defines};
+void applySection(const Program& program, const Camera& camera, const std::optional<Section>& section) {
+    if (!section) {
+        glDisable(GL_CLIP_DISTANCE0);
+        return;
+    }
+    program.set("uSectionNormal", section->normal);
+    program.set("uEyeHeight", section->heightOf(camera.eye()));
+    glEnable(GL_CLIP_DISTANCE0);
 }
 
-/// A program for each kind of batch.
-struct BodyPrograms {
-    Program box, round, cylinder, disc, facets, visual, figure;
-};
-
-struct LitPrograms {
-    explicit LitPrograms(Quality quality)
-        : bodies{litProgram("body.vert", "body.frag", quality, "BOX"),
-                 litProgram("body.vert", "body.frag", quality, "ROUND"),
-                 litProgram("body.vert", "body.frag", quality, "CYLINDER"),
-                 litProgram("body.vert", "body.frag", quality, "DISC"),
-                 litProgram("body.vert", "body.frag", quality, "FACETS"),
-                 litProgram("body.vert", "visual.frag", quality, "VISUAL"),
-                 litProgram("figure.vert", "figure.frag", quality)},
-          ground(litProgram("ground.vert", "ground.frag", quality)),
-          paving(litProgram("body.vert", "paving.frag", quality, "VISUAL")) {}
-
-    BodyPrograms bodies;
-    Program ground, paving;
-};
-
-Program depthProgram(std::string_view kind, std::string_view vertex = "body.vert") {
-    return {{vertex}, {"depth.frag"}, "#define SHADOW\n#define " + std::string(kind)};
-}
-
-MeshData squareMesh() {
-    return {{{{-1, -1, 0}, {}}, {{1, -1, 0}, {}}, {{1, 1, 0}, {}}, {{-1, 1, 0}, {}}}, {0, 1, 2, 0, 2, 3}};
-}
+Finish litFinish(const Picture& picture) { return picture.look.quality == Quality::Best ? Finish::Best : Finish::Fast; }
 
 }  // namespace
 
 class Renderer::Passes {
 public:
-    Passes() {
-        for (const int segments : kRoundSegments) rounds_.emplace_back(roundMesh(segments));
-        for (const int segments : kRoundSegments) cylinders_.emplace_back(cylinderMesh(segments));
-        for (const int segments : kDiscSegments) discs_.emplace_back(discMesh(segments));
-        glGetIntegerv(GL_MAX_SAMPLES, &maxSamples_);
-    }
+    Passes() { glGetIntegerv(GL_MAX_SAMPLES, &maxSamples_); }
 
     void draw(const Picture& picture, Target& target) {
         const int width = static_cast<int>(picture.camera.width), height = static_cast<int>(picture.camera.height);
-        facets_.dropUnused();
-        visuals_.dropUnused();
+        meshes_.dropUnused();
         paving_.dropUnused();
-        const SortedBodies bodies = sortBodies(picture, visuals_);
+        SortedBodies bodies = sortBodies(picture, meshes_.visuals());
         toClip_ = toClip(picture.camera);
 
         beginOpaque();
@@ -96,26 +71,33 @@ public:
         const int samples = picture.look.quality == Quality::Best ? std::min(maxSamples_, 8) : 0;
         scratch_.bind(width, height, samples);
         glClearColor(kBackdrop.x, kBackdrop.y, kBackdrop.z, 1);
-        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        drawBatches(bodies.seen, lit(picture).bodies, [&](const Program& program) { useLit(program, picture); });
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+        if (picture.section) drawCutBodies(picture, bodies.cut);
+        meshes_.draw(bodies.seen, with(picture, litFinish(picture), false));
         if (const auto& [shape, instances] = bodies.seen.paving; shape != nullptr) {
-            useLit(lit(picture).paving, picture);
+            use(picture, Form::Paving, litFinish(picture), false);
             paving_.meshOf(*shape, picture.camera).draw(instances);
         }
         drawPlanes(picture);
 
         beginTransparent();
-        useLit(glass_, picture);
-        box_.draw(bodies.glass);
+        if (!bodies.glass.empty()) use(picture, Form::Glass, Finish::Fast, picture.section.has_value());
+        meshes_.box().draw(bodies.glass);
+        drawVeiled(picture, bodies.veiled, veilFor(bodies), picture.section.has_value());
         drawGlobes(picture, bodies.globes);
-        drawOverlays(picture);
+        if (!picture.sought.empty()) drawSought(picture, bodies.sought);
+        glDisable(GL_CLIP_DISTANCE0);
+        ink_.drawAmongBodies(picture, toClip_);
+        if (picture.ghost) drawGhost(*picture.ghost, bodies.cover);
+        glDisable(GL_CLIP_DISTANCE0);
+        ink_.drawMarks(picture, toClip_);
 
         target.bind(width, height, 0);
         scratch_.copyTo(target.framebuffer(), 0, 0);
         if (samples == 0) smoothEdges(picture.camera, bodies.cover);
     }
 
-    [[nodiscard]] std::size_t meshesHeld() const { return facets_.size() + visuals_.size(); }
+    [[nodiscard]] std::size_t meshesHeld() const { return meshes_.held(); }
 
 private:
     static void beginOpaque() {
@@ -133,66 +115,96 @@ private:
         glDepthMask(GL_FALSE);
     }
 
-    const LitPrograms& lit(const Picture& picture) {
-        auto& programs = lit_[static_cast<std::size_t>(picture.look.quality)];
-        return programs ? *programs : programs.emplace(picture.look.quality);
-    }
-
-    void useLit(const Program& program, const Picture& picture) const {
+    /// Puts a program in use, for the camera's view. With `cut`, the picture's section acts.
+    const Program& use(const Picture& picture, Form form, Finish finish, bool cut) {
+        const Program& program = programs_.get(form, finish, cut);
         program.use();
         program.set("uToClip", toClip_);
         program.set("uFocalLength", picture.camera.focalLength());
         shadows_.apply(program);
+        applySection(program, picture.camera, cut ? picture.section : std::nullopt);
+        return program;
     }
 
-    template <class Use>
-    void drawBatches(const Batches& batches, const BodyPrograms& programs, Use use) {
-        use(programs.figure);
-        drawFigures(batches);
-        use(programs.visual);
-        for (const auto& [mesh, closed, instances] : batches.visuals) {
-            if (!closed) glDisable(GL_CULL_FACE);
-            mesh->draw(instances);
-            glEnable(GL_CULL_FACE);
-        }
-        use(programs.box);
-        box_.draw(batches.boxes);
-        use(programs.round);
-        for (std::size_t level = rounds_.size(); level-- > 0;) rounds_[level].draw(batches.rounds[level]);
-        use(programs.cylinder);
-        for (std::size_t level = cylinders_.size(); level-- > 0;) cylinders_[level].draw(batches.cylinders[level]);
-        use(programs.disc);
-        for (std::size_t level = discs_.size(); level-- > 0;) discs_[level].draw(batches.discs[level]);
-        use(programs.facets);
-        for (const auto& [shape, instances] : batches.facets) {
-            if (!shape->isSolid()) glDisable(GL_CULL_FACE);
-            programs.facets.set("uSurface", shape->isSolid() ? 0 : 1);
-            programs.facets.set("uTerrain", shape->type == ShapeType::HeightField ? 1 : 0);
-            facets_.meshOf(*shape).draw(instances);
-            glEnable(GL_CULL_FACE);
-        }
+    BatchMeshes::Use with(const Picture& picture, Finish finish, bool cut) {
+        return [this, &picture, finish, cut](Form form) -> const Program& { return use(picture, form, finish, cut); };
     }
 
-    void drawFigures(const Batches& batches) {
-        for (int level = 0; level < kFigureLevels; ++level) {
-            for (int kind = 0; kind < kFigureKinds; ++kind) {
-                if (batches.figures[level][kind].empty()) continue;
-                std::optional<Mesh>& mesh = figures_[level][kind];
-                (mesh ? *mesh : mesh.emplace(figureMesh(kind, level))).draw(batches.figures[level][kind]);
+    static void writeColor(GLboolean on) { glColorMask(on, on, on, on); }
+
+    /// A line of sight meets the plane inside a body if, beyond the plane, it leaves more bodies than it enters.
+    void drawCutBodies(const Picture& picture, const Batches& bodies) {
+        if (picture.cutsAway(picture.camera.eye())) {
+            glEnable(GL_STENCIL_TEST);
+            glDisable(GL_DEPTH_TEST);
+            writeColor(GL_FALSE);
+            glStencilFunc(GL_ALWAYS, 0, 255);
+            for (const GLenum culled : {GLenum{GL_BACK}, GLenum{GL_FRONT}}) {
+                glCullFace(culled);
+                glStencilOp(GL_KEEP, GL_KEEP, culled == GL_FRONT ? GL_INCR_WRAP : GL_DECR_WRAP);
+                meshes_.drawClosed(bodies, with(picture, Finish::Depth, true));
             }
+            writeColor(GL_TRUE);
+            glEnable(GL_DEPTH_TEST);
+            glStencilFunc(GL_NOTEQUAL, 0, 255);
+            glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
+            meshes_.drawClosed(bodies, with(picture, Finish::Cap, true));
+            glCullFace(GL_BACK);
+            glDisable(GL_STENCIL_TEST);
         }
+        meshes_.draw(bodies, with(picture, litFinish(picture), true));
+    }
+
+    void drawVeiled(const Picture& picture, const Batches& bodies, const Veil& veil, bool cut) {
+        meshes_.draw(bodies, [&](Form form) -> const Program& {
+            const Program& program = use(picture, form, Finish::Veil, cut);
+            program.set("uVeil", veil.face, veil.outline);
+            return program;
+        });
+    }
+
+    /// Once at each pixel where the bodies are not seen already.
+    void drawSought(const Picture& picture, const Batches& bodies) {
+        glClear(GL_STENCIL_BUFFER_BIT);
+        glEnable(GL_STENCIL_TEST);
+        glStencilFunc(GL_NOTEQUAL, 1, 255);
+        glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(-1, -8);
+        glDepthFunc(GL_LEQUAL);
+        drawVeiled(picture, bodies, {}, false);
+        glDisable(GL_POLYGON_OFFSET_FILL);
+        glDepthFunc(GL_ALWAYS);
+        drawVeiled(picture, bodies, kSoughtVeil, false);
+        glDisable(GL_STENCIL_TEST);
+    }
+
+    /// Only its nearest surface, or a pile would be opaque. Where it lies on a solid's face, the solid is in front.
+    void drawGhost(const Picture& ghost, Cover& cover) {
+        const SortedBodies bodies = sortBodies(ghost, meshes_.visuals());
+        cover.include(bodies.cover);
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(1, 8);
+        glDepthFunc(GL_LEQUAL);
+        glDepthMask(GL_TRUE);
+        writeColor(GL_FALSE);
+        drawVeiled(ghost, bodies.veiled, {}, ghost.section.has_value());
+        writeColor(GL_TRUE);
+        glDepthMask(GL_FALSE);
+        drawVeiled(ghost, bodies.veiled, kGhostVeil, ghost.section.has_value());
+        glDisable(GL_POLYGON_OFFSET_FILL);
+        if (!ghost.sought.empty()) drawSought(ghost, bodies.sought);
     }
 
     /// The far sides, then the near sides. Those show faintly through a body that is larger than its globe.
     void drawGlobes(const Picture& picture, const Batch& globes) {
         if (globes.empty()) return;
-        if (!globe_) globe_.emplace(litProgram("body.vert", "globe.frag", Quality::Fast));
-        useLit(*globe_, picture);
+        const Program& program = use(picture, Form::Globe, Finish::Fast, picture.section.has_value());
         const auto pass = [&](GLenum culled, GLenum depthTest, double strength) {
             glCullFace(culled);
             glDepthFunc(depthTest);
-            globe_->set("uStrength", strength);
-            rounds_[rounds_.size() - 2].draw(globes);
+            program.set("uStrength", strength);
+            meshes_.fineSphere().draw(globes);
         };
         pass(GL_FRONT, GL_LESS, 0.4);
         pass(GL_BACK, GL_GEQUAL, 0.5);
@@ -201,19 +213,21 @@ private:
 
     void drawShadows(const Picture& picture, const SortedBodies& bodies) {
         shadows_.begin(picture, bodies.shading);
-        drawBatches(bodies.casters, depth_, [&](const Program& program) {
+        meshes_.draw(bodies.casters, [&](Form form) -> const Program& {
+            const Program& program = programs_.get(form, Finish::Depth, picture.section.has_value());
             program.use();
             program.set("uToClip", shadows_.toClip());
             program.set("uSun", sunAxes().column[2]);
+            applySection(program, picture.camera, picture.section);
+            return program;
         });
     }
 
     void drawPlanes(const Picture& picture) {
-        const Program& program = lit(picture).ground;
-        useLit(program, picture);
+        const Program& program = use(picture, Form::Ground, litFinish(picture), false);
         bool anyPlane = false;
         for (std::size_t i = 0; i < picture.poses.size(); ++i) {
-            if (picture.model->bodies[i].shape.type != ShapeType::Plane) continue;
+            if (picture.model->bodies[i].shape.type != ShapeType::Plane || !picture.model->info[i].shown()) continue;
             anyPlane = true;
             const Vec3f color = picture.model->info[i].color.value_or(kGroundColor);
             drawPlane(program, picture, picture.model->bodies[i].originPose(picture.poses[i]),
@@ -245,31 +259,6 @@ private:
         square_.draw();
     }
 
-    void drawOverlays(const Picture& picture) const {
-        stroke_.use();
-        stroke_.set("uToClip", toClip_);
-        stroke_.set("uViewSize", picture.camera.width, picture.camera.height);
-        stroke_.set("uNear", picture.camera.nearDepth());
-        stroke_.set("uReach", picture.strokeReach);
-        // The more strokes there are, the fainter the buried ones must be, or they would be a fog.
-        const float faint = std::min(0.25F, 100 / static_cast<float>(picture.strokes.size() + 1));
-        if (faint > 0.03F) drawStrokes(picture.strokes, picture.camera, GL_GEQUAL, faint);
-        drawStrokes(picture.strokes, picture.camera, GL_LESS, 1);
-        drawStrokes(picture.marks, picture.camera, GL_ALWAYS, 1);
-    }
-
-    void drawStrokes(std::span<const Stroke> strokes, const Camera& camera, GLenum depthTest, float alpha) const {
-        const Vec3 eye = camera.eye();
-        std::vector<StrokeInstance> instances;
-        instances.reserve(strokes.size());
-        for (const Stroke& s : strokes) {
-            instances.push_back(
-                {cast<float>(s.from - eye), s.width, cast<float>(s.to - eye), s.inCurve ? -1 : s.head, s.color, alpha});
-        }
-        glDepthFunc(depthTest);
-        square_.draw(instances);
-    }
-
     /// Multisampling costs a software renderer two or three times the rest of a picture, and this far less.
     void smoothEdges(const Camera& camera, const Cover& cover) const {
         const auto inside = [](double at, double side) {
@@ -290,23 +279,11 @@ private:
         glDisable(GL_SCISSOR_TEST);
     }
 
-    Mesh box_{boxMesh()}, square_{squareMesh()};
-    std::vector<Mesh> rounds_, cylinders_, discs_;
-    FacetCache facets_;
-    VisualCache visuals_;
+    BatchMeshes meshes_;
+    Mesh square_{squareMesh()};
     Paving paving_;
-    std::array<std::array<std::optional<Mesh>, kFigureKinds>, kFigureLevels> figures_;  ///< Made when first wanted.
-    std::array<std::optional<LitPrograms>, 2> lit_;  ///< By Quality, compiled when first wanted.
-    BodyPrograms depth_{depthProgram("BOX"),
-                        depthProgram("ROUND"),
-                        depthProgram("CYLINDER"),
-                        depthProgram("DISC"),
-                        depthProgram("FACETS"),
-                        depthProgram("VISUAL"),
-                        depthProgram("FIGURE", "figure.vert")};
-    std::optional<Program> globe_;
-    Program glass_ = litProgram("body.vert", "body.frag", Quality::Fast, "GLASS");
-    Program stroke_{{"stroke.vert"}, {"stroke.frag"}};
+    Programs programs_;
+    Ink ink_;
     Program smooth_{{"screen.vert"}, {"smooth.frag"}};
     ShadowMap shadows_;
     Target scratch_;

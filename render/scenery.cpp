@@ -68,13 +68,13 @@ void addBases(const Model& model, std::span<const Pose> poses, std::span<const R
 void addSwing(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (const Joint& pivot : model.joints) {
         const bool swings = pivot.type != JointType::Fixed && pivot.type != JointType::Slider;
-        if (!swings || (pivot.a != kWorld && pivot.b != kWorld)) continue;
+        if (!swings || pivot.removed || (pivot.a != kWorld && pivot.b != kWorld)) continue;
         const Vec3 anchor = pivot.a == kWorld ? pivot.anchorA : pivot.anchorB;
         std::vector<bool> hung(model.bodies.size());
         hung[std::max(pivot.a, pivot.b)] = true;
         Vec3 arm = poses[std::max(pivot.a, pivot.b)].position - anchor;
         for (const Joint& link : model.joints) {
-            if (link.a == kWorld || link.b == kWorld || hung[link.a] == hung[link.b]) continue;
+            if (link.removed || link.a == kWorld || link.b == kWorld || hung[link.a] == hung[link.b]) continue;
             const Vec3 reach = poses[hung[link.a] ? link.b : link.a].position - anchor;
             hung[link.a] = hung[link.b] = true;
             if (norm(reach) > norm(arm)) arm = reach;
@@ -88,7 +88,7 @@ void addSwing(const Model& model, std::span<const Pose> poses, std::vector<Ball>
 /// Each sphere may come round to any side of the other.
 void addSpheres(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (const Joint& joint : model.joints) {
-        if (joint.type != JointType::SphereOnSphere) continue;
+        if (joint.type != JointType::SphereOnSphere || joint.removed) continue;
         const bool aroundA = joint.b != kWorld && model.bodies[joint.b].moves();
         subject.push_back(aroundA ? Ball{anchorInWorld(poses, joint.a, joint.anchorA), joint.length + joint.radiusB}
                                   : Ball{anchorInWorld(poses, joint.b, joint.anchorB), joint.length + joint.radiusA});
@@ -100,7 +100,7 @@ void addTerrain(const Model& model, std::span<const Pose> poses, std::vector<Bal
     const double width = widthOf(subject);
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Shape& shape = model.bodies[i].shape;
-        if (shape.isSolid() || shape.type == ShapeType::Plane) continue;
+        if (shape.isSolid() || shape.type == ShapeType::Plane || model.info[i].removed) continue;
         if (2 * norm(shape.halfExtents) > kLargestTerrain * width) continue;
         const Pose origin = model.bodies[i].originPose(poses[i]);
         for (unsigned corner = 0; corner < 8; ++corner) {
@@ -146,7 +146,8 @@ void colorLinks(const Model& model, std::vector<Vec3f>& colors) {
 void addGround(const Model& model, std::span<const Pose> poses, std::vector<Ball>& subject) {
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Vec3 normal = planeNormal(poses[i]);
-        if (model.bodies[i].shape.type != ShapeType::Plane || dot(normal, model.gravity) >= 0) continue;
+        if (model.bodies[i].shape.type != ShapeType::Plane || model.info[i].removed || dot(normal, model.gravity) >= 0)
+            continue;
         const auto height = [&](const Ball& ball) { return dot(ball.centre - poses[i].position, normal); };
         const Ball lowest = *std::ranges::min_element(subject, {}, height);
         subject.push_back({lowest.centre - height(lowest) * normal, lowest.radius});
@@ -236,6 +237,7 @@ std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
     std::vector<Ball> subject;
     for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
         const Body& body = model.bodies[i];
+        if (model.info[i].thrown) continue;
         if ((!body.isStatic() || !anyMoves) && body.shape.type != ShapeType::Plane && roles[i] != Role::Unseen) {
             subject.push_back(drawnBall(model, i, poses[i]));
         }
@@ -243,6 +245,7 @@ std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
     if (subject.empty()) return {{poses.empty() ? Vec3{} : poses.front().position, 1}};
     if (subject.size() == 1) subject.front().radius *= 2.5;
     for (const auto& [body, path] : model.paths) {
+        if (model.info[body].removed) continue;
         for (const Keyframe& key : path.keyframes) subject.push_back(boundingBall(model.bodies[body], key.pose));
     }
     addBases(model, poses, roles, subject);

@@ -25,7 +25,7 @@ std::size_t levelFor(std::span<const int> segments, double relativeTolerance) {
 
 Batch& batchFor(Batches& batches, const Shape& shape, double tolerance) {
     if (shape.type == ShapeType::Box) return batches.boxes;
-    if (shape.type == ShapeType::Sphere) {
+    if (shape.type == ShapeType::Sphere && !batches.cutOpen) {
         // A disc straddles the circle, so it strays half as far as a mesh does.
         const std::size_t level = levelFor(kDiscSegments, 2 * tolerance / shape.radius);
         if (level < batches.discs.size()) return batches.discs[level];
@@ -71,8 +71,11 @@ bool Sorter::isHighlighted(BodyIndex index) const {
 }
 
 Vec3f Sorter::toned(Vec3f color, BodyIndex index) const {
+    if (!picture_.tints.empty()) {
+        if (const auto& tint = picture_.tints[index]) return *tint;
+    }
     if (picture_.look.muted && !isHighlighted(index)) color = 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
-    if (!picture_.asleep.empty() && picture_.asleep[index]) color = 0.4F * color + Vec3f{0.12F, 0.14F, 0.2F};
+    if (index < std::ssize(picture_.asleep) && picture_.asleep[index]) color = 0.4F * color + Vec3f{0.12F, 0.14F, 0.2F};
     return color;
 }
 
@@ -92,10 +95,29 @@ double Sorter::toleranceAt(const Vec3& point) const {
     return (picture_.look.quality == Quality::Best ? 0.15 : 0.4) / focal_ * norm(point - eye_);
 }
 
-void Sorter::addPiece(const BodyInstance& finish, const Shape& piece, const Pose& origin) {
+bool Sorter::inView(const Vec3& local, double radius) const {
+    const auto within = [&](double across, double side) {
+        const double slope = side / 2 / focal_;
+        return std::abs(across) + slope * local.z < radius * (1 + slope);
+    };
+    return within(local.x, picture_.camera.width) && within(local.y, picture_.camera.height);
+}
+
+Batches& Sorter::batchesFor(BodyIndex body, const Vec3& local, double radius, double height) {
+    if (picture_.presenceOf(body) == Presence::Solid) return height > -radius ? sorted_.cut : sorted_.seen;
+    // A wall or a floor is one layer, however large.
+    if (!model_.bodies[body].isStatic()) {
+        const double pixels = focal_ * radius / std::max(-local.z, radius);
+        sorted_.veilArea += 2 * pixels * pixels;
+        sorted_.veilCover.include(picture_.camera, local, radius);
+    }
+    return sorted_.veiled;
+}
+
+void Sorter::addPiece(BodyIndex body, const BodyInstance& finish, const Shape& piece, const Pose& origin) {
     const Ball bound = boundingBall(piece, origin);
     const BodyInstance instance = placed(finish, piece, bound.centre - eye_, origin.orientation);
-    add(bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
+    add(body, bound, [&](Batches& to, double tolerance) { batchFor(to, piece, tolerance).push_back(instance); });
 }
 
 void Sorter::addGlass(const Shape& box, const Pose& origin, const std::optional<Vec3f>& tint) {
@@ -107,7 +129,7 @@ void Sorter::addGlass(const Shape& box, const Pose& origin, const std::optional<
 
 void Sorter::addBody(BodyIndex index, const Vec3f& color, Role role) {
     const Body& body = model_.bodies[index];
-    if (body.shape.type == ShapeType::Plane) return;
+    if (body.shape.type == ShapeType::Plane || picture_.presenceOf(index) == Presence::Hidden) return;
     BodyInstance finish = finishOf(index, color);
     if (!needsMarkings(body, role)) finish.stripes = -1;
     forEachPiece(body, picture_.poses[index], [&](const Shape& piece, const Pose& origin) {
@@ -122,7 +144,7 @@ void Sorter::addBody(BodyIndex index, const Vec3f& color, Role role) {
                 addGlass(piece, origin, model_.info[index].color);
             }
         } else {
-            addPiece(finish, piece, origin);
+            addPiece(index, finish, piece, origin);
         }
     });
 }
@@ -132,7 +154,8 @@ void Sorter::addVisual(const Visual& visual, VisualCache& cache) {
     BodyInstance finish = finishOf(visual.body, visual.color.value_or((*picture_.colors)[visual.body]));
     finish.stripes = -1;
     if (!visual.mesh) {
-        forEachPiece(visual.shape, origin, [&](const Shape& piece, const Pose& at) { addPiece(finish, piece, at); });
+        forEachPiece(visual.shape, origin,
+                     [&](const Shape& piece, const Pose& at) { addPiece(visual.body, finish, piece, at); });
         return;
     }
     VisualLevels& levels = cache.levelsOf(visual.mesh);
@@ -140,7 +163,8 @@ void Sorter::addVisual(const Visual& visual, VisualCache& cache) {
     const BodyInstance instance = placed(finish, {}, bound.centre - eye_, origin.orientation);
     // The near end of a large mesh decides its detail.
     const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
-    add(bound, [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+    add(visual.body, bound,
+        [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
 }
 
 }  // namespace jostle::render

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "render/batches.h"
 #include "render/scenery.h"
 
@@ -34,26 +36,31 @@ private:
     /// How far from the true surface a mesh may stray at a point [m].
     [[nodiscard]] double toleranceAt(const Vec3& point) const;
 
+    [[nodiscard]] bool inView(const Vec3& local, double radius) const;
+
+    /// The batches for a ball of a body that is in view, at `local` along the camera's axes. `height` is over the
+    /// section.
+    Batches& batchesFor(BodyIndex body, const Vec3& local, double radius, double height);
+
     /// Calls `put(batches, tolerance)` for the shadows, and again if the ball is in view.
     template <class Put>
-    void add(const Ball& bound, Put put) {
-        const Camera& camera = picture_.camera;
+    void add(BodyIndex body, const Ball& bound, Put put) {
+        const Presence presence = picture_.presenceOf(body);
+        const double height = picture_.section ? picture_.section->heightOf(bound.centre) : -HUGE_VAL;
+        if (presence == Presence::Hidden || height > bound.radius) return;
         const double tolerance = toleranceAt(bound.centre);
-        if (picture_.look.shadows) {
+        if (picture_.look.shadows && presence == Presence::Solid) {
             put(sorted_.casters, 3 * tolerance);
             sorted_.shading.push_back(bound);
         }
         const Vec3 local = axes_.transposedTimes(bound.centre - eye_);
-        const auto within = [&](double across, double side) {
-            const double slope = side / 2 / focal_;
-            return std::abs(across) + slope * local.z < bound.radius * (1 + slope);
-        };
-        if (!within(local.x, camera.width) || !within(local.y, camera.height)) return;
-        put(sorted_.seen, tolerance);
-        sorted_.cover.include(camera, local, bound.radius);
+        if (!inView(local, bound.radius)) return;
+        put(batchesFor(body, local, bound.radius, height), tolerance);
+        sorted_.cover.include(picture_.camera, local, bound.radius);
+        if (std::ranges::find(picture_.sought, body) != picture_.sought.end()) put(sorted_.sought, tolerance);
     }
 
-    void addPiece(const BodyInstance& finish, const Shape& piece, const Pose& origin);
+    void addPiece(BodyIndex body, const BodyInstance& finish, const Shape& piece, const Pose& origin);
 
     /// With no tint it is barely seen.
     void addGlass(const Shape& box, const Pose& origin, const std::optional<Vec3f>& tint);

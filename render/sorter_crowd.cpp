@@ -27,12 +27,13 @@ void Sorter::addPeople(std::span<const Person> people) {
     std::vector<Ground> grounds;
     for (std::size_t i = 0; i < picture_.poses.size(); ++i) {
         const Body& body = model_.bodies[i];
-        if (body.shape.type != ShapeType::HeightField) continue;
+        if (body.shape.type != ShapeType::HeightField || model_.info[i].removed) continue;
         grounds.push_back({&body.shape, body.originPose(picture_.poses[i])});
     }
     const bool grouped = std::ranges::any_of(people, [&](const Person& p) { return p.group != people[0].group; });
     for (int i = 0; i < std::ssize(people); ++i) {
         const BodyIndex body = people[i].body;
+        if (model_.info[body].removed) continue;
         const auto height = static_cast<float>(2 * boundingRadius(model_.bodies[body].shape));
         const Gait gait = i < std::ssize(picture_.gaits) ? picture_.gaits[i] : standing({1, 0, 0}, height);
         const Outfit outfit =
@@ -56,7 +57,7 @@ void Sorter::addFigure(BodyIndex body, int kind, Outfit outfit, const Gait& gait
     if (height < kGroundedHeight * toleranceAt(pose.position)) grounds = {};
     const FigureInstance figure{poseFigure(capsule, pose, gait, grounds, eye_), outfit};
     // A stride reaches beyond the capsule.
-    add({pose.position, 0.65 * height},
+    add(body, {pose.position, 0.65 * height},
         [&](Batches& to, double tolerance) { batchFor(to, kind, height, tolerance).push_back(figure); });
 }
 
@@ -64,7 +65,7 @@ void Sorter::addBarrier(BodyIndex body, const BodyInstance& kerb, const Shape& w
     const Vec3 size = 2.0 * wall.halfExtents;
     const auto addBar = [&](const BodyInstance& finish, const Vec3& extent, Vec3 top) {
         top.z += (size.z - extent.z) / 2;
-        addPiece(finish, Shape::box(extent), origin * Pose{top, {}});
+        addPiece(body, finish, Shape::box(extent), origin * Pose{top, {}});
     };
     addBar(kerb, {size.x, size.y, size.z - kPaneHeight}, {0, 0, -kPaneHeight});
     BodyInstance steel = kerb;

@@ -120,6 +120,10 @@ void main() {
 
 #ifdef GLASS
     fragment = vec4(vColorHighlight.rgb, 0.06 + 0.12 * highlight + (0.2 + 0.2 * highlight) * clamp(1.1 - 0.6 * edgePixels, 0.0, 1.0));
+#elif defined(VEIL) && (defined(ROUND) || defined(DISC))
+    fragment = veiled(vColorHighlight.rgb, normal, grazingOutline(normal, toEye));
+#elif defined(VEIL)
+    fragment = veiled(vColorHighlight.rgb, normal, outline * outline);
 #else
     albedo *= 1.0 - 0.45 * stripes(local, pixel);
     vec3 color = shade(albedo, position, normal, facet, toEye, gloss);

@@ -1,6 +1,6 @@
 // Places one instance of a mesh. Positions are counted from the eye, along the world's axes.
 // DISC: the mesh is a flat stand-in for a sphere. FACETS, VISUAL: it has the shape's own size.
-// SHADOW: it is seen from the sun.
+// SHADOW: only its depth is wanted, and a disc faces the sun.
 layout(location = 0) in vec3 aCore;
 layout(location = 1) in vec3 aNormal;
 layout(location = 2) in vec3 aEdges;
@@ -19,6 +19,9 @@ out vec3 vLocal;   // In the body's frame.
 flat out vec4 vColorHighlight;
 flat out vec4 vShape;  // Half extents and radius; for a disc, the orientation.
 flat out float vStripes;
+#ifdef CAP
+flat out vec3 vEyeLocal;
+#endif
 #if defined(FACETS) || defined(CYLINDER)
 out vec3 vEdges;
 out float vHeight;  // From -1 at the bottom of the bounding box to 1 at its top.
@@ -51,6 +54,12 @@ void main() {
     vec4 shape = vec4(aHalfExtentsHighlight.xyz, radius);
 #endif
     gl_Position = uToClip * vec4(position, 1);
+#ifdef CUT
+    gl_ClipDistance[0] = -sectionHeight(position);
+#endif
+#ifdef CAP
+    vEyeLocal = rotate(vec4(-aOrientation.xyz, aOrientation.w), -centre);
+#endif
 #ifndef SHADOW
     vPosition = position;
     vNormal = normal;

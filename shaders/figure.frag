@@ -31,4 +31,10 @@ void main() {
     albedo *= albedo * (0.8 + 0.14 * vRest.z);
     vec3 color = shade(albedo, position, normal, normal, toEye, 0.03);
     fragment = vec4(sqrt(highlighted(color, normal, toEye, vAboveHighlight.w)), 1);
+#ifdef VEIL
+    fragment = veiled(vAboveHighlight.rgb, normal, grazingOutline(normal, toEye));
+#elif defined(CUT)
+    // It may not be closed, so it has no cap. Its inside is painted as one.
+    if (!gl_FrontFacing) fragment = vec4(cutFace(vAboveHighlight.rgb, 0.707 * (gl_FragCoord.x + gl_FragCoord.y)), 1);
+#endif
 }

@@ -86,6 +86,9 @@ void main() {
 
     position = aPositionScale.xyz + aPositionScale.w * rotate(aOrientation, position - vec3(0, 0, kHip));
     gl_Position = uToClip * vec4(position, 1);
+#ifdef CUT
+    gl_ClipDistance[0] = -sectionHeight(position);
+#endif
 #ifndef SHADOW
     vNormal = rotate(aOrientation, normal);
     vRest = aRest;

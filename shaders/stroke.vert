@@ -2,7 +2,7 @@
 layout(location = 0) in vec3 aCorner;
 layout(location = 3) in vec4 aFromWidth;
 layout(location = 4) in vec4 aToHead;
-layout(location = 5) in vec4 aColor;
+layout(location = 5) in vec4 aColorGlyph;
 
 uniform mat4 uToClip;
 uniform vec2 uViewSize;
@@ -11,7 +11,7 @@ uniform float uReach;  // A stroke counts as this much nearer in the depth test 
 
 out vec2 vPlace;       // Along and across the stroke [px].
 flat out vec3 vShape;  // Length, half width, and the head's length [px], which is negative in a curve.
-flat out vec4 vColor;
+flat out vec4 vColorGlyph;
 
 void main() {
     vec4 from = uToClip * vec4(aFromWidth.xyz, 1), to = uToClip * vec4(aToHead.xyz, 1);
@@ -19,9 +19,9 @@ void main() {
     float extent = length(span);
     vec2 along = extent > 1e-3 ? span / extent : vec2(1, 0);
     vShape = vec3(extent, 0.5 * aFromWidth.w, min(aToHead.w, 0.6 * extent));
-    vColor = aColor;
+    vColorGlyph = aColorGlyph;
 
-    float margin = max(vShape.y, 0.45 * vShape.z) + 1.5;
+    float margin = max(vShape.y * (aColorGlyph.w > 0.0 ? 1.5 : 1.0), 0.45 * vShape.z) + 1.5;
     vPlace = vec2(aCorner.x < 0.0 ? -margin : extent + margin, aCorner.y * margin);
     vec2 pixel = start + vPlace.x * along + vPlace.y * vec2(-along.y, along.x);
 

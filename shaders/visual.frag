@@ -19,4 +19,10 @@ void main() {
     float skyward = smoothstep(-0.15, 0.7, reflect(-toEye, normal).z);
     color += (0.022 + 0.2 * grazing * grazing * grazing) * (0.2 + skyward) * vec3(0.8, 0.88, 1.0);
     fragment = vec4(sqrt(highlighted(color, normal, toEye, vColorHighlight.a)), 1);
+#ifdef VEIL
+    fragment = veiled(vColorHighlight.rgb, normal, grazingOutline(normal, toEye));
+#elif defined(CUT)
+    // It may not be closed, so it has no cap. Its inside is painted as one.
+    if (!gl_FrontFacing) fragment = vec4(cutFace(vColorHighlight.rgb, 0.707 * (gl_FragCoord.x + gl_FragCoord.y)), 1);
+#endif
 }

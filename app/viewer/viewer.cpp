@@ -9,6 +9,7 @@
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/probe.h"
+#include "app/viewer/ui/overlay_table.h"
 #include "app/viewer/window.h"
 #include "render/offscreen.h"
 
@@ -27,24 +28,15 @@ constexpr std::chrono::milliseconds kOpeningHold{700};
 /// A load that takes longer gets a word on the terminal.
 constexpr std::chrono::milliseconds kSlowStart{700};
 
-using NamedOverlay = std::pair<std::string_view, void (*)(UiState&)>;
-constexpr std::array kOverlays{
-    NamedOverlay{"contacts", [](UiState& ui) { ui.overlays.contacts = true; }},
-    NamedOverlay{"forces", [](UiState& ui) { ui.overlays.forces = true; }},
-    NamedOverlay{"clusters", [](UiState& ui) { ui.overlays.clusters = true; }},
-    NamedOverlay{"collision", [](UiState& ui) { ui.look.collisionShapes = true; }},
-    NamedOverlay{"speed", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Speed; }},
-    NamedOverlay{"compression", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Compression; }}};
-
 UiState initialState(const ViewerOptions& options) {
     UiState state;
     for (const std::string& name : options.overlays) {
-        const auto* overlay = std::ranges::find(kOverlays, name, &NamedOverlay::first);
-        if (overlay == kOverlays.end()) {
+        const OverlayInfo* overlay = findOverlay(name);
+        if (overlay == nullptr) {
             throw InputError(
                 fmt::format("there is no overlay \"{}\"; there are {}", name, fmt::join(overlayNames(), ", ")));
         }
-        overlay->second(state);
+        overlay->set(state, true);
     }
     return state;
 }
@@ -115,8 +107,8 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
 }  // namespace
 
 std::vector<std::string> overlayNames() {
-    std::vector<std::string> names(kOverlays.size());
-    std::ranges::transform(kOverlays, names.begin(), &NamedOverlay::first);
+    std::vector<std::string> names(overlayTable().size());
+    std::ranges::transform(overlayTable(), names.begin(), &OverlayInfo::key);
     return names;
 }
 

@@ -5,9 +5,12 @@ jostle_test(render_tests
     figure_test.cpp
     gait_test.cpp
     joint_overlay_test.cpp
+    overlay_physics_test.cpp
     overlay_test.cpp
+    palette_test.cpp
     picking_test.cpp
     renderer_test.cpp
     robot_test.cpp
+    sight_test.cpp
     target_overlay_test.cpp
   LIBRARIES jostle_engine jostle_render)

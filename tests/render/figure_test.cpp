@@ -4,7 +4,7 @@
 #include "engine/crowd/crowd.h"
 #include "engine/query/ray.h"
 #include "render/batches.h"
-#include "render/overlay.h"
+#include "render/body_overlay.h"
 #include "render/paving.h"
 #include "render/picking.h"
 #include "render/shadow_map.h"
@@ -198,9 +198,9 @@ TEST_CASE_METHOD(Studio, "An arrow points down at a selected person") {
     add(Shape::sphere(1), 1, {});
     addPeople(model, {{}});
     Picture shot = picture();
-    markFrames(shot, 0, {});
+    markBody(shot, 0, {});
     CHECK(shot.marks.empty());
-    markFrames(shot, 1, {});
+    markBody(shot, 1, {});
     CHECK(shot.marks.at(0).from.z > shot.marks.at(0).to.z);
     CHECK(shot.marks.at(0).to.z > kHeight / 2);
 }

@@ -6,7 +6,6 @@
 
 #include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/checks_panel.h"
-#include "app/viewer/ui/crowd_panel.h"
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/message.h"
 #include "app/viewer/ui/overlay_controls.h"
@@ -16,18 +15,12 @@
 namespace jostle::app {
 namespace {
 
-constexpr float kMargin = 10, kChipHeight = 28, kNameWidth = 140;
+constexpr float kMargin = kViewMargin, kNameWidth = 140;
 
 struct Figure {
     std::string_view label;
     std::string value;
     float width;
-};
-
-struct LegendEntry {
-    std::string label;
-    ImU32 color = 0;
-    float length = 0;  ///< Of its line; 0 for none.
 };
 
 /// Begins a card that is as tall as its contents, with its `pivot` (0 to 1 each way) at `place`.
@@ -89,23 +82,6 @@ std::string subtitleOf(const Snapshot& snapshot, std::size_t branch) {
         return differences == 0 ? "the same settings" : counted(differences, "difference", "differences");
     }
     return worlds[branch].solver == SolverKind::Baseline ? "sequential impulses" : "clustered forces";
-}
-
-std::vector<LegendEntry> legendEntries(const render::Overlays& overlays, const Legend& legend) {
-    std::vector<LegendEntry> entries;
-    if (overlays.contacts || legend.spheres) {
-        entries.push_back({"normal", toColor(render::kNormalColor), px(14)});
-        entries.push_back({"tangent 1", toColor(render::kTangent1Color), px(14)});
-        entries.push_back({"tangent 2", toColor(render::kTangent2Color), px(14)});
-    }
-    if (overlays.forces || legend.spheres) {
-        entries.push_back(
-            {quantity(legend.force, "N", true), toColor(render::kForceColor), std::max(legend.forceLength, 1.0F)});
-    }
-    if (legend.spheres) entries.push_back({"contact point's trace", toColor(render::kTraceColor), px(14)});
-    if (overlays.clusters) entries.push_back({"a colour for each cluster"});
-    if (legend.contactsLeftOut > 0) entries.push_back({count(legend.contactsLeftOut) + " far contacts left out"});
-    return entries;
 }
 
 }  // namespace
@@ -195,33 +171,6 @@ void drawViewControls(const Frame& frame, const Rect& view) {
     }
     drawOverlayChips(frame, row);
     drawProjectileChoice(frame, row);
-}
-
-void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {
-    const auto widthOf = [](const LegendEntry& entry) {
-        return entry.length + (entry.length > 0 ? px(6) : 0) + textWidth(entry.label, kSmall) + px(12);
-    };
-    drawCrowdLegend(frame, {view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight + 31),
-                            view.width - 2 * px(kMargin), px(26)});
-    std::vector<LegendEntry> entries = legendEntries(frame.ui.overlays, legend);
-    Rect row{view.x + px(kMargin), view.bottom() - px(kMargin + kChipHeight + 30), 0, px(25)};
-    for (auto first = entries.begin(); first != entries.end(); row.y -= px(28)) {
-        Rect line{row.x, row.y, px(12) + widthOf(*first), row.height};
-        auto last = std::next(first);
-        while (last != entries.end() && line.width + widthOf(*last) <= view.width - 2 * px(kMargin)) {
-            line.width += widthOf(*last++);
-        }
-        drawBox(line, kCard, px(6));
-        line.cutLeft(px(12));
-        for (; first != last; ++first) {
-            Rect cell = line.cutLeft(widthOf(*first));
-            if (first->length > 0) {
-                drawBox({cell.x, cell.y + px(11), first->length, px(3)}, first->color, 1);
-                cell.cutLeft(first->length + px(6));
-            }
-            drawText(cell, first->label, kSmall, kText);
-        }
-    }
 }
 
 void drawNotice(const Frame& frame, const Rect& view) {

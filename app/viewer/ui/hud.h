@@ -8,6 +8,9 @@ namespace jostle::app {
 /// Of the strip above each pane, in design units.
 inline constexpr float kHeaderHeight = 52;
 
+/// Round the edge of the view, and of the row of controls at its bottom. In design units.
+inline constexpr float kViewMargin = 10, kChipHeight = 28;
+
 /// Names the pane's branch and solver, and gives its headline figures.
 void drawPaneHeader(const Snapshot& snapshot, std::size_t branch, Rect header);
 
@@ -16,16 +19,6 @@ void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& a
 
 /// The overlay switches, what to throw, and a flag while time is paused or slowed.
 void drawViewControls(const Frame& frame, const Rect& view);
-
-struct Legend {
-    double force = 0;       ///< [N]
-    float forceLength = 0;  ///< Of that force's arrow, in the window's coordinates.
-    std::size_t contactsLeftOut = 0;
-    bool spheres = false;  ///< A sphere-on-sphere joint is drawn.
-};
-
-/// Explains the overlays that are on.
-void drawLegend(const Frame& frame, const Rect& view, const Legend& legend);
 
 /// The latest notice, until it is closed.
 void drawNotice(const Frame& frame, const Rect& view);

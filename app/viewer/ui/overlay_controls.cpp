@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "app/viewer/ui/overlay_table.h"
-
 namespace jostle::app {
 namespace {
 
@@ -74,6 +72,28 @@ void drawOverlayChips(const Frame& frame, Rect& row) {
         row.cutLeft(px(4));
         drawBox(box, kCard, px(6));
         if (choice(overlay.label, box, overlay.isOn(frame.ui), kChipOn)) overlay.flip(frame.ui);
+        tooltip(overlay.help, hotkeyOf(overlay));
+    }
+}
+
+void drawOverlayGroup(const Frame& frame, OverlayGroup group) {
+    constexpr int kColumns = 3;
+    Rect row;
+    int left = 0;
+    for (const OverlayInfo& overlay : overlayTable()) {
+        if (overlay.group != group) continue;
+        if (left == 0) {
+            row = reserve(0, px(24));
+            left = kColumns;
+        }
+        const float gaps = px(4) * static_cast<float>(left - 1);
+        const Rect box = row.cutLeft(std::floor((row.width - gaps) / static_cast<float>(left--)));
+        row.cutLeft(px(4));
+        const bool on = overlay.isOn(frame.ui);
+        if (clickable(overlay.key, frame.anchor(fmt::format("show {}", overlay.key), box))) overlay.flip(frame.ui);
+        const ImU32 idle = ImGui::IsItemHovered() ? kHovered : kControl;
+        drawBox(box, on ? kChipOn : idle, px(6));
+        drawText(box, overlay.label, {13, on}, on ? kPanel : kDimText, 0.5F);
         tooltip(overlay.help, hotkeyOf(overlay));
     }
 }

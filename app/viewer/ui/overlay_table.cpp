@@ -42,7 +42,7 @@ constexpr std::array kTable{
     row<Paint::Residual, kOverlays, &Overlays::paint>(
         OverlayGroup::Paint, "residual", "Residual", 'U',
         "Colours each body by the largest error that the solver left at its contacts."),
-    row<Paint::Penetration, kOverlays, &Overlays::paint>(OverlayGroup::Paint, "penetration", "Penetration", 'H',
+    row<Paint::Penetration, kOverlays, &Overlays::paint>(OverlayGroup::Paint, "penetration", "Penetration", 'D',
                                                          "Colours each body by its deepest overlap."),
     row<true, kOverlays, &Overlays::centres>(OverlayGroup::Bodies, "centres", "Centres of mass", 0,
                                              "Of each body that moves, and of each robot as a whole."),

@@ -1,6 +1,8 @@
+#include "app/viewer/ui/overlay_controls.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/setting.h"
 #include "render/gl.h"
+#include "render/sight.h"
 
 namespace jostle::app {
 namespace {
@@ -22,17 +24,62 @@ void drawQualityChoice(UiState& ui) {
     paragraph("Drawn by " + render::rendererName(), kSmall, kFaintText);
 }
 
+/// Where the selected body or contact is, if this frame has it.
+std::optional<Vec3> placeOfSelection(const Frame& frame) {
+    const WorldSnapshot& world = frame.world();
+    if (const auto* key = std::get_if<ContactKey>(&frame.ui.selection)) {
+        if (const ContactRecord* contact = findContact(world.contacts, *key)) return contact->position;
+    }
+    const auto* body = std::get_if<BodyIndex>(&frame.ui.selection);
+    if (body == nullptr || *body >= std::ssize(world.poses) || world.model->info[*body].removed) return std::nullopt;
+    return world.poses[*body].position;
+}
+
+void drawSectionControls(const Frame& frame) {
+    render::SectionChoice& section = frame.ui.overlays.section;
+    if (!section.on || !section.point || !frame.ui.camera) return;
+    constexpr std::array kAxes{Option{"X", ""}, Option{"Y", ""}, Option{"Z", ""},
+                               Option{"View", "The plane faces the camera, and turns with it."}};
+    if (const auto axis = drawOptions(frame, "Cut across", kAxes, static_cast<std::size_t>(section.axis))) {
+        section.axis = static_cast<render::SectionAxis>(*axis);
+        // Open towards the camera, or the cut would not be seen.
+        section.flipped =
+            *axis < 3 && frame.ui.camera->eye[static_cast<int>(*axis)] < (*section.point)[static_cast<int>(*axis)];
+    }
+    const Vec3 along =
+        render::sectionNormal({.axis = section.axis}, normalized(frame.ui.camera->eye - frame.ui.camera->target));
+    const auto [low, high] = render::extentOf(*frame.world().model, frame.world().poses);
+    const double middle = dot(along, 0.5 * (low + high)), reach = dot(absolute(along), 0.5 * (high - low));
+    const double place = dot(along, *section.point);
+    const Setting setting{"section place", "Place", "m",
+                          "Of the plane, along that axis. Ctrl-wheel over the view moves it too.",
+                          Range{.min = middle - reach, .max = middle + reach, .open = true}};
+    if (const auto moved = drawSetting(frame, setting, place, place)) *section.point += (*moved - place) * along;
+    drawSwitch(frame, "Other side", "Cuts away the other half.", section.flipped, section.flipped);
+    const auto selected = placeOfSelection(frame);
+    if (button("Cut through the selection", frame.anchor("cut selection", reserve(0, px(24))), selected.has_value())) {
+        section.point = selected;
+    }
+}
+
 }  // namespace
 
 void drawViewTab(const Frame& frame) {
     render::Look& look = frame.ui.look;
-    heading("Show");
+    heading("Contacts");
+    drawOverlayGroup(frame, OverlayGroup::Contacts);
+    heading("Colour bodies by");
+    drawOverlayGroup(frame, OverlayGroup::Paint);
+    heading("Bodies");
+    drawOverlayGroup(frame, OverlayGroup::Bodies);
+    heading("See inside");
+    drawOverlayGroup(frame, OverlayGroup::Inside);
+    drawSectionControls(frame);
+    heading("Scenery");
     drawSwitch(frame, "Shadows", "Turning them off speeds up a software renderer.", look.shadows, true);
     drawSwitch(frame, "Grid", "Its spacing follows the zoom, and is in the status bar.", look.grid, true);
     drawSwitch(frame, "Glass walls", "See and click through steep, thin static boxes.", look.glassWalls, true);
-    drawSwitch(frame, "Collision shapes", "In place of robots' visual meshes and people's figures. M switches.",
-               look.collisionShapes, false);
-    drawSwitch(frame, "Trails", "While the Checks tab is open, the way that each checked body has come.",
+    drawSwitch(frame, "Checks' trails", "While the Checks tab is open, the way that each checked body has come.",
                frame.ui.trails, true);
     heading("Quality");
     drawQualityChoice(frame.ui);

@@ -3,7 +3,6 @@
 #include <imgui_impl_opengl3.h>
 
 #include "app/viewer/ui/hud.h"
-#include "app/viewer/ui/robot_panel.h"
 #include "render/contact_overlay.h"
 
 namespace jostle::app {
@@ -11,7 +10,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kSettlingTime{350};  ///< Stillness after which a picture is worth refining.
 constexpr std::size_t kMostBodiesRefined = 500;  ///< Refining more would stall a software renderer for a second.
-constexpr std::size_t kMostContactsBest = 20000, kMostContactsFast = 4000;
 
 /// Pixels of the framebuffer to one of the window's coordinates.
 float density() { return ImGui::GetIO().DisplayFramebufferScale.x; }
@@ -22,11 +20,11 @@ std::vector<BodyIndex> selectedBodies(const Selection& selection) {
     return {};
 }
 
-void addTrails(render::Picture& picture, const Record& record, float pixel) {
-    for (const auto& [body, trail] : record.trails) {
-        const Vec3 origin = picture.model->bodies[body].originPose(picture.poses[body]).position;
-        render::addTrail(picture, trail, record.checks.finished() ? nullptr : &origin, (*picture.colors)[body], pixel);
-    }
+/// Those that the model has. A seek or an edit may have taken the rest away.
+std::vector<BodyIndex> presentIn(const Model& model, std::vector<BodyIndex> bodies) {
+    std::erase_if(
+        bodies, [&](BodyIndex body) { return body < 0 || body >= std::ssize(model.info) || model.info[body].removed; });
+    return bodies;
 }
 
 }  // namespace
@@ -40,35 +38,37 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
     area_ = area;
     labels_ = ImGui::GetWindowDrawList();
     // What floats over the view comes first, and so has the first claim on the mouse.
-    for (std::size_t i = 0; i < panes_.size(); ++i) {
-        drawPaneHeader(frame.snapshot, i, panes_[i].header);
-        drawPaneFlags(frame, frame.snapshot.worlds[i], panes_[i].area);
-    }
+    drawHeaders(frame);
     if (!capture_) drawViewControls(frame, area);
+    chooseSights(frame);
     takeMouse(frame, area);
     camera_.frame(framed_);
-    scaleOverlays(frame);
+    frame.ui.camera = {camera_.eye(), camera_.target};
 
-    const render::Quality quality = chooseQuality(frame, now);
-    contactsLeftOut_ = 0;
-    pictures_.clear();
-    for (std::size_t i = 0; i < panes_.size(); ++i) pictures_.push_back(makePicture(frame, i, quality));
-    const auto forcePixels = static_cast<float>(overlayScale_.forceLength() / camera_.metresPerPixel()) / density();
-    const bool spheres = frame.ui.joints && !frame.snapshot.worlds.front().record.spheres.empty();
-    drawLegend(frame, area, {overlayScale_.referenceForce, forcePixels, contactsLeftOut_, spheres});
+    overlayScale_.pixel = density() * ImGui::GetStyle().FontScaleMain;
+    legend_ = {};
+    chooseSights(frame);  // A section may go with the camera.
+    scaleOverlays(frame);
+    makePictures(frame, chooseQuality(frame, now));
+    if (const auto pixel = std::exchange(clicked_, std::nullopt)) selectAt(frame, *pixel);
+    legend_.forceLength = static_cast<float>(overlayScale_.forceLength() / camera_.metresPerPixel()) / density();
+    drawLegend(frame, area, legend_);
     ImGui::End();
 }
 
 void Viewport::draw(GLuint framebuffer) {
     const float height = ImGui::GetIO().DisplaySize.y;
-    for (std::size_t i = 0; i < pictures_.size(); ++i) {
+    for (std::size_t i = 0; i < views_.size(); ++i) {
+        std::optional<render::Picture> picture = std::exchange(pictures_[i], std::nullopt);
+        if (!picture) {
+            views_[i].forget();
+            continue;
+        }
         const Rect& area = panes_[i].area;
-        views_[i].update(renderer_, std::move(pictures_[i]));
+        views_[i].update(renderer_, std::move(*picture));
         views_[i].target().copyTo(framebuffer, static_cast<int>(density() * area.x),
                                   static_cast<int>(density() * (height - area.bottom())));
     }
-    for (std::size_t i = panes_.size(); i < views_.size(); ++i) views_[i].forget();
-    pictures_.clear();
 }
 
 render::Image Viewport::image() const {
@@ -80,6 +80,7 @@ render::Image Viewport::image() const {
     glClearColor(panel.x, panel.y, panel.z, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     for (std::size_t i = 0; i < panes_.size(); ++i) {
+        if (isGhost(i)) continue;
         const Rect& area = panes_[i].area;
         views_[i].target().copyTo(target.framebuffer(), pixels(area.x - area_.x),
                                   pixels(area_.bottom() - area.bottom()));
@@ -97,7 +98,7 @@ void Viewport::frameSubject(const Frame& frame) {
     const std::vector<BodyIndex> selected = selectedBodies(frame.ui.selection);
     framed_.clear();
     for (const WorldSnapshot& world : frame.snapshot.worlds) {
-        for (const BodyIndex index : selected) {
+        for (const BodyIndex index : presentIn(*world.model, selected)) {
             const Body& body = world.model->bodies[index];
             // A contact's static body is mostly the ground.
             if (body.shape.type == ShapeType::Plane || (body.isStatic() && selected.size() > 1)) continue;
@@ -107,8 +108,7 @@ void Viewport::frameSubject(const Frame& frame) {
     }
     if (!framed_.empty()) return;
     for (const WorldSnapshot& world : frame.snapshot.worlds) {
-        const auto subject =
-            render::subjectOf(*world.model, std::span(world.poses).first(frame.snapshot.scene->bodies));
+        const auto subject = render::subjectOf(*world.model, world.poses);
         framed_.insert(framed_.end(), subject.begin(), subject.end());
     }
 }
@@ -121,8 +121,10 @@ ImVec2 Viewport::toWindow(const Pane& pane, const render::Pixel& pixel) {
 void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_point now) {
     const auto& worlds = frame.snapshot.worlds;
     const double phase = capture_ ? 1 : frame.snapshot.playhead.at(now);
+    ghosting_ = frame.ui.ghost && worlds.size() > 1;
+    if (!ghosting_) solid_ = 0;
     Rect first = area, second = area;
-    if (worlds.size() > 1 && area.width >= 0.9F * area.height) {
+    if (worlds.size() > 1 && (ghosting_ || area.width >= 0.9F * area.height)) {
         first.width = second.width = std::floor(area.width / 2 - 1);
         second.x = area.right() - second.width;
     } else if (worlds.size() > 1) {
@@ -133,32 +135,43 @@ void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_poin
     for (const WorldSnapshot& world : worlds) {
         Rect& part = panes_.empty() ? first : second;
         const Rect header = part.cutTop(px(kHeaderHeight));
-        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), {}, {}, phase});
+        if (ghosting_) part = {area.x, part.y, area.width, part.height};
+        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), phase});
         pane.contacts = render::drawnContacts(world.contacts, *world.model, world.before, pane.poses);
-        for (std::size_t i = 0; frame.ui.joints && i < world.joints.size(); ++i) {
+        pane.selected = presentIn(*world.model, selectedBodies(frame.ui.selection));
+        for (std::size_t i = 0; (frame.ui.joints || frame.ui.overlays.jointFrames) && i < world.joints.size(); ++i) {
             pane.joints.push_back(readJoint(world.model->joints[i], world.joints[i], pane.poses, world.velocities));
         }
     }
-    activePane_ = std::min(activePane_, panes_.size() - 1);
+    activePane_ = ghosting_ ? solid_ : std::min(activePane_, panes_.size() - 1);
     camera_.width = std::max(1.0F, std::round(density() * first.width));
     camera_.height = std::max(1.0F, std::round(density() * first.height));
 }
 
+void Viewport::drawHeaders(const Frame& frame) {
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+        drawPaneHeader(frame.snapshot, i, panes_[i].header);
+        if (!isGhost(i)) drawPaneFlags(frame, frame.snapshot.worlds[i], panes_[i].area);
+    }
+    if (!ghosting_) return;
+    if (clickable("ghost", frame.anchor("ghost header", panes_[1 - solid_].header))) activePane_ = solid_ = 1 - solid_;
+    tooltip("This branch is the ghost. Click to make it the solid one, which has the overlays.");
+}
+
 void Viewport::followScene(const Frame& frame) {
     const SceneInfo& scene = *frame.snapshot.scene;
-    const Model& model = *frame.snapshot.worlds.front().model;
-    const bool newRun = scene_ != frame.snapshot.scene, newScene = !scene_ || scene_->source != scene.source;
-    if (newRun || colors_->size() != model.bodies.size()) {
-        colors_ = std::make_shared<const std::vector<Vec3f>>(render::bodyColors(model, scene.bodies));
-    }
-    if (!newRun) return;
+    if (scene_ == frame.snapshot.scene) return;
+    const Model& model = *scene.model;
+    const bool newScene = !scene_ || scene_->source != scene.source;
     const auto was = std::exchange(scene_, frame.snapshot.scene);
     typicalSize_ = render::typicalSize(model);
+    if (gesture_ == Gesture::Gizmo) gizmo_.release(frame);
     gesture_ = Gesture::None;
+    if (newScene) frame.ui.overlays.section.point.reset();
     thrown_ = 0;
 
-    std::vector<Pose> start(scene.bodies);
-    std::ranges::transform(std::span(model.info).first(scene.bodies), start.begin(), &BodyInfo::initialPose);
+    std::vector<Pose> start(model.info.size());
+    std::ranges::transform(model.info, start.begin(), &BodyInfo::initialPose);
     std::vector<render::Ball> subject = render::subjectOf(model, start);
     const auto lowest =
         std::ranges::min(subject, {}, [](const render::Ball& ball) { return ball.centre.z - ball.radius; });
@@ -170,86 +183,12 @@ void Viewport::followScene(const Frame& frame) {
     aimAtRun(was.get(), scene, std::move(subject));
 }
 
-void Viewport::scaleOverlays(const Frame& frame) {
-    overlayScale_.pixel = density() * ImGui::GetStyle().FontScaleMain;
-    double size = typicalSize_;
-    for (const SphereRecord& pair : frame.snapshot.worlds.front().record.spheres) {
-        size = std::max(size, scene_->model->joints[pair.joint].length);
-    }
-    overlayScale_.axisLength = std::min(0.42 * size, 36 * overlayScale_.pixel * camera_.metresPerPixel());
-    std::vector<double> forces;
-    for (const WorldSnapshot& world : frame.snapshot.worlds) {
-        for (const SphereRecord& pair : world.record.spheres) forces.push_back(pair.usualForce);
-    }
-    for (const Pane& pane : panes_) {
-        for (const ContactRecord& contact : pane.contacts) forces.push_back(norm(contact.force));
-    }
-    overlayScale_.referenceForce = render::referenceForce(std::move(forces), overlayScale_.referenceForce);
-}
-
 render::Quality Viewport::chooseQuality(const Frame& frame, Clock::time_point now) {
     if (std::exchange(lastCamera_, camera_) != camera_ || !frame.settings.paused) lastMotion_ = now;
     if (capture_) return *capture_;
     if (!frame.ui.autoQuality) return frame.ui.look.quality;
     const bool refine = now - lastMotion_ >= kSettlingTime && panes_.front().poses.size() <= kMostBodiesRefined;
     return !software_ || refine ? render::Quality::Best : render::Quality::Fast;
-}
-
-render::Picture Viewport::makePicture(const Frame& frame, std::size_t pane, render::Quality quality) {
-    const UiState& ui = frame.ui;
-    const WorldSnapshot& world = frame.snapshot.worlds[pane];
-    const std::vector<ContactRecord>& contacts = panes_[pane].contacts;
-    render::Picture picture{camera_,
-                            ui.look,
-                            world.model,
-                            colors_,
-                            panes_[pane].poses,
-                            world.asleep,
-                            selectedBodies(ui.selection),
-                            gridPoint_,
-                            {},
-                            kOverlayReach * typicalSize_,
-                            {},
-                            {}};
-    picture.gaits = world.record.gaits.at(panes_[pane].phase);
-    picture.look.quality = quality;
-    picture.look.muted = ui.overlays.any();
-
-    if (ui.trails && ui.tab == Tab::Checks) addTrails(picture, world.record, overlayScale_.pixel);
-    const bool jointInPanel = ui.panels && ui.tab == Tab::Joints;
-    render::addJointStrokes(picture, panes_[pane].joints, overlayScale_,
-                            jointInPanel ? std::optional(ui.joint) : std::nullopt);
-    for (const SphereRecord& pair : world.record.spheres) {
-        if (ui.joints)
-            render::addSpheres(picture, world.model->joints[pair.joint], pair.trace, pair.report.forceOnB,
-                               overlayScale_);
-    }
-    if (const auto* body = std::get_if<BodyIndex>(&ui.selection)) render::markFrames(picture, *body, overlayScale_);
-    if (ui.overlays.any()) {
-        const std::size_t most = quality == render::Quality::Best ? kMostContactsBest : kMostContactsFast;
-        contactsLeftOut_ += render::addContactStrokes(picture, contacts, ui.overlays, overlayScale_, most);
-    }
-    if (const auto* key = std::get_if<ContactKey>(&ui.selection)) {
-        if (const ContactRecord* contact = findContact(contacts, *key)) markContact(picture, *contact, overlayScale_);
-    }
-    if (gesture_ == Gesture::Grab) {
-        const Vec3 hold = toWorld(picture.poses[grab_.body], grab_.anchor_B);
-        picture.highlighted.push_back(grab_.body);
-        picture.marks.push_back({hold, grab_.target_W, render::kNormalColor, 2 * overlayScale_.pixel, 0});
-        picture.marks.push_back({hold, hold, render::kNormalColor, 9 * overlayScale_.pixel, 0});
-    }
-    markTargets(frame, world, picture);
-    return picture;
-}
-
-void Viewport::markTargets(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const {
-    for (int arm = 0; arm < std::ssize(world.arms); ++arm) {
-        const ArmCommand& command = frame.settings.arms[arm];
-        if (command.mode != ArmMode::Target) continue;
-        render::markTarget(
-            picture, command.target, toolPose(*world.model, arm, picture.poses).position, world.arms[arm].targetInReach,
-            handle_ && handle_->arm == arm ? std::optional(handle_->part) : std::nullopt, overlayScale_.pixel);
-    }
 }
 
 }  // namespace jostle::app

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/viewer/ui/frame.h"
+#include "app/viewer/ui/gizmo.h"
+#include "app/viewer/ui/overlay_legend.h"
 #include "render/joint_overlay.h"
 #include "render/offscreen.h"
 #include "render/picking.h"
@@ -9,16 +10,21 @@
 
 namespace jostle::app {
 
-/// One solver's part of the 3D view, as drawn in this frame.
+/// One branch's part of the 3D view, as drawn in this frame. A ghost has the same area as the other branch.
 struct Pane {
     Rect header, area;
     std::vector<Pose> poses;
-    std::vector<ContactRecord> contacts;
-    std::vector<JointReading> joints;  ///< Empty unless they are shown.
-    double phase = 1;                  ///< How far through the last step all that is.
+    double phase = 1;  ///< How far through the last step all that is.
+    std::vector<ContactRecord> contacts{};
+    std::vector<JointReading> joints{};  ///< Empty unless they are shown.
+
+    std::vector<BodyIndex> selected{};  ///< Those that this frame has.
+    render::Sight sight{};
+    std::vector<ContactRecord> marked{};   ///< The contacts in sight, or in a dense view their patches.
+    std::vector<ContactRecord> patches{};  ///< Of the contacts in sight, for the force chains.
 };
 
-/// The 3D view: a pane for each running solver under one camera, and what the mouse does there.
+/// The 3D view: a pane for each branch under one camera, and what the mouse does there.
 class Viewport {
 public:
     /// Lays out the panes, takes the mouse and makes the pictures. Call inside an ImGui frame.
@@ -44,7 +50,7 @@ public:
     [[nodiscard]] static ImVec2 toWindow(const Pane& pane, const render::Pixel& pixel);
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab, Target };
+    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab, Target, Gizmo };
 
     /// A handle of an arm's target.
     struct Handle {
@@ -52,20 +58,38 @@ private:
         render::TargetHandle part;
     };
 
+    /// The colours of a model's bodies.
+    struct Colors {
+        std::shared_ptr<const Model> model;
+        std::shared_ptr<const std::vector<Vec3f>> byBody;
+    };
+
     /// Overlays show clearly this far behind a surface, in typical bodies: about one layer of a pile.
     static constexpr double kOverlayReach = 1.1;
 
     void placePanes(const Frame& frame, const Rect& area, Clock::time_point now);
     void followScene(const Frame& frame);
-    void scaleOverlays(const Frame& frame);
-    render::Picture makePicture(const Frame& frame, std::size_t pane, render::Quality quality);
+    void drawHeaders(const Frame& frame);
     render::Quality chooseQuality(const Frame& frame, Clock::time_point now);
 
-    void markTargets(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const;
+    /// Whether that branch shows only as a ghost over the other.
+    [[nodiscard]] bool isGhost(std::size_t pane) const { return ghosting_ && pane != solid_; }
 
-    // In viewport_pick.cpp. Both go by what the active pane shows.
+    // In viewport_picture.cpp.
+    void chooseSights(const Frame& frame);
+    void scaleOverlays(const Frame& frame);
+    void chooseContacts(const Frame& frame);
+    void makePictures(const Frame& frame, render::Quality quality);
+    render::Picture plainPicture(const Frame& frame, std::size_t index);
+    void overlayContacts(const Frame& frame, std::size_t index, render::Picture& picture);
+    void overlayBodies(const Frame& frame, std::size_t index, render::Picture& picture);
+    void overlayJoints(const Frame& frame, std::size_t index, render::Picture& picture) const;
+    void markHandles(const Frame& frame, const WorldSnapshot& world, render::Picture& picture) const;
+
+    // In viewport_pick.cpp.
     void selectAt(const Frame& frame, const render::Pixel& pixel) const;
-    [[nodiscard]] std::optional<render::BodyHit> bodyAt(const Frame& frame, const render::Pixel& pixel) const;
+    [[nodiscard]] std::optional<render::BodyHit> bodyAt(const Frame& frame, std::size_t pane,
+                                                        const render::Pixel& pixel) const;
 
     // In viewport_camera.cpp.
     void aimAtRun(const SceneInfo* was, const SceneInfo& is, std::vector<render::Ball> subject);
@@ -76,11 +100,10 @@ private:
     void press(const Frame& frame);
     void drag(const Frame& frame);
     void release(const Frame& frame);
-    void pick(const Frame& frame) const;
+    void turnWheel(const Frame& frame);
     void throwBody(const Frame& frame);
     [[nodiscard]] std::optional<Handle> handleAtPointer(const Frame& frame) const;
     [[nodiscard]] render::Pixel pointer() const;
-    [[nodiscard]] std::optional<render::BodyHit> bodyAtPointer(const Frame& frame) const;
 
     /// The surface under the pointer or, if there is none nearby, the point there at the target's depth.
     [[nodiscard]] Vec3 pointAtPointer(const Frame& frame) const;
@@ -93,11 +116,14 @@ private:
     int followedRun_ = 0;
 
     std::shared_ptr<const SceneInfo> scene_;
-    std::shared_ptr<const std::vector<Vec3f>> colors_;
+    std::array<Colors, kSolvers.size()> colors_;
     double typicalSize_ = 1;
     Vec3 gridPoint_;
     render::OverlayScale overlayScale_;
-    std::size_t contactsLeftOut_ = 0;
+    double chainForce_ = 1;  ///< [N]
+    Legend legend_;
+    bool ghosting_ = false;
+    std::size_t solid_ = 0;  ///< The branch over which the other is a ghost.
 
     Gesture gesture_ = Gesture::None;
     std::size_t activePane_ = 0;  ///< Under the pointer, or where its drag began.
@@ -107,12 +133,15 @@ private:
     std::optional<Handle> handle_;  ///< Under the pointer, or in the hand.
     Pose targetAtPress_;
     render::Pixel pressed_;
+    std::optional<render::Pixel> clicked_;  ///< Until the pictures say what is there.
+    Gizmo gizmo_;
+    bool onGizmo_ = false;  ///< One of its handles is under the pointer, or in the hand.
 
     Rect area_;
     ImDrawList* labels_ = nullptr;  ///< All that is written over the view in this frame.
     std::optional<render::Quality> capture_;
     std::vector<Pane> panes_;
-    std::vector<render::Picture> pictures_;
+    std::array<std::optional<render::Picture>, kSolvers.size()> pictures_;
     bool software_ = render::isSoftwareRenderer();
     render::Renderer renderer_;
     std::array<render::View, kSolvers.size()> views_;

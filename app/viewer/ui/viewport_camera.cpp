@@ -44,7 +44,7 @@ void Viewport::followRobot(const Frame& frame) {
         return;
     }
     const BodyIndex root = robots[frame.ui.robot]->firstBody;
-    const Vec3& now = panes_.back().poses[root].position;
+    const Vec3& now = (ghosting_ ? panes_[solid_] : panes_.back()).poses[root].position;
     if (!followed_)
         followed_ = frame.snapshot.scene->run == followedRun_ ? now : scene_->model->info[root].initialPose.position;
     followedRun_ = scene_->run;

@@ -1,14 +1,12 @@
 #include <fmt/format.h>
 
-#include <limits>
-
 #include "app/viewer/ui/viewport.h"
 
 namespace jostle::app {
 namespace {
 
 constexpr double kZoomPerNotch = 0.86;
-constexpr double kPickRadius = 9, kJointPickRadius = 6;  ///< In design units.
+constexpr double kSectionPerNotch = 0.25;  ///< In typical bodies.
 
 }  // namespace
 
@@ -19,25 +17,41 @@ void Viewport::takeMouse(const Frame& frame, const Rect& area) {
                            ImGuiButtonFlags_MouseButtonMask_);
     if (gesture_ == Gesture::None) {
         const Rect& last = panes_.back().header;
-        activePane_ = io.MousePos.x >= last.x && io.MousePos.y >= last.y ? panes_.size() - 1 : 0;
-        handle_ = ImGui::IsItemHovered() && io.KeyMods == 0 ? handleAtPointer(frame) : std::nullopt;
+        if (!ghosting_) activePane_ = io.MousePos.x >= last.x && io.MousePos.y >= last.y ? panes_.size() - 1 : 0;
+        const bool free = ImGui::IsItemHovered() && io.KeyMods == 0;
+        onGizmo_ = gizmo_.hover(frame, *frame.snapshot.worlds[activePane_].model, panes_[activePane_].poses, camera_,
+                                free ? std::optional(pointer()) : std::nullopt, overlayScale_.pixel);
+        handle_ = free && !onGizmo_ ? handleAtPointer(frame) : std::nullopt;
     }
-    if (handle_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    if (handle_ || onGizmo_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
     if (ImGui::IsItemActivated()) {
         press(frame);
     } else if (gesture_ != Gesture::None) {
         if (ImGui::IsMousePosValid()) drag(frame);
         if (!ImGui::IsItemActive()) release(frame);
     } else if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
-        camera_.zoom(std::pow(kZoomPerNotch, io.MouseWheel), pointAtPointer(frame));
-        framed_.clear();
+        turnWheel(frame);
     }
+}
+
+void Viewport::turnWheel(const Frame& frame) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (const auto& section = panes_[activePane_].sight.section; section && io.KeyCtrl) {
+        frame.ui.overlays.section.point =
+            section->point - kSectionPerNotch * io.MouseWheel * typicalSize_ * section->normal;
+        return;
+    }
+    camera_.zoom(std::pow(kZoomPerNotch, io.MouseWheel), pointAtPointer(frame));
+    framed_.clear();
 }
 
 void Viewport::press(const Frame& frame) {
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         gesture_ = Gesture::Pan;
+    } else if (onGizmo_) {
+        gesture_ = Gesture::Gizmo;
+        gizmo_.press(frame);
     } else if (handle_) {
         gesture_ = Gesture::Target;
         targetAtPress_ = frame.settings.arms[handle_->arm].target;
@@ -46,8 +60,8 @@ void Viewport::press(const Frame& frame) {
         throwBody(frame);
     } else if (!io.KeyCtrl) {
         gesture_ = Gesture::Click;
-    } else if (const auto hit = bodyAtPointer(frame);
-               hit && frame.snapshot.worlds.front().model->bodies[hit->body].moves()) {
+    } else if (const auto hit = bodyAt(frame, activePane_, pointer());
+               hit && frame.snapshot.worlds[activePane_].model->bodies[hit->body].moves()) {
         const Vec3 hold = camera_.rayThrough(pointer()).at(hit->distance);
         gesture_ = Gesture::Grab;
         grab_ = {hit->body, toBody(panes_[activePane_].poses[hit->body], hold), hold};
@@ -72,6 +86,7 @@ void Viewport::drag(const Frame& frame) {
             render::dragTarget(camera_, targetAtPress_, handle_->part, pressed_, pointer(), overlayScale_.pixel);
         frame.edit(SetArm{handle_->arm, command});
     }
+    if (gesture_ == Gesture::Gizmo) gizmo_.drag(frame, camera_, pointer(), overlayScale_.pixel);
     if (gesture_ == Gesture::Orbit) camera_.orbit(moved.x, moved.y);
     if (gesture_ == Gesture::Pan) {
         camera_.pan(io.DisplayFramebufferScale.x * moved.x, io.DisplayFramebufferScale.y * moved.y);
@@ -83,32 +98,10 @@ void Viewport::drag(const Frame& frame) {
 }
 
 void Viewport::release(const Frame& frame) {
-    if (gesture_ == Gesture::Click) pick(frame);
+    if (gesture_ == Gesture::Click) clicked_ = pointer();
+    if (gesture_ == Gesture::Gizmo) gizmo_.release(frame);
     if (gesture_ == Gesture::Grab) frame.edit(Release{});
     gesture_ = Gesture::None;
-}
-
-void Viewport::pick(const Frame& frame) const {
-    const auto hit = bodyAtPointer(frame);
-    const double clearDepth =
-        hit ? camera_.depthOf(camera_.rayThrough(pointer()).at(hit->distance)) + kOverlayReach * typicalSize_
-            : std::numeric_limits<double>::max();
-    if (frame.ui.overlays.any()) {
-        if (const ContactRecord* contact = render::pickContact(camera_, pointer(), panes_[activePane_].contacts,
-                                                               kPickRadius * overlayScale_.pixel, clearDepth)) {
-            frame.ui.select(keyOf(*contact));
-            return;
-        }
-    }
-    if (const auto joint =
-            render::pickJoint(camera_, pointer(), frame.snapshot.worlds[activePane_].model->joints,
-                              panes_[activePane_].joints, kJointPickRadius * overlayScale_.pixel, clearDepth)) {
-        frame.ui.showJoint(*joint);
-        return;
-    }
-    // The ground is everywhere, so a click on it counts as one on nothing.
-    const bool onBody = hit && frame.snapshot.worlds.front().model->bodies[hit->body].shape.type != ShapeType::Plane;
-    frame.ui.select(onBody ? Selection{hit->body} : Selection{});
 }
 
 void Viewport::throwBody(const Frame& frame) {
@@ -136,13 +129,8 @@ render::Pixel Viewport::pointer() const {
             io.DisplayFramebufferScale.y * (io.MousePos.y - area.y)};
 }
 
-std::optional<render::BodyHit> Viewport::bodyAtPointer(const Frame& frame) const {
-    return render::pickBody(camera_.rayThrough(pointer()), *frame.snapshot.worlds[activePane_].model,
-                            panes_[activePane_].poses, frame.ui.look);
-}
-
 Vec3 Viewport::pointAtPointer(const Frame& frame) const {
-    const auto hit = bodyAtPointer(frame);
+    const auto hit = bodyAt(frame, activePane_, pointer());
     if (hit && hit->distance < 2 * camera_.distance) return camera_.rayThrough(pointer()).at(hit->distance);
     return camera_.unproject(pointer(), camera_.distance);
 }

@@ -1,0 +1,74 @@
+#include "render/heat.h"
+
+#include <algorithm>
+#include <map>
+
+#include "render/pen.h"
+
+namespace jostle::render {
+
+double HeatScale::shareOf(double value) const {
+    return value > low ? std::min(std::log(value / low) / std::log(high / low), 1.0) : 0;
+}
+
+std::vector<double> heatOf(const Model& model, std::span<const ContactRecord> contacts, Paint paint) {
+    std::vector<double> heat(model.bodies.size());
+    for (const ContactRecord& contact : contacts) {
+        const double value = paint == Paint::Residual ? contact.residual : -contact.gap;
+        for (const BodyIndex body : {contact.a, contact.b}) {
+            if (model.bodies[body].moves()) heat[body] = std::max(heat[body], value);
+        }
+    }
+    return heat;
+}
+
+void paintHeat(Picture& picture, std::span<const double> heat, const HeatScale& scale) {
+    constexpr double kShades = 64;  // So that a picture which has not visibly changed is not drawn again.
+    picture.tints.assign(heat.size(), std::nullopt);
+    for (std::size_t i = 0; i < heat.size(); ++i) {
+        if (picture.model->bodies[i].moves())
+            picture.tints[i] = heatColor(std::round(kShades * scale.shareOf(heat[i])) / kShades);
+    }
+}
+
+std::vector<BodyIndex> hottestOf(std::span<const double> heat, const HeatScale& scale) {
+    constexpr std::size_t kOneIn = 25;
+    std::vector<BodyIndex> bodies;
+    for (BodyIndex i = 0; i < std::ssize(heat); ++i) {
+        if (heat[i] > scale.low) bodies.push_back(i);
+    }
+    std::ranges::stable_sort(bodies, std::greater{}, [&](BodyIndex body) { return heat[body]; });
+    bodies.resize(std::min(bodies.size(), 1 + heat.size() / kOneIn));
+    return bodies;
+}
+
+void paintIslands(Picture& picture, std::span<const int> islandOf, const OverlayScale& scale) {
+    struct Island {
+        BodyIndex first = 0;  ///< It names the island from step to step, as the solver's numbers change.
+        int size = 0;
+    };
+    const auto count = static_cast<BodyIndex>(std::min(islandOf.size(), picture.poses.size()));
+    const auto inOne = [&](BodyIndex body) { return islandOf[body] >= 0 && picture.model->info[body].shown(); };
+    std::map<int, Island> islands;
+    for (BodyIndex i = 0; i < count; ++i) {
+        if (inOne(i)) ++islands.try_emplace(islandOf[i], Island{i}).first->second.size;
+    }
+    const auto largest = std::ranges::max_element(
+        islands, {}, [](const auto& entry) { return std::pair(entry.second.size, -entry.second.first); });
+
+    const double pixels = scale.axisLength / picture.camera.metresPerPixel();
+    const float size = std::min(static_cast<float>(0.6 * pixels), 10 * scale.pixel);
+    picture.tints.assign(picture.poses.size(), std::nullopt);
+    for (BodyIndex i = 0; i < count; ++i) {
+        if (!inOne(i)) continue;
+        constexpr int kOthers = kGroupColors - 1;
+        const BodyIndex first = islands[islandOf[i]].first;
+        const bool inLargest = islandOf[i] == largest->first;
+        const Badge badge = groupBadge(inLargest ? 0 : first / kOthers * kGroupColors + 1 + first % kOthers);
+        picture.tints[i] = badge.color;
+        if (inLargest || size < 4 * scale.pixel || picture.presenceOf(i) == Presence::Hidden) continue;
+        picture.strokes.push_back(dotAt(picture.poses[i].position, 0.2F * badge.color, size, badge.glyph));
+    }
+}
+
+}  // namespace jostle::render
