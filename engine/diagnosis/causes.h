@@ -19,8 +19,14 @@ Event explainBlowUp(const Scrutiny& scene, const Finding& finding);
 /// Why the island of the event's body was not solved. Returns the two bodies of a mass ratio, the heavier first.
 std::optional<std::pair<BodyIndex, BodyIndex>> blameSolver(const Scrutiny& scene, Event& event);
 
+/// Something that no force can stop presses the body against something else.
+bool blameCrush(const Scrutiny& scene, Event& event);
+
 /// The user pulls on one of the event's two bodies.
 bool blameGrab(const Scrutiny& scene, Event& event);
+
+/// Whether a mechanism squeezes the body, and the points are those of one of its jaws.
+bool isGripped(const Scrutiny& scene, BodyIndex body, Points points);
 
 /// The body slides between others that squeeze it.
 bool blameGrip(const Scrutiny& scene, const Finding& finding, Event& event);

@@ -16,6 +16,12 @@ constexpr double kErrorShare = 0.02, kOverShare = 0.1;
 /// A gain counts from this share of the recent kinetic energy, plus this share of what lifts each body by its size.
 constexpr double kGainShare = 0.1, kLiftShare = 0.05;
 
+/// Without gravity, a pull of this many sizes in a step squared sets that scale.
+constexpr double kLeastPull = 1e-4;
+
+/// A gain that leaves less than this share of itself as motion only lifts a body out of an overlap.
+constexpr double kMotionShare = 0.1;
+
 /// A motor counts as saturated after this long, and as recovered after this long [s].
 constexpr double kSaturatedTime = 0.15, kRestedTime = 1;
 
@@ -89,9 +95,11 @@ void EnergyDetector::look(const Scrutiny& scene, std::vector<Finding>& found) {
     if (scene.followsChange()) {
         lift_ = 0;
         for (BodyIndex i = 0; i < std::ssize(scene.facts); ++i) {
-            if (scene.facts[i].size < HUGE_VALF) lift_ += scene.mass(i) * scene.facts[i].size;
+            const double size = scene.facts[i].size;
+            if (size == HUGE_VAL) continue;
+            lift_ +=
+                scene.mass(i) * size * larger(norm(scene.model.gravity), kLeastPull * size / square(scene.model.dt));
         }
-        lift_ *= norm(scene.model.gravity);
     }
     const EnergyLedger& ledger = frame.metrics.ledger;
     const double step = ledger.unexplained - unexplained_.value_or(frame.step == 1 ? 0 : ledger.unexplained);
@@ -104,7 +112,7 @@ void EnergyDetector::look(const Scrutiny& scene, std::vector<Finding>& found) {
     if (gain_ <= kOverShare * threshold) {
         began_ = frame.step;
         raised_ = false;
-    } else if (!raised_ && gain_ > threshold && step > 0 && threshold > 0) {
+    } else if (!raised_ && gain_ > threshold && step > 0 && kinetic_ > kMotionShare * gain_) {
         raised_ = true;
         found.push_back({EventKind::EnergyGain, 0, kWorld, -1, gain_, gain_ / threshold, began_});
     }

@@ -80,6 +80,8 @@ void blameOverlap(const Scrutiny& scene, const ContactRecord& deepest, Event& ev
         fmt::format("a Baumgarte factor of {} asks for {}", figure(baumgarte),
                     figure(-baumgarte * deepest.gap * scene.frame.params.substeps / scene.model.dt, "m/s")));
     event.remedies.push_back(useOptimizer());
+    // Where the solve stops short, the push is all that holds the load up.
+    if (const IslandReport* island = scene.islandOf(event.body); island != nullptr && island->capped) return;
     const SetParam gentler = setting("baumgarte", roundedUp(baumgarte / 10));
     event.remedies.push_back({"Lower the Baumgarte factor to " + figure(gentler.value), {gentler}});
 }

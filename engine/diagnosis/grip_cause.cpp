@@ -13,6 +13,9 @@ namespace {
 /// A remedy gives this many times what would just hold, as the load may go on rising.
 constexpr double kMargin = 2;
 
+/// No real pad has more, so more is offered only where nothing else can be.
+constexpr double kMostFriction = 3;
+
 /// Contacts whose normals are this near to one line squeeze along it.
 constexpr double kOpposedCosine = 0.45;
 
@@ -30,22 +33,22 @@ struct Grip {
     BodyIndex pusher = kWorld;             ///< That which gives most of it.
 };
 
-std::optional<Grip> findGrip(const Scrutiny& scene, const Finding& finding) {
+std::optional<Grip> findGrip(const Scrutiny& scene, BodyIndex body, Points first) {
     Grip grip;
-    grip.axis = normalInto(finding.body, *std::ranges::max_element(finding.points, {}, loadOf));
+    grip.axis = normalInto(body, *std::ranges::max_element(first, {}, loadOf));
     std::vector<ContactRecord> held;
     Vec3 net;
     double hardest = 0;
-    for (const Points points : scene.loadedPairsOf(finding.body)) {
-        Jaw jaw{otherThan(finding.body, points[0]), {}};
+    for (const Points points : scene.loadedPairsOf(body)) {
+        Jaw jaw{otherThan(body, points[0]), {}};
         Vec3 force;
         for (const ContactRecord& point : points) {
             if (std::fabs(dot(point.normal, grip.axis)) < kOpposedCosine) {
-                force += forceOn(finding.body, point);
+                force += forceOn(body, point);
                 continue;
             }
             held.push_back(point);
-            jaw.push += loadOf(point) * normalInto(finding.body, point);
+            jaw.push += loadOf(point) * normalInto(body, point);
             grip.squeeze += loadOf(point);
             grip.mostForce += point.friction * loadOf(point);
             grip.centre += loadOf(point) * point.position;
@@ -61,6 +64,11 @@ std::optional<Grip> findGrip(const Scrutiny& scene, const Finding& finding) {
     if (grip.jaws.size() < 2 || norm(net) > 0.8 * grip.squeeze || std::ranges::none_of(grip.jaws, isDriven)) {
         return std::nullopt;
     }
+    // Nor is it a grip if a paddle presses it into a heap.
+    const auto isLoose = [&](const Jaw& jaw) {
+        return scene.moves(jaw.body) && !isDriven(jaw) && norm(jaw.push) > 0.2 * grip.squeeze;
+    };
+    if (std::ranges::count_if(grip.jaws, isDriven) < 2 && std::ranges::any_of(grip.jaws, isLoose)) return std::nullopt;
     grip.centre = grip.centre / grip.squeeze;
     for (const ContactRecord& point : held) {
         grip.mostTorque += point.friction * loadOf(point) * norm(across(point.position - grip.centre, grip.axis));
@@ -148,8 +156,12 @@ void offerSqueeze(const Scrutiny& scene, const Grip& grip, double shortfall, Eve
 
 }  // namespace
 
+bool isGripped(const Scrutiny& scene, BodyIndex body, Points points) {
+    return findGrip(scene, body, points).has_value();
+}
+
 bool blameGrip(const Scrutiny& scene, const Finding& finding, Event& event) {
-    const std::optional<Grip> found = findGrip(scene, finding);
+    const std::optional<Grip> found = findGrip(scene, finding.body, finding.points);
     if (!found) return false;
     const Grip& grip = *found;
     const BodyIndex body = finding.body;
@@ -213,6 +225,7 @@ bool blameGrip(const Scrutiny& scene, const Finding& finding, Event& event) {
     if (friction > 0 && !offerGripForce(scene, grip, needed / friction, event)) {
         offerSqueeze(scene, grip, needed / friction, event);
     }
+    if (!event.remedies.empty() && kMargin * needed > kMostFriction) return true;
     std::vector<BodyIndex> jaws(grip.jaws.size());
     std::ranges::transform(grip.jaws, jaws.begin(), &Jaw::body);
     event.remedies.push_back(raiseFriction(scene, body, jaws, kMargin * needed));

@@ -142,7 +142,7 @@ private:
 
 std::string jointName(const Scrutiny& scene, int joint, BodyIndex body) {
     const std::string& name = scene.model.jointNames[joint];
-    return name.empty() ? "the joint of " + scene.name(body) : name;
+    return name.empty() ? "the motor of " + scene.name(body) : name;
 }
 
 /// A limit that lets it follow its command, wherever that may take the load.
@@ -183,7 +183,12 @@ Remedy raiseLimits(const Scrutiny& scene, const Event& event, std::string_view u
     return remedy;
 }
 
-void blameBlock(const Scrutiny& scene, const MotorLoad& load, std::string_view unit, Event& event) {
+bool squeezes(const Scrutiny& scene, BodyIndex object) {
+    return scene.moves(object) && std::ranges::any_of(scene.loadedPairsOf(object),
+                                                      [&](Points points) { return isGripped(scene, object, points); });
+}
+
+void blameBlock(const Scrutiny& scene, const MotorLoad& load, std::int64_t began, std::string_view unit, Event& event) {
     const bool stop = load.atStop();
     event.cause = "blocked";
     event.explanation =
@@ -194,10 +199,17 @@ void blameBlock(const Scrutiny& scene, const MotorLoad& load, std::string_view u
         event.evidence.push_back(
             fmt::format("{} resists with {}", scene.name(load.obstacle), figure(load.resistance, unit)));
     }
+    if (!stop && squeezes(scene, load.obstacle)) {
+        event.cause = "gripping";
+        event.explanation =
+            fmt::format("The motor squeezes {}, so its limit is what sets the grip force. That may be as intended.",
+                        scene.name(load.obstacle));
+        return;
+    }
     if (scene.frame.joints[event.joint].command.given) return;
     JointDrive drive = scene.model.joints[event.joint].drive;
     drive.motor.target = drive.motor.mode == MotorMode::Position ? load.position() : Vec3{};
-    event.forkStep = event.step - 1;
+    event.forkStep = std::max(scene.changedAt, began);
     event.remedies.push_back({"Tell it to stay where it is", {Edit{SetJointDrive{event.joint, drive}}}});
 }
 
@@ -215,7 +227,7 @@ Event explainSaturation(const Scrutiny& scene, const Finding& finding) {
     const MotorLoad load(scene, event.joint);
     const std::string_view unit = load.linear() ? "N" : "N·m", effort = load.linear() ? "force" : "torque";
     const std::string name = jointName(scene, event.joint, event.body), limit = figure(motor.maxEffort, unit);
-    event.summary = fmt::format("The motor of {} is at its limit", name);
+    event.summary = fmt::format("{} is at its {} limit", name, effort);
 
     const double holding = load.holding();
     const bool stalled = std::fabs(load.speed()) < 0.05 * (load.linear() ? load.reach : 1);
@@ -231,7 +243,7 @@ Event explainSaturation(const Scrutiny& scene, const Finding& finding) {
         event.remedies.push_back(raiseLimits(scene, event, unit));
     } else if (stalled && (load.atStop() || load.resistance > 0.5 * (motor.maxEffort - holding))) {
         event.evidence.push_back("it stands still at its limit of " + limit);
-        blameBlock(scene, load, unit, event);
+        blameBlock(scene, load, finding.began, unit, event);
     } else if (!blameGrab(scene, event)) {
         event.cause = "torque_limit";
         event.explanation =

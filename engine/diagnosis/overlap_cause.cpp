@@ -30,27 +30,6 @@ void blamePlacing(const Scrutiny& scene, const Finding& finding, const ContactRe
          {Edit{MoveBody{event.body, clear, body.originVelocity(start, scene.frame.velocitiesBefore[event.body])}}}});
 }
 
-/// Something that no force can stop presses the body against something else.
-bool blameCrush(const Scrutiny& scene, Event& event) {
-    const std::vector<Points> pairs = scene.loadedPairsOf(event.body);
-    for (const Points ram : pairs) {
-        const BodyIndex driver = otherThan(event.body, ram[0]);
-        const Vec3 way = normalInto(event.body, ram[0]);
-        const double speed = dot(scene.velocityAfter(driver, ram[0].position), way);
-        const auto opposes = [&](Points points) { return dot(normalInto(event.body, points[0]), way) < -0.7; };
-        const auto anvil = std::ranges::find_if(pairs, opposes);
-        if (!scene.model.bodies[driver].kinematic || speed <= 0 || anvil == pairs.end()) continue;
-        event.cause = "crushed";
-        event.explanation =
-            fmt::format("{} is kinematic, so no force can stop it, and it crushes {} against {}.", scene.name(driver),
-                        scene.name(event.body), scene.name(otherThan(event.body, anvil->front())));
-        event.evidence.push_back(fmt::format("{} closes at {}", scene.name(driver), figure(speed, "m/s")));
-        event.remedies.push_back(stop(scene, driver));
-        return true;
-    }
-    return false;
-}
-
 /// Nothing takes overlap out again.
 bool blameCorrection(const Scrutiny& scene, Event& event) {
     const ParamInfo& param = *setting(scene.isBaseline() ? "baumgarte" : "projection_sweeps", 0).param;
@@ -78,6 +57,38 @@ void blameSpeed(const Scrutiny& scene, double speed, Event& event) {
 
 }  // namespace
 
+bool blameCrush(const Scrutiny& scene, Event& event) {
+    // Once the normal has flipped, the body springs away from what pressed it.
+    const double slack = event.kind == EventKind::FlippedNormal ? scene.facts[event.body].size : 0;
+    std::vector<Points> pairs;
+    forPairs(scene.frame.contacts, [&](Points points) {
+        if (points[0].a != event.body && points[0].b != event.body) return;
+        const auto isNear = [&](const ContactRecord& point) { return touches(point) || point.gap < slack; };
+        if (std::ranges::any_of(points, isNear)) pairs.push_back(points);
+    });
+    for (const Points ram : pairs) {
+        const BodyIndex driver = otherThan(event.body, ram[0]);
+        const Vec3 way = normalInto(event.body, ram[0]);
+        const double speed = dot(scene.velocityAfter(driver, ram[0].position), way);
+        const auto resists = [&](Points points) {
+            const BodyIndex other = otherThan(event.body, points[0]);
+            const double along = dot(normalInto(event.body, points[0]), way);
+            if (other == driver || (event.kind == EventKind::IterationCap && scene.moves(other))) return false;
+            return along < -0.7 || (event.kind == EventKind::FlippedNormal && other == event.other && along > 0.7);
+        };
+        const auto anvil = std::ranges::find_if(pairs, resists);
+        if (!scene.model.bodies[driver].kinematic || speed <= 0 || anvil == pairs.end()) continue;
+        event.cause = "crushed";
+        event.explanation =
+            fmt::format("{} is kinematic, so no force can stop it, and it crushes {} against {}.", scene.name(driver),
+                        scene.name(event.body), scene.name(otherThan(event.body, anvil->front())));
+        event.evidence.push_back(fmt::format("{} closes at {}", scene.name(driver), figure(speed, "m/s")));
+        event.remedies.push_back(stop(scene, driver));
+        return true;
+    }
+    return false;
+}
+
 Event explainOverlap(const Scrutiny& scene, const Finding& finding) {
     Event event = scene.eventOf(finding);
     const ContactRecord& deepest = *std::ranges::min_element(finding.points, {}, &ContactRecord::gap);
@@ -97,7 +108,7 @@ Event explainOverlap(const Scrutiny& scene, const Finding& finding) {
     } else if (arrived && !scene.frame.params.continuous) {
         blameSpeed(scene, closing, event);
     } else if (!blameCrush(scene, event) && !blameGrab(scene, event) && !blameCorrection(scene, event)) {
-        if (island != nullptr && island->capped) {
+        if (!sudden || (island != nullptr && island->capped)) {
             blameSolver(scene, event);
         } else {
             blameSpeed(scene, std::max(norm(velocity), finding.amount / scene.model.dt), event);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/collision/shape_distance.h"
+#include "engine/diagnosis/causes.h"
 #include "engine/diagnosis/detectors.h"
 
 namespace jostle::diagnosis {
@@ -11,10 +12,11 @@ using Pair = PairDetector::Pair;
 /// A pair holds once it has borne load for this long [s], sliding by less than this share of its size in a second.
 constexpr double kHoldTime = 0.15, kStillShare = 0.02;
 
-constexpr double kSlideShare = 0.04;  ///< Of its size, from which it has slipped.
-constexpr double kLeastLoad = 0.02;   ///< Of the lighter body's weight.
-constexpr double kApartShare = 0.2;   ///< Of its size: the gap at which it is forgotten.
-constexpr double kSunkShare = 0.25;   ///< Of a deep overlap. With less, that episode is over.
+constexpr double kSlideShare = 0.04;     ///< Of its size, from which it has slipped.
+constexpr double kNeverHeldShare = 0.5;  ///< The same in a grip that has not yet held, where jaws may still centre it.
+constexpr double kLeastLoad = 0.02;      ///< Of the lighter body's weight.
+constexpr double kApartShare = 0.2;      ///< Of its size: the gap at which it is forgotten.
+constexpr double kSunkShare = 0.25;      ///< Of a deep overlap. With less, that episode is over.
 constexpr double kFlippedCosine = -0.5;
 
 class PairCheck {
@@ -45,8 +47,8 @@ public:
         if (scene_.facts[a_].person || scene_.facts[b_].person) return pair.sunk;
         if (deepest_->gap > kApartShare * size_) return false;
         if (!known && scene_.followsChange()) pair.holding = beganAtRest();
-        if (load_ > 0) watchSlip(pair);
-        return pair.sunk || pair.holding || pair.held > 0 || pair.calm < HUGE_VALF;
+        if (load_ > 0 && deepest_->friction > 0) watchSlip(pair);
+        return pair.sunk || pair.holding || pair.slid != Vec3f{} || pair.held > 0 || pair.calm < HUGE_VALF;
     }
 
 private:
@@ -120,12 +122,38 @@ private:
         return square(load_) > square(kLeastLoad * lighter) * squaredNorm(scene_.model.gravity);
     }
 
+    void letGo(Pair& pair) const {
+        pair.slid = {};
+        pair.twisted = pair.held = 0;
+        pair.holding = false;
+        pair.calm = static_cast<float>(0.1 * std::sqrt(slipping_ / load_));
+    }
+
+    /// A grip may be so weak, or so hasty, that it never holds. Anything else that slides from the start is no news.
+    void watchFirstGrip(Pair& pair) {
+        if (!bearsLoad()) return;
+        accumulate(pair);
+        const double slid = norm(pair.slid), threshold = kNeverHeldShare * size_;
+        const BodyIndex loose = scene_.facts[a_].linked ? b_ : a_;
+        if (slid < threshold) return;
+        const bool gripped = scene_.moves(loose) && isGripped(scene_, loose, points_);
+        if (gripped) report(EventKind::SlipOnset, slid, threshold, pair.lastHolding);
+        letGo(pair);
+        if (!gripped) pair.calm = static_cast<float>(kStillShare * size_);
+    }
+
     void watchSlip(Pair& pair) {
         const auto now = static_cast<std::uint32_t>(scene_.frame.step);
         const bool still = slipping_ <= load_ * square(smaller<double>(kStillShare * size_, pair.calm));
         if (!pair.holding) {
             pair.held = still && bearsLoad() ? pair.held + static_cast<float>(scene_.model.dt) : 0;
             pair.holding = pair.held >= kHoldTime;
+            if (!pair.holding && pair.calm == HUGE_VALF && scene_.facts[a_].linked != scene_.facts[b_].linked) {
+                watchFirstGrip(pair);
+                return;
+            }
+            pair.slid = {};
+            pair.twisted = 0;
             pair.lastHolding = now;
             return;
         }
@@ -136,10 +164,7 @@ private:
         if (still && distance2 < square(threshold / 4)) pair.lastHolding = now;
         if (distance2 < square(threshold)) return;
         report(EventKind::SlipOnset, std::sqrt(distance2), threshold, pair.lastHolding);
-        pair.slid = {};
-        pair.twisted = pair.held = 0;
-        pair.holding = false;
-        pair.calm = static_cast<float>(0.1 * std::sqrt(slipping_ / load_));
+        letGo(pair);
     }
 
     const Scrutiny& scene_;

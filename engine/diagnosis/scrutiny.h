@@ -43,6 +43,7 @@ inline BodyIndex otherThan(BodyIndex body, const auto& pair) { return pair.a == 
 
 /// [N]
 inline double loadOf(const ContactRecord& point) { return larger(0.0, dot(point.force, point.normal)); }
+inline bool touches(const ContactRecord& point) { return loadOf(point) > 0 || point.gap < 0; }
 inline Vec3 forceOn(BodyIndex body, const ContactRecord& point) { return point.b == body ? point.force : -point.force; }
 
 /// The way in which the contact pushes the body.

@@ -47,7 +47,6 @@ void blameError(const Scrutiny& scene, const Slide& slide, Event& event) {
     event.cause = "solver_error";
     event.explanation =
         "This is the solver's error, not physics: it slides with friction to spare. " + event.explanation;
-    if (slide.friction == 0) return;
     event.evidence.insert(event.evidence.begin(), fmt::format("not converged: it uses {:.0f}% of its friction",
                                                               100 * slide.used / (slide.friction * slide.load)));
 }

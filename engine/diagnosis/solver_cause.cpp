@@ -9,7 +9,8 @@ namespace jostle::diagnosis {
 namespace {
 
 constexpr double kHardRatio = 8, kOverwhelmingRatio = 50;
-constexpr int kTall = 8;  ///< Bodies between the farthest one and the ground.
+constexpr double kBeyondSweeps = 500;  ///< Mass ratio times height, from which no sensible number of sweeps helps.
+constexpr int kTall = 8;               ///< Bodies between the farthest one and the ground.
 
 /// An island's bodies, and what passes load between them.
 struct Structure {
@@ -37,7 +38,6 @@ Structure structureOf(const Scrutiny& scene, BodyIndex member) {
         ++count;
     };
     forPairs(scene.frame.contacts, [&](Points points) {
-        const auto touches = [&](const ContactRecord& point) { return loadOf(point) > 0 || point.gap < 0; };
         if (std::ranges::any_of(points, touches)) link(points[0].a, points[0].b, structure.contacts);
     });
     for (const Joint& joint : scene.model.joints) {
@@ -108,7 +108,8 @@ std::string listOf(std::span<const SetParam> settings, const Model& model) {
     return text;
 }
 
-void offerEffort(const Scrutiny& scene, std::span<const SetParam> weakened, double difficulty, Event& event) {
+/// `ratio` is the worst of the masses, and `height` the most bodies that a load passes through.
+void offerEffort(const Scrutiny& scene, std::span<const SetParam> weakened, double ratio, int height, Event& event) {
     const Params& params = scene.frame.params;
     const IslandReport* island = scene.islandOf(event.body);
     const Remedy restore{"Go back to " + listOf(weakened, scene.model), {weakened.begin(), weakened.end()}};
@@ -122,14 +123,14 @@ void offerEffort(const Scrutiny& scene, std::span<const SetParam> weakened, doub
         return;
     }
     event.remedies.push_back(useOptimizer());
-    if (!weakened.empty() && difficulty < kHardRatio) event.remedies.push_back(restore);
+    if (!weakened.empty() && ratio * height < kHardRatio) event.remedies.push_back(restore);
+    if (ratio * height > kBeyondSweeps) return;
 
-    // Sweeps carry load on by about one body's mass each, and a shorter substep has less to carry.
-    const int substeps = std::max(4, static_cast<int>(roundedUp(std::sqrt(difficulty))));
-    Remedy harder{"", {restore.inputs}};
-    const SetParam parts = setting("substeps", static_cast<double>(substeps) * params.substeps);
-    const SetParam sweeps = setting("baseline_sweeps", 4.0 * std::max(params.baselineSweeps, Params{}.baselineSweeps));
-    harder.text = fmt::format("Take {} substeps of {} sweeps", parts.value, sweeps.value);
+    // Each sweep carries on about one light body's share of the load, and a shorter substep has less to carry.
+    const SetParam parts = setting("substeps", std::clamp(height, ratio < kHardRatio ? 4 : 8, 32) * params.substeps);
+    const SetParam sweeps =
+        setting("baseline_sweeps", roundedUp(std::max({100.0, 4.0 * params.baselineSweeps, 10 * ratio})));
+    Remedy harder{fmt::format("Take {} substeps of {} sweeps", parts.value, sweeps.value), restore.inputs};
     harder.inputs.insert(harder.inputs.end(), {parts, sweeps});
     event.remedies.push_back(harder);
 }
@@ -188,19 +189,28 @@ std::optional<std::pair<BodyIndex, BodyIndex>> blameSolver(const Scrutiny& scene
         event.evidence.push_back("below the defaults: " + listOf(present, scene.model));
     }
 
-    offerEffort(scene, weakened, std::max<double>(ratio.value * height, square(height)), event);
+    offerEffort(scene, weakened, ratio.value, std::max(height, 1), event);
     if (!byRatio) return std::nullopt;
     const double lighter = roundedUp(2 * scene.mass(ratio.light));
     if (!scene.facts[ratio.heavy].inTree) {
-        event.remedies.push_back({fmt::format("Make {} {}", scene.name(ratio.heavy), figure(lighter, "kg")),
-                                  {Edit{SetMass{ratio.heavy, lighter}}}});
+        Remedy remedy{fmt::format("Make {} {}", scene.name(ratio.heavy), figure(lighter, "kg")),
+                      {Edit{SetMass{ratio.heavy, lighter}}}};
+        // In one substep, the baseline lets even a stack of equal bodies rock.
+        if (const SetParam parts = setting("substeps", 2 * height);
+            scene.isBaseline() && height > 2 && parts.value > scene.frame.params.substeps) {
+            remedy.text += fmt::format(", with {} substeps", parts.value);
+            remedy.inputs.emplace_back(parts);
+        }
+        event.remedies.push_back(remedy);
     }
     return std::pair(ratio.heavy, ratio.light);
 }
 
 Event explainCap(const Scrutiny& scene, const Finding& finding) {
     Event event = scene.eventOf(finding);
-    if (const auto ratio = blameSolver(scene, event)) {
+    if (blameCrush(scene, event)) {
+        event.evidence.push_back(describeSolve(*scene.islandOf(event.body)));
+    } else if (const auto ratio = blameSolver(scene, event)) {
         std::tie(event.body, event.other) = *ratio;
     } else {
         const SolveDetails& solve = scene.frame.solve;

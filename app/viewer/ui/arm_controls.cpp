@@ -59,6 +59,22 @@ void drawTarget(const Frame& frame, int index, ArmCommand& command, ImU32 accent
     }
 }
 
+void drawGripForce(const Frame& frame, int index, ImU32 accent) {
+    const Model& model = *frame.world().model;
+    const Arm& arm = *model.arms[index];
+    if (!arm.hasGripper) return;
+    const double initial = frame.snapshot.scene->model->arms[index]->gripper.force;
+    const double most = std::min(strongestGrip(model, arm), 10 * initial);
+    if (most <= 0) return;
+    const auto changed = frame.settings.gripForces.find(index);
+    const double force = changed == frame.settings.gripForces.end() ? arm.gripper.force : changed->second;
+    const Setting setting{"grip force", "Grip force", "N",
+                          "With which each pad presses. Friction holds up to twice this times its coefficient.",
+                          Range{std::min(most, initial) / 100, most, true}};
+    if (const auto value = drawSetting(frame, setting, force, initial, accent))
+        frame.edit(SetGripForce{index, std::min(*value, most)});
+}
+
 }  // namespace
 
 Pose toolPose(const Model& model, int arm, std::span<const Pose> poses) {
@@ -90,6 +106,7 @@ void drawArmControls(const Frame& frame, int arm) {
     if (command.mode == ArmMode::Target) drawTarget(frame, arm, command, accent);
     editSetting(frame, {"pace", "Pace", "×", "Scales the speed of its moves.", Range{kSlowestPace, kFastestPace, true}},
                 command.pace, initial.pace, accent);
+    drawGripForce(frame, arm, accent);
     drawSwitch(frame, "Cancel gravity",
                "Gravity compensation: the motors add the torques that hold the arm's own weight. Without them it sags "
                "until the position gains hold it.",
