@@ -148,11 +148,11 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     return run;
 }
 
-ExitStatus Comparison::status() const {
+ExitStatus SolverComparison::status() const {
     return baseline.blownUp || optimizer.blownUp ? ExitStatus::Failed : ExitStatus::Done;
 }
 
-Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation) {
+SolverComparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation) {
     Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
     simulation.applyTo(scene);
     const auto runWith = [&](SolverKind solver) {

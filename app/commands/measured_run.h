@@ -77,17 +77,17 @@ Json toJson(std::span<const Event> events, const Model& model);
 Json toJson(const MeasuredRun& run);
 
 /// Both solvers on one scene.
-struct Comparison {
+struct SolverComparison {
     MeasuredRun baseline, optimizer;
 
     [[nodiscard]] ExitStatus status() const;
 };
 
-Comparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation);
+SolverComparison compareSolvers(const std::string& sceneName, const SimulationOptions& simulation);
 
-Json toJson(const Comparison& comparison);
+Json toJson(const SolverComparison& comparison);
 
 /// The main figures side by side, for a person to read.
-std::string toTable(const Comparison& comparison);
+std::string toTable(const SolverComparison& comparison);
 
 }  // namespace jostle::app

@@ -137,11 +137,11 @@ Json toJson(const MeasuredRun& run) {
     return result;
 }
 
-Json toJson(const Comparison& comparison) {
+Json toJson(const SolverComparison& comparison) {
     return {{"baseline", toJson(comparison.baseline)}, {"optimizer", toJson(comparison.optimizer)}};
 }
 
-std::string toTable(const Comparison& comparison) {
+std::string toTable(const SolverComparison& comparison) {
     const RunMetrics &baseline = comparison.baseline.metrics, &optimizer = comparison.optimizer.metrics;
     std::string table = fmt::format("{}, {:.4g} s\n  {:<28}{:>12}{:>12}", comparison.optimizer.scene,
                                     comparison.optimizer.seconds, "", "baseline", "optimizer");
@@ -178,7 +178,7 @@ ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& sim
 
 ExitStatus compareCommand(const std::string& sceneName, const SimulationOptions& simulation) {
     if (simulation.solver) printMessage("warning: --solver has no effect, because compare runs both.");
-    const Comparison comparison = compareSolvers(sceneName, simulation);
+    const SolverComparison comparison = compareSolvers(sceneName, simulation);
     printResult(toJson(comparison));
     if (messagesGoToTerminal()) printMessage(toTable(comparison));
     return comparison.status();

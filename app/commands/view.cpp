@@ -95,7 +95,7 @@ Json tryToSavePicture(const ViewerOptions& viewer) {
 }
 
 ExitStatus compareOffScreen(const SimulationOptions& simulation, ViewerOptions viewer) {
-    const Comparison comparison = compareSolvers(viewer.scene, simulation);
+    const SolverComparison comparison = compareSolvers(viewer.scene, simulation);
     viewer.compare = true;
     if (viewer.at == 0) viewer.at = std::min(kPictureTime, comparison.optimizer.seconds);
     Json result = toJson(comparison);

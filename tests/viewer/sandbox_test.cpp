@@ -3,6 +3,7 @@
 
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/ui/checks_panel.h"
+#include "engine/simulation.h"
 #include "engine/solver/device_error.h"
 #include "engine/solver/sweep/device.h"
 #include "tests/viewer/sandboxes.h"
