@@ -9,6 +9,7 @@
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/probe.h"
+#include "app/viewer/ui/file_watch.h"
 #include "app/viewer/ui/overlay_table.h"
 #include "app/viewer/window.h"
 #include "render/offscreen.h"
@@ -21,6 +22,9 @@ constexpr double kSoftwareFrameRate = 30;
 
 /// Frames go on for this long after the last input, for tooltips to open and the picture to be refined.
 constexpr std::chrono::seconds kLinger{1};
+
+/// A window at rest still looks at the scene's files this often [s].
+constexpr double kFileWatchPeriod = 0.2;
 
 /// The first frame stays this long, or a stack would have fallen before anyone had seen it stand.
 constexpr std::chrono::milliseconds kOpeningHold{700};
@@ -51,6 +55,12 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
     Interface interface(state, [&](Command command) { physics.send(std::move(command)); });
     // A little over the display's rate, so that the limit never fights with its own pacing.
     FrameClock clock(render::isSoftwareRenderer() ? kSoftwareFrameRate : 1.1 * Window::refreshRate());
+    FileWatch watch;
+    const auto reloads = [&] {
+        const bool changed = !interface.exporter().active() && watch.poll(*physics.latest()->scene);
+        if (changed) interface.send(Reload{});
+        return changed;
+    };
     const char* probe = std::getenv("JOSTLE_TEST_PROBE");
     Clock::time_point lastActive = Clock::now();
     bool started = false;
@@ -59,7 +69,7 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
         std::this_thread::sleep_until(clock.nextFrame());
         if ((window.isMinimized() && !interface.exporter().active()) || Clock::now() - lastActive > kLinger) {
             clock.rest();
-            Window::waitForEvents();
+            while (!Window::waitForEvents(kFileWatchPeriod) && !reloads()) continue;
             lastActive = Clock::now();
         }
         clock.tick(Clock::now());
@@ -68,6 +78,7 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
         if (window.isMinimized() && !interface.exporter().active()) continue;
         if (auto path = window.takeDroppedFile()) interface.open(*path);
 
+        reloads();
         const auto snapshot = physics.latest();
         window.setTitle(snapshot->scene->name + " - jostle");
         interface.build(*snapshot, window.displayScale(), clock.rate());

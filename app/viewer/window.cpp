@@ -67,7 +67,11 @@ bool Window::isMinimized() const {
     return width == 0 || height == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
 }
 
-void Window::waitForEvents() { glfwWaitEvents(); }
+bool Window::waitForEvents(double seconds) {
+    const double start = glfwGetTime();
+    glfwWaitEventsTimeout(seconds);
+    return glfwGetTime() - start < seconds || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+}
 
 bool Window::takeInput() {
     glfwPollEvents();

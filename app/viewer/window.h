@@ -23,8 +23,8 @@ public:
 
     [[nodiscard]] bool isMinimized() const;
 
-    /// Sleeps until there is input, or the window needs drawing.
-    static void waitForEvents();
+    /// Sleeps until there is input, or the window needs drawing. Returns false if nothing came in `seconds`.
+    static bool waitForEvents(double seconds);
 
     /// Hands ImGui the input and the window's size. Returns whether there was any input.
     static bool takeInput();

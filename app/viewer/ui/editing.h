@@ -1,7 +1,6 @@
 // What the Edit tab, the gizmo and the keys do to the scene.
 #pragma once
 
-#include "app/viewer/ui/file_watch.h"
 #include "app/viewer/ui/frame.h"
 
 namespace jostle::app {
