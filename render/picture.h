@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/model/friction_limit.h"
 #include "engine/model/model.h"
 #include "render/camera.h"
 #include "render/crowd_colors.h"
@@ -95,6 +96,8 @@ struct Picture {
 
     /// Another world under the same camera. Its veiled bodies are laid over this one's.
     std::shared_ptr<const Picture> ghost{};
+
+    FrictionLimit friction{};  ///< The solver's. Where it is not round, it is drawn over each cone's base.
 
     [[nodiscard]] Presence presenceOf(BodyIndex body) const {
         return presence.empty() ? Presence::Solid : presence[body];

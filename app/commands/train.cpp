@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "app/commands/measured_run.h"
 #include "app/commands/output.h"
 #include "app/commands/progress_bar.h"
-#include "app/commands/threads.h"
 #include "engine/impact/finite_element_impact.h"
 #include "engine/io/atomic_file.h"
 #include "engine/io/text_file.h"
@@ -92,7 +92,7 @@ Json trainAnew(const TrainOptions& options) {
     const bool resumable = !std::filesystem::is_other(options.out, ignored) && !options.out.starts_with("/dev/");
     TrainingRun run(options.seed.value_or(kDefaultSeed), resumable ? options.out + ".progress" : "", watch);
     Training training;
-    runOnThreads(options.threads, [&] { training = train(options.cases.value_or(kDefaultCases), run); });
+    withThreadCount(options.threads, [&] { training = train(options.cases.value_or(kDefaultCases), run); });
     writeFileAtomically(options.out, writeModel(training.model));
     run.finish();
     return {{"model", options.out},

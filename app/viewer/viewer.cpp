@@ -9,6 +9,8 @@
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/probe.h"
+#include "app/viewer/ui/file_watch.h"
+#include "app/viewer/ui/overlay_table.h"
 #include "app/viewer/window.h"
 #include "render/offscreen.h"
 
@@ -21,30 +23,24 @@ constexpr double kSoftwareFrameRate = 30;
 /// Frames go on for this long after the last input, for tooltips to open and the picture to be refined.
 constexpr std::chrono::seconds kLinger{1};
 
+/// A window at rest still looks at the scene's files this often [s].
+constexpr double kFileWatchPeriod = 0.2;
+
 /// The first frame stays this long, or a stack would have fallen before anyone had seen it stand.
 constexpr std::chrono::milliseconds kOpeningHold{700};
 
 /// A load that takes longer gets a word on the terminal.
 constexpr std::chrono::milliseconds kSlowStart{700};
 
-using NamedOverlay = std::pair<std::string_view, void (*)(UiState&)>;
-constexpr std::array kOverlays{
-    NamedOverlay{"contacts", [](UiState& ui) { ui.overlays.contacts = true; }},
-    NamedOverlay{"forces", [](UiState& ui) { ui.overlays.forces = true; }},
-    NamedOverlay{"clusters", [](UiState& ui) { ui.overlays.clusters = true; }},
-    NamedOverlay{"collision", [](UiState& ui) { ui.look.collisionShapes = true; }},
-    NamedOverlay{"speed", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Speed; }},
-    NamedOverlay{"compression", [](UiState& ui) { ui.look.crowdColoring = render::CrowdColoring::Compression; }}};
-
 UiState initialState(const ViewerOptions& options) {
     UiState state;
     for (const std::string& name : options.overlays) {
-        const auto* overlay = std::ranges::find(kOverlays, name, &NamedOverlay::first);
-        if (overlay == kOverlays.end()) {
+        const OverlayInfo* overlay = findOverlay(name);
+        if (overlay == nullptr) {
             throw InputError(
                 fmt::format("there is no overlay \"{}\"; there are {}", name, fmt::join(overlayNames(), ", ")));
         }
-        overlay->second(state);
+        overlay->set(state, true);
     }
     return state;
 }
@@ -59,22 +55,30 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
     Interface interface(state, [&](Command command) { physics.send(std::move(command)); });
     // A little over the display's rate, so that the limit never fights with its own pacing.
     FrameClock clock(render::isSoftwareRenderer() ? kSoftwareFrameRate : 1.1 * Window::refreshRate());
+    FileWatch watch;
+    const auto reloads = [&] {
+        const bool changed = !interface.exporter().active() && watch.poll(*physics.latest()->scene);
+        if (changed) interface.send(Reload{});
+        return changed;
+    };
     const char* probe = std::getenv("JOSTLE_TEST_PROBE");
     Clock::time_point lastActive = Clock::now();
     bool started = false;
 
-    while (window.isOpen()) {
+    while (!interface.exporter().mayClose()) {
         std::this_thread::sleep_until(clock.nextFrame());
-        if (window.isMinimized() || Clock::now() - lastActive > kLinger) {
+        if ((window.isMinimized() && !interface.exporter().active()) || Clock::now() - lastActive > kLinger) {
             clock.rest();
-            Window::waitForEvents();
+            while (!Window::waitForEvents(kFileWatchPeriod) && !reloads()) continue;
             lastActive = Clock::now();
         }
         clock.tick(Clock::now());
         const bool anyInput = Window::takeInput();
-        if (window.isMinimized()) continue;
+        if (window.takeCloseRequest()) interface.exporter().askToClose();
+        if (window.isMinimized() && !interface.exporter().active()) continue;
         if (auto path = window.takeDroppedFile()) interface.open(*path);
 
+        reloads();
         const auto snapshot = physics.latest();
         window.setTitle(snapshot->scene->name + " - jostle");
         interface.build(*snapshot, window.displayScale(), clock.rate());
@@ -103,7 +107,10 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
     Interface interface(state, [&](const Command& command) { sandbox.apply(command); });
     // ImGui needs a few frames to settle sizes and scrolling. A large picture is the usual layout, sharper.
     const float scale = std::max(1.0F, std::min(width / 1600, height / 900));
-    for (int frame = 0; frame < 4; ++frame) interface.build(sandbox.snapshot(), scale, std::nullopt);
+    for (int frame = 0; frame < 4; ++frame) {
+        withThreads(options.threads, [&] { sandbox.finishWork(); });
+        interface.build(sandbox.snapshot(), scale, std::nullopt);
+    }
     interface.draw(target.framebuffer());
     return render::readPixels(target.framebuffer(), options.width, options.height);
 }
@@ -111,8 +118,8 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
 }  // namespace
 
 std::vector<std::string> overlayNames() {
-    std::vector<std::string> names(kOverlays.size());
-    std::ranges::transform(kOverlays, names.begin(), &NamedOverlay::first);
+    std::vector<std::string> names(overlayTable().size());
+    std::ranges::transform(overlayTable(), names.begin(), &OverlayInfo::key);
     return names;
 }
 

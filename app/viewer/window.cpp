@@ -54,7 +54,12 @@ Window::~Window() {
     glfwTerminate();
 }
 
-bool Window::isOpen() const { return glfwWindowShouldClose(window_) == GLFW_FALSE; }
+bool Window::takeCloseRequest() {
+    if (glfwWindowShouldClose(window_) == GLFW_FALSE) return false;
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    if (isMinimized()) glfwRestoreWindow(window_);
+    return true;
+}
 
 bool Window::isMinimized() const {
     int width = 0, height = 0;
@@ -62,7 +67,11 @@ bool Window::isMinimized() const {
     return width == 0 || height == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
 }
 
-void Window::waitForEvents() { glfwWaitEvents(); }
+bool Window::waitForEvents(double seconds) {
+    const double start = glfwGetTime();
+    glfwWaitEventsTimeout(seconds);
+    return glfwGetTime() - start < seconds || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+}
 
 bool Window::takeInput() {
     glfwPollEvents();

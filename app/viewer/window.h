@@ -18,11 +18,13 @@ public:
     Window(Window&&) = delete;
     Window& operator=(Window&&) = delete;
 
-    [[nodiscard]] bool isOpen() const;
+    /// Whether the user has asked to close it since the last call. It then comes back into view, for any question.
+    bool takeCloseRequest();
+
     [[nodiscard]] bool isMinimized() const;
 
-    /// Sleeps until there is input, or the window needs drawing.
-    static void waitForEvents();
+    /// Sleeps until there is input, or the window needs drawing. Returns false if nothing came in `seconds`.
+    static bool waitForEvents(double seconds);
 
     /// Hands ImGui the input and the window's size. Returns whether there was any input.
     static bool takeInput();
