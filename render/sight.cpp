@@ -50,7 +50,10 @@ bool Sight::shows(BodyIndex a, BodyIndex b, const Vec3& at) const {
 }
 
 Vec3 sectionNormal(const SectionChoice& choice, const Vec3& toEye) {
-    const Vec3 axis = choice.axis == SectionAxis::Camera ? toEye : kIdentity.column[static_cast<int>(choice.axis)];
+    // Upright, as a slanted cut through a stack is hard to read.
+    const double bearing = std::atan2(toEye.y, toEye.x);
+    const Vec3 axis = choice.axis == SectionAxis::Camera ? Vec3{std::cos(bearing), std::sin(bearing), 0}
+                                                         : kIdentity.column[static_cast<int>(choice.axis)];
     return choice.flipped ? -axis : axis;
 }
 

@@ -74,7 +74,11 @@ Vec3f Sorter::toned(Vec3f color, BodyIndex index) const {
     if (!picture_.tints.empty()) {
         if (const auto& tint = picture_.tints[index]) return *tint;
     }
-    if (picture_.look.muted && !isHighlighted(index)) color = 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
+    if (picture_.look.muted) {
+        // A selected body keeps its hue, but is dark enough for its own overlays to be read.
+        color = isHighlighted(index) ? 0.5F * color + Vec3f{0.08F, 0.1F, 0.14F}
+                                     : 0.22F * color + Vec3f{0.32F, 0.34F, 0.38F};
+    }
     if (index < std::ssize(picture_.asleep) && picture_.asleep[index]) color = 0.4F * color + Vec3f{0.12F, 0.14F, 0.2F};
     return color;
 }
@@ -107,8 +111,8 @@ Batches& Sorter::batchesFor(BodyIndex body, const Vec3& local, double radius, do
     if (picture_.presenceOf(body) == Presence::Solid) return height > -radius ? sorted_.cut : sorted_.seen;
     // A wall or a floor is one layer, however large.
     if (!model_.bodies[body].isStatic()) {
-        const double pixels = focal_ * radius / std::max(-local.z, radius);
-        sorted_.veilArea += 2 * pixels * pixels;
+        const double scale = focal_ / std::max(-local.z, radius);
+        sorted_.veilArea += 2 * scale * scale * radius * std::min(radius, middleWidth(model_.bodies[body].shape));
         sorted_.veilCover.include(picture_.camera, local, radius);
     }
     return sorted_.veiled;

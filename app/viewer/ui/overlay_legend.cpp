@@ -140,9 +140,10 @@ Card ghostCard(const Frame& frame, const Legend& legend) {
     return card;
 }
 
-void addContactCards(std::vector<Card>& cards, const render::Overlays& overlays, const Legend& legend) {
+void addContactCards(std::vector<Card>& cards, const UiState& ui, const Legend& legend) {
+    const render::Overlays& overlays = ui.overlays;
     if (overlays.contacts || legend.spheres) cards.push_back(frameCard());
-    if (overlays.forces || legend.spheres) {
+    if (overlays.forces || legend.spheres || std::holds_alternative<ContactKey>(ui.selection)) {
         cards.push_back(
             {line(quantity(legend.force, "N", true), render::kForceColor, std::max(legend.forceLength, 1.0F))});
     }
@@ -216,7 +217,7 @@ void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {
 
     std::vector<Card> cards;
     if (legend.ghost) cards.push_back(ghostCard(frame, legend));
-    addContactCards(cards, frame.ui.overlays, legend);
+    addContactCards(cards, frame.ui, legend);
     addBodyCards(cards, frame, legend);
 
     // Rows are filled from the top, and the last then lies at the bottom.

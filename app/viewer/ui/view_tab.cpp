@@ -39,7 +39,7 @@ void drawSectionControls(const Frame& frame) {
     render::SectionChoice& section = frame.ui.overlays.section;
     if (!section.on || !section.point || !frame.ui.camera) return;
     constexpr std::array kAxes{Option{"X", ""}, Option{"Y", ""}, Option{"Z", ""},
-                               Option{"View", "The plane faces the camera, and turns with it."}};
+                               Option{"View", "The plane is upright, faces the camera and turns with it."}};
     if (const auto axis = drawOptions(frame, "Cut across", kAxes, static_cast<std::size_t>(section.axis))) {
         section.axis = static_cast<render::SectionAxis>(*axis);
         // Open towards the camera, or the cut would not be seen.

@@ -2,6 +2,7 @@
 #include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/viewport.h"
+#include "engine/crowd/crowd.h"
 #include "render/body_overlay.h"
 #include "render/chain_overlay.h"
 #include "render/contact_overlay.h"
@@ -83,9 +84,14 @@ void Viewport::chooseContacts(const Frame& frame) {
                        render::tooDenseForPoints(most, camera_, overlayScale_);
     for (Pane& pane : panes_) {
         if (merge || overlays.chains) pane.patches = render::patchesOf(pane.marked);
-        if (!merge) continue;
-        legend_.patches = legend_.patches || pane.patches.size() < pane.marked.size();
-        pane.marked = pane.patches;
+        if (merge) {
+            legend_.patches = legend_.patches || pane.patches.size() < pane.marked.size();
+            pane.marked = pane.patches;
+        }
+        // Each person's weight would hide how they push each other.
+        std::erase_if(pane.patches, [crowd = scene_->model->crowd.get()](const ContactRecord& patch) {
+            return crowd != nullptr && (patch.a == crowd->ground || patch.b == crowd->ground);
+        });
     }
 }
 
