@@ -100,10 +100,16 @@ std::vector<ContactKey> loadedPoints(const Frame& frame, BodyIndex body, std::si
     return keys;
 }
 
+void anchorRow(const Frame& frame, std::string name) {
+    const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+    frame.anchors[std::move(name)] = {corner.x, corner.y, size.x, size.y};
+}
+
 void listContacts(const Frame& frame, BodyIndex body) {
     std::size_t leftOut = 0;
     const std::vector<ContactKey> keys = loadedPoints(frame, body, leftOut);
     if (!keys.empty()) heading("Loaded contacts");
+    bool starred = false;
     for (int i = 0; i < std::ssize(keys); ++i) {
         const ContactKey& key = keys[i];
         const auto force = [&](WorldRef world) -> Table::Cell {
@@ -111,16 +117,19 @@ void listContacts(const Frame& frame, BodyIndex body) {
             if (contact == nullptr) return {"–"};
             std::string text = quantity(norm(contact->force), "N");
             if (contact->state == ContactState::Slip) text = "slips " + text;
-            if (contact->state == ContactState::Unconverged) text = "error " + text;
+            if (contact->state == ContactState::Unconverged) {
+                text = "slips* " + text;
+                starred = true;
+            }
             return {text, stateColor(contact->state)};
         };
         const std::string& other = frame.world().model->info[key.a == body ? key.b : key.a].name;
         ImGui::PushID(i);
         if (Table(frame.snapshot).colored(fmt::format("{} · {}", other, key.point), force, true)) frame.ui.select(key);
-        const ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
-        frame.anchors[fmt::format("contact {}", i)] = {corner.x, corner.y, size.x, size.y};
+        anchorRow(frame, fmt::format("contact {}", i));
         ImGui::PopID();
     }
+    if (starred) paragraph("* Not converged: the solver's error.", kSmall, kFaintText);
     if (leftOut > 0) paragraph(fmt::format("and {} more", count(leftOut)), kSmall, kFaintText);
 }
 
@@ -134,6 +143,7 @@ void listJoints(const Frame& frame, BodyIndex body) {
         ImGui::PushID(-1 - i);
         const auto force = [&](WorldRef world) { return quantity(norm(world.joints[i].force), "N"); };
         if (Table(frame.snapshot).row(jointName(model, i), force, true)) frame.ui.showJoint(i);
+        anchorRow(frame, fmt::format("joint {}", i));
         ImGui::PopID();
     }
 }

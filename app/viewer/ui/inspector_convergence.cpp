@@ -36,18 +36,23 @@ std::optional<Descent> descentOf(const Frame& frame, std::size_t branch, int isl
 
 void drawOutcome(const Descent& descent) {
     const IslandReport& island = descent.island;
-    std::string work = counted(island.sweeps, "sweep", "sweeps");
-    if (island.newtonSteps > 0) work += fmt::format(" + {} Newton", island.newtonSteps);
+    const auto newtonSteps = std::ssize(descent.residuals) - descent.sweeps;
+    std::string work = counted(descent.sweeps, "sweep", "sweeps");
+    if (newtonSteps > 0) work += fmt::format(" + {} Newton", newtonSteps);
     std::string_view outcome = island.residual > island.tolerance ? "Unsolved" : "Solved";
     if (island.capped) outcome = island.starved ? "Over budget" : "At the cap";
     const std::string text = fmt::format("{}: {}", outcome, quantity(island.residual, "m/s"));
     Rect row = reserve(0, px(kRowHeight));
+    std::string detail = "Small islands are swept together, and share that part of the plot.";
+    if (island.substeps > 1) {
+        detail += fmt::format(" It shows the worst of {} substeps, which took {} and {} in all.", island.substeps,
+                              counted(island.sweeps, "sweep", "sweeps"),
+                              counted(island.newtonSteps, "Newton step", "Newton steps"));
+    }
+    if (island.starved) detail += " This island needed Newton, and could not pay for it.";
     tooltip(fmt::format("The root mean square velocity error that is left. Under {} counts as solved.",
                         quantity(island.tolerance, "m/s", true)),
-            fmt::format("The counts are over {}, and the plot is of the worst. Small islands are swept together, and "
-                        "share that part of it.{}",
-                        counted(island.substeps, "substep", "substeps"),
-                        island.starved ? " This one needed Newton, and could not pay for it." : ""));
+            detail);
     drawText(row.cutLeft(textWidth(text, kSmall) + px(6)), text, kSmall,
              island.residual > island.tolerance ? kError : kGood);
     drawText(row, work, kSmall, descent.color, 1);
@@ -146,7 +151,9 @@ void drawConvergence(const Frame& frame, const std::function<int(WorldRef)>& isl
         if (auto descent = descentOf(frame, branch, islandIn(frame.snapshot.worlds[branch]))) {
             drawOutcome(descents.emplace_back(std::move(*descent)));
         } else {
-            drawText(reserve(0, px(kRowHeight)), "Nothing to solve in this step", kSmall, kFaintText);
+            const Rect row = reserve(0, px(kRowHeight));
+            drawText(row, "Nothing to solve", kSmall, kFaintText);
+            drawText(row, "0 sweeps", kSmall, branchColor(frame.snapshot, branch), 1);
         }
     }
     const Rect area = frame.anchor("convergence", reserve(0, px(kPlotHeight)));

@@ -69,7 +69,7 @@ Verdict verdictOn(const FrameRecord& world, const ContactRecord* contact) {
             break;
         case ContactState::Unconverged:
             verdict = {
-                "Slips,", "not converged",
+                "Slips", "(not converged)",
                 fmt::format("This is the solver's error: it stopped at a residual of {}. Try more sweeps or substeps.",
                             quantity(std::max(island.residual, contact->residual), "m/s"))};
             break;
