@@ -48,35 +48,15 @@ VideoFile::~VideoFile() {
 }
 
 void VideoFile::start() {
+    std::vector<std::string> words{findEncoder()};
+    const auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
+    add({"-nostdin", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgb24"});
+    add({"-video_size", fmt::format("{}x{}", width_, height_), "-framerate", std::to_string(kFrameRate)});
+    add({"-i", "pipe:0", "-vf", "vflip,scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p"});
+    // These keep thin lines sharp, whichever encoder this ffmpeg has.
+    add({"-q:v", "2", "-qmax", "20"});
     // "file:" keeps a name with a colon or a leading dash from being read as anything else.
-    std::vector<std::string> words{findEncoder(),
-                                   "-nostdin",
-                                   "-loglevel",
-                                   "error",
-                                   "-f",
-                                   "rawvideo",
-                                   "-pixel_format",
-                                   "rgb24",
-                                   "-video_size",
-                                   fmt::format("{}x{}", width_, height_),
-                                   "-framerate",
-                                   std::to_string(kFrameRate),
-                                   "-i",
-                                   "pipe:0",
-                                   "-vf",
-                                   "vflip,scale=out_color_matrix=bt709",
-                                   "-colorspace",
-                                   "bt709",
-                                   "-pix_fmt",
-                                   "yuv420p",
-                                   "-q:v",
-                                   "2",
-                                   "-movflags",
-                                   "+faststart",
-                                   "-f",
-                                   "mp4",
-                                   "-y",
-                                   "file:" + file_.workingPath()};
+    add({"-movflags", "+faststart", "-f", "mp4", "-y", "file:" + file_.workingPath()});
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
 

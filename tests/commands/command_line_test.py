@@ -380,7 +380,9 @@ class Recordings(ProgramTest):
 
         self.write_scene(bodies=[FLOOR, BALL])
         energy = self.result("run s.json --seconds 1")["energy_j"]
-        self.assertAlmostEqual(energy["impact_loss"], 2 * 9.81 * 0.9, delta=0.01)
+        self.assertAlmostEqual(energy["at_start"], 2 * 9.81, places=5)
+        self.assertAlmostEqual(energy["kinetic"] + energy["potential"], 2 * 9.81 * 0.1, places=5)
+        self.assertAlmostEqual(energy["impact_loss"] - energy["unexplained"], 2 * 9.81 * 0.9, places=5)
 
     def test_one_that_was_killed_verifies_as_far_as_it_goes(self):
         self.write_scene(bodies=[FLOOR, BALL])

@@ -25,9 +25,9 @@ class ExportTest(WindowCase):
         self.scene, self.tools = self.folder / "slide.json", self.folder / "tools"
         self.scene.write_text(json.dumps({"bodies": BODIES}))
         self.tools.mkdir()
-        arguments = [self.program, self.scene, "--seconds", str(STEPS / 60)]
-        self.program = "env"
-        return [f"PATH={self.tools}", *arguments]
+        (self.tools / "xdotool").symlink_to(shutil.which("xdotool"))
+        self.environment = self.environment | {"PATH": str(self.tools)}
+        return [self.scene, "--seconds", str(STEPS / 60)]
 
     def setUp(self):
         super().setUp()

@@ -198,10 +198,10 @@ void Exporter::guardClosing(const Frame& frame, bool answered) {
         return;
     }
     if (!beginDialog(writing ? "A file is still being written" : "Save your edits before closing?", 480)) return;
-    paragraph(writing ? "If you close the window now, it will not be finished."
-                      : fmt::format("You have edited {}. If you do not save the scene, the edits are lost.",
-                                    snapshot.scene->name),
-              kBody, kDimText);
+    std::string text = fmt::format("You have edited {}. If you do not save the scene, the edits are lost.", snapshot.scene->name);
+    if (writing) text = "If you close the window now, it is dropped.";
+    if (writing && !job_ && !snapshot.unsavedEdits) text += " If you wait, the window closes when it is whole.";
+    paragraph(text, kBody, kDimText);
     reserve(0, px(6));
     Rect row = reserve(0, px(30));
     const bool save = !writing && (choice("Save", frame.anchor("save and close", row.cutRight(px(84))), true,

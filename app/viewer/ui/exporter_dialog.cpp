@@ -160,7 +160,9 @@ void SaveDialog::drawField(const Frame& frame) {
     ImGui::PushStyleColor(ImGuiCol_FrameBg, kPanel);
     if (wantsKeys_ && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
     const std::string before = typed_;
+    ImGui::GetIO().ConfigInputTextEnterKeepActive = true;
     ImGui::InputTextWithHint("##name", "Type a name, or a whole path", &typed_, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::GetIO().ConfigInputTextEnterKeepActive = false;
     if (ImGui::IsItemActive()) wantsKeys_ = false;
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
@@ -193,7 +195,7 @@ SaveDialog::Answer SaveDialog::drawButtons(const Frame& frame) {
         drawText(row, target_.exists ? name + " exists already." : "Saves as " + name, kSmall, kFaintText);
     }
     if (!accepted && !declined) return Answer::None;
-    wantsKeys_ = true;
+    if (declined || ImGui::IsMouseReleased(ImGuiMouseButton_Left)) wantsKeys_ = true;
     if (declined) return std::exchange(confirming_, false) ? Answer::None : Answer::Cancel;
     return accept() ? Answer::Save : Answer::None;
 }
