@@ -198,7 +198,8 @@ void Exporter::guardClosing(const Frame& frame, bool answered) {
         return;
     }
     if (!beginDialog(writing ? "A file is still being written" : "Save your edits before closing?", 480)) return;
-    std::string text = fmt::format("You have edited {}. If you do not save the scene, the edits are lost.", snapshot.scene->name);
+    std::string text =
+        fmt::format("You have edited {}. If you do not save the scene, the edits are lost.", snapshot.scene->name);
     if (writing) text = "If you close the window now, it is dropped.";
     if (writing && !job_ && !snapshot.unsavedEdits) text += " If you wait, the window closes when it is whole.";
     paragraph(text, kBody, kDimText);
