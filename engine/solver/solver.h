@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/stage_clock.h"
+#include "engine/learn/prior.h"
 #include "engine/model/params.h"
 #include "engine/solver/problem.h"
 
