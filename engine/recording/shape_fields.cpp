@@ -34,6 +34,12 @@ bool allBelow(const std::vector<int>& places, std::size_t count) {
     return std::ranges::all_of(places, [&](int place) { return place >= 0 && std::cmp_less(place, count); });
 }
 
+/// A shape's box is stored to keep its last bits, and must be the box round what it holds.
+void checkBox(const ShapeView& shape, const Vec3& center, const Vec3& halfExtents) {
+    require(norm(shape.center - center) + norm(shape.halfExtents - halfExtents) <= 1e-6 * norm(halfExtents),
+            "a shape's bounding box does not fit it");
+}
+
 struct Lists {
     std::vector<int> starts, items;
 
@@ -107,6 +113,9 @@ void keepHull(const Field& field, Shape& shape) {
     jrec::keep(field["center"], shape.center);
     if (!field.reading()) return;
     stored->link();
+    Bounds bounds{stored->vertices[0], stored->vertices[0]};
+    for (const Vec3& vertex : stored->vertices) bounds = merged(bounds, {vertex, vertex});
+    checkBox(shape, 0.5 * (bounds.high + bounds.low), 0.5 * (bounds.high - bounds.low));
     shape.geometry = &stored->hull;
     shape.owner = stored;
 }
@@ -133,7 +142,8 @@ void keepCompound(const Field& field, Shape& shape) {
             grown(boundsOfBox(middle, toMatrix(part.pose.orientation), part.shape.halfExtents), part.shape.radius));
     }
     // It checks the parts. But it also normalises their orientations once more, which can change a last bit.
-    Shape::compoundOf(stored->parts);
+    const Shape nearly = Shape::compoundOf(stored->parts);
+    checkBox(shape, nearly.center, nearly.halfExtents);
     stored->compound = {static_cast<int>(bounds.size()), stored->parts.data(), stored->tree.build(bounds)};
     shape.geometry = &stored->compound;
     shape.owner = stored;

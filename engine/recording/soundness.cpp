@@ -88,6 +88,7 @@ void checkParts(const Arm& arm, const Model& model) {
                 std::ranges::all_of(arm.axes, isSound) &&
                 std::ranges::all_of(arm.gripper.drives, isAxis, &Gripper::Drive::axis),
             "an arm's axes do not match its robot");
+    require(isAmount(arm.reach), "an arm's reach makes no sense");
     require((!arm.hasTask || (arm.hasGripper && !arm.task.empty())) && (!arm.hasGripper || !arm.gripper.drives.empty()),
             "an arm lacks the task or the gripper that it claims");
     require(arm.tool.body >= robot.firstBody && arm.tool.body < robot.firstBody + robot.bodyCount,
