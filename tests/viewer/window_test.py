@@ -33,6 +33,16 @@ class WindowTest(WindowCase):
         self.scene.write_text(scene())
         return [self.scene]
 
+    def rewrite(self, text):
+        """The viewer reloads the file by itself, and must never see half of it."""
+        draft = self.folder / ".draft"
+        draft.write_text(text)
+        draft.replace(self.scene)
+
+    def load(self, text):
+        self.rewrite(text)
+        return self.until("it loads", lambda s: s["run"] == 2)
+
     def test_switches_solver_moves_a_slider_pauses_and_picks_a_contact(self):
         self.click(self.place("baseline"))
         self.until("the baseline runs", lambda s: solvers(s) == ["baseline"])
@@ -120,8 +130,8 @@ class WindowTest(WindowCase):
         self.until("both crates are struck", lambda s: all(crate["position"][1] > 0.2 for crate in crates(s)))
 
     def test_a_bad_scene_is_reported_and_the_running_one_carries_on(self):
-        self.scene.write_text(scene(mass=-1))
-        state = self.press("r", "it objects", lambda s: "mass" in s["notice"] and self.scene.name in s["notice"])
+        self.rewrite(scene(mass=-1))
+        state = self.until("it objects", lambda s: "mass" in s["notice"] and self.scene.name in s["notice"])
         self.click(self.place("close notice"))
         self.until("it carries on", lambda s: s["steps"] > state["steps"] and "close notice" not in s["anchors"])
 
@@ -185,10 +195,6 @@ class WindowTest(WindowCase):
         pipe.write_text(scene())
         self.until("it has loaded", lambda s: s["scene"] == str(pipe) and "loading" not in s["anchors"])
 
-    def load(self, text):
-        self.scene.write_text(text)
-        return self.press("r", "it loads", lambda s: s["run"] == 2)
-
     def test_a_joint_is_picked_and_driven_and_a_bad_limit_is_refused(self):
         hinges = [
             {"type": "hinge", "bodies": ["world", "crate"], "anchor": [0, 0, z], "axis": [0, 0, 1]} for z in (2, 1.5)
@@ -240,8 +246,7 @@ class WindowTest(WindowCase):
     def test_a_mesh_is_picked_and_a_rock_is_thrown(self):
         corners = [[-2, -2, 1], [2, -2, 1], [2, 2, 1], [-2, 2, 1], [0, 0, 0]]
         bowl = {"type": "mesh", "vertices": corners, "triangles": [[i, (i + 1) % 4, 4] for i in range(4)]}
-        self.scene.write_text(json.dumps({"version": 1, "bodies": [{"name": "bowl", "static": True, "shape": bowl}]}))
-        self.press("r", "it loads", lambda s: s["run"] == 2)
+        self.load(json.dumps({"version": 1, "bodies": [{"name": "bowl", "static": True, "shape": bowl}]}))
         x, y = self.press("f", "it is framed", lambda s: s["camera"]["distance"] > 6)["worlds"][0]["bodies"]["bowl"][
             "pixel"
         ]
@@ -252,8 +257,8 @@ class WindowTest(WindowCase):
         self.until("a rock flies", lambda s: "thrown rock 1" in s["worlds"][0]["bodies"])
 
     def test_a_blow_up_pauses_and_names_the_body(self):
-        self.scene.write_text(scene(velocity=[0, 0, 9e8]))
-        state = self.press("r", "it pauses", lambda s: s["run"] == 2 and s["paused"])
+        self.rewrite(scene(velocity=[0, 0, 9e8]))
+        state = self.until("it pauses", lambda s: s["run"] == 2 and s["paused"])
         self.assertIn('"crate"', state["notice"])
         self.assertEqual(state["selection"], 1)
 

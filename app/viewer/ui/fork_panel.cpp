@@ -96,6 +96,7 @@ void drawDivergence(const Frame& frame, const char* label, const char* help,
 }
 
 std::string ratioText(double ratio) {
+    if (ratio == 0) return "0×";
     if (ratio >= 1e5 || ratio <= 1e-5) return ratio > 1 ? "> 10⁵×" : "< 10⁻⁵×";
     if (ratio >= 100) return count(std::llround(ratio)) + "×";
     return ratio >= 0.1 ? quantity(ratio, "×", false, 2) : "1/" + count(std::llround(1 / ratio));

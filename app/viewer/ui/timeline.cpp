@@ -65,7 +65,7 @@ void drawZoom(const Frame& frame, Rect row) {
 
 std::string megabytes(std::size_t bytes) {
     const double size = static_cast<double>(bytes) / kMegabyte;
-    return size < 9.95 && bytes % kMegabyte != 0 ? fmt::format("{:.1f}", size) : count(std::llround(size));
+    return size < 9.95 && bytes % kMegabyte != 0 ? fmt::format("{:.1f}", std::max(size, 0.1)) : count(std::llround(size));
 }
 
 std::string_view aboutKeeping(Keeping keeping) {
@@ -82,7 +82,7 @@ std::string_view aboutKeeping(Keeping keeping) {
 
 void drawBudget(const Frame& frame) {
     const TimelineInfo& timeline = frame.snapshot.timeline;
-    drawText(reserve(px(290), px(20)), "History", kStrong, kText);
+    drawText(reserve(0, px(20)), "History", kStrong, kText);
     paragraph(aboutKeeping(timeline.keeping), kSmall, timeline.keeping == Keeping::Whole ? kDimText : kWarning);
     const Setting budget{"history budget",
                          "Memory budget",
@@ -121,6 +121,7 @@ void drawMemory(const Frame& frame, const Rect& box, float top) {
     drawText(box, text, {13, !whole}, whole && !ImGui::IsItemHovered() ? kDimText : kText, 0.5F);
 
     ImGui::SetNextWindowPos({box.right(), top}, ImGuiCond_Always, {1, 1});
+    ImGui::SetNextWindowSize({px(316), 0});
     if (!ImGui::BeginPopup("budget")) return;
     drawBudget(frame);
     ImGui::EndPopup();
