@@ -28,11 +28,14 @@ void addStep(History& history, std::int64_t step, double value, SolverKind solve
 std::vector<float> fill(History& history, int steps) {
     std::mt19937 random(7);
     std::vector<float> values;
-    for (int step = 1; step <= steps; ++step) addStep(history, step, values.emplace_back(std::uniform_real_distribution(0.0F, 1.0F)(random)));
+    for (int step = 1; step <= steps; ++step)
+        addStep(history, step, values.emplace_back(std::uniform_real_distribution(0.0F, 1.0F)(random)));
     return values;
 }
 
-double meanOf(std::span<const float> values) { return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()); }
+double meanOf(std::span<const float> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
 using Row = std::vector<std::string>;
 
@@ -69,7 +72,8 @@ TEST_CASE("Any span of the plots' history has the mean, the peak and the last to
 
     std::mt19937 random(3);
     for (int trial = 0; trial < 100; ++trial) {
-        const int from = std::uniform_int_distribution(0, 1499)(random), to = std::uniform_int_distribution(from + 1, 1500)(random);
+        const int from = std::uniform_int_distribution(0, 1499)(random),
+                  to = std::uniform_int_distribution(from + 1, 1500)(random);
         const auto part = std::span(values).subspan(from, to - from);
         const Sample sum = history.between(timeOf(from), timeOf(to));
         CAPTURE(from, to);
@@ -86,7 +90,8 @@ TEST_CASE("Any span of the plots' history has the mean, the peak and the last to
 
 TEST_CASE("Thinning the plots' history frees memory, and loses no peak, no step and no switch of solver") {
     History history;
-    for (int step = 1; step <= 4000; ++step) addStep(history, step, step == 333 ? 9 : 1, step <= 1001 ? SolverKind::Baseline : SolverKind::Optimizer);
+    for (int step = 1; step <= 4000; ++step)
+        addStep(history, step, step == 333 ? 9 : 1, step <= 1001 ? SolverKind::Baseline : SolverKind::Optimizer);
     const History whole = history;
     history.thin();
     CHECK(history.bytes() < whole.bytes() / 2);
@@ -153,7 +158,9 @@ TEST_CASE_METHOD(CrateFile, "The plots' CSV file has a row for each step of each
     CHECK_THAT(number(16, "kinetic_energy_j"), WithinRel(square(10 - 9.81 * 0.06), 1e-5));
     CHECK(cell(rows, 2, "separation_m").empty());
     CHECK(number(3, "separation_m") == 0);
-    CHECK_THAT(number(8, "separation_m"), WithinRel(snapshot.worlds[1].poses[kCrate].position.z - snapshot.worlds[0].poses[kCrate].position.z, 1e-5));
+    CHECK_THAT(
+        number(8, "separation_m"),
+        WithinRel(snapshot.worlds[1].poses[kCrate].position.z - snapshot.worlds[0].poses[kCrate].position.z, 1e-5));
     CHECK(cell(rows, 8, "jitter_m_per_s").empty());
 }
 

@@ -52,7 +52,8 @@ double Range::valueAt(double position) const {
 
 std::optional<double> askForNumber(double value, const Range& range, std::string_view unit) {
     // Text that wraps would make the popup tall in its first frame, which is when it is placed.
-    const std::string hint = range.open ? fmt::format("In {}", unit) : fmt::format("From {:.10g} to {:.10g} {}", range.min, range.max, unit);
+    const std::string hint =
+        range.open ? fmt::format("In {}", unit) : fmt::format("From {:.10g} to {:.10g} {}", range.min, range.max, unit);
     drawText(reserve(textWidth(hint, kSmall) + 1, px(14)), hint, kSmall, kDimText);
     std::string text = std::isinf(value) ? "" : fmt::format("{:.{}g}", value, range.whole ? 10 : 6);
     if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();

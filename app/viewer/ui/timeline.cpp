@@ -65,7 +65,8 @@ void drawZoom(const Frame& frame, Rect row) {
 
 std::string megabytes(std::size_t bytes) {
     const double size = static_cast<double>(bytes) / kMegabyte;
-    return size < 9.95 && bytes % kMegabyte != 0 ? fmt::format("{:.1f}", std::max(size, 0.1)) : count(std::llround(size));
+    return size < 9.95 && bytes % kMegabyte != 0 ? fmt::format("{:.1f}", std::max(size, 0.1))
+                                                 : count(std::llround(size));
 }
 
 std::string_view aboutKeeping(Keeping keeping) {
