@@ -213,12 +213,15 @@ void drawMaterial(const Frame& frame, BodyIndex body) {
 
     Rect row = labelledRow("Material", "Its friction and restitution are those of every body that has it.");
     if (clickable("material", frame.anchor("edit material", row))) ImGui::OpenPopup("materials");
+    const ImVec2 corner{row.right(), row.bottom() + px(2)};
     drawBox(row, ImGui::IsItemHovered() ? kHovered : kControl, px(5));
     drawIcon(Icon::Chevron, row.cutRight(row.height), kDimText);
     row.cutLeft(px(8));
     const std::string shared = counted(users, "body", "bodies");
     drawText(row.cutRight(textWidth(shared, kSmall) + px(6)), shared, kSmall, kFaintText, 1);
     drawName(row, material.name, {14, false}, kText);
+    ImGui::SetNextWindowPos(corner, ImGuiCond_Always, {1, 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - corner.y - px(8)});
     if (ImGui::BeginPopup("materials")) {
         drawMaterialMenu(frame, body);
         ImGui::EndPopup();
@@ -250,6 +253,7 @@ void drawSelected(const Frame& frame, BodyIndex body) {
     if (model.bodies[body].moves()) drawMass(frame, body);
     drawMaterial(frame, body);
 
+    reserve(0, px(2));
     Rect row = reserve(0, px(kButtonHeight));
     if (action(frame, "Duplicate", cutShare(row, 2), "Put a copy on top of it", "Ctrl+D",
                objectionToCopying(model, body))) {

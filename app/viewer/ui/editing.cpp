@@ -15,6 +15,14 @@ namespace {
 constexpr double kWaterDensity = 1000;  ///< [kg/m^3]
 constexpr double kTouching = 1e-3;      ///< A share of a body's radius that does not count as overlap.
 constexpr int kMostLifts = 1000;
+constexpr int kFineDigits = 5, kCoarseDigits = 2;  ///< Of a body's radius, and of the distance to the eye.
+
+/// To `digits` places below the leading one of `length`, so that a saved file has numbers that a person can read.
+Vec3 rounded(const Vec3& point, double length, int digits) {
+    const double steps = std::pow(10, digits - std::floor(std::log10(length > 0 ? length : 1)));
+    return Vec3{std::round(steps * point.x) / steps, std::round(steps * point.y) / steps,
+                std::round(steps * point.z) / steps};
+}
 
 Shape shapeToAdd(const EditState& edit) {
     const double radius = edit.size.x / 2;
@@ -69,6 +77,7 @@ void add(const Frame& frame, BodySpec body) {
         return name == frame.ui.edit.awaited || std::ranges::count(world.model->info, name, &BodyInfo::name) > 0;
     });
     lift(world, body);
+    body.pose.position = rounded(body.pose.position, boundingRadius(body.shape), kFineDigits);
     frame.ui.edit.awaited = body.name;
     frame.edit(AddBody{std::move(body)}, EditRole::New);
 }
@@ -105,9 +114,7 @@ void addBody(const Frame& frame) {
     if (edit.isStatic) body.mass = 0;
 
     const SceneCamera view = frame.ui.camera.value_or(SceneCamera{{1, 1, 1}, {}});
-    const double step = std::pow(10, std::floor(std::log10(norm(view.eye - view.target))) - 2);
-    const auto rounded = [&](double value) { return std::round(value / step) / (1 / step); };
-    Vec3& place = body.pose.position = {rounded(view.target.x), rounded(view.target.y), rounded(view.target.z)};
+    Vec3& place = body.pose.position = rounded(view.target, norm(view.eye - view.target), kCoarseDigits);
     const WorldQuery query(*world.model, world.poses);
     if (const auto ground = query.castRay({place, {0, 0, -1}}, norm(view.eye - view.target))) {
         place.z = ground->point.z + body.shape.halfExtents.z + body.shape.radius;
@@ -130,7 +137,9 @@ void duplicateBody(const Frame& frame, BodyIndex body) {
 void moveBody(const Frame& frame, BodyIndex body, const Pose& pose, EditRole role) {
     const Model& model = *frame.world().model;
     const BodyInfo& info = model.info[body];
-    frame.edit(MoveBody{body, pose, model.bodies[body].originVelocity(info.initialPose, info.initialVelocity)}, role);
+    const Body& own = model.bodies[body];
+    const Pose place{rounded(pose.position, boundingRadius(own.shape), kFineDigits), pose.orientation};
+    frame.edit(MoveBody{body, place, own.originVelocity(info.initialPose, info.initialVelocity)}, role);
 }
 
 void followEdits(const Frame& frame) {
