@@ -30,7 +30,10 @@ Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
     if (options_.compare) apply(SetSplit{true});
 }
 
-Sandbox::~Sandbox() = default;
+Sandbox::~Sandbox() {
+    if (saving_) saving_->cancel();  // The window has asked before it closed.
+}
+
 Sandbox::Sandbox(Sandbox&&) noexcept = default;
 Sandbox& Sandbox::operator=(Sandbox&&) noexcept = default;
 
