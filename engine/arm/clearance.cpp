@@ -142,6 +142,9 @@ bool Clearance::isClear(const JointValues& from, const JointValues& to) {
         Part& part = parts.front();
         const bool brief = part.length * distance < kLongestUnchecked;
         if (brief && !(travel(part.first, part.last) > kSpacing * linkage_.arm().reach)) continue;
+        // A link that is huge for the arm's reach would be halved without end.
+        constexpr std::size_t kMostParts = 10'000;
+        if (parts.size() > kMostParts) return false;
         const double half = part.length / 2;
         if (!isClear(between(from, to, part.start + half))) return false;
         parts.push_back({part.start, half, std::move(part.first), moverPoses()});

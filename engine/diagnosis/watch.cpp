@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/diagnosis/causes.h"
 #include "engine/diagnosis/detectors.h"
@@ -56,15 +57,22 @@ struct Watch::Memory {
     std::vector<Event> raise(const Scrutiny& scene, std::vector<Finding>& found) {
         const SolveDetails& solve = scene.frame.solve;
         std::vector<int> sizes(solve.islands.size());
-        for (const int island : solve.islandOf) {
-            if (island >= 0) ++sizes[island];
+        std::vector<bool> jointed(sizes.size());
+        for (BodyIndex i = 0; i < std::ssize(solve.islandOf); ++i) {
+            const int island = solve.islandOf[i];
+            if (island < 0) continue;
+            ++sizes[island];
+            if (scene.facts[i].linked) jointed[island] = true;
         }
-        const auto gateOf = [&](const Finding& finding) {
+        const auto companyOf = [&](const Finding& finding) {
             const int island = solve.islandAt(finding.body);
-            const bool linked =
-                scene.facts[finding.body].linked || (finding.other != kWorld && scene.facts[finding.other].linked);
-            const Company company = linked ? Mechanism : island >= 0 && sizes[island] >= kPileBodies ? Pile : Few;
-            return static_cast<std::size_t>(finding.kind) * Companies + company;
+            if (scene.facts[finding.body].linked || (finding.other != kWorld && scene.facts[finding.other].linked))
+                return Mechanism;
+            if (island < 0) return Few;
+            return sizes[island] >= kPileBodies ? Pile : jointed[island] ? Mechanism : Few;
+        };
+        const auto gateOf = [&](const Finding& finding) {
+            return static_cast<std::size_t>(finding.kind) * Companies + companyOf(finding);
         };
         std::ranges::stable_sort(found, {}, gateOf);
 

@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <cmath>
 #include <format>
 
 #include "engine/arm/arm.h"
@@ -179,8 +180,10 @@ TEST_CASE("Any grip that is too weak for the weight is blamed, and one that is e
         model.gravity = {0, 0, -kGravity};
         addNamed(model, body(seed % 2 == 0 ? cube(size) : Shape::sphere(size / 2), mass, {}));
         for (const double side : {-1, 1}) {
-            const BodyIndex jaw =
-                addNamed(model, body(Shape::box({size / 4, size, 3 * size}), mass / 3, {side * 0.625 * size, 0, 0}));
+            const bool fixed = side < 0 && seed % 3 == 0;
+            const BodyIndex jaw = addNamed(
+                model, body(Shape::box({size / 4, size, 3 * size}), fixed ? 0 : mass / 3, {side * 0.625 * size, 0, 0}));
+            if (fixed) continue;
             JointDrive drive;
             drive.motor =
                 seed % 4 < 2 ? Motor{MotorMode::Torque, {force, 0, 0}} : Motor{MotorMode::Velocity, {1, 0, 0}, force};
@@ -189,7 +192,9 @@ TEST_CASE("Any grip that is too weak for the weight is blamed, and one that is e
         return Watched(model, {}).runTo(1);
     };
     const double needed = mass * kGravity / (2 * friction);
-    checkWeakGrip(gripping(share * needed), 0, 1, 0.02 * size);
+    const Watched weak = gripping(share * needed);
+    checkWeakGrip(weak, 0, 1, 0.02 * size);
+    CHECK(weak.count(EventKind::SlipOnset) == 1);
     const Watched firm = gripping(1.1 * needed);
     INFO(firm.log());
     CHECK(std::ranges::all_of(firm.events, [](const Event& event) { return event.cause == "gripping"; }));

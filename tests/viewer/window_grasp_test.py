@@ -33,8 +33,9 @@ class GraspTest(WindowCase):
         self.click(self.place("event Contact"))
         state = self.until("the contact shows", lambda s: s["tab"] == INSPECT and "verdict A" in s["anchors"])
         self.assertIn(bottle, state["selection"][:2])
+        self.press("j", "the joints are hidden", lambda s: "joints" not in s["overlays_on"])
         self.press("o", "the cones show", lambda s: "cones" in s["overlays_on"])
-        self.press("x", "the fingers are seen through", lambda s: "xray" in s["overlays_on"])
+        self.press("x", "the rest is seen through", lambda s: "xray" in s["overlays_on"])
         self.press("comma", "it is a frame earlier", lambda s: s["steps"] == slip["step"] - 1)
 
         self.click(self.place("tab Events"))
