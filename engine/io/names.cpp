@@ -26,20 +26,32 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     return cost[a.size()][b.size()];
 }
 
+char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+bool isSeparator(char c) { return c == '_' || c == '-' || c == ' '; }
+
 }  // namespace
 
 std::string lowerCase(std::string text) {
-    for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    for (char& c : text) c = lower(c);
     return text;
 }
 
 std::string folded(std::string_view word) {
     std::string result = lowerCase(std::string(word));
-    std::erase_if(result, [](char c) { return c == '_' || c == '-' || c == ' '; });
+    std::erase_if(result, isSeparator);
     return result;
 }
 
-bool sameWord(std::string_view a, std::string_view b) { return a == b || folded(a) == folded(b); }
+bool sameWord(std::string_view a, std::string_view b) {
+    // Without a copy, as each key of a large scene is compared with many.
+    for (std::size_t i = 0, j = 0;; ++i, ++j) {
+        while (i < a.size() && isSeparator(a[i])) ++i;
+        while (j < b.size() && isSeparator(b[j])) ++j;
+        if (i == a.size() || j == b.size()) return i == a.size() && j == b.size();
+        if (lower(a[i]) != lower(b[j])) return false;
+    }
+}
 
 std::string didYouMean(std::string_view word, std::span<const std::string_view> known) {
     const std::string typed = folded(word.substr(0, kLongestShown));
