@@ -25,20 +25,14 @@ bool editSphere(const Frame& frame, int side, double& radius, Vec3& centre, doub
     return changed;
 }
 
-/// A recording's frames have no report of their own, so it is made from their mean accelerations.
+/// A recording's frames have no report of their own. They tell nothing of the substeps, so its rates are unknown.
 SphereContactReport sphereReport(WorldRef world, int index) {
     const auto kept = std::ranges::find(world.record.spheres, index, &SphereRecord::joint);
     if (kept != world.record.spheres.end()) return kept->report;
-    const auto end = [&](BodyIndex body) {
-        if (body == kWorld) return BodyKinematics{};
-        const Twist &before = world.velocitiesBefore[body], &after = world.velocities[body];
-        const double dt = world.model->dt;
-        return BodyKinematics{
-            world.poses[body], after, {(after.linear - before.linear) / dt, (after.angular - before.angular) / dt}};
-    };
-    const Joint& joint = world.model->joints[index];
+    SphereContact contact = sphereContact(world.model->joints[index], world.poses);
+    contact.velocityError = contact.accelerationError = {NAN, NAN, NAN};
     const Vec3& force = world.joints[index].force;
-    return {sphereContact(joint, end(joint.a), end(joint.b)), -force, force};
+    return {contact, -force, force};
 }
 
 }  // namespace
