@@ -25,8 +25,6 @@ Badge stateBadge(ContactState state);
 Badge groupBadge(int group);
 inline constexpr int kGroupColors = 6;
 
-inline Vec3f clusterColor(int cluster) { return groupBadge(cluster).color; }
-
 /// At `share` of the way up a scale. Both grow lighter all the way.
 Vec3f heatColor(double share);
 Vec3f loadColor(double share);

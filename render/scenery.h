@@ -65,8 +65,8 @@ Vec3f paletteColor(BodyIndex body);
 /// robots pale grey.
 std::vector<Vec3f> bodyColors(const Model& model, std::size_t sceneBodies);
 
-/// What a camera should show of the first `poses.size()` bodies: those that move, robots' bases, the ground under them,
-/// and the room that their joints and paths let them move through.
+/// What a camera should show of the first `poses.size()` bodies: those that move but were not thrown, robots' bases,
+/// the ground under them, and the room that their joints and paths let them move through.
 std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses);
 
 inline Vec3 planeNormal(const Pose& pose) { return rotate(pose.orientation, {0, 0, 1}); }
