@@ -25,16 +25,6 @@ bool editSphere(const Frame& frame, int side, double& radius, Vec3& centre, doub
     return changed;
 }
 
-/// A recording's frames have no report of their own. They tell nothing of the substeps, so its rates are unknown.
-SphereContactReport sphereReport(WorldRef world, int index) {
-    const auto kept = std::ranges::find(world.record.spheres, index, &SphereRecord::joint);
-    if (kept != world.record.spheres.end()) return kept->report;
-    SphereContact contact = sphereContact(world.model->joints[index], world.poses);
-    contact.velocityError = contact.accelerationError = {NAN, NAN, NAN};
-    const Vec3& force = world.joints[index].force;
-    return {contact, -force, force};
-}
-
 }  // namespace
 
 void drawSphereControls(const Frame& frame, int joint) {
@@ -57,7 +47,13 @@ void drawSphereControls(const Frame& frame, int joint) {
 void drawSphereReadings(const Frame& frame, int joint) {
     const Model& model = *frame.world().model;
     const Joint& pair = model.joints[joint];
-    const auto report = [&](WorldRef world) { return sphereReport(world, joint); };
+    const auto report = [&](WorldRef world) {
+        SphereContactReport kept = std::ranges::find(world.record.spheres, joint, &SphereRecord::joint)->report;
+        // The rates need the substeps' timing, which a recording lacks.
+        if (frame.snapshot.timeline.playback)
+            kept.contact.velocityError = kept.contact.accelerationError = {NAN, NAN, NAN};
+        return kept;
+    };
     const auto tangential = [](const Vec3& error) { return std::hypot(error.x, error.y); };
     const Table table(frame.snapshot);
     reserve(0, px(2));
