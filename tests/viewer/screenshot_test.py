@@ -41,6 +41,12 @@ def count(rows, color):
     return sum(max(abs(a - b) for a, b in zip(pixel, color, strict=True)) < 30 for row in rows for pixel in row)
 
 
+def line_length(rows, color):
+    """In how many columns left of the sidebar its hue shows. A thin line is blended with the grey behind it."""
+    columns = list(zip(*rows, strict=True))[:520]
+    return sum(any((red - blue) / (color[0] - color[2]) > 0.4 for red, _, blue in column) for column in columns)
+
+
 def screenshot(path, *arguments):
     environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
     command = [PROGRAM, *arguments, "--screenshot", path]
@@ -61,11 +67,11 @@ class ScreenshotTest(unittest.TestCase):
     def test_the_opening_view_has_both_solvers_and_filled_plots(self):
         start, later = self.take(), self.take("--at", "4")
         self.assertEqual((len(later[0]), len(later)), (801, 563))
-        view, plots = slice(110, 330), slice(460, 530)
+        headers, plots = slice(80, 125), slice(403, 460)
         for color in (BASELINE, OPTIMIZER):
-            self.assertGreater(count(later[view], color), 300)
-            self.assertEqual(count(start[plots], color), 0)
-            self.assertGreater(count(later[plots], color), 100)
+            self.assertGreater(count(later[headers], color), 300)
+            self.assertEqual(line_length(start[plots], color), 0)
+            self.assertGreater(line_length(later[plots], color), 350)  # Two plots, of 200 pixels each.
 
     def test_an_overlay_is_drawn_only_when_asked_for(self):
         scene, above_the_legend = ("heavy_100", "--at", "0.5"), slice(0, 330)

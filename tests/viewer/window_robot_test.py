@@ -64,7 +64,8 @@ class CartTest(WindowCase):
 
         self.click(self.place("tab Solver"))
         self.click(self.place("notes flag"))
-        self.until("the notes are in sight", lambda s: s["anchors"].get("copy ignored", [0, 1000])[1] < 520)
+        foot = self.place("timeline")[1] - 40  # A row above the sidebar's end.
+        self.until("the notes are in sight", lambda s: s["anchors"].get("copy ignored", [0, 1000])[1] < foot)
 
 
 class ArmTest(WindowCase):

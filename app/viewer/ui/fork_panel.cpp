@@ -123,12 +123,13 @@ void drawCostAndError(const Frame& frame) {
     Rect row = heading("Cost", kDimText, px(58) + px(72) + px(26));
     clickable("cost", row);
     tooltip("From the fork, or a later switch of solver, to the present frame.",
-            "The step time is that of the last 600 steps at most.");
+            "Times are of the last 600 steps at most. On a busy machine, trust the median.");
     drawText(row.cutRight(px(58)), "B ÷ A", kHeading, kDimText, 1);
     drawBranchBadge(snapshot, 1, row.cutRight(px(72)).cutRight(px(16)));
     drawBranchBadge(snapshot, 0, row.cutRight(px(16)));
     using World = const WorldSnapshot&;
-    drawFigure(snapshot, "Step time", "s", [](World w) { return w.stepTimes.mean / 1000; });
+    drawFigure(snapshot, "Median step", "s", [](World w) { return w.stepTimes.median / 1000; });
+    drawFigure(snapshot, "Mean step", "s", [](World w) { return w.stepTimes.mean / 1000; });
     drawFigure(snapshot, "Slowest 1 %", "s", [](World w) { return w.stepTimes.p99 / 1000; });
     heading("Error");
     drawFigure(snapshot, "Penetration", "m", [](World w) { return w.run.penetrationMean; });

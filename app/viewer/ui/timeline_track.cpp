@@ -40,7 +40,7 @@ public:
         if (snapshot_.fork) drawFork(*snapshot_.fork);
         drawChanges();
         drawEventMarks(frame_, frame_.anchor("event lane", events_), span_.from, span_.to);
-        if (const auto time = takeTimeMouse(frame_, whole_)) drawPointer(*time);
+        if (const auto time = takeTimeMouse(frame_, whole_); time && !snapshot_.timeline.seeking) drawPointer(*time);
         ImGui::PopClipRect();
     }
 
