@@ -124,6 +124,7 @@ Json describeWorld(const WorldSnapshot& world, const Interface& interface, const
                 {"step", world.step},
                 {"hash", world.hash},
                 {"params", params},
+                {"prior", world.prior},
                 {"selected", selected},
                 {"shown", std::ranges::count_if(world.model->info, &BodyInfo::shown)},
                 {"bodies", bodies},
