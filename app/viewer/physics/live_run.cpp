@@ -110,6 +110,7 @@ void LiveRun::describe(Snapshot& snapshot, bool withContacts) const {
         WorldSnapshot& world = snapshot.worlds.emplace_back(branches_[i].world().snapshot(withContacts));
         static_cast<Annals&>(world) = branches_[i].annals();
         world.trace = tracers_[i].trace();
+        world.disturbed = !branches_[i].world().interference().empty();
         if (snapshot.interference.empty()) snapshot.interference = branches_[i].world().interference();
     }
     if (comparison_) snapshot.fork = comparison_->info(frame(0), frame(1));

@@ -77,6 +77,7 @@ struct WorldSnapshot : FrameRecord, Annals {
     double since = 0;  ///< When that was [s].
     Record record;
     UndoStack undo;
+    bool disturbed = false;           ///< See Snapshot::interference.
     SharedLog<FollowedSample> trace;  ///< Of Settings::followed. It reaches at least to the present frame.
 };
 

@@ -207,7 +207,7 @@ void drawChecksFlag(const Frame& frame, const WorldSnapshot& world, Rect& row) {
     if (judged) {
         text = fmt::format("{} of {} {}", checks.count(verdict), counted(checks.results().size(), "check", "checks"),
                            badgeOf(verdict).word);
-        if (!frame.snapshot.interference.empty() || takeOverTime(world) > 0) text += " · disturbed";
+        if (world.disturbed || takeOverTime(world) > 0) text += " · disturbed";
     }
 
     Rect flag = frame.anchor("checks " + branchName(frame.snapshot, &world - frame.snapshot.worlds.data()),

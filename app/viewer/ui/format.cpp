@@ -6,13 +6,7 @@
 #include <cctype>
 #include <cmath>
 
-#include "engine/diagnosis/quantity.h"
-
 namespace jostle::app {
-
-std::string quantity(double value, std::string_view unit, bool trim, int significant) {
-    return jostle::quantity(value, unit, trim, significant);
-}
 
 std::string fixed(double value) { return fmt::format("{:.4f}", std::abs(value) < 5e-5 ? 0.0 : value); }
 
