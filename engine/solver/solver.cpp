@@ -58,15 +58,15 @@ public:
 
         arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
         clock.lap(Stage::Clustering);
-        const GroupTask task{context, params, device, efforts_, priorFor(params, options)};
-        forEach(groupCount_, 1, [&](int group) { groups_[group].advance(task); });
+        const PriorWeights* prior = priorFor(params, options);
+        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_, prior}); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
         bookTreeLoads(context, wrenches_);
         if (options.details != nullptr) gatherDetails(problem, *options.details);
         SolveReport report = gatherReport(clock);
-        if (task.prior != nullptr) report.prior = gatherGuesses(*task.prior, options);
+        if (prior != nullptr) report.prior = gatherGuesses(*prior, options);
 
         updateContacts(problem, context, options);
         if (!optimizer || params.projectionSweeps == 0) return report;
@@ -76,7 +76,7 @@ public:
             });
             arrange(problem, params, memory, !options.collideAgain);
             clock.lap(Stage::Clustering);
-            forEach(groupCount_, 1, [&](int group) { groups_[group].project(task); });
+            forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
             forEach(islands_.count(), 2048,
                     [&](int island) { efforts_[island].rememberWork(islands_.nodesOf(island), memory); });
             clock.lap(Stage::Projection);

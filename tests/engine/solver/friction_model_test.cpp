@@ -1,7 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
-#include <numbers>
 
 #include "engine/solver/sweep/device.h"
 #include "tests/engine/worlds.h"
@@ -12,7 +11,7 @@ using Catch::Matchers::WithinAbs;
 
 namespace {
 
-constexpr double kFriction = 0.5, kPi = std::numbers::pi;
+constexpr double kFriction = 0.5;
 
 Params withFriction(FrictionModel model, int directions = 32) {
     Params params;
