@@ -91,8 +91,9 @@ void NewContacts::readRows(const Arrays& arrays) {
         contact.onHub = {-ends.hubScale * normal, -load(access, slot.rows[0].hubTurn)};
         contact.onOther = {ends.otherScale * normal, load(access, slot.rows[0].otherTurn)};
         contact.response = access.load(slot.response.normal);
-        contact.closing =
-            -(access.load(slot.rows[0].bias) + dot(contact.onHub, ends.hub) + dot(contact.onOther, ends.other));
+        // Older guesses may hold the last step's blow. The sweeps take that back, so nothing should answer it.
+        const float older = dot(contact.onHub, ends.hub) + dot(contact.onOther, ends.other);
+        contact.closing = -(access.load(slot.rows[0].bias) + std::max(older, 0.0F));
         contact.features[kAlone] = contact.closing * access.load(slot.response.normalMass);
     }
     std::erase_if(list_, [&](const NewContact& contact) {
