@@ -124,7 +124,9 @@ void drawFigures(const Frame& frame) {
         }
         drawText(row, series.label, kCell, kDimText);
     }
-    drawCurves(frame, Plot::GuessError, reserve(0, px(92)));
+    const Rect plot = reserve(0, px(92));
+    drawCurves(frame, Plot::GuessError, plot);
+    ImGui::SetCursorScreenPos({plot.x, plot.bottom()});  // The plot leaves it above its time axis.
 }
 
 /// A bar for each, in two columns, with a tick where training left it.

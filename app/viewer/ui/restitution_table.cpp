@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <implot.h>
 
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -40,12 +41,14 @@ Shown shownPair(const Frame& frame, int index) {
 
 /// Those that the scene's materials can form; with `all`, the rest after them.
 std::vector<int> listedPairs(const Model& model, bool all) {
-    std::set<int> materials, inUse;
+    std::map<int, int> bodies;  // By material.
+    std::set<int> inUse;
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
-        if (model.info[i].shown()) materials.insert(model.bodies[i].material);
+        if (model.info[i].shown()) ++bodies[model.bodies[i].material];
     }
-    for (const int a : materials) {
-        for (const int b : materials) {
+    for (const auto& [a, ofA] : bodies) {
+        for (const auto& [b, ofB] : bodies) {
+            if (a == b && ofA == 1) continue;
             if (const auto law = lawBetween(model, a, b)) inUse.insert(law->pair);
         }
     }
