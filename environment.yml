@@ -31,5 +31,7 @@ dependencies:
   - libpng
   - zlib
   - zstd
+  - hdf5
+  - highfive=3
   - font-ttf-ubuntu
   - font-ttf-dejavu-sans-mono

@@ -104,6 +104,7 @@ endif()
 
 add_subdirectory(arm)
 add_subdirectory(crowd)
+add_subdirectory(exact)
 add_subdirectory(io)
 add_subdirectory(diagnosis)
 add_subdirectory(metrics)

@@ -13,10 +13,11 @@ add_library(jostle_commands STATIC
   replay.cpp
   run.cpp
   simulation_options.cpp
+  solve.cpp
   view.cpp)
 target_link_libraries(jostle_commands
   PUBLIC jostle_engine
-  PRIVATE jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE jostle_fclib jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS JOSTLE_VERSION="${PROJECT_VERSION}")
 
 if(JOSTLE_VIEWER)

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "app/commands/output.h"
+#include "app/commands/solve.h"
 #include "app/viewer/viewer.h"
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/names.h"
@@ -19,8 +20,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv, "replay"sv};
-constexpr std::array kLaterCommands{"solve"sv, "suite"sv, "sweep"sv, "train"sv};
+constexpr std::array kCommands{"view"sv, "scenes"sv, "info"sv, "run"sv, "check"sv, "compare"sv, "replay"sv, "solve"sv};
+constexpr std::array kLaterCommands{"suite"sv, "sweep"sv, "train"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
@@ -31,6 +32,7 @@ struct Arguments {
     SimulationOptions simulation;
     RunOptions run;
     ViewOptions view;
+    SolveOptions solve;
     bool verify = false;
 };
 
@@ -51,6 +53,12 @@ std::string checkSeconds(const std::string& text) {
     double seconds = 0;
     if (CLI::detail::lexical_cast(text, seconds) && seconds >= 0 && seconds <= kMostSeconds) return "";
     return fmt::format("must be a time from 0 to {:g} s, not {}", kMostSeconds, inQuotes(text));
+}
+
+std::string checkPositive(const std::string& text) {
+    double value = 0;
+    if (CLI::detail::lexical_cast(text, value) && value > 0 && value < HUGE_VAL) return "";
+    return fmt::format("must be a number above 0, not {}", inQuotes(text));
 }
 
 void addMachineFlags(CLI::App& command, SimulationOptions& options, const char* deviceHelp) {
@@ -140,6 +148,22 @@ void addRunCommand(CLI::App& app, Arguments& arguments) {
     addSimulationFlags(command, arguments.simulation);
 }
 
+void addSolveCommand(CLI::App& app, SolveOptions& options) {
+    CLI::App& command = *app.add_subcommand("solve", "Solve an FCLIB problem with Coulomb's exact cone");
+    const auto add = [&](const char* flag, auto& value, const char* form, const char* help) {
+        return command.add_option(flag, value, help)->option_text(form);
+    };
+    command.add_option("PROBLEM", options.problem, "An HDF5 file, in local or global form")->type_name("")->required();
+    add("--out", options.out, "SOLUTION.hdf5", "Write a copy of the problem, with its /solution");
+    add("--method", options.method, "NAME", "auto (the default), gauss-seidel, newton, admm or interior-point");
+    add("--tolerance", options.tolerance, "T", "On FCLIB's error (default: 1e-8)")->check(checkPositive);
+    add("--iterations", options.iterations, "N", "Stop after this many (default: when the method gives up)")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+    add("--time-limit", options.timeLimit, "SECONDS", "Stop after this much processor time (default: 60)")
+        ->check(checkPositive);
+    command.add_flag("--curve", options.curve, "Print how the error fell");
+}
+
 void addCommands(CLI::App& app, Arguments& arguments) {
     // As with most programs, the last of two equal flags counts, so that a wrapper's choices can be overridden.
     app.option_defaults()->take_last();
@@ -158,10 +182,12 @@ void addCommands(CLI::App& app, Arguments& arguments) {
         addSimulationFlags(*command, arguments.simulation);
     }
     addReplayCommand(app, arguments);
+    addSolveCommand(app, arguments.solve);
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
-        "Exit status: 0 done, 1 a check failed or the simulation blew up, 2 bad input or usage.\n\n" +
+        "Exit status: 0 done, 1 a check failed, a solve did not converge or the simulation blew up,\n"
+        "2 bad input or usage.\n\n" +
         parameterHelp());
 }
 
@@ -199,6 +225,7 @@ void putCommandFirst(std::vector<std::string>& words) {
 ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "scenes") return scenesCommand();
     if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
+    if (command == "solve") return solveCommand(arguments.solve);
     arguments.simulation.check();
     if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);
     if (command == "check") return checkCommand(arguments.scene, arguments.simulation);

@@ -56,3 +56,4 @@ jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene
 add_subdirectory(arm)
 add_subdirectory(crowd)
 add_subdirectory(robot)
+add_subdirectory(fclib)
