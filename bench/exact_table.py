@@ -5,11 +5,12 @@ import json
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 METHODS = ("auto", "gauss-seidel", "newton", "admm", "interior-point")
-LIMIT = 3  # Processor seconds, after which a method is stopped.
+LIMIT = 1  # Processor seconds, after which a method is stopped.
 
 
 def call(*command: object) -> dict[str, Any]:
@@ -28,7 +29,11 @@ def cell(result: dict[str, Any]) -> str:
 
 
 def print_row(jostle: Path, problem: Path) -> None:
-    results = [call(jostle, "solve", problem, "--method", method, "--time-limit", LIMIT) for method in METHODS]
+    def solve(method: str) -> dict[str, Any]:
+        return call(jostle, "solve", problem, "--method", method, "--time-limit", LIMIT)
+
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(solve, METHODS))
     print(f"| {problem.stem} | {results[0]['contacts']:,} |", " | ".join(map(cell, results)), "|", flush=True)
 
 

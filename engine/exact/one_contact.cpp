@@ -13,6 +13,10 @@ using newton::jordanProduct;
 using newton::jordanQuotient;
 
 constexpr double kTolerance = 1e-13;
+
+/// Below this share of q, an impulse is judged beside its own size, or a light touch could end well outside its cone.
+constexpr double kSmallImpulse = 0.1;
+
 constexpr int kNewtonSteps = 12, kHalvings = 6;
 
 /// Each takes back what rounding in an ill-conditioned W cost the one before.
@@ -134,11 +138,12 @@ double OneContact::error(const Vec3& impulse) const {
 std::optional<Vec3> OneContact::solveByNewton(const Vec3& guess) const {
     Vec3 r = guess;
     for (int step = 0; step < kNewtonSteps; ++step) {
-        if (error(r) <= kTolerance) return r;
+        const double size = meanDiagonal(response) * norm(r) / norm(free);
+        if (error(r) <= kTolerance * std::min(1.0, size / kSmallImpulse)) return r;
         const FischerBurmeister here(*this, r);
         Vec3 change = -(inverse(here.jacobian()) * here.value());
-        const double size = squaredNorm(here.value());
-        for (int i = 0; !(squaredNorm(FischerBurmeister(*this, r + change).value()) < size); ++i) {
+        const double merit = squaredNorm(here.value());
+        for (int i = 0; !(squaredNorm(FischerBurmeister(*this, r + change).value()) < merit); ++i) {
             if (i == kHalvings) return std::nullopt;
             change = 0.5 * change;
         }

@@ -42,7 +42,7 @@ Solution solve(const Problem& problem, const Settings& settings, std::span<const
     Triples r = toTriples(guess, system.size());
     for (int i = 0; i < system.size(); ++i) {
         const Vec3& scale = system.scale(i);
-        r[i] = system.law(i).project({r[i].x / scale.x, r[i].y / scale.y, r[i].z / scale.z});
+        r[i] = {r[i].x / scale.x, r[i].y / scale.y, r[i].z / scale.z};
     }
     Progress progress(system, settings, r, began);
     const auto most = [&](int usual) { return settings.iterations > 0 ? settings.iterations : usual; };

@@ -114,9 +114,10 @@ TEST_CASE("exact methods: a solve that is cut short says so, and keeps its best"
     const Problem problem = test::spherePile({.size = 3, .agitation = 0.3});
     for (const Method method : kMethods) {
         INFO(name(method));
-        const Solution capped = solve(problem, {.method = method, .iterations = 7, .keepsCurve = true});
+        const Solution capped =
+            solve(problem, {.method = method, .tolerance = 0, .iterations = 40, .keepsCurve = true});
         CHECK(capped.ending == exact::Ending::GaveUp);
-        CHECK(capped.iterations == 7);
+        CHECK(capped.iterations == 40);
         CHECK(capped.error == std::ranges::min(capped.curve, {}, &exact::CurvePoint::error).error);
         CHECK(capped.error < capped.curve.front().error);
         CHECK(std::abs(test::fclibError(problem, capped.impulses) - capped.error) < 1e-12);
@@ -147,7 +148,7 @@ TEST_CASE("exact methods: an answer as the guess needs no iteration, and solves 
     const Problem problem = test::brickWall({.size = 4, .agitation = 1});
     const Solution first = solve(problem);
     CHECK(solve(problem).impulses == first.impulses);
-    CHECK(solve(problem, {.tolerance = 2e-8}, first.impulses).iterations == 0);
+    CHECK(solve(problem, {}, first.impulses).iterations == 0);
     CHECK(solve(Problem{}).converged());
 }
 
