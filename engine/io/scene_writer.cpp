@@ -5,6 +5,7 @@
 #include "engine/io/atomic_file.h"
 #include "engine/io/robot/robot_file.h"
 #include "engine/io/writer/parts.h"
+#include "engine/learn/trained_model.h"
 
 namespace jostle {
 namespace {
@@ -23,7 +24,11 @@ Written compose(const std::string& path, const Scene& scene) {
                             writeSettings, addJoints, adjustRobots, adjustCrowd, addPairs}) {
         step(draft);
     }
-    draft.loaded();
+    const Model& read = draft.loaded().model;
+    if (scene.model.trained && *scene.model.trained != *read.trained) {
+        draft.warnings.emplace_back(
+            R"(It runs with a trained model that the file does not name. Add "trained_model".)");
+    }
     return {draft.root.print(), std::move(draft.warnings)};
 }
 

@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <stdexcept>
+#include <vector>
 
 #include "engine/impact/finite_element_impact.h"
 
@@ -21,6 +22,27 @@ double reducedRestitution(const Impact& impact) {
     double x = 0, v = 1;
     for (; x + 1.5 * retardation * v > 0; x += kStep * v)
         v -= kStep * 1.25 * std::sqrt(x) * (x + 1.5 * retardation * v);
+    return -v;
+}
+
+/// A bed of Kelvin-Voigt springs under the profile x^2 (Popov's reduction of dimensionality), in the same units. Each
+/// spring lets go by itself. Kuwabara and Kono's rim pulls as it unloads, which only light damping can ignore.
+double beddedRestitution(const Impact& impact) {
+    constexpr int kSprings = 200;
+    constexpr double kStep = 5e-4, kWidth = 1.0 / kSprings;
+    const double viscous = impact.a.solid.retardation * impact.speed / hertzImpact(impact).approach / kStep;
+    std::vector<double> pressed(kSprings);
+    double x = 0, v = 1, force = 0;
+    do {
+        x += kStep * v;
+        force = 0;
+        for (int i = 0; i < kSprings; ++i) {
+            const double relaxed = pressed[i] * viscous / (1 + viscous), place = (i + 0.5) * kWidth;
+            pressed[i] = std::max(relaxed, x - place * place);
+            force += 1.25 * 1.5 * kWidth * (1 + viscous) * (pressed[i] - relaxed);
+        }
+        v -= kStep * force;
+    } while (force > 0);
     return -v;
 }
 
@@ -64,14 +86,16 @@ TEST_CASE("The gap to Hertz closes as the contact gets small against the ball") 
     CHECK(error(0.001) < error(1) / 4);
 }
 
-TEST_CASE("Viscoelastic restitution follows Kuwabara and Kono") {
+TEST_CASE("Viscoelastic restitution follows two reduced models") {
     for (const double retardation : {3e-7, 3e-6, 1e-5}) {
         for (const double speed : {0.01, 0.3, 3.0}) {
             Impact impact{{kSteel, 0.01}, {}, speed};
             impact.a.solid.retardation = retardation;
             CAPTURE(retardation, speed);
-            // Their model has Hertz's half-space and no waves, so the two may differ as the elastic figures do.
-            CHECK_THAT(simulateImpact(impact).restitution, WithinAbs(reducedRestitution(impact), 0.01));
+            // Both have Hertz's half-space and no waves, so they may differ as the elastic figures do.
+            const double found = simulateImpact(impact).restitution;
+            CHECK_THAT(found, WithinAbs(beddedRestitution(impact), 0.01));
+            if (retardation < 1e-5) CHECK_THAT(found, WithinAbs(reducedRestitution(impact), 0.01));
         }
     }
 }

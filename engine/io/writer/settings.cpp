@@ -7,7 +7,6 @@
 #include "engine/base/parallel.h"
 #include "engine/io/scene_reader.h"
 #include "engine/io/writer/parts.h"
-#include "engine/learn/trained_model.h"
 #include "engine/model/robot.h"
 
 namespace jostle::writer {
@@ -150,10 +149,6 @@ void writeSettings(Draft& draft) {
     if (scene.duration != read.duration) draft.put("duration", Json::number(scene.duration));
     if (scene.camera && !(read.camera && describeCamera(*read.camera).matches(describeCamera(*scene.camera)))) {
         draft.put("camera", describeCamera(*scene.camera));
-    }
-    if (scene.model.trained && *scene.model.trained != *read.model.trained) {
-        draft.warnings.emplace_back(
-            R"(It runs with a trained model that the file does not name. Add "trained_model".)");
     }
     if (scene.params == read.params) return;
     merge(describeParams(read.params), describeParams(scene.params), draft.section("params", Json::Type::Object));
