@@ -16,9 +16,9 @@ constexpr double kTrainedVariance = 0.01, kMostVariance = 1;
 /// What a lesson leaves of those before it: the fit remembers about 1,000, and the check on its errors about 20.
 constexpr double kFitKeeps = 0.999, kCheckKeeps = 0.95;
 
-/// Good weights leave about a quarter of a zero guess's squared error. Those that leave more than this share are
-/// wrong, or the scene has changed, and forgetting alone would take thousands of lessons to mend them.
-constexpr double kWrongShare = 0.7;
+/// Forgetting alone would take thousands of lessons to mend wrong weights. Those that leave more squared error than the
+/// analytic guess are in doubt, and with this many times as much they are worth less than a new start from it.
+constexpr double kHopeless = 2;
 
 /// A few lessons can be unlucky, so the errors must also add up to this.
 constexpr double kLeastEvidence = 2;
@@ -72,10 +72,12 @@ void OnlinePrior::learn(std::span<const Lesson> lessons) {
     double kept = 1;
     for (const Lesson& lesson : lessons) {
         recentError_ = kCheckKeeps * recentError_ + square(lesson.solved - lesson.predictedBy(fit_.weights));
-        recentPlainError_ = kCheckKeeps * recentPlainError_ + square<double>(lesson.solved);
+        recentPlainError_ =
+            kCheckKeeps * recentPlainError_ + square(lesson.solved - lesson.predictedBy(kAnalyticPrior));
         kept *= kFitKeeps;
     }
-    if (recentError_ > std::max(kWrongShare * recentPlainError_, kLeastEvidence)) {
+    if (recentError_ > std::max(recentPlainError_, kLeastEvidence)) {
+        if (recentError_ > kHopeless * recentPlainError_) fit_.weights = kAnalyticPrior;
         fit_.reopen(kMostVariance);
         recentError_ = 0;
     }

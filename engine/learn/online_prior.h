@@ -49,7 +49,7 @@ public:
 
 private:
     RecursiveFit fit_;
-    double recentError_ = 0, recentPlainError_ = 0;  ///< Fading sums of squares: its own, and a zero guess's.
+    double recentError_ = 0, recentPlainError_ = 0;  ///< Fading sums of squares: its own, and the analytic guess's.
 };
 
 }  // namespace jostle

@@ -109,9 +109,11 @@ void GroupSolver::forSweptIslands(const GroupTask& task, const Visit& visit) {
 }
 
 bool GroupSolver::guessNewContacts(const GroupTask& task, const Pass& pass, const sweep::Settings& settings) {
-    if (task.prior == nullptr || !prior_.findNewContacts(packed_, task.efforts[members[0]].scale)) return false;
+    const Vec3 gravityGain = pass.h * task.context.problem().gravity;
+    if (task.prior == nullptr || !prior_.findNewContacts(packed_, task.efforts[members[0]].scale, gravityGain))
+        return false;
     if (task.params.priorAudit) prior_.sweepWithout(packed_, task.device, settings);
-    prior_.guess(packed_, *task.prior, pass.h * task.context.problem().gravity);
+    prior_.guess(packed_, *task.prior);
     return true;
 }
 

@@ -10,7 +10,8 @@
 namespace jostle {
 namespace {
 
-/// A contact that closes more slowly than this [m/s] is left to the sweeps, and so is all of a scene at rest.
+/// A contact must close this much faster [m/s] than gravity alone would make it. A stack that is put down at rest
+/// settles more slowly from a guess than from none.
 constexpr float kLeastSpeed = 0.02F;
 
 /// A solved impulse is trusted if its island's residual is under this share of the speed that it stopped.
@@ -44,9 +45,10 @@ void PriorStage::begin() {
     plainErrors_.clear();
 }
 
-bool PriorStage::findNewContacts(const PackedGroup& packed, double scale) {
+bool PriorStage::findNewContacts(const PackedGroup& packed, double scale, const Vec3& gravityGain) {
+    gravityGain_ = cast<float>(gravityGain);
     scale_ = static_cast<float>(scale);
-    return contacts_.find(packed.arrays(), scale_ * kLeastSpeed);
+    return contacts_.find(packed.arrays(), scale_ * kLeastSpeed + norm(gravityGain_));
 }
 
 void PriorStage::sweepWithout(PackedGroup& packed, SweepDevice& device, const sweep::Settings& settings) {
@@ -57,9 +59,9 @@ void PriorStage::sweepWithout(PackedGroup& packed, SweepDevice& device, const sw
     std::ranges::copy(plainImpulses_, impulses.begin());
 }
 
-void PriorStage::guess(const PackedGroup& packed, const PriorWeights& weights, const Vec3& gravityGain) {
+void PriorStage::guess(const PackedGroup& packed, const PriorWeights& weights) {
     applyFirstGuess(bestKernels(), packed.arrays());
-    contacts_.guess(packed.arrays(), weights, cast<float>(gravityGain));
+    contacts_.guess(packed.arrays(), weights, gravityGain_);
     guesses_ = sizeOf(contacts_.list());
     kept_ = static_cast<int>(std::ranges::count(contacts_.list(), true, &NewContact::kept));
 }

@@ -21,14 +21,15 @@ public:
     /// Forgets the last step.
     void begin();
 
-    /// Returns whether the group has new contacts. `scale` is its IslandEffort::scale.
-    bool findNewContacts(const PackedGroup& packed, double scale);
+    /// Returns whether the group has new contacts. `scale` is its IslandEffort::scale, and `gravityGain` is gravity
+    /// times the substep [m/s].
+    bool findNewContacts(const PackedGroup& packed, double scale, const Vec3& gravityGain);
 
     /// Sweeps once from the plain guess, to compare with, and leaves the impulses as they were.
     void sweepWithout(PackedGroup& packed, SweepDevice& device, const sweep::Settings& settings);
 
     /// Afterwards the arrays' velocities are those of their impulses.
-    void guess(const PackedGroup& packed, const PriorWeights& weights, const Vec3& gravityGain);
+    void guess(const PackedGroup& packed, const PriorWeights& weights);
 
     /// With the mean squared errors of the sweeps from the guesses.
     void noteSweeps(std::span<const float> errors);
@@ -52,6 +53,7 @@ private:
     int guesses_ = 0, kept_ = 0;
     double sweepsSaved_ = 0;
     float scale_ = 1;
+    Vec3f gravityGain_;
 };
 
 /// How many sweeps fewer the second series of errors takes than the first, to reach what both reach. It may be a

@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
 #include "engine/learn/cluster_cases.h"
@@ -127,22 +128,29 @@ TEST_CASE("A lesson that is not finite leaves the weights as they were") {
 }
 
 TEST_CASE("The prior recovers from noise in its weights within 10 frames of a busy scene") {
-    const int index = GENERATE(0, 1, 3, 7, 9);
-    const double noise = GENERATE(1, 30);
+    const int index = GENERATE(range(0, 9));
+    const double noise = GENERATE(3, 100);
     CAPTURE(index, noise);
     Random random(index);
-    Simulation simulation = busyScene(index);
-    const PriorWeights before = simulation.priorWeights();
+    Simulation simulation = busyScene(index, {}, 18), untouched = simulation;
     PriorWeights corrupt = randomWeights(random, noise);
-    for (int i = 0; i < kPriorFeatures; ++i) corrupt.at(i) += before.at(i);
+    for (int i = 0; i < kPriorFeatures; ++i) corrupt.at(i) += simulation.priorWeights().at(i);
+    corrupt[feature::kShared] += 3 * noise;  // Or the draws might cancel, as the features are much alike.
     simulation.apply(SetPrior{corrupt});
     lessonsOver(simulation, 10);
-    const PriorWeights after = simulation.priorWeights();
+    lessonsOver(untouched, 10);
+    const PriorWeights sound = untouched.priorWeights();
 
-    const LessonSums later = lessonsOver(simulation, 15);
-    REQUIRE(later.count() > 50);
-    CHECK(later.errorOf(corrupt) > 1.5 * later.errorOf(before));
-    CHECK(later.errorOf(after) < 1.15 * later.errorOf(before));
+    const LessonSums later = lessonsOver(untouched, 36);
+    REQUIRE(later.count() > 30);
+    CHECK(later.errorOf(corrupt) > 1.5 * later.errorOf(sound));
+    CHECK(later.errorOf(simulation.priorWeights()) < 1.15 * later.errorOf(sound));
+}
+
+TEST_CASE("A stack that is put down at rest gets no guess") {
+    Model model = onFloor();
+    addHeavyStack(model, {}, 10);
+    CHECK(hashAfter(Simulation(model), 60) == hashAfter(Simulation(model, withPrior(PriorMode::Off)), 60));
 }
 
 TEST_CASE("The shipped prior guesses unseen scenes' impulses better than the analytic guess does") {
@@ -157,6 +165,7 @@ TEST_CASE("The shipped prior guesses unseen scenes' impulses better than the ana
 
 TEST_CASE("A box that lands flat has its blow shared among its corners") {
     Model model = onFloor();
+    model.gravity = {};
     model.addBody(body(cube(0.2), 3, {0, 0, 0.1}, {{0, 0, -2}, {}}));
     Simulation simulation(model);
     simulation.apply(SetPrior{{0, 1}});
@@ -164,10 +173,10 @@ TEST_CASE("A box that lands flat has its blow shared among its corners") {
     CHECK(report.guesses == 4);
     std::vector<ContactRecord> contacts;
     simulation.contacts(contacts);
-    const double quarter = 3 * (2 / model.dt + kGravity) / 4;
-    CHECK(report.kept >= 3);
+    const double quarter = 3 * 2 / model.dt / 4;
+    CHECK(report.kept == 4);
     for (const ContactRecord& contact : contacts) {
-        if (contact.predicted != Vec3f{}) CHECK_THAT(std::abs(contact.predicted.z), WithinRel(quarter, 1e-5));
+        CHECK_THAT(std::abs(contact.predicted.z), WithinRel(quarter, 1e-5));
     }
 }
 

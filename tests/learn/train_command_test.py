@@ -20,7 +20,7 @@ class Training(ProgramTest):
         self.assertGreaterEqual(result["resumed"], 500)
         self.assertEqual([result[key] for key in ("cases", "held_out", "material_pairs")], [10000, 2000, 16])
         self.assertLess(result["restitution"]["largest_error"], 0.02)
-        self.assertTrue(result["same_as_shipped"])
+        self.assertTrue(result["same_as_shipped"], "After a change to a solver: jostle train --out assets/model.json")
         self.assertEqual((self.folder / "jostle-model.json").read_text(), (ROOT / "assets/model.json").read_text())
         self.assertFalse(progress.exists())
 

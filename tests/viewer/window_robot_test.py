@@ -83,7 +83,8 @@ class ArmTest(WindowCase):
             "both follow", lambda s: arms(s)[0]["target"][2] > start["target"][2] + 0.02 and at_target(s)
         )
         self.assertEqual(arms(state)[0]["target"][:2], start["target"][:2])
-        self.assertEqual(arms(state)[0]["turn"], start["turn"])
+        # Each command's orientation is normalised again, which can change its last bit.
+        self.assertLess(math.dist(arms(state)[0]["turn"], start["turn"]), 1e-12)
 
         self.press("g", "the grip changes", lambda s: arms(s)[1]["gripping"] != start["gripping"])
         x, y = arms(state)[0]["pixel"]
