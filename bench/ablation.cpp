@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 
+#include <ctime>
 #include <numbers>
 
 #include "engine/base/parallel.h"
@@ -171,9 +172,11 @@ void runSideBySide(const Model& model, int steps, std::span<const Variant> varia
     std::vector<Meter> meters;
     for (const Variant& variant : variants) meters.emplace_back(simulations.emplace_back(model, variant.applied({})));
     for (int step = 0; step < steps; ++step) {
-        for (int i = 0; i < sizeOf(variants); ++i) {
+        for (int turn = 0; turn < sizeOf(variants); ++turn) {
+            const int i = (step + turn) % sizeOf(variants);  // The first warms the caches for the rest.
+            const std::clock_t start = std::clock();
             const StepReport report = simulations[i].step();
-            outcomes[i].ms += report.totalMs;
+            outcomes[i].ms += 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
             meters[i].measure(simulations[i], report);
         }
     }
@@ -203,7 +206,7 @@ void printWholeRuns() {
         "| setting | landings: penetration | step | `spheres_1k`: penetration | step |\n| --- | --- | --- | --- | --- "
         "|\n");
     for (int i = 0; i < sizeOf(variants); ++i) {
-        fmt::print("| {} | {:.1f} µm | {:.2f} | {:.1f} µm | {:.2f} |\n", variants[i].label,
+        fmt::print("| {} | {:.2f} µm | {:.2f} | {:.2f} µm | {:.2f} |\n", variants[i].label,
                    1e6 * std::exp(landing[i].logPenetration / scenes), landing[i].ms / landing[0].ms,
                    1e6 * std::exp(pile[i].logPenetration), pile[i].ms / pile[0].ms);
     }

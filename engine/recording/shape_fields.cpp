@@ -198,7 +198,8 @@ void keep(const Field& field, Shape& shape) {
     });
     if (!field.reading()) return;
     require(handle != nullptr, "a shape has no geometry");
-    shape = {*static_cast<const Shape*>(handle.get()), handle};
+    shape = *static_cast<const Shape*>(handle.get());
+    shape.owner = handle;
     checkSize(shape);
     require(isFinite(shape.center), "a shape's centre is not finite");
 }

@@ -1,6 +1,7 @@
 // The other kinds and causes, each planted once.
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/diagnosis/watched.h"
 #include "tests/engine/worlds.h"
@@ -68,7 +69,7 @@ TEST_CASE("A slope that steepens lets go at the friction angle") {
     const BodyIndex crate = model.addBody(body(Shape::box({0.4, 0.4, 0.1}), 2, {0, 0, 0.05}));
     Watched run(model, paramsFor(GENERATE(SolverKind::Baseline, SolverKind::Optimizer)));
     run.runTo(0.5).take(Edit{SetGravity{{0.48 * kGravity, 0, -kGravity}}});
-    CHECK(run.runTo(1.5).log() == "");
+    CHECK_THAT(run.runTo(1.5).log(), Catch::Matchers::Equals(""));
     run.take(Edit{SetGravity{{0.55 * kGravity, 0, -kGravity}}});
     const Event& event = checkCured(run.runTo(2.5), EventKind::SlipOnset, crate, "steep_slope");
     CHECK(cites(event, "slope 28.8°, against a friction angle of 26.6°"));

@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 #include <format>
 
@@ -243,7 +244,7 @@ TEST_CASE("The arm's grip, made too weak, is blamed and cured") {
         const Watched fork = run.trying(event, remedy);
         INFO(remedy.text);
         CHECK(fork.position(steel).z > height + 0.05);
-        CHECK(fork.log() == "");
+        CHECK_THAT(fork.log(), Catch::Matchers::Equals(""));
     }
 }
 
@@ -257,7 +258,7 @@ TEST_CASE("The arm with a torque limit too low is blamed at that joint") {
     JointDrive drive = scene.model.joints.at(joint).drive;
     drive.motor.maxEffort = limit;
     Watched sound(scene), run(scene);
-    CHECK(sound.runTo(1.5).log() == "");
+    CHECK_THAT(sound.runTo(1.5).log(), Catch::Matchers::Equals(""));
     run.take(Edit{SetJointDrive{joint, drive}});
     checkWeakMotor(run.runTo(1.5), joint, angleOf(sound, joint));
 }

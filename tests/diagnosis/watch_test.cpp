@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "tests/diagnosis/watched.h"
 #include "tests/engine/worlds.h"
@@ -11,7 +12,7 @@ TEST_CASE("Scenes in which nothing goes wrong raise no event") {
     const std::string name = GENERATE("tower", "column", "heavy_on_light", "card_house", "incline_stick", "pinch_hold",
                                       "bounce", "cradle", "near_miss", "wheel_roll", "pendulum_energy", "tile_seams");
     CAPTURE(name);
-    CHECK(Watched(loadScene(name)).runTo(2).log() == "");
+    CHECK_THAT(Watched(loadScene(name)).runTo(2).log(), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("A quiet stack raises no event under either solver") {
@@ -30,7 +31,7 @@ TEST_CASE("A quiet stack raises no event under either solver") {
     if (solver == SolverKind::Baseline && model.bodies.size() > 3) params.baselineSweeps = 1000;
     params.sleeping = seed % 3 == 0;
     Watched run(model, params);
-    CHECK(run.runTo(5).log() == "");
+    CHECK_THAT(run.runTo(5).log(), Catch::Matchers::Equals(""));
     CHECK(drift(run.simulation) < 0.05 * edge);
 }
 
@@ -79,11 +80,11 @@ TEST_CASE("Bodies may come and go under the watch") {
     Watched run(onFloor(), {});
     run.runTo(0.1);
     for (int i = 0; i < 3; ++i) run.take(Edit{AddBody{body(cube(0.2), 1, {0, 0, 0.1 + 0.2 * i})}});
-    CHECK(run.runTo(1).log() == "");
+    CHECK_THAT(run.runTo(1).log(), Catch::Matchers::Equals(""));
     run.take(Edit{RemoveBody{3}});
     run.runTo(1.5).take(Edit{MoveBody{2, {{50, 0, 0.1}, {}}}});
     run.runTo(2).take(Edit{SetMass{2, 100}});
-    CHECK(run.runTo(3).log() == "");
+    CHECK_THAT(run.runTo(3).log(), Catch::Matchers::Equals(""));
 }
 
 }  // namespace jostle::test

@@ -89,6 +89,7 @@ private:
 
 Sparse toEigen(const exact::SparseMatrix& matrix) {
     std::vector<Eigen::Triplet<double>> triplets;
+    triplets.reserve(matrix.entries.size());
     for (const auto& [row, column, value] : matrix.entries) triplets.emplace_back(row, column, value);
     Sparse result(matrix.rows, matrix.columns);
     result.setFromTriplets(triplets.begin(), triplets.end());

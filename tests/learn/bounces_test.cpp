@@ -206,7 +206,7 @@ TEST_CASE("A saved scene keeps its presets, its masses and its trained model") {
     Simulation world(scene.model);
     world.apply(SetBodyMaterial{1, {.name = "dead", .preset = "cork", .restitutionStated = true}});
     scene.model = world.model();
-    CHECK(writeScene(elsewhere / "s.json", scene) == std::vector<std::string>{});
+    CHECK(writeScene(elsewhere / "s.json", scene).empty());
     const Model saved = loadScene(elsewhere / "s.json").model;
     CHECK(*saved.trained == mine);
     CHECK(saved.bodies[1].mass == scene.model.bodies[1].mass);

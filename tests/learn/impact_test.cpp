@@ -20,8 +20,10 @@ double reducedRestitution(const Impact& impact) {
     constexpr double kStep = 1e-4;
     const double retardation = impact.a.solid.retardation * impact.speed / hertzImpact(impact).approach;
     double x = 0, v = 1;
-    for (; x + 1.5 * retardation * v > 0; x += kStep * v)
+    while (x + 1.5 * retardation * v > 0) {
         v -= kStep * 1.25 * std::sqrt(x) * (x + 1.5 * retardation * v);
+        x += kStep * v;
+    }
     return -v;
 }
 

@@ -131,7 +131,7 @@ TEST_CASE("Every built-in scene comes back as one that runs the same") {
         record(folder / "scene.jrec", scene, 2);
         Recording recording(folder / "scene.jrec");
         CHECK(recording.scene().expectations.size() == scene.expectations.size());
-        CHECK(verifyRecording(recording).value_or(Mismatch{}).field == "");
+        CHECK_THAT(verifyRecording(recording).value_or(Mismatch{}).field, Catch::Matchers::Equals(""));
     }
 }
 

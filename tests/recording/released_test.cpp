@@ -1,5 +1,6 @@
 // The files in released/ were written by earlier builds. They are never written again, and must always open.
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "engine/crowd/crowd.h"
 #include "engine/model/convex_hull.h"
@@ -79,7 +80,7 @@ TEST_CASE("Version 1 is read whole: written again, it has every column that it h
         const auto& [kind, record, name] = key;
         if (again[key] != values) lost += std::string{kind} + std::to_string(record) + " " + name + "\n";
     }
-    CHECK(lost == "");
+    CHECK_THAT(lost, Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("A field that a file lacks takes its default, and one that this release lacks is passed over") {

@@ -11,7 +11,7 @@ ListedEvent listedAt(const Snapshot& snapshot, int branch, std::size_t index) {
     const SharedLog<Event>& log = snapshot.worlds[branch].eventLog;
     const Event& event = log[index];
     int place = 0;
-    while (index > 0 && log[--index].step == event.step) ++place;
+    for (; index > 0 && log[index - 1].step == event.step; --index) ++place;
     const bool inFork = snapshot.fork && event.step > snapshot.fork->step;
     return {&event, {inFork ? branch : 0, event.step, place}, inFork};
 }

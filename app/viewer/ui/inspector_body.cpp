@@ -56,6 +56,7 @@ std::string describeLinks(const Model& model, BodyIndex body) {
 void drawFigures(const Frame& frame, BodyIndex index) {
     const Body& body = frame.world().model->bodies[index];
     std::vector<FollowedSample> samples;
+    samples.reserve(frame.snapshot.worlds.size());
     for (WorldRef world : frame.snapshot.worlds) samples.push_back(sampleOf(world, index));
     const Table table(frame.snapshot);
     const auto figure = [&](std::string_view label, std::string_view unit, BodyFigure which) {

@@ -19,7 +19,7 @@ namespace {
 using exact::SparseMatrix;
 
 constexpr std::string_view kSignature = "\x89HDF\r\n\x1a\n";
-constexpr int kCompressedColumns = -1, kCompressedRows = -2;
+constexpr int kCompressedRows = -2;  ///< -1 is compressed columns.
 
 /// Deflate packs no tighter than about a thousand to one.
 constexpr std::size_t kMostNumbersPerByte = 256;
