@@ -193,7 +193,6 @@ void printWholeRuns() {
     for (int size = 1; size < Params().clusterSize; ++size) {
         variants.push_back({fmt::format("clusters of {}", size), {{"cluster_size", std::to_string(size)}}});
     }
-    variants.push_back({"defaults, with a change in the last digit", {{"tolerance", "1.0001e-6"}}});
 
     const int scenes = kScenesOfAKind * sizeOf(kClusterSceneKinds);
     std::vector<Outcome> landing(variants.size()), pile(variants.size());

@@ -95,7 +95,8 @@ std::vector<int> firstColumnsOf(const BallMesh& mesh) {
 
 /// Adds K to `matrix`, and returns each node's share of the volume. Nodes on the axis get no radial stiffness.
 std::vector<double> assemble(const BallMesh& mesh, const Solid& solid, SkylineMatrix& matrix) {
-    const double mu = solid.young / (2 * (1 + solid.poisson)), lambda = 2 * mu * solid.poisson / (1 - 2 * solid.poisson);
+    const double mu = solid.young / (2 * (1 + solid.poisson)),
+                 lambda = 2 * mu * solid.poisson / (1 - 2 * solid.poisson);
     std::vector<double> volumes(mesh.nodes.size());
     for (const Element& element : mesh.elements) {
         ElementMatrix stiffness{};

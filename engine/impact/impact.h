@@ -24,7 +24,9 @@ struct Ball {
 
     static constexpr double kUnitVolume = 4 * std::numbers::pi / 3;
 
-    static Ball ofMass(const Solid& solid, double mass) { return {solid, std::cbrt(mass / solid.density / kUnitVolume)}; }
+    static Ball ofMass(const Solid& solid, double mass) {
+        return {solid, std::cbrt(mass / solid.density / kUnitVolume)};
+    }
     [[nodiscard]] double mass() const { return solid.density * kUnitVolume * radius * radius * radius; }
 };
 

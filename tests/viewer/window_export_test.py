@@ -72,7 +72,7 @@ class ExportTest(WindowCase):
 
         notice = self.export("Picture", "view.PNG", "view.PNG")["notice"]
         width, height = struct.unpack(">II", (self.folder / "view.PNG").read_bytes()[16:24])
-        self.assertIn(f"{width} × {height}", notice)
+        self.assertIn(f"{width} \N{MULTIPLICATION SIGN} {height}", notice)
         self.assertTrue(300 < width < 1280 and 200 < height < 720)
 
         self.export("Frame", "later", "later.json")
