@@ -46,6 +46,7 @@ add_library(jostle_render STATIC
   visuals.cpp
   wakes.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE jostle_engine fmt::fmt PNG::PNG)
+jostle_precompile(text jostle_render)
 target_compile_definitions(jostle_render PRIVATE EGL_NO_X11)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)

@@ -1,11 +1,20 @@
 find_package(Catch2 3 REQUIRED)
 include(Catch)
 
+add_library(jostle_test_options INTERFACE)
+target_link_libraries(jostle_test_options INTERFACE jostle_options Catch2::Catch2WithMain)
+# The time goes into the libraries under test, so optimising the tests further only slows the build.
+target_compile_options(jostle_test_options INTERFACE $<$<CONFIG:Release>:-O1>)
+jostle_header_set(test LIBRARIES jostle_test_options
+  HEADERS <random> <catch2/catch_test_macros.hpp> <catch2/generators/catch_generators.hpp>
+    <catch2/matchers/catch_matchers_floating_point.hpp> <catch2/matchers/catch_matchers_string.hpp>)
+
 # jostle_test(NAME SOURCES ... LIBRARIES ...): one Catch2 program, whose cases CTest lists.
 function(jostle_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
-  target_link_libraries(${name} PRIVATE jostle_options Catch2::Catch2WithMain ${ARG_LIBRARIES})
+  target_link_libraries(${name} PRIVATE jostle_test_options ${ARG_LIBRARIES})
+  jostle_precompile(test ${name})
   catch_discover_tests(${name} DISCOVERY_MODE PRE_TEST)
 endfunction()
 

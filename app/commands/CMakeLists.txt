@@ -19,6 +19,7 @@ add_library(jostle_commands STATIC
 target_link_libraries(jostle_commands
   PUBLIC jostle_engine
   PRIVATE jostle_fclib jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+jostle_precompile(text jostle_commands)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS JOSTLE_VERSION="${PROJECT_VERSION}")
 
 if(JOSTLE_VIEWER)

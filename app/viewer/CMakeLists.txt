@@ -13,6 +13,7 @@ add_library(jostle_viewer STATIC ${sources})
 target_link_libraries(jostle_viewer
   PUBLIC jostle_engine jostle_gpu jostle_render imgui::imgui Threads::Threads
   PRIVATE fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json TBB::tbb)
+jostle_precompile(text jostle_viewer)
 target_compile_definitions(jostle_viewer PRIVATE GLFW_INCLUDE_NONE)
 
 # Sets the cache variable to the first of the font files that the environment, or else the system, has.

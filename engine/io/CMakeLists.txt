@@ -46,6 +46,7 @@ add_library(jostle_engine STATIC
 target_link_libraries(jostle_engine
   PUBLIC jostle_physics
   PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
+jostle_precompile(text jostle_engine)
 
 include(Embed)
 set(assets ${PROJECT_SOURCE_DIR}/assets)

@@ -10,6 +10,8 @@ target_link_libraries(exact_problems PRIVATE generated_problems)
 jostle_test(exact_tests
   SOURCES fclib_test.cpp one_contact_test.cpp solve_test.cpp
   LIBRARIES generated_problems HighFive::HighFive)
+# HDF5 defines macros that change the standard headers.
+set_target_properties(exact_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 add_test(NAME "command line: solve" COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tests/commands/solve_test.py)
 set_tests_properties("command line: solve" PROPERTIES ENVIRONMENT
