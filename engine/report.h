@@ -38,6 +38,7 @@ struct SolveReport {
     double impactLoss = 0;      ///< Kinetic energy that this step's bounces took, by their restitution [J].
     double resistanceLoss = 0;  ///< Taken by rolling and spinning resistance [J].
     PriorReport prior{};
+    int unsolvedIslands = 0;  ///< Those that the exact solver left over its tolerance.
 };
 
 struct StepReport {

@@ -59,11 +59,11 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-StepReport Simulation::step() {
-    if (!device_) return jostle::step(*model_, params_, nullptr, *state_, *work_);
+StepReport Simulation::step(SolveTap* tap) {
+    if (!device_) return jostle::step(*model_, params_, nullptr, *state_, *work_, tap);
     work_->backup = *state_;
     try {
-        return jostle::step(*model_, params_, device_.get(), *state_, *work_);
+        return jostle::step(*model_, params_, device_.get(), *state_, *work_, tap);
     } catch (...) {
         *state_ = work_->backup;
         work_->last.forgetSolve();

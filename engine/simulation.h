@@ -13,6 +13,7 @@
 
 namespace jostle {
 
+class SolveTap;
 class SweepDevice;
 struct ArmState;
 struct BounceMemory;
@@ -34,7 +35,7 @@ public:
     Simulation& operator=(Simulation&&) noexcept;
 
     /// Advances by the model's dt. Throws DeviceError, with the state as it was, if the device fails.
-    StepReport step();
+    StepReport step(SolveTap* tap = nullptr);
 
     /// Throws std::invalid_argument, and changes nothing, if the edit makes no sense.
     void apply(const Edit& edit);

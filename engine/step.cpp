@@ -45,7 +45,7 @@ struct Stepper {
         } while (wakeTouched(model, state));
     }
 
-    void solve(SweepDevice* device) {
+    void solve(SweepDevice* device, SolveTap* tap) {
         bool first = true;
         const auto collideAgain = [&](Problem& problem) {
             problem.contacts = {};
@@ -65,7 +65,7 @@ struct Stepper {
             problem.resistances = state.resistances;
         };
         const SolveOptions options{device,           collideAgain,           std::exchange(work.continues, false),
-                                   &work.last.solve, &state.prior.weights(), &work.last.lessons};
+                                   &work.last.solve, &state.prior.weights(), &work.last.lessons, tap};
         work.last.lessons.clear();
         work.last.outcomes.assign(state.contacts.size(), {});
         report.solve = work.solver.solve(withBounceLaws(problem()), params, state.memory, options, clock);
@@ -154,7 +154,8 @@ struct Stepper {
 
 }  // namespace
 
-StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work) {
+StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work,
+                SolveTap* tap) {
     Stepper stages{model, params, state, work};
     StepReport& report = stages.report;
     if (!work.continues || state.contactsStale) report.blownUp = findBlownUp(state);
@@ -173,7 +174,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     if (allAsleep(model, state)) {
         work.last.forgetSolve();
     } else {
-        stages.solve(device);
+        stages.solve(device, tap);
     }
     if (params.learning && !report.blownUp) learnFromBounces(work.seenBounces, state.bounces);
     report.userWork = workOfPull(model, state, pulled, work.last);

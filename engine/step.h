@@ -31,7 +31,8 @@ struct Workspace {
     LastStep last;
 };
 
-/// Advances by the model's dt. `device` may be null. If it throws, `state` is left part of the way.
-StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work);
+/// Advances by the model's dt. `device` and `tap` may be null. If it throws, `state` is left part of the way.
+StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work,
+                SolveTap* tap = nullptr);
 
 }  // namespace jostle

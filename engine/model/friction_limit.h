@@ -16,6 +16,7 @@ struct FrictionLimit {
     bool box = false;
 
     static FrictionLimit of(const Params& params) {
+        if (params.solver == SolverKind::Exact) return {};
         if (params.solver == SolverKind::Baseline || params.friction == FrictionModel::Box) return {4, true};
         return {params.friction == FrictionModel::Directions ? params.frictionCorners() : 0};
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -7,7 +8,9 @@
 
 namespace jostle {
 
-enum class SolverKind : std::uint8_t { Baseline, Optimizer };
+enum class SolverKind : std::uint8_t { Baseline, Optimizer, Exact };
+
+inline constexpr std::array kSolvers{SolverKind::Baseline, SolverKind::Optimizer, SolverKind::Exact};
 
 std::string_view name(SolverKind solver);
 
@@ -53,13 +56,16 @@ struct Params {
     bool learning = true;
     bool priorAudit = false;
 
+    double exactTolerance = 1e-9;
+    int exactRounds = 3;
+
     /// An even number, so that friction is the same both ways along a line.
     [[nodiscard]] int frictionCorners() const { return frictionDirections + frictionDirections % 2; }
 
     bool operator==(const Params&) const = default;
 };
 
-enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer, Friction, Learning };
+enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer, Friction, Learning, Exact };
 
 /// One row of the table from which flags, JSON keys, sliders, range checks and help all follow.
 struct ParamInfo {

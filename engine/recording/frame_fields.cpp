@@ -46,7 +46,8 @@ static void keep(const Field& field, PriorReport& r) {
 static void keep(const Field& field, SolveReport& r) {
     keepAll(field, r, "contacts", r.contacts, "islands", r.islands, "clusters", r.clusters, "sweeps", r.sweeps,
             "substeps", r.substeps, "newton_steps", r.newtonSteps, "starved_islands", r.starvedIslands, "residual",
-            r.residual, "impact_loss", r.impactLoss, "resistance_loss", r.resistanceLoss, "prior", r.prior);
+            r.residual, "impact_loss", r.impactLoss, "resistance_loss", r.resistanceLoss, "prior", r.prior,
+            "unsolved_islands", r.unsolvedIslands);
 }
 
 static void keep(const Field& field, StepReport& r) {

@@ -12,6 +12,7 @@
 
 namespace jostle {
 
+class SolveTap;
 class SweepDevice;
 
 struct SolveOptions {
@@ -32,6 +33,8 @@ struct SolveOptions {
     /// The optimizer's first guess for new contacts, while Params::prior asks for it; null is the analytic one.
     const PriorWeights* prior = nullptr;
     std::vector<Lesson>* lessons = nullptr;  ///< Gains those of SolveDetails::guesses; may be null.
+
+    SolveTap* tap = nullptr;
 };
 
 /// The entry to both solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in

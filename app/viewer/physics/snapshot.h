@@ -19,8 +19,6 @@ namespace jostle::app {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-inline constexpr std::array kSolvers{SolverKind::Baseline, SolverKind::Optimizer};
-
 inline SolverKind otherSolver(SolverKind solver) {
     return solver == SolverKind::Baseline ? SolverKind::Optimizer : SolverKind::Baseline;
 }

@@ -25,6 +25,7 @@ inline constexpr ImU32 kGood = hexColor(0x5FD3A0), kWarning = hexColor(0xF2D55C)
 
 /// Orange and sky blue, which stay apart under every common kind of colour blindness.
 constexpr ImU32 solverColor(SolverKind solver) {
+    if (solver == SolverKind::Exact) return hexColor(0xD893C0);
     return solver == SolverKind::Baseline ? hexColor(0xF5A032) : hexColor(0x56B4F0);
 }
 

@@ -56,7 +56,7 @@ bool comparesSolvers(const Snapshot& snapshot) {
 void drawSolverChoice(const Frame& frame, Rect box) {
     drawBox(box, kControl, px(6));
     const Settings& settings = frame.settings;
-    for (const SolverKind solver : kSolvers) {
+    for (const SolverKind solver : std::span(kSolvers).first(2)) {
         const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(92)));
         const bool chosen = !settings.split && settings.params.solver == solver;
         if (choice(capitalized(name(solver)), part, chosen, solverColor(solver))) frame.send(SetSolver{solver});
