@@ -57,7 +57,7 @@ TEST_CASE("Each half of a split view goes on exactly as that solver would alone"
 
     const Snapshot split = sandbox.snapshot();
     REQUIRE(split.worlds.size() == 2);
-    for (std::size_t i = 0; i < kSolvers.size(); ++i) {
+    for (std::size_t i = 0; i < 2; ++i) {
         Simulation fork = alone;
         Params params = scene.params;
         params.solver = kSolvers[i];

@@ -50,7 +50,7 @@ void drawTimeScale(const Frame& frame, Rect& row, float barWidth) {
 
 /// Whether the fork is the one that the solvers' switch makes.
 bool comparesSolvers(const Snapshot& snapshot) {
-    return std::ranges::equal(snapshot.worlds, kSolvers, {}, &WorldSnapshot::solver);
+    return std::ranges::equal(snapshot.worlds, std::span(kSolvers).first(2), {}, &WorldSnapshot::solver);
 }
 
 void drawSolverChoice(const Frame& frame, Rect box) {

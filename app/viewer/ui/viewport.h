@@ -116,7 +116,7 @@ private:
     int followedRun_ = 0;
 
     std::shared_ptr<const SceneInfo> scene_;
-    std::array<Colors, kSolvers.size()> colors_;
+    std::array<Colors, 2> colors_;
     double typicalSize_ = 1;
     Vec3 gridPoint_;
     render::OverlayScale overlayScale_;
@@ -141,10 +141,10 @@ private:
     ImDrawList* labels_ = nullptr;  ///< All that is written over the view in this frame.
     std::optional<render::Quality> capture_;
     std::vector<Pane> panes_;
-    std::array<std::optional<render::Picture>, kSolvers.size()> pictures_;
+    std::array<std::optional<render::Picture>, 2> pictures_;
     bool software_ = render::isSoftwareRenderer();
     render::Renderer renderer_;
-    std::array<render::View, kSolvers.size()> views_;
+    std::array<render::View, 2> views_;
 };
 
 }  // namespace jostle::app
