@@ -141,7 +141,10 @@ TEST_CASE("The prior recovers from noise in its weights within 10 frames of a bu
     lessonsOver(untouched, 10);
     const PriorWeights sound = untouched.priorWeights();
 
-    const LessonSums later = lessonsOver(untouched, 36);
+    // A scene can be nearly at rest by now, so another of its kind adds to the evidence.
+    Simulation kindred = busyScene(index + 9, {}, 18);
+    LessonSums later = lessonsOver(untouched, 36);
+    later.add(lessonsOver(kindred, 30));
     REQUIRE(later.count() > 30);
     CHECK(later.errorOf(corrupt) > 1.5 * later.errorOf(sound));
     CHECK(later.errorOf(simulation.priorWeights()) < 1.15 * later.errorOf(sound));

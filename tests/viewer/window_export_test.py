@@ -92,8 +92,11 @@ class ExportTest(WindowCase):
         self.press("Escape", "it closes", lambda s: "save name" not in s["anchors"] and s["at_rest"])
         self.assertEqual((path.read_text(), self.files()), ("precious", ["slide.jrec", "slide.json"]))
 
+        # The field takes the keys a frame or two after each change, and would swallow a click made before that.
         self.choose("Recording")
+        self.until("the dialog takes keys", lambda s: s["typing"])
         self.click(self.place("save chosen"))
+        self.until("it asks", lambda s: "replace" in s["anchors"] and s["typing"])
         self.click(self.place("replace"))
         self.until("it is saved", lambda s: f"{STEPS + 1} frames" in s["notice"])
         self.drop(path)

@@ -90,6 +90,7 @@ TEST_CASE("The baseline's limit is its box, whose corner is outside the cone") {
 TEST_CASE("A slab that creeps for want of sweeps is not converged, and not at the limit") {
     Params params = paramsFor(eitherSolver(GENERATE(0, 1)));
     params.warmStart = false;
+    params.prior = PriorMode::Off;
     params.sweeps = params.baselineSweeps = 1;
     params.newtonSteps = 0;
     Simulation simulation(slabOnSlope(0.2), params);
