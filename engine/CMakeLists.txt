@@ -55,6 +55,7 @@ add_library(jostle_physics STATIC
   solver/block_scale.cpp
   solver/convergence_log.cpp
   solver/effort.cpp
+  solver/exact_island.cpp
   solver/group_solver.cpp
   solver/impacts.cpp
   solver/integration.cpp

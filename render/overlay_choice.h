@@ -8,7 +8,7 @@
 namespace jostle::render {
 
 /// What the bodies' colours stand for.
-enum class Paint : std::uint8_t { None, Islands, Residual, Penetration };
+enum class Paint : std::uint8_t { None, Islands, Residual, Penetration, Error };
 
 enum class SectionAxis : std::uint8_t { X, Y, Z, Camera };
 

@@ -43,8 +43,9 @@ struct Arguments {
 std::string parameterHelp() {
     std::string help = "PARAMETERS, for --set KEY=VALUE and a scene's \"params\":";
     for (const ParamInfo& info : paramTable()) {
-        const std::string_view solver = info.group == ParamGroup::Both       ? "both solvers"
+        const std::string_view solver = info.group == ParamGroup::Both       ? "all solvers"
                                         : info.group == ParamGroup::Baseline ? "baseline"
+                                        : info.group == ParamGroup::Exact ? "exact"
                                                                              : "optimizer";
         help += fmt::format("\n  {}={}  ({}; {})\n      {}", info.key, paramText(info, {}), paramRangeText(info),
                             solver, info.help);
@@ -80,11 +81,11 @@ void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
     const auto add = [&](const char* flag, auto& value, const char* form, const char* help) {
         return command.add_option(flag, value, help)->option_text(form)->group("SIMULATION");
     };
-    add("--solver", options.solver, "NAME", "baseline or optimizer (the default)");
+    add("--solver", options.solver, "NAME", "baseline, optimizer (the default) or exact");
     addMachineFlags(command, options, "auto (the default), cpu or cuda");
     add("--seconds", options.seconds, "T", "Time to simulate, instead of the scene's duration")->check(checkSeconds);
     add("--substeps", options.substeps, "N", "Least number of parts into which each step is divided");
-    add("--iterations", options.iterations, "N", "Sweeps, for either solver");
+    add("--iterations", options.iterations, "N", "Sweeps, for any solver");
     add("--trained-model", options.trainedModel, "FILE",
         "One from `jostle train`, instead of the scene's or the shipped one");
     add("--set", options.settings, "KEY=VALUE", "Set a parameter from the list below; may be repeated")
@@ -151,6 +152,13 @@ void addRunCommand(CLI::App& app, Arguments& arguments) {
         ->check(CLI::Range(1, std::numeric_limits<int>::max()));
     command.add_option("--record", arguments.run.record, "Write a recording, which `jostle replay` opens")
         ->option_text("OUT.jrec");
+    CLI::Option* fclib =
+        command.add_option("--fclib", arguments.run.fclib, "Write one step's contact problem, which `jostle solve` reads")
+            ->option_text("OUT.hdf5");
+    command.add_option("--fclib-step", arguments.run.fclibStep, "Which: last (the default), or busiest for the most contacts")
+        ->option_text("WHICH")
+        ->transform(CLI::IsMember({"last", "busiest"}, CLI::ignore_case))
+        ->needs(fclib);
     addSimulationFlags(command, arguments.simulation);
 }
 

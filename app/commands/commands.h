@@ -15,6 +15,8 @@ struct RunOptions {
     std::optional<std::string> trajectory;
     std::int64_t every = 1;
     std::optional<std::string> record;
+    std::optional<std::string> fclib{};
+    std::string fclibStep = "last";  ///< Or "busiest".
 };
 
 struct ViewOptions {

@@ -31,6 +31,7 @@ std::optional<std::string> gpuOffReason(const SimulationOptions& options, Solver
     if (options.device == "cpu") return "--device cpu was given";
     if (!gpu::cudaStatus().usable) return gpu::cudaStatus().description;
     if (solver == SolverKind::Baseline) return "the baseline runs on the CPU only";
+    if (solver == SolverKind::Exact) return "the exact solver runs on the CPU only";
     if (!options.wantsCuda()) {
         return "--device auto takes the CPU; --device cuda takes " + gpu::cudaStatus().description;
     }
@@ -67,8 +68,15 @@ void advance(const Scene& scene, Simulation& simulation, std::int64_t steps, con
     Observer observer(simulation);
     if (recording) recording->add(observer.frame());
     ProgressBar progress(std::string(name(run.solver)), steps);
+    int mostContacts = -1;
     for (std::int64_t step = 1; step <= steps && !run.blownUp; ++step) {
+        const bool mayExport = options.fclib && (step == steps || options.fclibStep == "busiest");
+        const auto before = mayExport ? std::make_shared<const Simulation>(simulation.checkpoint()) : nullptr;
         const StepReport report = timedStep(simulation, run);
+        if (mayExport && report.solve.contacts > mostContacts) {
+            mostContacts = report.solve.contacts;
+            run.beforeExport = before;
+        }
         const FrameRecord& frame = observer.observe(simulation, report);
         if (recording) recording->add(frame);
         run.events.insert(run.events.end(), frame.events.begin(), frame.events.end());
@@ -94,6 +102,7 @@ void SolveTotals::add(const SolveReport& report) {
     substeps += report.substeps;
     newtonSteps += report.newtonSteps;
     starvedSteps += report.starvedIslands > 0 ? 1 : 0;
+    unsolvedSteps += report.unsolvedIslands > 0 ? 1 : 0;
 }
 
 void CrowdTotals::add(const CrowdState& crowd) {
@@ -138,6 +147,11 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
         const Arm& arm = *scene.model.arms[i];
         if (arm.hasTask)
             run.arms.push_back({scene.model.robots[arm.robot]->name, world.arm(i).cycles, world.arm(i).drops});
+    }
+    if (run.solve.unsolvedSteps > 0) {
+        printMessage(fmt::format("warning: {}: in {} of {} steps the exact solver gave up before its tolerance. "
+                                 "--set exact_rounds=N gives it longer.",
+                                 run.scene, run.solve.unsolvedSteps, run.stepMs.size()));
     }
     if (run.blownUp) {
         printMessage(

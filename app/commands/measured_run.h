@@ -18,7 +18,7 @@ namespace jostle::app {
 /// Sums of SolveReport's counts over the steps of a run.
 struct SolveTotals {
     double contacts = 0, islands = 0, clusters = 0, sweeps = 0, substeps = 0, newtonSteps = 0;
-    std::int64_t starvedSteps = 0;
+    std::int64_t starvedSteps = 0, unsolvedSteps = 0;
 
     void add(const SolveReport& report);
 };
@@ -57,6 +57,7 @@ struct MeasuredRun {
     Checker checker;
     std::uint64_t stateHash = 0;
     std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.
+    std::shared_ptr<const Simulation> beforeExport;  ///< As the step for RunOptions::fclib began.
 
     [[nodiscard]] double perStep(double total) const;
 };

@@ -7,6 +7,8 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/measured_run.h"
+#include "engine/io/atomic_file.h"
+#include "engine/io/fclib/fclib.h"
 
 namespace jostle::app {
 namespace {
@@ -39,7 +41,7 @@ Json solverCounts(const MeasuredRun& run) {
     return {{"contacts", run.perStep(totals.contacts)}, {"islands", run.perStep(totals.islands)},
             {"clusters", run.perStep(totals.clusters)}, {"sweeps", run.perStep(totals.sweeps)},
             {"substeps", run.perStep(totals.substeps)}, {"newton_steps", run.perStep(totals.newtonSteps)},
-            {"starved_steps", totals.starvedSteps}};
+            {"starved_steps", totals.starvedSteps}, {"unsolved_steps", totals.unsolvedSteps}};
 }
 
 Json crowdFigures(const MeasuredRun& run, const CrowdTotals& crowd) {
@@ -83,6 +85,31 @@ bool isSameOutput(const std::string& a, const std::string& b) {
         return error ? std::filesystem::path(path) : found;
     };
     return resolved(a) == resolved(b) && resolved(a) != "/dev/null";
+}
+
+void checkOutputs(const std::string& sceneName, const RunOptions& options) {
+    std::vector<std::pair<const char*, std::string>> earlier;
+    for (const auto& [flag, path] : {std::pair("--trajectory", options.trajectory), std::pair("--record", options.record),
+                                     std::pair("--fclib", options.fclib)}) {
+        if (!path) continue;
+        refuseToOverwriteScene(flag, *path, sceneName);
+        for (const auto& [other, otherPath] : earlier) {
+            if (isSameOutput(*path, otherPath)) throw InputError(fmt::format("{} and {} name the same file.", flag, other));
+        }
+        earlier.emplace_back(flag, *path);
+    }
+    if (options.fclib) static_cast<void>(AtomicFile(*options.fclib));  // A bad path is better found before a long run.
+}
+
+Json exportStep(const MeasuredRun& run, const std::string& path) {
+    if (!run.beforeExport) throw InputError(path + ": nothing is written, because the run did not take that step.");
+    const fclib::WrittenStep written = fclib::writeStep(path, run.scene, *run.beforeExport);
+    if (const std::string changes = written.changes(); !changes.empty()) printMessage(fmt::format("{}: {}.", path, changes));
+    return {{"file", path},
+            {"step", written.step},
+            {"contacts", written.contacts},
+            {"eliminated_rows", written.eliminatedRows},
+            {"frozen_rows", written.frozenRows}};
 }
 
 Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
@@ -164,14 +191,11 @@ std::string toTable(const SolverComparison& comparison) {
 ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& simulation, const RunOptions& options) {
     Scene scene = loadSceneAndWarn(sceneName, simulation.floating);
     simulation.applyTo(scene);
-    if (options.trajectory) refuseToOverwriteScene("--trajectory", *options.trajectory, sceneName);
-    if (options.record) refuseToOverwriteScene("--record", *options.record, sceneName);
-    if (options.record && options.trajectory && isSameOutput(*options.record, *options.trajectory)) {
-        throw InputError("--record and --trajectory name the same file.");
-    }
+    checkOutputs(sceneName, options);
     const MeasuredRun run = measureRun(scene, simulation, options);
     Json result = toJson(run);
     if (options.record) result["recording"] = *options.record;
+    if (options.fclib && !run.blownUp) result["fclib"] = exportStep(run, *options.fclib);
     printResult(result);
     return run.blownUp ? ExitStatus::Failed : ExitStatus::Done;
 }

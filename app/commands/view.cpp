@@ -11,6 +11,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/measured_run.h"
 #include "app/viewer/viewer.h"
+#include "engine/io/fclib/fclib.h"
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
 #include "engine/recording/recording.h"
@@ -46,7 +47,11 @@ std::string knownOverlay(const std::string& typed) {
 
 ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptions& options) {
     ViewerOptions viewer;
-    viewer.scene = options.scene.value_or(std::string(builtinScenes().front().name));
+    if (options.scene && fclib::isProblemPath(*options.scene)) {
+        fclib::read(*options.scene);  // A bad file is refused here, as a bad scene is.
+        viewer.problem = options.scene;
+    }
+    viewer.scene = options.scene && !viewer.problem ? *options.scene : std::string(builtinScenes().front().name);
     viewer.applyFlags = [simulation](Scene& scene, bool opening) {
         // Flags for a crowd are a mistake only in the scene that they were typed with.
         if (opening || scene.model.crowd) {
@@ -121,7 +126,7 @@ ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& o
             "warning: a recording plays as it was made, whatever parameters the flags set. Fork it to try others.");
     }
     if (options.screenshot) {
-        refuseToOverwriteScene("--screenshot", *options.screenshot, viewer.scene);
+        refuseToOverwriteScene("--screenshot", *options.screenshot, viewer.problem.value_or(viewer.scene));
         saveScreenshot(viewer, *options.screenshot);
         printResult({{"screenshot", *options.screenshot}});
         return ExitStatus::Done;
@@ -133,9 +138,9 @@ ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& o
         printMessage(fmt::format("cannot open a window: {}", error.what()));
     }
     if (options.scene) {
-        printMessage(
-            fmt::format("--screenshot OUT.png draws the window without a display, and {}.",
-                        recorded ? "`jostle replay --verify` checks a recording" : "`jostle run` measures a scene"));
+        std::string_view instead = recorded ? "`jostle replay --verify` checks a recording" : "`jostle run` measures a scene";
+        if (viewer.problem) instead = "`jostle solve` solves a problem";
+        printMessage(fmt::format("--screenshot OUT.png draws the window without a display, and {}.", instead));
         return ExitStatus::BadInput;
     }
     printMessage("comparing the solvers off screen instead.");

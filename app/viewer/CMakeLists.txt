@@ -12,7 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp physics/*.cpp ui/*.cpp)
 add_library(jostle_viewer STATIC ${sources})
 target_link_libraries(jostle_viewer
   PUBLIC jostle_engine jostle_gpu jostle_render imgui::imgui Threads::Threads
-  PRIVATE fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE jostle_fclib fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json TBB::tbb)
 jostle_precompile(text jostle_viewer)
 target_compile_definitions(jostle_viewer PRIVATE GLFW_INCLUDE_NONE)
 

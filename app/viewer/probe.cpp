@@ -167,6 +167,21 @@ Json describeFork(const Snapshot& snapshot) {
             {"differences", snapshot.fork->differences}};
 }
 
+Json describeCheck(const Snapshot& snapshot) {
+    if (!snapshot.check) return nullptr;
+    Json largest = Json::array();
+    for (const exact::StepCheck& branch : snapshot.check->branches) largest.push_back(branch.largest());
+    return {{"running", snapshot.check->running()}, {"step", snapshot.check->step}, {"largest", largest}};
+}
+
+Json describeProblem(const ProblemDialog* dialog) {
+    if (dialog == nullptr) return nullptr;
+    const ProblemStudy study = dialog->study();
+    Json errors = Json::array();
+    for (const exact::Solution& solution : study.solutions) errors.push_back(solution.error);
+    return {{"errors", errors}, {"failure", study.failure}};
+}
+
 Json describeInterface(const Interface& interface) {
     const UiState& state = interface.state();
     const render::Camera& camera = interface.viewport().camera();
@@ -209,6 +224,8 @@ void writeProbe(const std::filesystem::path& path, const Snapshot& snapshot, con
                   {"time", snapshot.time},
                   {"timeline", describeTimeline(snapshot, interface.state())},
                   {"fork", describeFork(snapshot)},
+                  {"check", describeCheck(snapshot)},
+                  {"problem", describeProblem(interface.problem())},
                   {"at_rest", interface.atRest()},
                   {"saving", snapshot.saving.has_value()},
                   {"unsaved", snapshot.unsavedEdits},

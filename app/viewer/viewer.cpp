@@ -32,8 +32,11 @@ constexpr std::chrono::milliseconds kOpeningHold{700};
 /// A load that takes longer gets a word on the terminal.
 constexpr std::chrono::milliseconds kSlowStart{700};
 
+constexpr std::chrono::milliseconds kProblemPoll{10};
+
 UiState initialState(const ViewerOptions& options) {
     UiState state;
+    state.problemAsked = options.problem;
     for (const std::string& name : options.overlays) {
         const OverlayInfo* overlay = findOverlay(name);
         if (overlay == nullptr) {
@@ -110,6 +113,7 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
     for (int frame = 0; frame < 4; ++frame) {
         withThreads(options.threads, [&] { sandbox.finishWork(); });
         interface.build(sandbox.snapshot(), scale, std::nullopt);
+        while (interface.problem() != nullptr && interface.problem()->working()) std::this_thread::sleep_for(kProblemPoll);
     }
     interface.draw(target.framebuffer());
     return render::readPixels(target.framebuffer(), options.width, options.height);

@@ -26,6 +26,7 @@ struct ViewerOptions {
     double at = 0;                  ///< Simulated time to reach before the first frame [s].
     std::optional<double> seconds;  ///< Simulated time at which the window pauses.
     std::vector<std::string> overlays;
+    std::optional<std::string> problem;  ///< An FCLIB file to show over the scene, which then starts paused.
     std::size_t historyBudget = kDefaultHistoryBudget;  ///< [bytes]
 };
 

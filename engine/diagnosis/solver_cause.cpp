@@ -8,6 +8,8 @@
 namespace jostle::diagnosis {
 namespace {
 
+constexpr int kMostExactRounds = 6;  ///< That a remedy offers.
+
 constexpr double kHardRatio = 8, kOverwhelmingRatio = 50;
 constexpr double kBeyondSweeps = 500;  ///< Mass ratio times height, from which no sensible number of sweeps helps.
 constexpr int kTall = 8;               ///< Bodies between the farthest one and the ground.
@@ -118,6 +120,10 @@ void offerEffort(const Scrutiny& scene, std::span<const SetParam> weakened, doub
         if (weakened.empty() && island != nullptr && island->starved) {
             const SetParam budget = setting("newton_budget", 100 * params.newtonBudget);
             event.remedies.push_back({fmt::format("Raise Newton's budget to {}", figure(budget.value)), {budget}});
+        }
+        if (params.solver == SolverKind::Exact && params.exactRounds < kMostExactRounds) {
+            event.remedies.push_back({fmt::format("Give the exact solver {} rounds", kMostExactRounds),
+                                      {setting("exact_rounds", kMostExactRounds)}});
         }
         if (weakened.empty()) offerSubsteps(scene, 4, event);
         return;

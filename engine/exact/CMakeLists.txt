@@ -1,6 +1,7 @@
-add_library(jostle_exact STATIC
+target_sources(jostle_physics PRIVATE
   admm.cpp
   block_lu.cpp
+  frame.cpp
   gauss_seidel.cpp
   global_delassus.cpp
   interior_point.cpp
@@ -11,4 +12,3 @@ add_library(jostle_exact STATIC
   progress.cpp
   solve.cpp
   system.cpp)
-target_link_libraries(jostle_exact PUBLIC jostle_physics)

@@ -28,9 +28,11 @@ enum class Measure : std::uint8_t {
 };
 
 struct Settings {
+    static constexpr double kUsualTolerance = 1e-8;
+
     Method method = Method::Auto;
     Measure measure = Measure::Fclib;
-    double tolerance = 1e-8;
+    double tolerance = kUsualTolerance;
     int iterations = 0;         ///< At most. With 0, a method goes on for as long as it is of use.
     int rounds = 10;            ///< Of `auto`'s chain, at most. Each is twice as long as the one before.
     double seconds = HUGE_VAL;  ///< Of processor time, after which it counts as cancelled.

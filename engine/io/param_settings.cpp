@@ -18,15 +18,13 @@ bool isSwitch(const ParamInfo& info) { return std::holds_alternative<bool Params
 bool isWhole(const ParamInfo& info) { return std::holds_alternative<int Params::*>(info.field); }
 
 SolverKind parseSolver(std::string_view text) {
-    for (const SolverKind solver : {SolverKind::Baseline, SolverKind::Optimizer}) {
+    std::vector<std::string_view> known;
+    for (const SolverKind solver : kSolvers) {
         if (sameWord(text, name(solver))) return solver;
+        known.push_back(name(solver));
     }
-    if (sameWord(text, "exact")) {
-        throw InputError(R"(the solver "exact" is not supported by this version. Use baseline or optimizer.)");
-    }
-    const std::array known{name(SolverKind::Baseline), name(SolverKind::Optimizer)};
-    throw InputError(
-        fmt::format("the solver must be baseline or optimizer, not {}.{}", inQuotes(text), didYouMean(text, known)));
+    throw InputError(fmt::format("the solver must be baseline, optimizer or exact, not {}.{}", inQuotes(text),
+                                 didYouMean(text, known)));
 }
 
 std::optional<double> parseSwitch(std::string_view text) {

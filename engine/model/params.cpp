@@ -91,11 +91,21 @@ constexpr std::array kTable{
     ParamInfo{"prior_audit", "Count sweeps saved", "",
               "Also sweep without the first guesses, to compare. It changes no result, and costs time.", Learning,
               &Params::priorAudit, 0, 1},
+
+    ParamInfo{"exact_tolerance", "Tolerance", "m/s",
+              "Each island is solved until its root mean square velocity error is below this.", Exact,
+              &Params::exactTolerance, 1e-12, 1e-3, true},
+    ParamInfo{"exact_rounds", "Rounds", "",
+              "Most rounds of its chain of methods on one island. Each is twice as long as the one before.", Exact,
+              &Params::exactRounds, 1, 10},
 };
 
 }  // namespace
 
-std::string_view name(SolverKind solver) { return solver == SolverKind::Baseline ? "baseline" : "optimizer"; }
+std::string_view name(SolverKind solver) {
+    constexpr std::array<std::string_view, kSolvers.size()> kNames{"baseline", "optimizer", "exact"};
+    return kNames[static_cast<std::size_t>(solver)];
+}
 
 double ParamInfo::get(const Params& params) const {
     return std::visit([&](auto member) { return static_cast<double>(params.*member); }, field);

@@ -46,7 +46,7 @@ IslandReport ConvergenceLog::report(int member, const IslandEffort& effort, std:
             .substeps = effort.substeps,
             .residual = static_cast<float>(effort.residual),
             .tolerance = static_cast<float>(tolerance_),
-            .capped = swept.all && effort.residual > tolerance_,
+            .capped = effort.unsolved || (swept.all && effort.residual > tolerance_),
             .starved = effort.starved,
             .curve = curve};
 }

@@ -183,7 +183,7 @@ bool IslandEffort::canPayFor(Remedy remedy) const {
 }
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
-    if (params.solver != SolverKind::Optimizer || params.newtonSteps == 0) return Remedy::None;
+    if (params.solver == SolverKind::Baseline || params.newtonSteps == 0) return Remedy::None;
     const auto worthEarly = [&](Remedy remedy) {
         const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
         return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
@@ -209,7 +209,7 @@ bool IslandEffort::goesStraightToNewton(const Params& params) const {
 
 bool IslandEffort::hasWorkToSpare(const Params& params) const {
     const double price = priceOf(*this, Remedy::Solve);
-    return params.solver == SolverKind::Optimizer && params.newtonSteps > 0 && price <= routinePrice &&
+    return params.solver != SolverKind::Baseline && params.newtonSteps > 0 && price <= routinePrice &&
            debt + spent + price <= limit / 4;
 }
 
@@ -249,6 +249,7 @@ Params scaledBy(double scale, double dt, Params params) {
     const double speedScale = std::min(scale, std::max(dt / kFullStep, kLeastStepScale));
     params.tolerance *= speedScale;
     params.newtonThreshold *= speedScale;
+    params.exactTolerance *= speedScale;
     params.deadBand *= scale;
     return params;
 }
@@ -264,7 +265,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         IslandEffort& effort = efforts[island];
         effort.substeps = params.substeps;
         // A tree's Coriolis forces need short steps under either solver.
-        if (params.solver == SolverKind::Optimizer || effort.hasTree) {
+        if (params.solver != SolverKind::Baseline || effort.hasTree) {
             effort.substeps = std::max(effort.substeps, jointSubsteps(problem, islands, island, params.jointSubsteps));
         }
         if (params.solver == SolverKind::Baseline || effort.constraints() == 0) return;
@@ -276,7 +277,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.limit = kStepsOfIncomeResting * ownIncome + 2 * kStepsOfIncomeMoving * (income - ownIncome);
         effort.speed = speedSpread(problem, islands, island);
         effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
-        effort.starved = effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
+        effort.starved = params.solver == SolverKind::Optimizer && effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
         if (!effort.starved) return;
         const int rescue = rescueSubsteps(problem, islands, island, effort, params.rescueSubsteps);
         effort.substeps = std::max(effort.substeps, rescue);

@@ -39,6 +39,7 @@ struct IslandEffort {
 
     bool wasStiff = false, stiff = false;  ///< Sweeps alone did not solve it: in the last step, and in this one.
     bool starved = false;                  ///< It was stiff and cannot pay for Newton, so it takes substeps.
+    bool unsolved = false;                 ///< The exact solver gave up on it.
     int newtonSteps = 0;
     double residual = 0;  ///< The worst of its substeps [m/s].
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/exact_island.h"
 #include "engine/solver/integration.h"
 #include "engine/solver/slip.h"
 
@@ -60,7 +61,7 @@ Pass velocityPass(const Params& params, double h, double scale) {
         pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
         pass.followArcs = true;
         pass.jointGive = scale * kJointGive;
-        approximateFriction(params, pass);
+        if (params.solver == SolverKind::Optimizer) approximateFriction(params, pass);
     }
     pass.jointShare = pass.law.pushShare;
     return pass;
@@ -117,12 +118,25 @@ bool GroupSolver::guessNewContacts(const GroupTask& task, const Pass& pass, cons
     return true;
 }
 
+double GroupSolver::solveExactly(const GroupTask& task, const Pass& pass, const SweptIsland& island) {
+    const ExactIsland::Outcome outcome = ExactIsland(island, pass).solve(task.params, task.tap);
+    island.effort.newtonSteps += outcome.iterations;
+    island.effort.unsolved |= !(outcome.residual <= task.params.exactTolerance);
+    newtonCurve_.insert(newtonCurve_.end(), outcome.curve.begin(), outcome.curve.end());
+    return outcome.residual;
+}
+
 bool GroupSolver::finishIslands(const GroupTask& task, const Pass& pass, Substep substep) {
     bool stepped = false;
     forSweptIslands(task, [&](const SweptIsland& island) {
         const int stepsBefore = island.effort.newtonSteps;
-        const double residual = newton_.finishVelocities(island, task.params, pass.h);
-        if (substep.first() || residual > island.effort.residual) log_.noteWorst(island.member, newton_.residuals());
+        double residual = newton_.finishVelocities(island, task.params, pass.h);
+        newtonCurve_.assign(newton_.residuals().begin(), newton_.residuals().end());
+        if (task.params.solver == SolverKind::Exact) residual = solveExactly(task, pass, island);
+        if (substep.first() && task.tap != nullptr && task.tap->takeIsland) {
+            task.tap->takeIsland(ExactIsland(island, pass).release());
+        }
+        if (substep.first() || residual > island.effort.residual) log_.noteWorst(island.member, newtonCurve_);
         island.effort.residual = std::max(island.effort.residual, residual);
         stepped |= island.effort.newtonSteps > stepsBefore;
     });
@@ -130,7 +144,7 @@ bool GroupSolver::finishIslands(const GroupTask& task, const Pass& pass, Substep
 }
 
 void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, Substep substep) {
-    if (task.params.solver == SolverKind::Optimizer) {
+    if (task.params.solver != SolverKind::Baseline) {
         forSweptIslands(task, [&](const SweptIsland& island) { evenOutSlidingLoads(island, pass.h); });
     }
     packed_.pack(task.context, layout_, pass);
@@ -160,7 +174,7 @@ void GroupSolver::solveVelocities(const GroupTask& task, const Pass& pass, Subst
             island.effort.residual = std::max(island.effort.residual, island.residual());
         });
     }
-    clock_.lap(task.params.solver == SolverKind::Optimizer ? Stage::Newton : Stage::Sweeps);
+    clock_.lap(task.params.solver == SolverKind::Baseline ? Stage::Sweeps : Stage::Newton);
 
     const Problem& problem = task.context.problem();
     packed_.unpackForces(problem, layout_, pass, substep);
@@ -175,13 +189,13 @@ void GroupSolver::advance(const GroupTask& shared) {
     SolveContext context = shared.context;  // With its own time.
     const double scale = shared.efforts[members[0]].scale;
     const Params params = scaledBy(scale, context.problem().dt, shared.params);
-    const GroupTask task{context, params, shared.device, shared.efforts, shared.prior};
-    const bool optimizer = task.params.solver == SolverKind::Optimizer;
+    const GroupTask task{context, params, shared.device, shared.efforts, shared.prior, shared.tap};
+    const bool optimizer = task.params.solver != SolverKind::Baseline;  // The exact solver builds on it.
     const int substeps = task.efforts[members[0]].substeps;
     Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
     pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
 
-    log_.beginStep(sizeOf(members), std::max(params.tolerance, params.newtonThreshold));
+    log_.beginStep(sizeOf(members), params.solver == SolverKind::Exact ? params.exactTolerance : std::max(params.tolerance, params.newtonThreshold));
     prior_.begin();
     clearJointLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, pass.bounce);

@@ -14,6 +14,8 @@
 
 namespace jostle {
 
+class SolveTap;
+
 /// What every group of a solve is given.
 struct GroupTask {
     const SolveContext& context;
@@ -21,6 +23,7 @@ struct GroupTask {
     SweepDevice& device;
     std::span<IslandEffort> efforts;      ///< For all islands.
     const PriorWeights* prior = nullptr;  ///< Null if new contacts start from nothing.
+    const SolveTap* tap = nullptr;
 };
 
 /// Solves a group of islands: one large island, or small ones with the same substeps and scale, which fill the SIMD
@@ -56,6 +59,9 @@ private:
     /// Returns whether Newton took a step.
     bool finishIslands(const GroupTask& task, const Pass& pass, Substep substep);
 
+    /// The exact solver's part in a substep. Returns the residual.
+    double solveExactly(const GroupTask& task, const Pass& pass, const SweptIsland& island);
+
     [[nodiscard]] bool needsProjection(const SolveContext& context, const Pass& pass, double slack) const;
     template <class Visit>
     void forSweptIslands(const GroupTask& task, const Visit& visit);
@@ -68,6 +74,7 @@ private:
     PriorStage prior_;
     StageClock clock_;
     ConvergenceLog log_;
+    std::vector<float> newtonCurve_;
     double impactLoss_ = 0, resistanceLoss_ = 0;
 };
 

@@ -193,7 +193,7 @@ double NewtonStage::finishVelocities(const SweptIsland& island, const Params& pa
     residuals_.clear();
     IslandEffort& effort = island.effort;
     double residual = island.residual();
-    effort.stiff |= params.solver == SolverKind::Optimizer && residual > params.newtonThreshold;
+    effort.stiff |= params.solver != SolverKind::Baseline && residual > params.newtonThreshold;
     Remedy remedy = effort.remedyFor(params, residual);
     if (remedy == Remedy::Steady || remedy == Remedy::Solve) {
         analyse(island, false);
@@ -210,7 +210,8 @@ double NewtonStage::finishVelocities(const SweptIsland& island, const Params& pa
     }
     if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h))
         residual = seekGrip(island, params, residual);
-    if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones) {
+    if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones &&
+        params.solver == SolverKind::Optimizer) {
         steady(island, h, !(residual < swept));
     }
     return residual;

@@ -48,8 +48,7 @@ class Solver::Work {
 public:
     SolveReport solve(Problem& problem, const Params& params, std::span<NodeMemory> memory, const SolveOptions& options,
                       StageClock& clock) {
-        const bool optimizer = params.solver == SolverKind::Optimizer;
-        SweepDevice& device = optimizer && options.device != nullptr ? *options.device : *cpu_;
+        SweepDevice& device = params.solver == SolverKind::Optimizer && options.device != nullptr ? *options.device : *cpu_;
         prepareNodes(problem);
         prepareTrees(problem, options.continues);
         const SolveContext context{{problem, motions_}, blockScales_, trees_, tables_};
@@ -59,7 +58,7 @@ public:
         arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
         clock.lap(Stage::Clustering);
         const PriorWeights* prior = priorFor(params, options);
-        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_, prior}); });
+        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_, prior, options.tap}); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
@@ -69,7 +68,7 @@ public:
         if (prior != nullptr) report.prior = gatherGuesses(*prior, options);
 
         updateContacts(problem, context, options);
-        if (!optimizer || params.projectionSweeps == 0) return report;
+        if (params.solver == SolverKind::Baseline || params.projectionSweeps == 0) return report;
         for (int round = 1;; ++round) {
             const bool deep = std::ranges::any_of(problem.contacts, [&](const Contact& contact) {
                 return contact.gap < -kDeepOverlap && context.bodies.gapToProject(contact, contact.gap) == contact.gap;
@@ -260,6 +259,7 @@ private:
             report.substeps = std::max(report.substeps, effort.substeps);
             report.newtonSteps += effort.newtonSteps;
             report.starvedIslands += static_cast<int>(effort.starved);
+            report.unsolvedIslands += static_cast<int>(effort.unsolved);
             report.residual = std::max(report.residual, effort.residual);
         }
         clock.lap(shares);

@@ -37,7 +37,7 @@ struct SolveOptions {
     SolveTap* tap = nullptr;
 };
 
-/// The entry to both solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in
+/// The entry to all solvers. It keeps scratch memory only: whatever shapes the next step is in the problem and in
 /// `memory`.
 class Solver {
 public:

@@ -180,6 +180,16 @@ TEST_CASE("every built-in scene meets its expectations") {
     }
 }
 
+TEST_CASE("known answers under the exact solver") {
+    std::set<fs::path> files(fs::directory_iterator(JOSTLE_PITFALLS), {});
+    files.insert(fs::recursive_directory_iterator(JOSTLE_KINDRED_SCENES), {});
+    for (const fs::path& file : files) {
+        if (fs::is_directory(file)) continue;
+        INFO(file.stem());
+        CHECK(passes(readSceneJson(file, readTextFile(file)), SolverKind::Exact));
+    }
+}
+
 TEST_CASE("each pitfall says truly whether the baseline passes it") {
     int pitfalls = 0;
     for (const BuiltinScene& builtin : builtinScenes()) {

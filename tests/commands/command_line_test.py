@@ -323,7 +323,7 @@ class BadInput(ProgramTest):
         self.refused("--overlay nonsense", "nonsense")
 
     def test_what_is_not_built_says_so(self):
-        self.refused("run bounce --solver exact", "not supported by this version")
+        self.refused("run bounce --solver exakt", "exact")
 
     def test_output_files(self):
         self.write_scene(bodies=[BALL])

@@ -122,6 +122,7 @@ TEST_CASE("Every parameter's default is in its range, and either end of the rang
         for (const double value : {info.min, info.max}) {
             Params params =
                 paramsFor(info.group == ParamGroup::Baseline ? SolverKind::Baseline : SolverKind::Optimizer);
+            if (info.group == ParamGroup::Exact) params.solver = SolverKind::Exact;
             info.set(params, value);
             CHECK(info.get(params) == value);
             Simulation simulation(busyWorld(2), params);

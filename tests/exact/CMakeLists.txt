@@ -13,6 +13,8 @@ jostle_test(exact_tests
 # HDF5 defines macros that change the standard headers.
 set_target_properties(exact_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
+jostle_test(exact_scene_tests SOURCES scene_test.cpp LIBRARIES jostle_engine)
+
 add_test(NAME "command line: solve" COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tests/commands/solve_test.py)
 set_tests_properties("command line: solve" PROPERTIES ENVIRONMENT
   "JOSTLE=$<TARGET_FILE:jostle>;PROBLEMS=$<TARGET_FILE:exact_problems>;JOSTLE_HAS_VIEWER=$<BOOL:${JOSTLE_VIEWER}>")

@@ -89,6 +89,10 @@ void applyToSettings(const Command& command, Settings& settings) {
             [&](const SetHistoryBudget& set) { settings.historyBudget = set.bytes; },
             [&](const SetPauseOn& set) { settings.pauseOn[static_cast<std::size_t>(set.kind)] = set.pause; },
             [&](const Follow& follow) { settings.followed = follow.followed; },
+            [&](const SetWantCheck& set) {
+                settings.wantCheck = set.want;
+                settings.paused |= set.want;
+            },
             [&](const SetCuda& set) { settings.cuda = set.cuda; },
             [&](const SetWantContacts& set) { settings.wantContacts = set.want; }, [](const auto&) {}},
         command);

@@ -44,6 +44,7 @@ struct Settings : Tuning {
     bool cuda = false;
     bool paused = false;
     bool wantContacts = false;     ///< Snapshots carry the contacts, which costs time in a large scene.
+    bool wantCheck = false;        ///< Each frame at which it pauses is checked against the exact solver.
     double timeScale = 1;          ///< Simulated seconds to one real second.
     std::optional<bool> floating;  ///< The base that the user has chosen for a robot opened alone.
 
@@ -164,6 +165,7 @@ enum class SaveKind : std::uint8_t {
     Recording,  ///< The branch's whole history. It is written in the background.
     Scene,      ///< As it starts, with the edits and the tuning.
     Frame,      ///< The present frame, as a new scene.
+    Problem,    ///< The present frame's step, as an FCLIB file. It is written in the background.
 };
 
 struct Save {
@@ -189,6 +191,11 @@ struct SetWantContacts {
     bool want = false;
 };
 
+/// Wanting it also pauses.
+struct SetWantCheck {
+    bool want = false;
+};
+
 /// Goes to the branches that it reaches, unless the run that it was meant for is over.
 struct EditWorld {
     int run = 0;
@@ -199,7 +206,7 @@ struct EditWorld {
 using Command = std::variant<LoadScene, ShiftScene, Restart, Reload, LayOutCrowd, SetFloating, StepOnce, SetPaused,
                              SetTimeScale, Seek, SeekTime, SeekBy, SetSolver, SetSplit, Fork, KeepBranch, SetReach,
                              SetBranchSolver, TakeOver, SetHistoryBudget, SetPauseOn, Follow, Undo, Redo, Save,
-                             CancelSave, Tell, SetCuda, SetWantContacts, SetParam, EditWorld>;
+                             CancelSave, Tell, SetCuda, SetWantContacts, SetWantCheck, SetParam, EditWorld>;
 
 template <class... Kinds>
 bool isOneOf(const Command& command) {

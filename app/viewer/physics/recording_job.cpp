@@ -1,7 +1,6 @@
 #include "app/viewer/physics/recording_job.h"
 
 #include <fmt/format.h>
-#include <tbb/task_arena.h>
 
 #include "engine/recording/recording.h"
 
@@ -9,20 +8,16 @@ namespace jostle::app {
 
 RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
                            std::shared_ptr<SweepDevice> device)
-    : path_(std::move(path)) {
-    result_ = std::async(std::launch::async, [this, script = std::move(script), camera, device = std::move(device)] {
+    : path_(std::move(path)), job_([this, script = std::move(script), camera, device = std::move(device)](const Cancelled& cancelled) {
         try {
-            return tbb::task_arena(1).execute([&] { return write(script, camera, device); });
+            return write(script, camera, device, cancelled);
         } catch (const std::exception& error) {
             return Notice{0, true, "The recording was not saved", error.what(), {}};
         }
-    });
-}
-
-bool RecordingJob::done() const { return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
+    }) {}
 
 Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera>& camera,
-                           const std::shared_ptr<SweepDevice>& device) {
+                           const std::shared_ptr<SweepDevice>& device, const Cancelled& cancelled) {
     Scene scene = script.start->scene;
     if (camera) scene.camera = camera;
     RecordingWriter writer(path_, scene, device ? "cuda" : "cpu");
@@ -31,7 +26,7 @@ Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera
     const std::size_t frames = script.marks.size();
     for (std::size_t i = 0; i < frames; ++i) {
         if (i > 0) world.step();
-        if (cancelled_) {
+        if (cancelled()) {
             writer.abandon();
             return {0, false, "The recording was not saved", "You cancelled it.", {}};
         }

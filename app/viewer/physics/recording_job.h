@@ -1,35 +1,34 @@
 #pragma once
 
 #include <atomic>
-#include <future>
 
+#include "app/viewer/physics/background.h"
 #include "app/viewer/physics/branch.h"
 
 namespace jostle::app {
 
-/// Simulates a run again on a thread of its own, and writes it as a recording. Its destructor waits for the file.
+/// Simulates a run again on a thread of its own, and writes it as a recording. Its destructor cancels it.
 class RecordingJob {
 public:
     /// The script must begin at frame 0. `device` may be null, and is the job's alone.
     RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
                  std::shared_ptr<SweepDevice> device);
 
-    void cancel() { cancelled_ = true; }
+    void cancel() { job_.cancel(); }
 
     [[nodiscard]] SaveProgress progress() const { return {path_, share_}; }
-    [[nodiscard]] bool done() const;
+    [[nodiscard]] bool done() const { return job_.done(); }
 
     /// Waits, and says how it went. Call it once.
-    Notice finish() { return result_.get(); }
+    Notice finish() { return job_.finish(); }
 
 private:
     Notice write(const Script& script, const std::optional<SceneCamera>& camera,
-                 const std::shared_ptr<SweepDevice>& device);
+                 const std::shared_ptr<SweepDevice>& device, const Cancelled& cancelled);
 
     std::string path_;
     std::atomic<double> share_ = 0;
-    std::atomic<bool> cancelled_ = false;
-    std::future<Notice> result_;  ///< Last, so that it ends before the rest does.
+    Background<Notice> job_;  ///< Last, so that it ends before the rest does.
 };
 
 }  // namespace jostle::app

@@ -23,6 +23,7 @@ bool changesRun(const Command& command) {
 Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
     : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
     settings_.cuda = options_.cuda;
+    settings_.paused = options_.problem.has_value();
     settings_.floating = options_.floating;
     settings_.historyBudget = options_.historyBudget;
     load(options_.scene, LoadScene{options_.scene});
@@ -30,10 +31,7 @@ Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
     if (options_.compare) apply(SetSplit{true});
 }
 
-Sandbox::~Sandbox() {
-    if (saving_) saving_->cancel();  // The window has asked before it closed.
-}
-
+Sandbox::~Sandbox() = default;
 Sandbox::Sandbox(Sandbox&&) noexcept = default;
 Sandbox& Sandbox::operator=(Sandbox&&) noexcept = default;
 
@@ -80,10 +78,15 @@ void Sandbox::work(Clock::duration slice) {
         if (Clock::now() >= end) break;
     }
     if (saving_ && saving_->done()) notify(std::exchange(saving_, nullptr)->finish());
+    if (exporting_ && exporting_->done()) notify(std::exchange(exporting_, nullptr)->finish());
+    followCheck();
 }
 
 void Sandbox::finishWork() {
     while (hasWork()) workOnce();
+    followCheck();
+    if (checking_) finishCheck();
+    if (exporting_) notify(std::exchange(exporting_, nullptr)->finish());
     if (saving_) notify(std::exchange(saving_, nullptr)->finish());
 }
 
@@ -102,6 +105,8 @@ Snapshot Sandbox::snapshot() const {
     snapshot.timeline = source_->timeline();
     snapshot.stop = stop_;
     snapshot.saving = saving_ ? std::optional(saving_->progress()) : std::nullopt;
+    if (exporting_ && !saving_) snapshot.saving = {exportPath_, 0};
+    snapshot.check = check_ && mayCheck() && check_->subject == subjectOfCheck() ? check_ : nullptr;
     snapshot.unsavedEdits = hasUnsavedEdits();
     snapshot.busy = busy();
     snapshot.notice = notice_;
@@ -125,6 +130,7 @@ void Sandbox::obey(const Command& command) {
     }
     if (const auto* wanted = std::get_if<Save>(&command)) save(*wanted);
     if (isOneOf<CancelSave>(command) && saving_) saving_->cancel();
+    if (isOneOf<CancelSave>(command) && exporting_) exporting_->cancel();
     if (const auto* tell = std::get_if<Tell>(&command)) notify({0, tell->error, tell->title, tell->text, {}});
     if (isOneOf<SetHistoryBudget>(command) && liveRun() != nullptr) liveRun()->setBudget(settings_.historyBudget);
     followSettings();

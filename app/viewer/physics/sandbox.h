@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <functional>
 
+#include "app/viewer/physics/background.h"
 #include "app/viewer/physics/frame_source.h"
 #include "app/viewer/viewer.h"
 #include "gpu/cuda.h"
 
 namespace jostle::app {
 
+class Branch;
 class LiveRun;
 class Playback;
 class RecordingJob;
@@ -36,7 +38,7 @@ public:
     /// Steps until `time` [s], or until it pauses.
     void runTo(double time);
 
-    /// Goes on with a seek or a trace for about that long, and notices a save that has ended.
+    /// Goes on with a seek or a trace for about that long, and notices a save or a check that has ended.
     void work(Clock::duration slice);
 
     /// Returns when it is no longer busy.
@@ -44,7 +46,7 @@ public:
 
     [[nodiscard]] bool seeking() const { return source_->seeking(); }
     [[nodiscard]] bool hasWork() const { return source_->hasWork(); }
-    [[nodiscard]] bool busy() const { return hasWork() || saving_; }
+    [[nodiscard]] bool busy() const { return hasWork() || saving_ || exporting_ || checking_ || (mayCheck() && !check_); }
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] Snapshot snapshot() const;
@@ -89,6 +91,14 @@ private:
     void saveScene(const Save& save);
     [[nodiscard]] bool hasUnsavedEdits() const;
 
+    // In sandbox_exact.cpp.
+    [[nodiscard]] Branch copyOfBranch(int branch) const;
+    [[nodiscard]] FrameCheck::Subject subjectOfCheck() const;
+    [[nodiscard]] bool mayCheck() const;
+    void followCheck();
+    void finishCheck();
+    void saveProblem(const Save& save);
+
     /// Null unless that is what the source is.
     [[nodiscard]] LiveRun* liveRun() const;
     [[nodiscard]] Playback* playback() const;
@@ -115,6 +125,10 @@ private:
     std::vector<Command> waiting_;
     std::optional<Snapshot> beforeSeek_;  ///< Shown while the source has no whole frame.
     std::unique_ptr<RecordingJob> saving_;
+    std::unique_ptr<Background<Notice>> exporting_;
+    std::string exportPath_;
+    std::unique_ptr<Background<FrameCheck>> checking_;
+    std::shared_ptr<const FrameCheck> check_;
 
     std::optional<double> pauseAt_;
     bool stopped_ = false;  ///< The pause was not the user's, so a new run ends it.

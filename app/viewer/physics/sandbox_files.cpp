@@ -202,11 +202,19 @@ bool Sandbox::hasUnsavedEdits() const {
 void Sandbox::save(const Save& save) {
     Save checked = save;
     checked.branch = std::clamp(save.branch, 0, source_->branchCount() - 1);
-    const bool recording = save.kind == SaveKind::Recording;
+    std::string_view what = "scene";
     try {
-        recording ? saveRecording(checked) : saveScene(checked);
+        if (save.kind == SaveKind::Recording) {
+            what = "recording";
+            saveRecording(checked);
+        } else if (save.kind == SaveKind::Problem) {
+            what = "problem";
+            saveProblem(checked);
+        } else {
+            saveScene(checked);
+        }
     } catch (const std::exception& error) {
-        notify({0, true, recording ? "The recording was not saved" : "The scene was not saved", error.what(), {}});
+        notify({0, true, fmt::format("The {} was not saved", what), error.what(), {}});
     }
 }
 

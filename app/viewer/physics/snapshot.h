@@ -12,6 +12,7 @@
 #include "app/viewer/physics/robot_facts.h"
 #include "engine/arm/arm_state.h"
 #include "engine/base/shared_log.h"
+#include "engine/exact/frame.h"
 #include "engine/io/scene.h"
 
 namespace jostle::app {
@@ -19,8 +20,9 @@ namespace jostle::app {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+/// The real-time solver to compare it with.
 inline SolverKind otherSolver(SolverKind solver) {
-    return solver == SolverKind::Baseline ? SolverKind::Optimizer : SolverKind::Baseline;
+    return solver == SolverKind::Optimizer ? SolverKind::Baseline : SolverKind::Optimizer;
 }
 
 /// The scene as it was loaded.
@@ -143,6 +145,24 @@ struct SaveProgress {
     double share = 0;  ///< 0 to 1.
 };
 
+/// A frame's step against the exact solver.
+struct FrameCheck {
+    struct Subject {
+        int run = 0;
+        std::int64_t frame = 0;
+        std::vector<std::uint64_t> hashes;  ///< By branch.
+
+        bool operator==(const Subject&) const = default;
+    };
+
+    Subject subject;
+    std::int64_t step = 0;  ///< The frame's own, or the next one if the history does not hold that.
+    std::vector<exact::StepCheck> branches{};
+    std::string failure{};
+
+    [[nodiscard]] bool running() const { return branches.empty() && failure.empty(); }
+};
+
 /// The event that last paused the run.
 struct EventStop {
     int id = 0;  ///< Rises with each new one.
@@ -170,6 +190,7 @@ struct Snapshot {
     TimelineInfo timeline;
     std::optional<EventStop> stop;
     std::optional<SaveProgress> saving;
+    std::shared_ptr<const FrameCheck> check;  ///< Of the present frame; see Settings::wantCheck.
     bool unsavedEdits = false;
     bool busy = false;  ///< More is to come without a command, even while paused.
     std::int64_t steps = 0;

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 std::optional<SaveKind> saveKindOf(Export kind) {
     if (kind == Export::Recording) return SaveKind::Recording;
     if (kind == Export::Scene || kind == Export::SceneAs) return SaveKind::Scene;
+    if (kind == Export::Problem) return SaveKind::Problem;
     return kind == Export::FrameAsScene ? std::optional(SaveKind::Frame) : std::nullopt;
 }
 

@@ -28,6 +28,9 @@ constexpr auto kExports = std::to_array<ExportInfo>({
      "A row for each contact point, with its frame, gap, forces and state."},
     {"Plots", "Export the plots…", "CSV", "Export the plots", ".csv",
      "A row for each step of the history, with every figure that can be plotted."},
+    {"Problem", "Export this frame's problem…", "FCLIB", "Export this frame's contact problem", ".hdf5",
+     "The step's contact problem, for `jostle solve` and other solvers. Joints are eliminated, and limits and motors "
+     "are frozen at their solved impulses."},
     {"Learned", "Save what was learned…", "", "Save what was learned", ".json",
      "A trained model with the prior and the restitution as they are now, for --trained-model or the Learning tab."},
 });
@@ -65,9 +68,9 @@ std::string sceneFileOf(const Snapshot& snapshot) {
 std::string suggestedName(const Frame& frame, Export kind) {
     const Snapshot& snapshot = frame.snapshot;
     std::string name = std::filesystem::path(snapshot.scene->source).stem();
-    const bool ofBranch = kind == Export::Recording || kind == Export::FrameAsScene;
+    const bool ofBranch = kind == Export::Recording || kind == Export::FrameAsScene || kind == Export::Problem;
     if (ofBranch && snapshot.worlds.size() > 1) name += fmt::format("-{}", branchLetter(frame.focus()));
-    if (kind == Export::FrameAsScene || kind == Export::Picture) name += fmt::format("-frame{}", snapshot.steps);
+    if (kind == Export::FrameAsScene || kind == Export::Picture || kind == Export::Problem) name += fmt::format("-frame{}", snapshot.steps);
     if (kind == Export::Contacts) name += fmt::format("-contacts{}", snapshot.steps);
     if (kind == Export::Plots) name += "-plots";
     if (kind == Export::Learned) name += "-model";

@@ -61,7 +61,7 @@ void FileDialog::draw(const Frame& frame) {
     area = {area.x + px(20), area.y + px(16), area.width - 2 * px(20), area.height - 2 * px(16)};
     Rect title = area.cutTop(px(28));
     if (iconButton("close", title.cutRight(title.height), Icon::Close, 0)) frame.ui.choosingFile = false;
-    drawText(title, frame.ui.choosingModel ? "Load a trained model" : "Open a scene, a robot or a recording",
+    drawText(title, frame.ui.choosingModel ? "Load a trained model" : "Open a scene, robot, recording or FCLIB problem",
              {20, true}, kText);
     area.cutTop(px(12));
     const Rect buttons = area.cutBottom(px(30));

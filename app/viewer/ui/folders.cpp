@@ -6,6 +6,8 @@
 
 #include "engine/io/names.h"
 
+#include "engine/io/fclib/fclib.h"
+
 namespace jostle::app {
 namespace {
 
@@ -60,6 +62,7 @@ std::string_view kindOfFile(std::string_view name) {
     const std::string extension = lowerCase(fs::path(name).extension().string());
     if (extension == ".json") return "Scene";
     if (extension == ".jrec") return "Recording";
+    if (fclib::isProblemPath(std::string(name))) return "FCLIB";
     if (extension == ".urdf") return "URDF";
     return extension == ".xml" || extension == ".mjcf" ? "MJCF" : "";
 }

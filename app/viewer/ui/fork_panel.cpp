@@ -34,6 +34,10 @@ void drawInvitation(const Frame& frame) {
     if (button(fmt::format("Fork, with the {} as B", name(other)), frame.anchor("fork solver", reserve(0, px(28))))) {
         frame.send(Fork{.inputs = {UseSolver{other}}});
     }
+    if (frame.world().solver != SolverKind::Exact &&
+        button("Fork, with the exact solver as B", frame.anchor("fork exact", reserve(0, px(28))))) {
+        frame.send(Fork{.inputs = {UseSolver{SolverKind::Exact}}});
+    }
     reserve(0, px(2));
     drawMessage("To prevent something, first go back on the timeline to before it began.", kSmall, kFaintText);
 }
@@ -54,13 +58,13 @@ void drawBranch(const Frame& frame, std::size_t branch) {
     Rect row = reserve(0, px(24));
     drawBranchBadge(frame.snapshot, branch, row.cutLeft(px(20)));
     row.cutLeft(px(8));
-    if (button(fmt::format("Keep {}", letter), frame.anchor(fmt::format("keep {}", letter), row.cutRight(px(84))))) {
+    if (button(fmt::format("Keep {}", letter), frame.anchor(fmt::format("keep {}", letter), row.cutRight(px(60))))) {
         frame.send(KeepBranch{static_cast<int>(branch)});
     }
     tooltip(fmt::format("Ends the fork, and drops {}.", branchLetter(1 - branch)));
     row.cutRight(px(6));
     constexpr std::array kOptions{Option{"Baseline", "From the present frame on."},
-                                  Option{"Optimizer", "From the present frame on."}};
+                                  Option{"Optimizer", "From the present frame on."}, Option{"Exact", "From the present frame on."}};
     if (const auto solver =
             drawChoices(frame, letter, row, kOptions, static_cast<std::size_t>(frame.snapshot.worlds[branch].solver))) {
         const Reach reach = frame.settings.reach;

@@ -38,7 +38,7 @@ enum class Tab : std::uint8_t {
 enum class Subject : std::uint8_t { Contacts, Motors, Crowd };
 
 /// What the user asks to save or export.
-enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots, Learned };
+enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots, Problem, Learned };
 
 /// One of a branch's events, by its frame and its place among that frame's.
 struct EventChoice {
@@ -77,6 +77,7 @@ struct UiState {
     std::optional<EventChoice> event;
     std::bitset<kEventKeys.size()> hiddenEvents;  ///< By EventKind.
     std::optional<Export> exportAsked;            ///< Until the exporter takes it up.
+    std::optional<std::string> problemAsked;      ///< An FCLIB file, until its dialog opens.
     bool snapping = false;
     EditState edit;
     LearningState learning;

@@ -81,7 +81,8 @@ std::string subtitleOf(const Snapshot& snapshot, std::size_t branch) {
         const std::size_t differences = snapshot.fork->differences.size();
         return differences == 0 ? "the same settings" : counted(differences, "difference", "differences");
     }
-    return worlds[branch].solver == SolverKind::Baseline ? "sequential impulses" : "clustered forces";
+    constexpr std::array kMethods{"sequential impulses", "clustered forces", "Coulomb's law"};
+    return kMethods[static_cast<std::size_t>(worlds[branch].solver)];
 }
 
 }  // namespace

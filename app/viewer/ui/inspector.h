@@ -8,6 +8,9 @@ namespace jostle::app {
 
 void inspectRun(const Frame& frame);
 
+/// The button that checks the frame against the exact solver, and what it finds.
+void drawFrameCheck(const Frame& frame);
+
 /// Every branch must have the bodies.
 void inspectBody(const Frame& frame, BodyIndex index);
 void inspectContact(const Frame& frame, const ContactKey& key);

@@ -83,6 +83,7 @@ void drawCost(const Frame& frame) {
 void inspectRun(const Frame& frame) {
     drawInspectorTitle(frame, "This run");
     paragraph("Click a body or a contact to see its numbers.", kSmall, kDimText);
+    drawFrameCheck(frame);
     drawQuality(frame);
     drawLedgerRows(frame);
     heading("Solve of the worst island");

@@ -9,6 +9,7 @@
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/time_axis.h"
 #include "app/viewer/ui/timeline.h"
+#include "engine/io/fclib/fclib.h"
 
 namespace jostle::app {
 namespace {
@@ -70,16 +71,20 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     drawNotice(frame, layout.view);
     drawLoading(frame, layout.view);
     drawHelp(frame);
-    if (!exporter_.active()) handleKeys(frame, viewport_);
+    if (!exporter_.active() && !problem_) handleKeys(frame, viewport_);
     fileDialog_.draw(frame);
+    const bool problemIsWorking = state_.problemAsked || (problem_ && problem_->working());
+    drawProblem(frame);
     exporter_.build(frame, viewport_, unanswered_.empty());
 
     const bool wantContacts =
         exporter_.wantsContacts() || state_.overlays.any() || !std::holds_alternative<std::monostate>(state_.selection);
     if (wantContacts != settings_.wantContacts) send(SetWantContacts{wantContacts});
+    const bool wantCheck = state_.overlays.paint == render::Paint::Error;
+    if (wantCheck != settings_.wantCheck) send(SetWantCheck{wantCheck});
     if (const Followed followed = followedBy(state_); followed != settings_.followed) send(Follow{followed});
     atRest_ =
-        settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive() && !snapshot.busy && !exporter_.active();
+        settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive() && !snapshot.busy && !exporter_.active() && !problemIsWorking;
     ImGui::Render();
 }
 
@@ -95,6 +100,10 @@ void Interface::draw(GLuint framebuffer) {
 }
 
 void Interface::send(Command command) {
+    if (const auto* load = std::get_if<LoadScene>(&command); load != nullptr && fclib::isProblemPath(load->source)) {
+        state_.problemAsked = load->source;
+        command = SetPaused{true};
+    }
     applyToSettings(command, settings_);
     unanswered_.push_back(command);
     send_(std::move(command));
@@ -133,6 +142,15 @@ void Interface::chooseTab(const Snapshot& snapshot) {
     if (!record.spheres.empty()) state_.tab = Tab::Joints;
     if (!model.robots.empty()) state_.tab = Tab::Robot;
     if (model.crowd) state_.tab = Tab::Crowd;
+}
+
+void Interface::drawProblem(const Frame& frame) {
+    if (exporter_.active()) {
+        problem_.reset();  // One dialog at a time, and the exporter's may be about closing the window.
+    } else if (state_.problemAsked) {
+        problem_ = std::make_unique<ProblemDialog>(*std::exchange(state_.problemAsked, std::nullopt));
+    }
+    if (problem_ && !problem_->draw(frame)) problem_.reset();
 }
 
 void Interface::drawLoading(const Frame& frame, const Rect& view) {

@@ -2,6 +2,7 @@
 
 #include "app/viewer/ui/exporter.h"
 #include "app/viewer/ui/file_dialog.h"
+#include "app/viewer/ui/problem_dialog.h"
 #include "app/viewer/ui/viewport.h"
 
 namespace jostle::app {
@@ -34,12 +35,14 @@ public:
     [[nodiscard]] const UiState& state() const { return state_; }
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     [[nodiscard]] const FileDialog& fileDialog() const { return fileDialog_; }
+    [[nodiscard]] const ProblemDialog* problem() const { return problem_.get(); }
     [[nodiscard]] Exporter& exporter() { return exporter_; }
     [[nodiscard]] const std::map<std::string, Rect>& anchors() const { return anchors_; }
 
 private:
     void follow(const Snapshot& snapshot);
     void chooseTab(const Snapshot& snapshot);
+    void drawProblem(const Frame& frame);
     void drawLoading(const Frame& frame, const Rect& view);
     void drawPanels(const Frame& frame, const Layout& layout, std::optional<FrameRate> frameRate) const;
 
@@ -47,6 +50,7 @@ private:
     Viewport viewport_;
     FileDialog fileDialog_;
     Exporter exporter_;
+    std::unique_ptr<ProblemDialog> problem_;
     std::map<std::string, Rect> anchors_;
     std::function<void(Command)> send_;
 

@@ -27,6 +27,8 @@ void escape(In frame, Viewport& /*viewport*/) {
         frame.ui.help = false;
     } else if (notice && notice->id != frame.ui.dismissedNotice) {
         frame.ui.dismissedNotice = notice->id;
+    } else if (frame.snapshot.check && frame.snapshot.check->running()) {
+        frame.ui.overlays.paint = render::Paint::None;
     } else {
         frame.ui.select({});
     }

@@ -106,7 +106,8 @@ Card groupCard(std::string text) {
 Card heatCard(const Frame& frame, const Legend& legend) {
     const Paint paint = frame.ui.overlays.paint;
     const render::HeatScale& scale = render::heatScale(paint);
-    Card card{note(paint == Paint::Residual ? "Residual" : "Penetration"),
+    const char* speed = paint == Paint::Residual ? "Residual" : "Velocity error";
+    Card card{note(paint == Paint::Penetration ? "Penetration" : speed),
               {"≤ " + quantity(scale.low, scale.unit, true)}};
     for (const double from : {0.0, 0.5}) {
         const double top = scale.low * std::pow(scale.high / scale.low, from + 0.5);
@@ -124,6 +125,17 @@ Card heatCard(const Frame& frame, const Legend& legend) {
             note(fmt::format("{}{}{}", i == 0 ? "worst " : "", quantity(legend.hottest[i], scale.unit), where)));
     }
     return card;
+}
+
+/// Empty where the colours say it all.
+std::string remarkOnCheck(const Frame& frame) {
+    const FrameCheck* check = frame.snapshot.check.get();
+    if (!frame.settings.paused) return "Pause to check a frame against the exact solver";
+    if (check == nullptr || check->running()) return "Solving this frame exactly… Esc cancels";
+    if (!check->failure.empty()) return check->failure;
+    if (std::ranges::all_of(check->branches, &exact::StepCheck::converged)) return {};
+    return "The exact solver gave up at " +
+           quantity(std::ranges::max(check->branches, {}, &exact::StepCheck::residual).residual, "m/s");
 }
 
 Card ghostCard(const Frame& frame, const Legend& legend) {
@@ -159,6 +171,7 @@ void addBodyCards(std::vector<Card>& cards, const Frame& frame, const Legend& le
     const render::Overlays& overlays = frame.ui.overlays;
     if (overlays.paint == Paint::Islands) cards.push_back(groupCard("one for each island; grey is in none"));
     if (!legend.hottest.empty()) cards.push_back(heatCard(frame, legend));
+    if (overlays.paint == Paint::Error && !remarkOnCheck(frame).empty()) cards.push_back({note(remarkOnCheck(frame))});
     if (overlays.centres) {
         cards.push_back({glyph("centre of mass", {render::kNormalColor, Glyph::Quartered})});
         if (!frame.world().model->robots.empty())

@@ -44,6 +44,9 @@ constexpr std::array kTable{
         "Colours each body by the largest error that the solver left at its contacts."),
     row<Paint::Penetration, kOverlays, &Overlays::paint>(OverlayGroup::Paint, "penetration", "Penetration", 'D',
                                                          "Colours each body by its deepest overlap."),
+    row<Paint::Error, kOverlays, &Overlays::paint>(
+        OverlayGroup::Paint, "error", "Velocity error", 'H',
+        "Pauses, solves the frame's step again with exact friction, and colours each body by the difference."),
     row<true, kOverlays, &Overlays::centres>(OverlayGroup::Bodies, "centres", "Centres of mass", 0,
                                              "Of each body that moves, and of each robot as a whole."),
     row<true, kOverlays, &Overlays::trails>(OverlayGroup::Bodies, "trails", "Trails", 0,

@@ -31,13 +31,14 @@ void drawSolverTab(const Frame& frame) {
         return !isAboutSleep(param) && param.group != ParamGroup::Learning;
     };
     const auto rows = static_cast<float>(std::ranges::count_if(paramTable(), isHere));
-    const float spare = ImGui::GetContentRegionAvail().y - rows * px(kSettingHeight) - 3 * px(kHeadingHeight);
+    const float spare = ImGui::GetContentRegionAvail().y - rows * px(kSettingHeight) - 4 * px(kHeadingHeight);
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing,
                          std::clamp(std::floor(spare / (rows + 2)), 1.0F, std::max(px(4), 1.0F)));
-    drawParamGroup(frame, ParamGroup::Both, "Both solvers", kDimText);
+    drawParamGroup(frame, ParamGroup::Both, "All solvers", kDimText);
     drawParamGroup(frame, ParamGroup::Baseline, "Baseline", solverColor(SolverKind::Baseline));
     drawParamGroup(frame, ParamGroup::Optimizer, "Optimizer", solverColor(SolverKind::Optimizer));
     drawParams(frame, ParamGroup::Friction, solverColor(SolverKind::Optimizer));
+    drawParamGroup(frame, ParamGroup::Exact, "Exact", solverColor(SolverKind::Exact));
     ImGui::PopStyleVar();
 }
 

@@ -23,9 +23,9 @@ inline constexpr ImU32 kControl = hexColor(0x242933), kHovered = hexColor(0x3037
 inline constexpr ImU32 kText = hexColor(0xE8EBF0), kDimText = hexColor(0xA7B0BE), kFaintText = hexColor(0x838D9C);
 inline constexpr ImU32 kGood = hexColor(0x5FD3A0), kWarning = hexColor(0xF2D55C), kError = hexColor(0xFF7A72);
 
-/// Orange and sky blue, which stay apart under every common kind of colour blindness.
+/// Orange, sky blue and bluish green, which stay apart under every common kind of colour blindness.
 constexpr ImU32 solverColor(SolverKind solver) {
-    if (solver == SolverKind::Exact) return hexColor(0xD893C0);
+    if (solver == SolverKind::Exact) return hexColor(0x3DBF8F);
     return solver == SolverKind::Baseline ? hexColor(0xF5A032) : hexColor(0x56B4F0);
 }
 

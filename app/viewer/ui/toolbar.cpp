@@ -29,7 +29,7 @@ void drawFileButtons(const Frame& frame, Rect& row) {
         return box;
     };
     if (iconButton("open", frame.anchor("open", next()), Icon::Folder)) frame.ui.choosingFile = true;
-    tooltip("Open a scene, a robot or a recording", "Ctrl+O");
+    tooltip("Open a scene, a robot, a recording or an FCLIB problem", "Ctrl+O");
     drawSaveMenu(frame, next());
     if (iconButton("restart", frame.anchor("restart", next()), Icon::Restart)) frame.send(Restart{});
     tooltip("Restart, reading the file again. It clears the history.", "R");
@@ -56,20 +56,22 @@ bool comparesSolvers(const Snapshot& snapshot) {
 void drawSolverChoice(const Frame& frame, Rect box) {
     drawBox(box, kControl, px(6));
     const Settings& settings = frame.settings;
-    for (const SolverKind solver : std::span(kSolvers).first(2)) {
-        const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(92)));
+    constexpr std::array kHelp{"Sequential impulses, as games ship them.", "The clustered contact-force optimizer.",
+                               "Coulomb's law to a tolerance, in double precision. It is the referee, and can be slow."};
+    for (const SolverKind solver : kSolvers) {
+        const bool exact = solver == SolverKind::Exact;
+        const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(exact ? 56 : 80)));
         const bool chosen = !settings.split && settings.params.solver == solver;
         if (choice(capitalized(name(solver)), part, chosen, solverColor(solver))) frame.send(SetSolver{solver});
-        tooltip(solver == SolverKind::Baseline ? "Sequential impulses, as games ship them."
-                                               : "The clustered contact-force optimizer.",
-                settings.split ? "It ends the fork, and runs alone" : "S switches solver, from the present state");
+        const char* alone = exact ? "From the present state" : "S switches solver, from the present state";
+        tooltip(kHelp[static_cast<std::size_t>(solver)], settings.split ? "It ends the fork, and runs alone" : alone);
     }
     const bool chosen = settings.split && comparesSolvers(frame.snapshot);
     if (choice("Side by side", frame.anchor("split", box), chosen)) {
         if (!chosen) frame.send(SetSplit{true});
         frame.ui.ghost = false;
     }
-    tooltip("Both solvers, from the same state and under one camera.", "V");
+    tooltip("The baseline and the optimizer, from the same state and under one camera.", "V");
 }
 
 void drawForkButton(const Frame& frame, Rect box) {
@@ -101,7 +103,7 @@ void drawDeviceBadge(const Frame& frame, Rect& row) {
     Rect badge = row.cutRight(std::min(textWidth(label, kSmall) + px(34), px(200)));
     clickable("badge", frame.anchor("badge", badge));
     tooltip(reason.empty() ? "The device in use: " + label : "The GPU is off: " + reason,
-            "CUDA runs the optimizer's sweeps. The baseline and the rest of a step are always on the CPU.");
+            "CUDA runs the optimizer's sweeps. The other solvers and the rest of a step are always on the CPU.");
     const ImU32 color = frame.snapshot.deviceFailure.empty() ? kGood : kWarning;
     ImGui::GetWindowDrawList()->AddCircleFilled({badge.x + px(16), badge.y + badge.height / 2}, px(4), color);
     badge.cutLeft(px(26));
@@ -128,13 +130,13 @@ void addNote(Rect& row, const std::string& text, ImU32 color) {
 void drawToolbar(const Frame& frame, const Layout& layout) {
     beginPanel("toolbar", layout.toolbar, {0, 0});
     Rect row{layout.toolbar.x + px(14), layout.toolbar.y + px(10), layout.toolbar.width - 2 * px(14), px(32)};
-    const bool tight = row.width < px(880);
+    const bool tight = row.width < px(900);
 
     const float logoWidth = px(tight ? 40 : 110);
     drawLogo(row.cutLeft(layout.scenes.empty() ? logoWidth : layout.scenes.width - row.x));
     drawFileButtons(frame, row);
     row.cutLeft(px(tight ? 6 : 14));
-    drawTimeScale(frame, row, tight ? 84 : 120);
+    drawTimeScale(frame, row, tight ? 64 : 120);
     if (iconButton("help", frame.anchor("help", row.cutRight(px(32))), Icon::Help)) frame.ui.help = true;
     tooltip("Keys and mouse", "F1");
     row.cutRight(px(8));
@@ -142,8 +144,8 @@ void drawToolbar(const Frame& frame, const Layout& layout) {
         drawDeviceBadge(frame, row);
         drawDeviceChoice(frame, row.cutRight(px(112)));
     }
-    row.cutLeft((row.width - px(292) - px(6) - px(76)) / 2);
-    drawSolverChoice(frame, row.cutLeft(px(292)));
+    row.cutLeft((row.width - px(312) - px(6) - px(76)) / 2);
+    drawSolverChoice(frame, row.cutLeft(px(312)));
     row.cutLeft(px(6));
     drawForkButton(frame, row.cutLeft(px(76)));
     ImGui::End();

@@ -38,6 +38,18 @@ std::optional<ContactRecord> selectedContact(const Frame& frame, const WorldSnap
     return render::carried(*contact, *world.model, world.before, pane.poses);
 }
 
+/// By body, if a heat map is on and has something to show.
+std::optional<std::vector<double>> heatOf(const Frame& frame, std::size_t branch) {
+    const Paint paint = frame.ui.overlays.paint;
+    const WorldSnapshot& world = frame.snapshot.worlds[branch];
+    if (paint == Paint::Residual || paint == Paint::Penetration) return render::heatOf(*world.model, world.contacts, paint);
+    const FrameCheck* check = frame.snapshot.check.get();
+    if (paint != Paint::Error || check == nullptr || branch >= check->branches.size()) return std::nullopt;
+    std::vector<double> errors = check->branches[branch].errors;
+    errors.resize(world.model->bodies.size());  // Bodies may have been added at this frame.
+    return errors;
+}
+
 }  // namespace
 
 void Viewport::chooseSights(const Frame& frame) {
@@ -150,12 +162,11 @@ void Viewport::overlayBodies(const Frame& frame, std::size_t index, Picture& pic
     const Pane& pane = panes_[index];
     if (ui.overlays.paint == Paint::Islands) {
         render::paintIslands(picture, world.solve.islandOf, overlayScale_);
-    } else if (ui.overlays.paint != Paint::None) {
+    } else if (const auto heat = heatOf(frame, index)) {
         const render::HeatScale& scale = render::heatScale(ui.overlays.paint);
-        const std::vector<double> heat = render::heatOf(*world.model, world.contacts, ui.overlays.paint);
-        render::paintHeat(picture, heat, scale);
-        picture.sought = render::hottestOf(heat, scale);
-        legend_.hottest.push_back(heat.empty() ? 0 : std::ranges::max(heat));
+        render::paintHeat(picture, *heat, scale);
+        picture.sought = render::hottestOf(*heat, scale);
+        legend_.hottest.push_back(heat->empty() ? 0 : std::ranges::max(*heat));
     }
     std::ranges::copy_if(pane.selected, std::back_inserter(picture.sought),
                          [&](BodyIndex body) { return !world.model->bodies[body].isStatic(); });

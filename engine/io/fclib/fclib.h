@@ -6,6 +6,10 @@
 
 #include "engine/exact/solve.h"
 
+namespace jostle {
+class Simulation;
+}
+
 namespace jostle::fclib {
 
 struct File {
@@ -27,5 +31,16 @@ void write(const std::string& path, const File& file);
 /// Writes a copy of the file that was read from `problemPath`, with this as its /solution.
 void writeSolution(const std::string& path, const std::string& problemPath, const File& file,
                    const exact::Solution& solution);
+
+struct WrittenStep {
+    std::int64_t step = 0;
+    int contacts = 0, eliminatedRows = 0, frozenRows = 0;
+
+    /// A clause on those rows, or nothing.
+    [[nodiscard]] std::string changes() const;
+};
+
+/// Writes the step that `before` takes next; see exact::problemOfStep().
+WrittenStep writeStep(const std::string& path, const std::string& sceneName, const Simulation& before);
 
 }  // namespace jostle::fclib
