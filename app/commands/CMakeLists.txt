@@ -14,6 +14,7 @@ add_library(jostle_commands STATIC
   run.cpp
   simulation_options.cpp
   solve.cpp
+  study.cpp
   train.cpp
   view.cpp)
 target_link_libraries(jostle_commands

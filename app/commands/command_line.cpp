@@ -10,11 +10,13 @@
 
 #include "app/commands/output.h"
 #include "app/commands/solve.h"
+#include "app/commands/study.h"
 #include "app/commands/train.h"
 #include "app/viewer/viewer.h"
 #include "engine/io/crowd/crowd_keys.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
+#include "engine/io/variation.h"
 #include "engine/learn/train.h"
 
 namespace jostle::app {
@@ -22,9 +24,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv,    "scenes"sv, "info"sv,  "run"sv,  "check"sv,
-                               "compare"sv, "replay"sv, "train"sv, "solve"sv};
-constexpr std::array kLaterCommands{"suite"sv, "sweep"sv};
+constexpr std::array kCommands{"view"sv,   "scenes"sv, "info"sv,  "run"sv,   "check"sv, "compare"sv,
+                               "replay"sv, "train"sv,  "solve"sv, "suite"sv, "sweep"sv, "merge"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
@@ -37,6 +38,7 @@ struct Arguments {
     ViewOptions view;
     TrainOptions train;
     SolveOptions solve;
+    StudyOptions study;
     bool verify = false;
 };
 
@@ -88,6 +90,8 @@ void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
     add("--iterations", options.iterations, "N", "Sweeps, for any solver");
     add("--trained-model", options.trainedModel, "FILE",
         "One from `jostle train`, instead of the scene's or the shipped one");
+    add("--seed", options.seed, "N", "Vary masses and first velocities slightly (default: 0, which does not)")
+        ->check(CLI::Range(0, kMostSeed));
     add("--set", options.settings, "KEY=VALUE", "Set a parameter from the list below; may be repeated")
         ->allow_extra_args(false)
         ->take_all();
@@ -203,6 +207,40 @@ void addSolveCommand(CLI::App& app, SolveOptions& options) {
     command.add_flag("--curve", options.curve, "Print how the error fell");
 }
 
+void addStudyCommands(CLI::App& app, Arguments& arguments) {
+    StudyOptions& options = arguments.study;
+    CLI::App& suite = *app.add_subcommand("suite", "Run both solvers on 120 scenarios, and write a report");
+    suite.add_flag("--quick", options.quick, "Only a short subset");
+    suite.add_flag("--list", options.list, "Only list the scenarios");
+    suite.add_option("--only", options.only, "Scenarios, or spheres, boxes, chains, crowd, arm, piles or clusters")
+        ->option_text("NAME,...")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->take_all();
+    CLI::App& sweep = *app.add_subcommand("sweep", "Run a scene over a grid of parameters and seeds");
+    addSceneArgument(sweep, arguments.scene, arguments)->required();
+    sweep.add_option("--vary", options.vary, "A key of --set, or iterations, and its values; may be repeated")
+        ->option_text("KEY=A,B,...")
+        ->allow_extra_args(false)
+        ->take_all();
+    sweep.add_option("--seeds", options.seeds, "Run each setting with each of these, as in 0-9,20")
+        ->option_text("LIST");
+    CLI::App& merge = *app.add_subcommand("merge", "Write the report of a suite or a sweep from its shards");
+    merge.add_option("SHARDS", options.shardFiles, "Their .jsonl files")->type_name("")->required()->take_all();
+    for (CLI::App* command : {&suite, &sweep, &merge}) {
+        command
+            ->add_option("--report", options.report,
+                         "With OUT.csv and OUT.json (default: jostle-suite.html or jostle-sweep.html)")
+            ->option_text("OUT.html");
+        if (command == &merge) continue;
+        command->add_option("--shard", options.shard, "Run one part (default: by a Slurm array's task or an MPI rank)")
+            ->option_text("I/N");
+        command->add_flag("--restart", options.restart, "Discard the runs that an earlier attempt left");
+        addSimulationFlags(*command, arguments.simulation);
+        command->get_option("--threads")->description("Runs at a time (default: one for each core)");
+    }
+}
+
 void addCommands(CLI::App& app, Arguments& arguments) {
     // As with most programs, the last of two equal flags counts, so that a wrapper's choices can be overridden.
     app.option_defaults()->take_last();
@@ -223,6 +261,7 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     addReplayCommand(app, arguments);
     addTrainCommand(app, arguments.train);
     addSolveCommand(app, arguments.solve);
+    addStudyCommands(app, arguments);
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
     app.footer(
         "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
@@ -238,10 +277,6 @@ void refuseUnknownCommand(const std::string& word) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(word, ignored)) return;
     if (std::ranges::count(builtinScenes(), word, &BuiltinScene::name) > 0) return;
-    if (among(kLaterCommands, word)) {
-        throw InputError(fmt::format("the command {} is not supported by this version, which has: {}.", inQuotes(word),
-                                     fmt::join(kCommands, ", ")));
-    }
     if (const std::string suggestion = didYouMean(word, kCommands); !suggestion.empty()) {
         throw InputError(fmt::format("{} is no command, file or built-in scene.{}", inQuotes(word), suggestion));
     }
@@ -268,6 +303,9 @@ ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
     if (command == "solve") return solveCommand(arguments.solve);
     arguments.simulation.check();
+    if (command == "suite") return suiteCommand(arguments.simulation, arguments.study);
+    if (command == "sweep") return sweepCommand(arguments.scene, arguments.simulation, arguments.study);
+    if (command == "merge") return mergeCommand(arguments.study);
     if (command == "run") return runCommand(arguments.scene, arguments.simulation, arguments.run);
     if (command == "check") return checkCommand(arguments.scene, arguments.simulation);
     if (command == "compare") return compareCommand(arguments.scene, arguments.simulation);

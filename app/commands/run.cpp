@@ -9,6 +9,7 @@
 #include "app/commands/measured_run.h"
 #include "engine/io/atomic_file.h"
 #include "engine/io/fclib/fclib.h"
+#include "app/study/statistics.h"
 
 namespace jostle::app {
 namespace {
@@ -18,11 +19,7 @@ constexpr int kListedOfAKind = 10;
 double meanStepMs(const MeasuredRun& run) { return run.perStep(std::reduce(run.stepMs.begin(), run.stepMs.end())); }
 
 Json stepTimes(const MeasuredRun& run) {
-    std::vector<double> sorted = run.stepMs;
-    std::ranges::sort(sorted);
-    const auto percentile = [&](std::size_t rank) {
-        return sorted.empty() ? 0 : sorted[std::min(sorted.size() * rank / 100, sorted.size() - 1)];
-    };
+    const auto percentile = [&](std::size_t rank) { return run.stepMs.empty() ? 0 : percentileOf(run.stepMs, rank); };
     return {{"mean", meanStepMs(run)}, {"p50", percentile(50)}, {"p99", percentile(99)}, {"max", percentile(100)}};
 }
 

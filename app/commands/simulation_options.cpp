@@ -12,6 +12,7 @@
 #include "engine/io/param_settings.h"
 #include "engine/io/scene.h"
 #include "engine/io/text_file.h"
+#include "engine/io/variation.h"
 #include "engine/learn/model_file.h"
 #include "engine/learn/presets.h"
 #include "engine/solver/device_error.h"
@@ -45,6 +46,22 @@ CrowdSettings overlaid(CrowdSettings crowd, const std::vector<std::string>& sett
     return crowd;
 }
 
+void applyToCrowd(const std::vector<std::string>& settings, Scene& scene) {
+    const auto first = std::ranges::find_if(settings, isForCrowd);
+    if (first == settings.end()) return;
+    if (!scene.model.crowd) {
+        throw InputError(fmt::format("--set: {} is for a crowd, and {} has none.", inQuotes(*first), scene.name));
+    }
+    const CrowdSettings before = scene.model.crowd->settings, after = overlaid(before, settings);
+    const std::optional<SceneCamera> camera = scene.camera;
+    try {
+        layOutCrowd(scene, after);
+    } catch (const std::invalid_argument& error) {
+        throw InputError(fmt::format("--set: {}.", error.what()));
+    }
+    if (sameLayout(before, after)) scene.camera = camera;
+}
+
 }  // namespace
 
 void SimulationOptions::applyTo(Params& params) const {
@@ -68,19 +85,14 @@ void SimulationOptions::applyTo(Params& params) const {
 void SimulationOptions::applyTo(Scene& scene) const {
     applyTo(scene.params);
     applyTrainedModel(scene);
-    const auto first = std::ranges::find_if(settings, isForCrowd);
-    if (first == settings.end()) return;
-    if (!scene.model.crowd) {
-        throw InputError(fmt::format("--set: {} is for a crowd, and {} has none.", inQuotes(*first), scene.name));
-    }
-    const CrowdSettings before = scene.model.crowd->settings, after = overlaid(before, settings);
-    const std::optional<SceneCamera> camera = scene.camera;
-    try {
-        layOutCrowd(scene, after);
-    } catch (const std::invalid_argument& error) {
-        throw InputError(fmt::format("--set: {}.", error.what()));
-    }
-    if (sameLayout(before, after)) scene.camera = camera;
+    applyToCrowd(settings, scene);
+    varyBySeed(scene.model, seed);
+}
+
+SimulationOptions SimulationOptions::withoutCrowdSettings() const {
+    SimulationOptions rest = *this;
+    std::erase_if(rest.settings, isForCrowd);
+    return rest;
 }
 
 void SimulationOptions::applyTrainedModel(Scene& scene) const {

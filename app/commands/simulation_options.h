@@ -20,15 +20,20 @@ struct SimulationOptions {
     std::string device = "auto";
     std::optional<double> seconds;
     std::optional<bool> floating;  ///< The base of a robot file that is opened alone; by default as the file suggests.
+    int seed = 0;                  ///< See varyBySeed().
     int threads = 0;               ///< 0 is all cores.
 
     /// Lays the flags over a scene's parameters, `settings` last. Throws InputError, which names the flag.
     void applyTo(Params& params) const;
 
-    /// The same, the trained model, and the settings "crowd.KEY=VALUE", which are an error in a scene with no crowd.
+    /// The same, the trained model, the seed, and the settings "crowd.KEY=VALUE", which are an error in a scene with no
+    /// crowd.
     void applyTo(Scene& scene) const;
 
     void applyTrainedModel(Scene& scene) const;
+
+    /// For a scene that they were not typed with.
+    [[nodiscard]] SimulationOptions withoutCrowdSettings() const;
 
     [[nodiscard]] bool wantsCuda() const { return device == "cuda"; }
 

@@ -54,12 +54,7 @@ ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptio
     viewer.scene = options.scene && !viewer.problem ? *options.scene : std::string(builtinScenes().front().name);
     viewer.applyFlags = [simulation](Scene& scene, bool opening) {
         // Flags for a crowd are a mistake only in the scene that they were typed with.
-        if (opening || scene.model.crowd) {
-            simulation.applyTo(scene);
-            return;
-        }
-        simulation.applyTo(scene.params);
-        simulation.applyTrainedModel(scene);
+        (opening || scene.model.crowd ? simulation : simulation.withoutCrowdSettings()).applyTo(scene);
     };
     viewer.floating = simulation.floating;
     viewer.onSlowStart = [scene = viewer.scene] { printMessage(fmt::format("loading {} ...", scene)); };

@@ -4,18 +4,13 @@
 
 #include <iterator>
 
+#include "engine/io/csv_cell.h"
+
 namespace jostle::app {
 namespace {
 
 /// By ContactState.
 constexpr std::array<std::string_view, 4> kStates{"open", "stick", "slip", "unconverged"};
-
-/// A name comes from a file. An apostrophe keeps a spreadsheet from reading it as a formula.
-std::string cellOf(const std::string& name) {
-    std::string cell = name.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char letter : name) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
-}
 
 template <class T>
 std::string cellsOf(const Vector3<T>& vector) {
@@ -35,8 +30,8 @@ std::string contactsAsCsv(const Snapshot& snapshot) {
             const double limit = c.friction * local.x;
             fmt::format_to(
                 std::back_inserter(text), "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n",
-                branch == 0 ? 'A' : 'B', world.step, world.time, cellOf(world.model->info[c.a].name),
-                cellOf(world.model->info[c.b].name), c.point, kStates[static_cast<int>(c.state)], cellsOf(c.position),
+                branch == 0 ? 'A' : 'B', world.step, world.time, textCell(world.model->info[c.a].name),
+                textCell(world.model->info[c.b].name), c.point, kStates[static_cast<int>(c.state)], cellsOf(c.position),
                 cellsOf(c.normal), cellsOf(c.tangent1), cellsOf(c.tangent2), c.gap, cellsOf(c.force), cellsOf(local),
                 c.friction, limit > 0 ? fmt::to_string(std::hypot(local.y, local.z) / limit) : "", cellsOf(c.slip),
                 cellsOf(c.predicted), c.residual, c.age, c.cluster, world.solve.islandAt(c.a, c.b));

@@ -8,9 +8,12 @@ add_library(jostle_engine STATIC
   builtin/catalog.cpp
   builtin/playground.cpp
   builtin/python_random.cpp
+  builtin/scenario_scenes.cpp
+  builtin/scenarios.cpp
   builtin/scene_builder.cpp
   builtin/showcase.cpp
   builtin/yardstick.cpp
+  csv_cell.cpp
   csv_table.cpp
   expectation.cpp
   isolated.cpp
@@ -32,6 +35,7 @@ add_library(jostle_engine STATIC
   scene_writer.cpp
   text_file.cpp
   trajectory_writer.cpp
+  variation.cpp
   writer/bodies.cpp
   writer/crowd.cpp
   writer/draft.cpp

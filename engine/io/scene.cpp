@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "engine/io/builtin/builders.h"
+#include "engine/io/builtin/scenarios.h"
 #include "engine/io/names.h"
 #include "engine/io/robot/robot_file.h"
 #include "engine/io/scene_reader.h"
@@ -51,8 +52,16 @@ Scene loadScene(const std::string& nameOrPath, std::optional<bool> floating) {
         if (builtin.name == nameOrPath || alike) return withTrainedModel(build(builtin));
         names.push_back(builtin.name);
     }
+    const Scenario* scenario = findScenario(nameOrPath);
+    if (scenario != nullptr && (scenario->name == nameOrPath || !std::filesystem::is_regular_file(status))) {
+        return withTrainedModel(buildScenario(*scenario));
+    }
     if (status.type() == std::filesystem::file_type::not_found) {
         if (path.has_extension() || path.has_parent_path()) throw InputError(nameOrPath + ": no such file.");
+        if (folded(nameOrPath).starts_with("suite")) {
+            throw InputError(
+                fmt::format("{}: no such file or scenario. `jostle suite --list` lists those.", inQuotes(nameOrPath)));
+        }
         throw InputError(fmt::format("{}: no such file or built-in scene.{} `jostle scenes` lists those.",
                                      inQuotes(nameOrPath), didYouMean(nameOrPath, names)));
     }

@@ -8,14 +8,15 @@ ROOT = Path(__file__).resolve().parents[2]
 GRAPHICS = r"epoxy/|GL/|EGL/|glm/"
 WINDOW = r"GLFW/|imgui|implot|X11/"
 CUDA = r"cuda|thrust/|cub/"
+PEERS = r"Jolt/|bt[A-Z]|bullet/"
 
 # For each folder: the other folders that it may include, and the libraries that it may not.
 RULES = {
-    "engine": (set(), f"{GRAPHICS}|{WINDOW}|{CUDA}|Jolt/"),
-    "gpu": ({"engine"}, f"{GRAPHICS}|{WINDOW}|Jolt/"),
-    "render": ({"engine"}, f"{WINDOW}|{CUDA}|Jolt/"),
-    "app": ({"engine", "gpu", "render"}, "Jolt/"),
-    "bench/judge": ({"bench"}, f"{GRAPHICS}|{WINDOW}|Jolt/"),
+    "engine": (set(), f"{GRAPHICS}|{WINDOW}|{CUDA}|{PEERS}"),
+    "gpu": ({"engine"}, f"{GRAPHICS}|{WINDOW}|{PEERS}"),
+    "render": ({"engine"}, f"{WINDOW}|{CUDA}|{PEERS}"),
+    "app": ({"engine", "gpu", "render"}, PEERS),
+    "bench/judge": ({"bench"}, f"{GRAPHICS}|{WINDOW}|{PEERS}"),
 }
 
 
@@ -40,6 +41,7 @@ class IncludeRules(unittest.TestCase):
             ("engine", "render/camera.h"),
             ("engine", "../gpu/cuda.h"),
             ("engine", "GLFW/glfw3.h"),
+            ("engine", "btBulletDynamicsCommon.h"),
             ("render", "imgui.h"),
             ("gpu", "app/viewer/viewer.h"),
             ("bench/judge", "engine/math/vector.h"),

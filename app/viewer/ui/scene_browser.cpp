@@ -7,6 +7,7 @@
 
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
+#include "engine/io/builtin/scenarios.h"
 
 namespace jostle::app {
 namespace {
@@ -74,13 +75,16 @@ void drawList(const Frame& frame) {
     const auto scenes = builtinScenes();
     if (std::exchange(frame.ui.unfoldedForRun, scene.run) != scene.run) unfoldRunning(frame);
     if (std::ranges::find(scenes, scene.source, &BuiltinScene::name) == scenes.end()) {
-        heading("Your file");
-        drawEntry(frame, scene.source, scene.name, scene.source);
+        const bool ofSuite = findScenario(scene.source) != nullptr;
+        heading(ofSuite ? "From the suite" : "Your file");
+        drawEntry(frame, scene.source, scene.name, ofSuite ? scene.description : scene.source);
     }
     std::vector<BuiltinScene> found;
     std::ranges::copy_if(scenes, std::back_inserter(found),
                          [&](const BuiltinScene& s) { return matches(s, frame.ui.search); });
-    if (found.empty()) paragraph("No built-in scene has those words.", kSmall, kFaintText);
+    const Scenario* named = findScenario(frame.ui.search);
+    if (named != nullptr && named->name != scene.name) drawEntry(frame, named->name, named->name, named->description());
+    if (found.empty() && named == nullptr) paragraph("No built-in scene has those words.", kSmall, kFaintText);
 
     std::string_view category;
     bool shown = true;
@@ -112,6 +116,7 @@ void drawSearchField(const Frame& frame) {
         ImGui::InputTextWithHint("##search", hint.c_str(), &search, ImGuiInputTextFlags_EnterReturnsTrue);
     ImGui::PopItemFlag();
     if (!entered || search.empty()) return;
+    if (const Scenario* named = findScenario(search)) frame.send(LoadScene{named->name});
     const auto scenes = builtinScenes();
     auto first = std::ranges::find(scenes, search, &BuiltinScene::name);
     if (first == scenes.end())

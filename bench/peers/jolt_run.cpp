@@ -20,7 +20,7 @@
 
 #include <memory>
 
-#include "bench/jolt/runner.h"
+#include "bench/peers/runner.h"
 
 using namespace JPH;
 
