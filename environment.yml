@@ -11,6 +11,7 @@ dependencies:
   - python=3.13
   - catch2=3
   - eigen=5
+  - libboost-headers
   - xsimd=14
   - tbb-devel
   - cccl

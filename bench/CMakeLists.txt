@@ -11,6 +11,9 @@ target_link_libraries(sweep_speed PRIVATE jostle_engine nlohmann_json::nlohmann_
 add_executable(ablation ablation.cpp)
 target_link_libraries(ablation PRIVATE jostle_engine fmt::fmt TBB::tbb)
 
+add_executable(rod_speed rod_speed.cpp)
+target_link_libraries(rod_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)
+
 if(JOSTLE_VIEWER)
   add_executable(history_speed history_speed.cpp)
   target_link_libraries(history_speed PRIVATE jostle_viewer nlohmann_json::nlohmann_json TBB::tbb)

@@ -41,6 +41,19 @@ struct SolveReport {
     int unsolvedIslands = 0;  ///< Those that the exact solver left over its tolerance.
 };
 
+/// What the rods did in one step.
+struct RodReport {
+    int contacts = 0;  ///< Points in the last substep, open speculative ones included.
+    int substeps = 0;
+    int sweeps = 0;           ///< Most in any island and substep.
+    int newtonSteps = 0;      ///< Over all of them.
+    int unsolvedIslands = 0;  ///< Those that the exact solver left over its tolerance.
+    double residual = 0;      ///< Root mean square velocity error of the worst island [m/s].
+    double frictionLoss = 0;  ///< With the rods' own damping [J].
+    double impactLoss = 0;    ///< [J]
+    double drivenWork = 0;    ///< Of kinematic bodies on the rods [J].
+};
+
 struct StepReport {
     SolveReport solve;
     double userWork = 0;   ///< Done on the bodies by a grab [J].
@@ -52,6 +65,8 @@ struct StepReport {
 
     /// The first body whose state is no longer finite, or is beyond 1e9 m or m/s. The simulation cannot go on.
     std::optional<BodyIndex> blownUp;
+
+    RodReport rods{};
 };
 
 /// How the velocity error fell in the worst substep's solve. Root mean square, as SolveReport::residual [m/s].
@@ -118,6 +133,11 @@ struct ContactRecord {
     float residual = 0;  ///< How far the result is from obeying the contact's law [m/s].
     int age = 0;         ///< Earlier steps in a row in which it bore load, sleep aside.
     ContactState state = ContactState::Open;
+
+    /// Where a or b is a rod's tip, the contact is on that rod, this far from its clamp [m]. Otherwise -1.
+    float alongA = -1, alongB = -1;
+
+    [[nodiscard]] bool onRod() const { return alongA >= 0 || alongB >= 0; }
 };
 
 /// Names a contact from step to step, and in both branches of a fork.

@@ -46,7 +46,8 @@ std::size_t Simulation::stateBytes() const {
         sizeof(State) + sizeof(Workspace) +
         bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances, state.joints,
                 state.pathStarts, state.sleep.asleep, state.sleep.rest, state.sleep.contacts, state.sleep.resistances,
-                state.arms, state.crowd.walkers, state.bounces);
+                state.arms, state.crowd.walkers, state.bounces, state.rods.curvatures, state.rods.velocities,
+                state.rods.spins, state.rods.clampVelocities, state.rods.sectionForces, state.rods.loads, state.rods.endForces, state.rods.contacts);
     for (const ArmState& arm : state.arms) {
         const auto& points = arm.task.trajectory.points;
         bytes += bytesOf(points) + (points.size() + 3) * bytesOf(arm.positions);
@@ -108,6 +109,8 @@ bool Simulation::asleep(BodyIndex body) const { return sleeps(*model_, *state_, 
 std::span<const JointState> Simulation::jointStates() const { return state_->joints; }
 const ArmState& Simulation::arm(int index) const { return state_->arms.at(index); }
 const CrowdState& Simulation::crowd() const { return state_->crowd; }
+const RodState& Simulation::rods() const { return state_->rods; }
+const RodMotion& Simulation::startRods() const { return work_->last.startRods; }
 std::span<const BounceMemory> Simulation::bounces() const { return state_->bounces; }
 
 SphereContactReport Simulation::sphereContact(int joint) const {
@@ -139,6 +142,10 @@ SphereContactReport Simulation::sphereContact(int joint) const {
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {
     recordContacts(work_->last, state_->sleep.contacts, out);
+    const std::vector<ContactRecord>& onRods = state_->rods.contacts;
+    if (onRods.empty() || work_->last.startPoses.empty()) return;
+    const auto middle = out.insert(out.end(), onRods.begin(), onRods.end());
+    std::ranges::inplace_merge(out, middle, {}, keyOf);
 }
 
 std::uint64_t Simulation::stateHash() const {
@@ -152,6 +159,11 @@ std::uint64_t Simulation::stateHash() const {
         mix(pose.orientation.w);
         for (const Vec3& v :
              {pose.position, pose.orientation.v, state_->velocities[i].linear, state_->velocities[i].angular}) {
+            for (int k = 0; k < 3; ++k) mix(v[k]);
+        }
+    }
+    for (const auto* list : {&state_->rods.curvatures, &state_->rods.velocities}) {
+        for (const Vec3& v : *list) {
             for (int k = 0; k < 3; ++k) mix(v[k]);
         }
     }

@@ -18,6 +18,8 @@ class SweepDevice;
 struct ArmState;
 struct BounceMemory;
 struct CrowdState;
+struct RodMotion;
+struct RodState;
 struct State;
 struct Workspace;
 
@@ -81,6 +83,10 @@ public:
     /// Empty if the model has no crowd.
     [[nodiscard]] const CrowdState& crowd() const;
 
+    /// Both are empty if the model has no rods. The second is as the last step began.
+    [[nodiscard]] const RodState& rods() const;
+    [[nodiscard]] const RodMotion& startRods() const;
+
     /// What the run has learned of restitution.
     [[nodiscard]] std::span<const BounceMemory> bounces() const;
 
@@ -100,7 +106,7 @@ public:
     /// What the last step had to teach the prior.
     [[nodiscard]] std::span<const Lesson> lessons() const;
 
-    /// Of the bits of the poses and velocities, and of what restitution has learned.
+    /// Of the bits of the poses and velocities, rods' included, and of what restitution has learned.
     [[nodiscard]] std::uint64_t stateHash() const;
 
 private:

@@ -11,6 +11,7 @@
 #include "engine/learn/bounce_memory.h"
 #include "engine/learn/online_prior.h"
 #include "engine/model/edit.h"
+#include "engine/rod/world/rod_state.h"
 #include "engine/solver/problem.h"
 
 namespace jostle {
@@ -61,6 +62,7 @@ struct State {
     CrowdState crowd;
     OnlinePrior prior;
     std::vector<BounceMemory> bounces;
+    RodState rods;
 
     [[nodiscard]] double timeAt(std::int64_t step, double dt) const {
         return epochTime + static_cast<double>(step - epochStep) * dt;
@@ -77,6 +79,7 @@ struct LastStep {
     SolveDetails solve{};
     std::vector<JointState> startJoints{};
     std::vector<Lesson> lessons{};
+    RodMotion startRods{};
 
     void forgetSolve() {
         contacts.clear();

@@ -11,6 +11,7 @@
 #include "engine/control/resistance.h"
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
+#include "engine/rod/world/rod_model.h"
 
 namespace jostle {
 namespace {
@@ -35,6 +36,7 @@ struct Stepper {
     Workspace& work;
     StageClock clock{};
     StepReport report{};
+    std::span<const Wrench> loads{};  ///< For the solver.
 
     /// Makes sure that the contacts are up to date, and that none has a sleeper in it.
     void prepareContacts() {
@@ -64,8 +66,13 @@ struct Stepper {
             problem.contacts = state.contacts;
             problem.resistances = state.resistances;
         };
-        const SolveOptions options{device,           collideAgain,           std::exchange(work.continues, false),
-                                   &work.last.solve, &state.prior.weights(), &work.last.lessons, tap};
+        const SolveOptions options{device,
+                                   collideAgain,
+                                   std::exchange(work.continues, false),
+                                   &work.last.solve,
+                                   &state.prior.weights(),
+                                   &work.last.lessons,
+                                   tap};
         work.last.lessons.clear();
         work.last.outcomes.assign(state.contacts.size(), {});
         report.solve = work.solver.solve(withBounceLaws(problem()), params, state.memory, options, clock);
@@ -85,6 +92,18 @@ struct Stepper {
         controlArms(model, state);
         work.loads.assign(model.crowd ? model.bodies.size() : 0, {});
         if (model.crowd) steerCrowd(model, state, work.loads);
+        loads = work.loads;
+    }
+
+    void advanceRods() {
+        work.last.startRods = state.rods;  // NOLINT(cppcoreguidelines-slicing)
+        loads = work.rods.advance(model, params, state, loads, report.rods, clock);
+    }
+
+    void finishRods() {
+        work.rods.finish(state);
+        report.blownUp = findBlownUp(state);
+        work.continues = work.continues && !report.blownUp;
     }
 
     [[nodiscard]] double workOfLoads() const {
@@ -148,7 +167,7 @@ struct Stepper {
         }
         return {model.dt,          model.gravity, work.inertias,     state.poses, state.velocities,
                 state.contacts,    model.joints,  state.joints,      {},          {},
-                state.resistances, work.loads,    work.last.outcomes};
+                state.resistances, loads,         work.last.outcomes};
     }
 };
 
@@ -167,8 +186,10 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     steerAlongPaths(model, state, state.velocities);
     stages.control();
     wakeDriven(model, params, state);
+    if (model.rods && params.sleeping) wakeForRods(model, state);
     const Twist pulled = pullHeldBody(model, state);
     stages.prepareContacts();
+    if (model.rods) stages.advanceRods();
     ++state.steps;  // Before the solve, whose callback makes the contacts of the step after.
     work.seenBounces.clear();
     if (allAsleep(model, state)) {
@@ -176,6 +197,7 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     } else {
         stages.solve(device, tap);
     }
+    if (model.rods && !report.blownUp) stages.finishRods();
     if (params.learning && !report.blownUp) learnFromBounces(work.seenBounces, state.bounces);
     report.userWork = workOfPull(model, state, pulled, work.last);
     report.driveWork = stages.workOfLoads();

@@ -6,6 +6,7 @@
 #include "engine/control/sleep_watch.h"
 #include "engine/model/params.h"
 #include "engine/report.h"
+#include "engine/rod/world/rod_stage.h"
 #include "engine/solver/solver.h"
 #include "engine/state.h"
 
@@ -15,6 +16,7 @@ namespace jostle {
 struct Workspace {
     ContactFinder contactFinder;
     Solver solver;
+    RodStage rods;
     SleepWatch sleepWatch;
     std::vector<Inertia> inertias;
     std::vector<Wrench> loads;

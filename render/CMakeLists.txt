@@ -40,9 +40,11 @@ add_library(jostle_render STATIC
   sight.cpp
   sorter.cpp
   sorter_crowd.cpp
+  sorter_rods.cpp
   sphere_overlay.cpp
   target_overlay.cpp
   trail.cpp
+  tubes.cpp
   visuals.cpp
   wakes.cpp)
 target_link_libraries(jostle_render PUBLIC jostle_physics PkgConfig::epoxy glm::glm PRIVATE jostle_engine fmt::fmt PNG::PNG)

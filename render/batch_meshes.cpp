@@ -28,6 +28,7 @@ void BatchMeshes::draw(const Batches& batches, const Use& use) {
     drawLevels(discs_, batches.discs, Form::Disc, use);
     glDisable(GL_CULL_FACE);
     drawMeshes(batches, use, false);
+    drawRods(batches, use);
     glEnable(GL_CULL_FACE);
 }
 
@@ -52,6 +53,18 @@ void BatchMeshes::drawFigures(const Batches& batches, const Use& use) {
             (mesh ? *mesh : mesh.emplace(figureMesh(kind, level))).draw(batches.figures[level][kind]);
         }
     }
+}
+
+void BatchMeshes::drawRods(const Batches& batches, const Use& use) {
+    for (std::size_t level = 0; level < tubes_.size(); ++level) {
+        if (batches.tubes[level].empty()) continue;
+        use(Form::Tube);
+        std::optional<Mesh>& mesh = tubes_[level];
+        (mesh ? *mesh : mesh.emplace(tubeMesh(kTubeSides[level]))).draw(batches.tubes[level]);
+    }
+    if (batches.fibres.empty()) return;
+    use(Form::Fibre);
+    (fibre_ ? *fibre_ : fibre_.emplace(fibreMesh())).draw(batches.fibres);
 }
 
 void BatchMeshes::drawMeshes(const Batches& batches, const Use& use, bool closed) {

@@ -31,6 +31,7 @@ public:
 
 private:
     void drawFigures(const Batches& batches, const Use& use);
+    void drawRods(const Batches& batches, const Use& use);
     void drawMeshes(const Batches& batches, const Use& use, bool closed);
 
     Mesh box_{boxMesh()};
@@ -38,6 +39,8 @@ private:
     FacetCache facets_;
     VisualCache visuals_;
     std::array<std::array<std::optional<Mesh>, kFigureKinds>, kFigureLevels> figures_;  ///< Made when first wanted.
+    std::array<std::optional<Mesh>, kTubeSides.size()> tubes_;                          ///< Likewise.
+    std::optional<Mesh> fibre_;
 };
 
 }  // namespace jostle::render

@@ -77,6 +77,7 @@ SortedBodies sortBodies(const Picture& picture, VisualCache& visuals) {
     }
     forEachVisual(model, roles, [&](const Visual& visual) { sorter.addVisual(visual, visuals); });
     if (model.crowd) sorter.addPeople(model.crowd->people);
+    if (model.rods) sorter.addRods();
 
     // The depth test then spares the shading of most of a pile.
     forEachBatch(sorted.seen, sortNearestFirst);

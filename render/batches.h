@@ -7,6 +7,7 @@
 #include "render/figure.h"
 #include "render/figure_mesh.h"
 #include "render/picture.h"
+#include "render/tubes.h"
 #include "render/visuals.h"
 
 namespace jostle::render {
@@ -58,6 +59,8 @@ struct Batches {
     FacetBatch paving;
     std::vector<VisualBatch> visuals;
     std::array<std::array<std::vector<FigureInstance>, kFigureKinds>, kFigureLevels> figures;
+    std::array<std::vector<TubeInstance>, kTubeSides.size()> tubes;
+    std::vector<TubeInstance> fibres;
 
     bool cutOpen = false;  ///< Their insides are seen, so no disc stands for a sphere.
 };

@@ -27,7 +27,8 @@ double axisPixelsOf(const Camera& camera, const OverlayScale& scale) {
 /// Returns 1 for that on b, and -1 for that on a.
 double sideOf(const Model& model, const ContactRecord& contact) {
     constexpr double kLevel = 0.05;  // So that rounding does not turn the arrows of upright faces round.
-    return !model.bodies[contact.a].moves() || (model.bodies[contact.b].moves() && contact.normal.z > -kLevel) ? 1 : -1;
+    const auto moves = [&](BodyIndex body) { return model.bodies[body].moves() || model.info[body].rod >= 0; };
+    return !moves(contact.a) || (moves(contact.b) && contact.normal.z > -kLevel) ? 1 : -1;
 }
 
 /// The friction cone, with its sides `slant` long.
@@ -150,6 +151,7 @@ std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span
 
 ContactRecord carried(ContactRecord contact, const Model& model, std::span<const Pose> start,
                       std::span<const Pose> drawn) {
+    if (contact.onRod()) return contact;
     const BodyIndex carrier = model.bodies[contact.b].moves() ? contact.b : contact.a;
     if (carrier < std::ssize(start)) contact.position += drawn[carrier].position - start[carrier].position;
     return contact;
@@ -170,7 +172,8 @@ std::vector<ContactRecord> patchesOf(std::span<const ContactRecord> contacts) {
     std::vector<ContactRecord> patches;
     for (auto first = contacts.begin(); first != contacts.end();) {
         const auto last = std::find_if(std::next(first), contacts.end(), [&](const ContactRecord& other) {
-            return other.a != first->a || other.b != first->b || dot(other.normal, first->normal) < kSamePatch;
+            return other.onRod() || other.a != first->a || other.b != first->b ||
+                   dot(other.normal, first->normal) < kSamePatch;
         });
         patches.push_back(patchOf({first, last}));
         first = last;

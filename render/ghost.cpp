@@ -29,8 +29,9 @@ std::optional<Stray> addGhost(Picture& picture, Picture other, const Vec3f& colo
     Stray stray;
     for (BodyIndex i = 0; i < std::ssize(other.poses); ++i) {
         const Body& body = other.model->bodies[i];
-        const bool hasTwin = i < std::ssize(picture.poses) && picture.model->info[i].shown();
-        if (!other.model->info[i].shown() || body.shape.type == ShapeType::Plane) continue;
+        const bool isTip = other.model->info[i].rod >= 0;
+        const bool hasTwin = i < std::ssize(picture.poses) && (isTip || picture.model->info[i].shown());
+        if (!(isTip || other.model->info[i].shown()) || body.shape.type == ShapeType::Plane) continue;
         if (hasTwin && picture.presenceOf(i) == Presence::Hidden) continue;
         const double distance = hasTwin ? distanceBetween(body, picture.poses[i], other.poses[i]) : HUGE_VAL;
         if (distance > unseen) other.presence[i] = Presence::Veiled;

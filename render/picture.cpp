@@ -15,8 +15,8 @@ constexpr double kSmallestCellPixels = 9;
 bool looksSame(const Picture& a, const Picture& b) {
     if (a.camera != b.camera || a.look != b.look || a.model != b.model || a.colors != b.colors ||
         a.highlighted != b.highlighted || a.asleep != b.asleep || a.gaits != b.gaits || a.tints != b.tints ||
-        a.presence != b.presence || a.sought != b.sought || a.section != b.section ||
-        a.poses.size() != b.poses.size() || !a.ghost != !b.ghost) {
+        a.presence != b.presence || a.sought != b.sought || a.section != b.section || a.curvatures != b.curvatures ||
+        a.fibres != b.fibres || a.poses.size() != b.poses.size() || !a.ghost != !b.ghost) {
         return false;
     }
     const Vec3 eye = a.camera.eye();

@@ -99,6 +99,9 @@ struct Picture {
 
     FrictionLimit friction{};  ///< The solver's. Where it is not round, it is drawn over each cone's base.
 
+    std::vector<Vec3> curvatures{};  ///< Of the model's rods, as in FrameRecord.
+    bool fibres = true;              ///< Guides of hair are drawn as the fibres between them.
+
     [[nodiscard]] Presence presenceOf(BodyIndex body) const {
         return presence.empty() ? Presence::Solid : presence[body];
     }

@@ -18,7 +18,8 @@ constexpr std::array kSources{
     Source{"FACETS", "body.vert", "body.frag"},     Source{"VISUAL", "body.vert", "visual.frag"},
     Source{"FIGURE", "figure.vert", "figure.frag"}, Source{"GLASS", "body.vert", "body.frag"},
     Source{"VISUAL", "body.vert", "paving.frag"},   Source{"GROUND", "ground.vert", "ground.frag"},
-    Source{"GLOBE", "body.vert", "globe.frag"}};
+    Source{"GLOBE", "body.vert", "globe.frag"},     Source{"TUBE", "tube.vert", "visual.frag"},
+    Source{"FIBRE", "tube.vert", "fibre.frag"}};
 
 /// By Finish.
 constexpr std::array kFinishDefines{"FAST", "BEST", "SHADOW", "VEIL", "CAP"};

@@ -8,7 +8,21 @@
 namespace jostle::render {
 
 /// What is drawn.
-enum class Form : std::uint8_t { Box, Round, Cylinder, Disc, Facets, Visual, Figure, Glass, Paving, Ground, Globe };
+enum class Form : std::uint8_t {
+    Box,
+    Round,
+    Cylinder,
+    Disc,
+    Facets,
+    Visual,
+    Figure,
+    Glass,
+    Paving,
+    Ground,
+    Globe,
+    Tube,
+    Fibre
+};
 
 /// How it is drawn. The first two are lit, at that Quality.
 enum class Finish : std::uint8_t { Fast, Best, Depth, Veil, Cap };

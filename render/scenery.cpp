@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/rod/world/rod_set.h"
+
 namespace jostle::render {
 namespace {
 
@@ -17,6 +19,7 @@ const Vec3f kPavingColor = colorFromHex(0x817F7C), kKerbColor = colorFromHex(0x4
 const Vec3f kUnderSphereColor = colorFromHex(0x5B6474);
 const std::array kLinkColors{colorFromHex(0xE4E5E7), colorFromHex(0xB3B1AD)};
 constexpr double kThickestBarrier = 0.4;  ///< A thicker box in a crowd's way is a solid obstacle [m].
+constexpr double kRodSizeShare = 0.1;     ///< Of a rod's length, which counts as its size.
 constexpr double kHeavyRatio = 10;
 constexpr double kLargestTerrain = 5;  ///< That is shown whole, in widths of what moves on it.
 
@@ -197,6 +200,7 @@ double middleWidth(const ShapeView& shape) {
 }
 
 double typicalSize(const Model& model) {
+    if (model.rods) return kRodSizeShare * model.rods->all[model.rods->all.size() / 2].filament.length;
     return medianOverMoving(model, model.bodies.size(), [&](BodyIndex i) {
         const bool placeholder = model.bodies[i].filter.groups == 0 && !model.robots.empty();
         return placeholder ? drawnBall(model, i, {}).radius : middleWidth(model.bodies[i].shape);
@@ -241,6 +245,11 @@ std::vector<Ball> subjectOf(const Model& model, std::span<const Pose> poses) {
         if ((!body.isStatic() || !anyMoves) && body.shape.type != ShapeType::Plane && roles[i] != Role::Unseen) {
             subject.push_back(drawnBall(model, i, poses[i]));
         }
+    }
+    for (const Rod& rod : rodsOf(model)) {
+        if (rod.tip >= std::ssize(poses)) continue;
+        const Vec3 root = rod.clampAt(poses).position, tip = poses[rod.tip].position;
+        subject.push_back({0.5 * (root + tip), rod.filament.length / 2});
     }
     if (subject.empty()) return {{poses.empty() ? Vec3{} : poses.front().position, 1}};
     if (subject.size() == 1) subject.front().radius *= 2.5;

@@ -55,7 +55,8 @@ bool isWall(const Body& body, Role role, const ShapeView& piece, const Pose& ori
 /// The width of a shape's bounding box that is neither its least nor its greatest [m].
 double middleWidth(const ShapeView& shape);
 
-/// The median width of the moving bodies, or 1 m if there are none. Markers and arrows are sized by it.
+/// The median width of the moving bodies, or 1 m if there are none; with rods, a tenth of one's length.
+/// Markers and arrows are sized by it.
 double typicalSize(const Model& model);
 
 /// sRGB. Bodies that follow each other get different ones.

@@ -23,6 +23,7 @@ public:
     void addBody(BodyIndex index, const Vec3f& color, Role role);
     void addVisual(const Visual& visual, VisualCache& cache);
     void addPeople(std::span<const Person> people);
+    void addRods();
 
 private:
     [[nodiscard]] bool isHighlighted(BodyIndex index) const;

@@ -6,6 +6,7 @@
 #include "app/commands/measured_run.h"
 #include "engine/model/mobility.h"
 #include "engine/model/robot.h"
+#include "engine/rod/world/rod_set.h"
 
 namespace jostle::app {
 namespace {
@@ -63,12 +64,18 @@ Json describeScene(const Scene& scene) {
         census.mass += robot->fixedMass;
         robots.push_back(describeRobot(model, *robot));
     }
+    int dof = degreesOfFreedom(model);
+    for (const Rod& rod : rodsOf(model)) {
+        census.mass += rod.filament.mass();
+        dof += rod.filament.dof() - (!rod.pin ? 0 : rod.filament.planar ? 2 : 3);
+    }
     return {{"scene", scene.name},
             {"description", scene.description},
             {"bodies", census.bodies},
             {"moving_bodies", census.moving},
             {"joints", model.joints.size()},
-            {"dof", degreesOfFreedom(model)},
+            {"rods", rodsOf(model).size()},
+            {"dof", dof},
             {"total_mass", census.mass},
             {"dt", model.dt},
             {"duration", scene.duration},

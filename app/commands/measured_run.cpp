@@ -47,6 +47,7 @@ StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     run.stepMs.push_back(wall.count());
     for (std::size_t i = 0; i < run.stageMs.size(); ++i) run.stageMs[i] += report.stageMs[i];
     run.solve.add(report.solve);
+    run.rods.add(report.rods);
     run.sleepingBodies = report.sleepingBodies;
     if (run.crowd) run.crowd->add(simulation.crowd());
     return report;
@@ -102,6 +103,15 @@ void SolveTotals::add(const SolveReport& report) {
     substeps += report.substeps;
     newtonSteps += report.newtonSteps;
     starvedSteps += report.starvedIslands > 0 ? 1 : 0;
+    unsolvedSteps += report.unsolvedIslands > 0 ? 1 : 0;
+}
+
+void RodTotals::add(const RodReport& report) {
+    contacts += report.contacts;
+    substeps += report.substeps;
+    sweeps += report.sweeps;
+    newtonSteps += report.newtonSteps;
+    residual += report.residual;
     unsolvedSteps += report.unsolvedIslands > 0 ? 1 : 0;
 }
 

@@ -23,6 +23,14 @@ struct SolveTotals {
     void add(const SolveReport& report);
 };
 
+/// The same for RodReport's.
+struct RodTotals {
+    double contacts = 0, substeps = 0, sweeps = 0, newtonSteps = 0, residual = 0;
+    std::int64_t unsolvedSteps = 0;
+
+    void add(const RodReport& report);
+};
+
 /// Sums of CrowdReading's figures over the steps of a run.
 struct CrowdTotals {
     int people = 0, passed = 0;
@@ -47,6 +55,7 @@ struct MeasuredRun {
     double cpuMs = 0;            ///< Of all steps.
     std::array<double, kStageNames.size()> stageMs{};
     SolveTotals solve;
+    RodTotals rods;
     RunMetrics metrics;
     EnergyLedger ledger;
     std::vector<Event> events;

@@ -41,6 +41,16 @@ Json solverCounts(const MeasuredRun& run) {
             {"starved_steps", totals.starvedSteps}, {"unsolved_steps", totals.unsolvedSteps}};
 }
 
+Json rodFigures(const MeasuredRun& run) {
+    const RodTotals& totals = run.rods;
+    return {{"contacts", run.perStep(totals.contacts)},
+            {"substeps", run.perStep(totals.substeps)},
+            {"sweeps", run.perStep(totals.sweeps)},
+            {"newton_steps", run.perStep(totals.newtonSteps)},
+            {"residual_m_per_s", run.perStep(totals.residual)},
+            {"unsolved_steps", totals.unsolvedSteps}};
+}
+
 Json crowdFigures(const MeasuredRun& run, const CrowdTotals& crowd) {
     return {{"people", crowd.people},
             {"flow_per_s", run.seconds > 0 ? crowd.passed / run.seconds : 0},
@@ -153,6 +163,7 @@ Json toJson(const MeasuredRun& run) {
                    {"stage_ms", stageTimes(run)},
                    {"solve", solverCounts(run)},
                    {"energy_j", ledgerFigures(run.ledger)}});
+    if (run.model->rods) result["rods"] = rodFigures(run);
     if (run.crowd) result["crowd"] = crowdFigures(run, *run.crowd);
     for (const auto& [robot, cycles, drops] : run.arms) {
         result["arms"].push_back({{"robot", robot}, {"cycles", cycles}, {"drops", drops}});

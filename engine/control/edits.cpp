@@ -12,6 +12,7 @@
 #include "engine/learn/bounces.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
+#include "engine/rod/world/rod_model.h"
 
 namespace jostle {
 namespace {
@@ -33,10 +34,25 @@ public:
     template <class BodyEdit>
         requires requires(const BodyEdit& edit, Model& model, State& state) { editBody(edit, model, state); }
     void operator()(const BodyEdit& edit) {
+        refuseRodTip(edit.body);
+        if constexpr (std::is_same_v<BodyEdit, RemoveBody>) {
+            const auto holds = [&](const Rod& rod) {
+                return rod.clampBody == edit.body || (rod.pin && rod.pin->body == edit.body);
+            };
+            require(std::ranges::none_of(rodsOf(*model_), holds), "a body that holds a rod cannot be removed");
+        }
         revise([&](Model& next) {
             editBody(edit, next, state_);
             if (next.crowd) replanCrowd(next);
+            placeInitialTips(next);
         });
+        extendRods(*model_, state_);
+    }
+
+    void operator()(const SetRods& edit) {
+        require(edit.rods != nullptr, "the rods are missing");
+        revise([&](Model& next) { setRods(next, *edit.rods); });
+        extend(state_, *model_);
     }
 
     void operator()(const Grab& edit) {
@@ -74,6 +90,7 @@ public:
     void operator()(const TeachBounce& edit) { teachBounce(*model_, edit, state_.bounces); }
 
     void operator()(const SetVelocity& edit) {
+        refuseRodTip(edit.body);
         require(!bodyAt(edit.body).isStatic(), "a static body cannot have a velocity");
         require(isFinite(edit.velocity), "the velocity must be finite");
         leavePath(edit.body);
@@ -141,6 +158,11 @@ private:
         return model_->bodies[index];
     }
 
+    void refuseRodTip(BodyIndex body) const {
+        require(body < 0 || body >= sizeOf(model_->info) || model_->info[body].rod < 0,
+                "a rod's tip follows its rod, and cannot be edited as a body");
+    }
+
     void leavePath(BodyIndex body) {
         const auto& paths = model_->paths;
         const auto place = std::ranges::find(paths, body, &std::pair<BodyIndex, Path>::first) - paths.begin();
@@ -169,12 +191,13 @@ void extend(State& state, const Model& model) {
     for (const Joint& added : std::span(model.joints).subspan(state.joints.size())) {
         state.joints.push_back(freshState(added, added.startPosition, state));
     }
-    if (state.pathStarts.size() == model.paths.size()) return;
-
-    state.pathStarts.resize(model.paths.size(), state.timeAt(state.steps, model.dt));
-    std::vector<Twist> steered = state.velocities;
-    steerAlongPaths(model, state, steered);
-    std::copy(steered.begin() + known, steered.end(), state.velocities.begin() + known);
+    if (state.pathStarts.size() != model.paths.size()) {
+        state.pathStarts.resize(model.paths.size(), state.timeAt(state.steps, model.dt));
+        std::vector<Twist> steered = state.velocities;
+        steerAlongPaths(model, state, steered);
+        std::copy(steered.begin() + known, steered.end(), state.velocities.begin() + known);
+    }
+    extendRods(model, state);
 }
 
 void applyEdit(const Edit& edit, std::shared_ptr<const Model>& model, State& state) {

@@ -71,6 +71,8 @@ struct Describer {
 
     std::string operator()(const SetTrainedModel& /*set*/) const { return "loaded a trained model"; }
 
+    std::string operator()(const SetRods& /*set*/) const { return "changed the rods"; }
+
     std::string operator()(const TeachBounce& bounce) const {
         return fmt::format("taught a bounce from {} to {}", figure(bounce.closing, "m/s"),
                            figure(bounce.parting, "m/s"));

@@ -162,7 +162,7 @@ Event explainBlowUp(const Scrutiny& scene, const Finding& finding) {
         if (scene.isBaseline()) event.remedies.push_back(useOptimizer());
         offerSubsteps(scene, 8, event);
     }
-    event.remedies.push_back({"Delete " + name, {Edit{RemoveBody{body}}}});
+    if (scene.model.info[body].rod < 0) event.remedies.push_back({"Delete " + name, {Edit{RemoveBody{body}}}});
     return event;
 }
 

@@ -34,6 +34,8 @@ struct FrameRecord {
     std::uint64_t hash = 0;     ///< Simulation::stateHash() as the step left it, before any input.
 
     std::vector<BounceMemory> bounces{};
+
+    std::vector<Vec3> curvaturesBefore{}, curvatures{};  ///< Of all rods, as in RodMotion, at the two ends of the step.
 };
 
 }  // namespace jostle

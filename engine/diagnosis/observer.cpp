@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/rod/world/rod_state.h"
 #include "engine/simulation.h"
 
 namespace jostle {
@@ -24,8 +25,10 @@ const FrameRecord& Observer::observe(const Simulation& simulation, const StepRep
     frame_.hash = simulation.stateHash();
     assign(frame_.before, simulation.startPoses());
     assign(frame_.velocitiesBefore, simulation.startVelocities());
+    frame_.curvaturesBefore = frame_.curvatures;
     takeState(simulation);
     if (report.blownUp) {
+        frame_.curvatures = frame_.curvaturesBefore;
         // A world that was out of range from its start has taken no step.
         if (frame_.before.size() != frame_.poses.size()) frame_.before = frame_.poses;
         frame_.velocitiesBefore.resize(frame_.poses.size());
@@ -48,6 +51,8 @@ void Observer::refresh(const Simulation& simulation) {
     takeState(simulation);
     frame_.before.resize(frame_.poses.size());
     frame_.velocitiesBefore.resize(frame_.poses.size());
+    const auto added = std::span(frame_.curvatures).subspan(frame_.curvaturesBefore.size());
+    frame_.curvaturesBefore.insert(frame_.curvaturesBefore.end(), added.begin(), added.end());
     // A body that was added or put somewhere did not travel there.
     const auto inPlace = [&](std::size_t i) {
         const Pose &was = seen[i], &is = frame_.poses[i];
@@ -79,6 +84,7 @@ void Observer::takeState(const Simulation& simulation) {
     frame_.arms.resize(frame_.model->arms.size());
     for (int arm = 0; arm < std::ssize(frame_.arms); ++arm) frame_.arms[arm] = simulation.arm(arm);
     frame_.crowd = simulation.crowd();
+    frame_.curvatures = simulation.rods().curvatures;
     frame_.prior = simulation.priorWeights();
     assign(frame_.bounces, simulation.bounces());
 }

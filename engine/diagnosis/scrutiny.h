@@ -35,7 +35,7 @@ void forPairs(Points contacts, const Visit& visit) {
                contacts[last].b == contacts[first].b) {
             ++last;
         }
-        visit(contacts.subspan(first, last - first));
+        if (!contacts[first].onRod()) visit(contacts.subspan(first, last - first));
     }
 }
 

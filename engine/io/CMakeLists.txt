@@ -10,11 +10,13 @@ add_library(jostle_engine STATIC
   builtin/python_random.cpp
   builtin/scenario_scenes.cpp
   builtin/scenarios.cpp
+  builtin/rod_scenes.cpp
   builtin/scene_builder.cpp
   builtin/showcase.cpp
   builtin/yardstick.cpp
   csv_cell.cpp
   csv_table.cpp
+  curve_file.cpp
   expectation.cpp
   isolated.cpp
   json_document.cpp
@@ -28,6 +30,7 @@ add_library(jostle_engine STATIC
   reader/materials.cpp
   reader/overrides.cpp
   reader/robots.cpp
+  reader/rods.cpp
   reader/shapes.cpp
   reader/values.cpp
   scene.cpp
@@ -44,6 +47,7 @@ add_library(jostle_engine STATIC
   writer/json_tree.cpp
   writer/overrides.cpp
   writer/robots.cpp
+  writer/rods.cpp
   writer/settings.cpp
   writer/shapes.cpp
   writer/values.cpp)
@@ -56,7 +60,8 @@ include(Embed)
 set(assets ${PROJECT_SOURCE_DIR}/assets)
 jostle_embed(jostle_engine FUNCTION jostle::embeddedModel FILES ${assets}/model.json)
 file(GLOB scene_files CONFIGURE_DEPENDS ${assets}/pitfalls/*.json)
-list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json ${assets}/scenes/materials.json ${assets}/scenes/weak_grip.json)
+list(APPEND scene_files ${assets}/scenes/machines.json ${assets}/scenes/rolling.json ${assets}/scenes/materials.json ${assets}/scenes/weak_grip.json
+  ${assets}/scenes/drawn_curve.json)
 list(TRANSFORM scene_files REPLACE "^.*/([^/]+)\\.json$" "\\1" OUTPUT_VARIABLE scene_names)
 jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene_files} NAMES ${scene_names})
 

@@ -80,9 +80,8 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
     if (const auto version = root.find("version")) checkVersion(*version, kSceneVersion);
     root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
-                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "expect", "camera", "params",
-                     "trained_model"});
-    if (!root.list("rods").empty()) root.require("rods").fail("rods are not supported by this version.");
+                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "rod_study", "expect", "camera",
+                     "params", "trained_model"});
     const std::filesystem::path path(fileName);
     scene.name = path.filename().string();
 
@@ -97,6 +96,7 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     origin->joints = readJoints(root, bodies, model);
     readArms(root, bodies, scene);
     if (const auto crowd = root.find("crowd")) readCrowd(*crowd, materials, scene);
+    readRods(root, materials, path.parent_path(), files, bodies, model);
     for (const JsonField& field : root.list("expect"))
         scene.expectations.push_back(readExpectation(field, bodies, links));
 

@@ -20,8 +20,8 @@ struct Written {
 /// Throws InputError if the text would not load.
 Written compose(const std::string& path, const Scene& scene) {
     Draft draft(path, scene);
-    for (const auto step : {writeOwnMaterials, writeBodies, updateJoints, listRobots, listCrowd, writeReferences,
-                            writeSettings, addJoints, adjustRobots, adjustCrowd, addPairs}) {
+    for (const auto step : {writeOwnMaterials, writeBodies, updateJoints, listRobots, listCrowd, writeRods,
+                            writeReferences, writeSettings, addJoints, adjustRobots, adjustCrowd, addPairs}) {
         step(draft);
     }
     const Model& read = draft.loaded().model;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/metrics/energy.h"
+#include "engine/rod/world/rod_model.h"
+#include "engine/rod/world/rod_state.h"
 #include "engine/simulation.h"
 
 namespace jostle {
@@ -16,8 +18,9 @@ struct Stock {
 };
 
 Stock stockOf(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
-              std::span<const JointState> joints) {
-    Stock stock;
+              std::span<const JointState> joints, const RodMotion& rods) {
+    const RodEnergy ofRods = rodEnergy(model, poses, rods);
+    Stock stock{ofRods.kinetic, ofRods.potential, ofRods.mass};
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Body& body = model.bodies[i];
         if (!body.moves()) continue;
@@ -35,7 +38,8 @@ Stock stockOf(const Model& model, std::span<const Pose> poses, std::span<const T
 }
 
 Stock presentStock(const Simulation& simulation) {
-    return stockOf(simulation.model(), simulation.poses(), simulation.velocities(), simulation.jointStates());
+    return stockOf(simulation.model(), simulation.poses(), simulation.velocities(), simulation.jointStates(),
+                   simulation.rods());
 }
 
 bool moves(const Model& model, BodyIndex body) { return body != kWorld && model.bodies[body].moves(); }
@@ -124,10 +128,11 @@ void EnergyAccountant::book(const Simulation& simulation, const StepReport& repo
                             std::span<const ContactRecord> contacts, std::span<const double> overlaps,
                             EnergyLedger& ledger) {
     const Model& model = simulation.model();
-    const Stock before =
-        stockOf(model, simulation.startPoses(), simulation.startVelocities(), simulation.startJointStates());
+    const Stock before = stockOf(model, simulation.startPoses(), simulation.startVelocities(),
+                                 simulation.startJointStates(), simulation.startRods());
     const Stock after = presentStock(simulation);
-    Flows flows{.motors = report.driveWork, .friction = report.sleepLoss};
+    Flows flows{report.driveWork + report.rods.drivenWork, report.sleepLoss + report.rods.frictionLoss,
+                report.rods.impactLoss};
     bookContacts(simulation, report, contacts, overlaps, flows);
     bookJoints(simulation, flows);
 

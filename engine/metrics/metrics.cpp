@@ -1,6 +1,7 @@
 #include "engine/metrics/metrics.h"
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "engine/base/bytes.h"
@@ -8,6 +9,7 @@
 #include "engine/metrics/energy.h"
 #include "engine/metrics/energy_account.h"
 #include "engine/model/joint_reading.h"
+#include "engine/rod/world/rod_gauge.h"
 #include "engine/simulation.h"
 
 namespace jostle {
@@ -94,7 +96,8 @@ struct MeterMemory {
 struct Meter::Books : MeterMemory {
     OverlapFinder finder;
     EnergyAccountant accountant;
-    std::vector<ContactRecord> ownContacts;
+    RodGauge rodGauge;
+    std::vector<ContactRecord> ownContacts, bodyContacts;
     std::vector<double> depths, contactOverlaps;
 
     /// Begins to watch the bodies that are new.
@@ -127,18 +130,24 @@ void Meter::Books::measureContacts(const Simulation& simulation, Means& sums, St
     const auto now = simulation.poses();
     depths.assign(model.bodies.size(), 0);
     double deepest = 0;
+    const auto noteGap = [&](BodyIndex a, BodyIndex b, double gap) {
+        for (const BodyIndex i : {a, b}) depths[i] = std::max(depths[i], -gap);
+        if (-gap <= deepest) return;
+        deepest = -gap;
+        step.deepestA = a;
+        step.deepestB = b;
+    };
+    for (const rod::Meeting& meeting : rodGauge.find(model, now, simulation.rods(), kTouchingGap)) {
+        noteGap(meeting.a.body, meeting.b.body, meeting.gap);
+        sums.violation.add(-meeting.gap > kAllowedError ? 1 : 0);
+    }
     for (const PairDistance& pair : findTouchingPairs(simulation)) {
-        for (const BodyIndex i : {pair.a, pair.b}) depths[i] = std::max(depths[i], -pair.gap);
-        if (-pair.gap > deepest) {
-            deepest = -pair.gap;
-            step.deepestA = pair.a;
-            step.deepestB = pair.b;
-        }
+        noteGap(pair.a, pair.b, pair.gap);
         const Vec3 velocity = relativeVelocity(now, simulation.velocities(), pair.a, pair.b, pair.position);
         sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
     }
     for (std::size_t i = 0; i < depths.size(); ++i) {
-        if (!model.bodies[i].moves() || model.info[i].carrier) continue;
+        if ((!model.bodies[i].moves() && model.info[i].rod < 0) || model.info[i].carrier) continue;
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }
@@ -168,6 +177,11 @@ void Meter::Books::measureMotion(const Simulation& simulation, Means& sums) {
 
 void Meter::Books::measureEnergy(const Simulation& simulation, const StepReport& report,
                                  std::span<const ContactRecord> contacts, StepMetrics& step) {
+    if (simulation.model().rods) {  // Their contacts' work is in the report.
+        bodyContacts.clear();
+        std::ranges::remove_copy_if(contacts, std::back_inserter(bodyContacts), &ContactRecord::onRod);
+        contacts = bodyContacts;
+    }
     contactOverlaps.resize(contacts.size());
     auto overlap = overlaps.begin();
     for (std::size_t i = 0; i < contacts.size(); ++i) {

@@ -132,9 +132,14 @@ struct SetTrainedModel {
     std::shared_ptr<const TrainedModel> trained;
 };
 
+/// Replaces Model::rods. The rods that are there keep their shapes, clamps and elements, and more may follow them.
+struct SetRods {
+    std::shared_ptr<const RodSet> rods;
+};
+
 /// A change to a running world, applied between two steps.
 using Edit = std::variant<AddBody, Grab, Release, SetGravity, SetTimeStep, SetMaterial, SetVelocity, SetJointDrive,
                           SetSpheres, SetArm, SetCrowd, RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial,
-                          SetGripForce, TeachBounce, SetPrior, ResetLearning, SetTrainedModel>;
+                          SetGripForce, TeachBounce, SetPrior, ResetLearning, SetTrainedModel, SetRods>;
 
 }  // namespace jostle

@@ -17,6 +17,7 @@ namespace jostle {
 struct Arm;
 struct Crowd;
 struct Robot;
+struct RodSet;
 struct TrainedModel;
 
 struct Material {
@@ -103,8 +104,12 @@ struct BodyInfo {
 
     bool thrown = false;  ///< It is a passing disturbance, and no part of the scene.
 
+    /// If it is the free end of a rod: that rod's place in Model::rods. It follows the rod, touches nothing itself, and
+    /// stands for the whole rod in contacts.
+    int rod = -1;
+
     /// Whether it is drawn, counted and listed.
-    [[nodiscard]] bool shown() const { return !carrier && !removed; }
+    [[nodiscard]] bool shown() const { return !carrier && !removed && rod < 0; }
 };
 
 /// One end of a joint, in the world frame.
@@ -182,6 +187,8 @@ struct Model {
     /// loadScene() gives every scene its own or the shipped one. Without it, presets have no effect, and the
     /// prior starts from the analytic guess.
     std::shared_ptr<const TrainedModel> trained;
+
+    std::shared_ptr<const RodSet> rods;  ///< Null if there are none; see engine/rod/world/rod_model.h.
 
     /// Throws std::invalid_argument, and changes nothing, if the body makes no sense.
     BodyIndex addBody(const BodySpec& spec);

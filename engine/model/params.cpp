@@ -75,6 +75,13 @@ constexpr std::array kTable{
     ParamInfo{"dead_band", "Dead band", "m", "The velocity solve treats a gap or overlap smaller than this as zero.",
               Optimizer, &Params::deadBand, 0, 1e-3, true},
 
+    ParamInfo{"rod_substeps", "Substeps", "",
+              "Substeps for rods. They take more while one turns fast, and fewer where there are hundreds of elements.",
+              Rods, &Params::rodSubsteps, 1, 64, true},
+    ParamInfo{"smooth_rods", "Smooth contact", "",
+              "Find rods' contacts on their true curves. Off, on straight segments, whose corners make forces jump.",
+              Rods, &Params::smoothRods, 0, 1},
+
     ParamInfo{"friction_model", "Friction limit", "",
               "Coulomb's round cone, the best of a few fixed directions, or a bound on each tangent by itself.",
               Friction, &Params::friction, 0, 2, false, kFrictionModels},

@@ -49,6 +49,9 @@ struct Params {
     int projectionSweeps = 10;
     double deadBand = 2e-6;
 
+    int rodSubsteps = 4;
+    bool smoothRods = true;
+
     FrictionModel friction = FrictionModel::Cone;
     int frictionDirections = 32;
 
@@ -65,7 +68,7 @@ struct Params {
     bool operator==(const Params&) const = default;
 };
 
-enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer, Friction, Learning, Exact };
+enum class ParamGroup : std::uint8_t { Both, Baseline, Optimizer, Friction, Learning, Exact, Rods };
 
 /// One row of the table from which flags, JSON keys, sliders, range checks and help all follow.
 struct ParamInfo {

@@ -10,6 +10,7 @@ target_sources(jostle_engine PRIVATE
   model_fields.cpp
   recording.cpp
   recording_writer.cpp
+  rod_fields.cpp
   shape_fields.cpp
   soundness.cpp
   table.cpp

@@ -19,6 +19,9 @@ void keep(const Field& field, TrainedModel& trained);
 void keep(const Field& field, PriorWeights& weights);
 void keep(const Field& field, Model& model);
 
+// In rod_fields.cpp.
+void keep(const Field& field, std::shared_ptr<const RodSet>& rods);
+
 // In input_fields.cpp.
 void keep(const Field& field, SolverKind& solver);
 void keep(const Field& field, Params& params);
@@ -56,6 +59,7 @@ struct Precedent {
     std::vector<Pose> poses;
     std::vector<Twist> velocities;
     std::vector<ContactKey> contacts;  ///< Only for writing.
+    std::vector<Vec3> curvatures;
 };
 
 void writeFrame(const Field& root, const FrameRecord& frame, const Precedent& last);

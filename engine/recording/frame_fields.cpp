@@ -16,7 +16,7 @@ namespace {
 using namespace std::string_view_literals;
 
 // docs/recordings.md lists these.
-constexpr Rounding kPose{-24}, kVelocity{-20}, kPoint{-20}, kDirection{-14};
+constexpr Rounding kPose{-24}, kVelocity{-20}, kPoint{-20}, kDirection{-14}, kCurvature{-14};
 constexpr Rounding kLoad{{}, 14}, kDetail{{}, 8};
 
 template <class T>
@@ -50,9 +50,16 @@ static void keep(const Field& field, SolveReport& r) {
             "unsolved_islands", r.unsolvedIslands);
 }
 
+static void keep(const Field& field, RodReport& r) {
+    keepAll(field, r, "contacts", r.contacts, "substeps", r.substeps, "sweeps", r.sweeps, "newton_steps", r.newtonSteps,
+            "unsolved_islands", r.unsolvedIslands, "residual", r.residual, "friction_loss", r.frictionLoss,
+            "impact_loss", r.impactLoss, "driven_work", r.drivenWork);
+}
+
 static void keep(const Field& field, StepReport& r) {
     keepAll(field, r, "solve", r.solve, "user_work", r.userWork, "drive_work", r.driveWork, "sleep_loss", r.sleepLoss,
-            "sleeping_bodies", r.sleepingBodies, "total_ms", r.totalMs, "stage_ms", Apart{}, "blown_up", r.blownUp);
+            "sleeping_bodies", r.sleepingBodies, "total_ms", r.totalMs, "stage_ms", Apart{}, "blown_up", r.blownUp,
+            "rods", r.rods);
     const Field stages = field["stage_ms"];
     for (std::size_t i = 0; i < kStageNames.size(); ++i) keep(stages[kStageNames[i]], r.stageMs[i]);
 }
@@ -109,7 +116,8 @@ static void keep(const Field& field, ContactRecord& c) {
             Rounded{c.normal, kDirection}, "tangent1", Apart{}, "tangent2", Apart{}, "force", Rounded{c.force, kLoad},
             "gap", Rounded{c.gap, kLoad}, "friction", c.friction, "cluster", c.cluster, "feature", c.feature,
             "predicted", Rounded{c.predicted, kLoad}, "slip", Rounded{c.slip, kDetail}, "residual",
-            Rounded{c.residual, kDetail}, "age", c.age, "state", c.state);
+            Rounded{c.residual, kDetail}, "age", c.age, "state", c.state, "along_a", Rounded{c.alongA, kPoint},
+            "along_b", Rounded{c.alongB, kPoint});
 
     // They are stored only if they do not follow from the normal.
     const Mat3 usual = contactFrame(c.normal);
@@ -210,10 +218,11 @@ static void keepFrame(const Field& root, FrameRecord& f, const Precedent& last) 
             Rounded{f.poses, kPose}, "velocities_before", Apart{}, "velocities", Rounded{f.velocities, kVelocity},
             "contacts", Apart{}, "joints", f.joints, "asleep", f.asleep, "arms", f.arms, "crowd", f.crowd, "report",
             Apart{}, "solve", f.solve, "metrics", Apart{}, "events", Apart{}, "hash", Apart{}, "bounces", f.bounces,
-            "prior", f.prior);
+            "prior", f.prior, "curvatures_before", Apart{}, "curvatures", Rounded{f.curvatures, kCurvature});
     keep(root["contacts"].withoutNan(), f.contacts);
     keepStart(root["before"].roundedTo(kPose), f.before, last.poses);
     keepStart(root["velocities_before"].roundedTo(kVelocity), f.velocitiesBefore, last.velocities);
+    keepStart(root["curvatures_before"].roundedTo(kCurvature), f.curvaturesBefore, last.curvatures);
 }
 
 void writeFrame(const Field& root, const FrameRecord& frame, const Precedent& last) {
@@ -229,7 +238,8 @@ void writeFrame(const Field& root, const FrameRecord& frame, const Precedent& la
 }
 
 Precedent precedentOf(const FrameRecord& frame) {
-    Precedent precedent{frame.poses, frame.velocities, std::vector<ContactKey>(frame.contacts.size())};
+    Precedent precedent{frame.poses, frame.velocities, std::vector<ContactKey>(frame.contacts.size()),
+                        frame.curvatures};
     std::ranges::transform(frame.contacts, precedent.contacts.begin(), keyOf);
     return precedent;
 }
@@ -240,6 +250,7 @@ Precedent readPrecedent(const Field& root) {
     Precedent precedent;
     keep(root["poses"], precedent.poses);
     keep(root["velocities"], precedent.velocities);
+    keep(root["curvatures"], precedent.curvatures);
     return precedent;
 }
 

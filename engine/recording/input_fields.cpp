@@ -85,6 +85,7 @@ static void keep(const Field& field, SetTrainedModel& e) {
     keepAll(field, e, "trained", Apart{});
     keepShared(field["trained"], "trained model", e.trained);
 }
+static void keep(const Field& field, SetRods& e) { keepAll(field, e, "rods", e.rods); }
 static void keep(const Field& field, SetVelocity& e) { keepAll(field, e, "body", e.body, "velocity", e.velocity); }
 static void keep(const Field& field, SetJointDrive& e) { keepAll(field, e, "joint", e.joint, "drive", e.drive); }
 static void keep(const Field& field, SetSpheres& e) { keepAll(field, e, "joint", e.joint, "spheres", e.spheres); }
@@ -115,12 +116,12 @@ static void keepOneOf(const Field& field, std::variant<Kinds...>& value,
 }
 
 static void keep(const Field& field, Edit& edit) {
-    keepOneOf(field, edit, std::array{"add_body"sv,         "grab"sv,         "release"sv,      "set_gravity"sv,
-                                      "set_time_step"sv,    "set_material"sv, "set_velocity"sv, "set_joint_drive"sv,
-                                      "set_spheres"sv,      "set_arm"sv,      "set_crowd"sv,    "remove_body"sv,
-                                      "restore_body"sv,     "move_body"sv,    "set_mass"sv,     "set_body_material"sv,
-                                      "set_grip_force"sv,   "teach_bounce"sv, "set_prior"sv,    "reset_learning"sv,
-                                      "set_trained_model"sv});
+    keepOneOf(field, edit, std::array{"add_body"sv,          "grab"sv,         "release"sv,      "set_gravity"sv,
+                                      "set_time_step"sv,     "set_material"sv, "set_velocity"sv, "set_joint_drive"sv,
+                                      "set_spheres"sv,       "set_arm"sv,      "set_crowd"sv,    "remove_body"sv,
+                                      "restore_body"sv,      "move_body"sv,    "set_mass"sv,     "set_body_material"sv,
+                                      "set_grip_force"sv,    "teach_bounce"sv, "set_prior"sv,    "reset_learning"sv,
+                                      "set_trained_model"sv, "set_rods"sv});
 }
 
 void keep(const Field& field, std::vector<Input>& inputs) {

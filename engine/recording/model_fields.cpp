@@ -33,7 +33,7 @@ static void keep(const Field& field, Body& b) {
 
 static void keep(const Field& field, BodyInfo& i) {
     keepAll(field, i, "name", i.name, "color", i.color, "initial_pose", i.initialPose, "initial_velocity",
-            i.initialVelocity, "carrier", i.carrier, "removed", i.removed, "thrown", i.thrown);
+            i.initialVelocity, "carrier", i.carrier, "removed", i.removed, "thrown", i.thrown, "rod", i.rod);
 }
 
 static void keep(const Field& field, Keyframe& k) { keepAll(field, k, "time", k.time, "pose", k.pose); }
@@ -218,7 +218,7 @@ void keep(const Field& field, Model& m) {
     keepAll(field, m, "gravity", m.gravity, "dt", m.dt, "materials", m.materials, "material_pairs", m.materialPairs,
             "bodies", m.bodies, "info", m.info, "paths", m.paths, "removed_bodies", m.removedBodies, "removed_joints",
             m.removedJoints, "joints", m.joints, "joint_names", m.jointNames, "excluded_pairs", m.excludedPairs,
-            "robots", m.robots, "arms", m.arms, "crowd", Apart{}, "trained", Apart{});
+            "robots", m.robots, "arms", m.arms, "crowd", Apart{}, "trained", Apart{}, "rods", m.rods);
     keepShared(field["crowd"], "crowd", m.crowd);
     keepShared(field["trained"], "trained model", m.trained);
 }

@@ -4,6 +4,7 @@
 #include "engine/recording/asset_store.h"
 #include "engine/recording/fields.h"
 #include "engine/recording/track.h"
+#include "engine/rod/world/rod_set.h"
 
 namespace jostle {
 
@@ -11,7 +12,7 @@ using namespace jrec;
 
 namespace {
 
-/// A scene with more moving bodies than this is stored rounded.
+/// A scene with more moving bodies and rods than this is stored rounded.
 constexpr int kMostExactBodies = 64;
 
 }  // namespace
@@ -19,7 +20,9 @@ constexpr int kMostExactBodies = 64;
 class RecordingWriter::Stream {
 public:
     Stream(const std::string& path, const Scene& scene, std::string_view device)
-        : file(path), rounded_(std::ranges::count_if(scene.model.bodies, &Body::moves) > kMostExactBodies) {
+        : file(path),
+          rounded_(std::ranges::count_if(scene.model.bodies, &Body::moves) + std::ssize(rodsOf(scene.model)) >
+                   kMostExactBodies) {
         Origin origin = originOn(device);
         TrackWriter track;
         addRecord(track, ChunkKind::Scene,

@@ -10,6 +10,7 @@
 #include "engine/learn/trained_model.h"
 #include "engine/model/checks.h"
 #include "engine/model/robot.h"
+#include "engine/rod/world/rod_model.h"
 
 namespace jostle::jrec {
 namespace {
@@ -131,6 +132,26 @@ void checkBodies(const Model& model) {
     }
 }
 
+void checkRods(const Model& model) {
+    const std::span<const Rod> rods = rodsOf(model);
+    require(!model.rods || !rods.empty(), "its list of rods is empty");
+    std::int64_t knots = 0, points = 0;
+    for (const Rod& rod : rods) {
+        checkRod(rod, model);
+        checkPose(rod.clamp);
+        checkBody(rod.tip, model);
+        require(rod.firstKnot == knots && rod.firstPoint == points && model.info[rod.tip].rod == &rod - rods.data() &&
+                    model.bodies[rod.tip].kinematic,
+                "a rod does not match its tip, or its place among the others");
+        knots += rod.filament.knots();
+        points += rod.filament.points();
+    }
+    for (BodyIndex i = 0; i < std::ssize(model.info); ++i) {
+        const int rod = model.info[i].rod;
+        require(rod == -1 || (isIn(rod, rods) && rods[rod].tip == i), "a body is the tip of a rod that does not exist");
+    }
+}
+
 void checkModel(const Model& model) {
     require(isFinite(model.gravity) && model.dt > 0 && std::isfinite(model.dt),
             "its gravity or its time step makes no sense");
@@ -139,6 +160,7 @@ void checkModel(const Model& model) {
         checkMaterial(pair.b, model);
     }
     checkBodies(model);
+    checkRods(model);
     require(model.jointNames.size() == model.joints.size(), "its joints and their names differ in number");
     for (const Joint& joint : model.joints) checkParts(joint, model);
     for (const RemovedJoint& removed : model.removedJoints) {
@@ -234,6 +256,7 @@ void checkSound(const Input& input, const Model& model) {
             require(isIn(edit.joint, model.joints), "an input names a joint that does not exist");
         if constexpr (requires { edit.arm; })
             require(isIn(edit.arm, model.arms), "an input names an arm that does not exist");
+        if constexpr (requires { edit.rods; }) require(edit.rods != nullptr, "an input's rods are missing");
         require(!std::is_same_v<Kind, SetCrowd> || model.crowd, "an input is for a crowd, and there is none");
     };
     if (const auto* edit = std::get_if<Edit>(&input)) std::visit(check, *edit);
@@ -262,6 +285,12 @@ void checkSound(const FrameRecord& frame) {
                 frame.joints.size() == model.joints.size() && frame.arms.size() == model.arms.size() &&
                 frame.crowd.walkers.size() == (model.crowd ? model.crowd->people.size() : 0),
             "the frame's lists do not match its scene");
+    const int knots = model.rods ? model.rods->knots() : 0;
+    for (const auto* curvatures : {&frame.curvatures, &frame.curvaturesBefore}) {
+        require(std::ssize(*curvatures) == knots &&
+                    std::ranges::all_of(*curvatures, [](const Vec3& each) { return isFinite(each); }),
+                "the frame's rods do not match its scene");
+    }
     for (const Pose& pose : frame.poses) checkPose(pose);
     for (const Pose& pose : frame.before) checkPose(pose);
     for (const ContactRecord& contact : frame.contacts) {

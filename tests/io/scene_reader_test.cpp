@@ -123,7 +123,6 @@ TEST_CASE("a bad value is refused with its line, column, path and cause") {
         {"1,", "2,", "2:14: version: 2 is newer"},
         {"world", "ghost", R"(12:42: joints[0] ("ghost", "crate").bodies[0]: unknown body "ghost".)"},
         {"world", "crate", R"(12:51: joints[0] ("crate", "crate").bodies[1]: the joint joins "crate" to itself.)"},
-        {"expect", "rods", "13:11: rods: rods are not supported by this version."},
         {": 3}", ": 2.5}", "3:99: params.substeps: substeps must be a whole number"},
         {"[1, 2, 3]", "[0, 0, 1]", "3:13: camera: the eye and the target are the same point."},
     };

@@ -11,6 +11,7 @@ jostle_test(render_tests
     picking_test.cpp
     renderer_test.cpp
     robot_test.cpp
+    rod_test.cpp
     sight_test.cpp
     target_overlay_test.cpp
   LIBRARIES jostle_engine jostle_render)

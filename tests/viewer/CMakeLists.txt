@@ -7,7 +7,7 @@ target_compile_definitions(viewer_tests PRIVATE VIEWER_TEST_FOLDER="${CMAKE_CURR
 # These drive the program itself. Each exits with 77 where the machine lacks what it needs.
 foreach(script screenshot_test window_test window_robot_test window_edit_test window_overlay_test
     window_crowd_test window_inspector_test window_export_test window_debugger_test window_learning_test window_grasp_test
-    window_exact_test)
+    window_exact_test window_rod_test)
   add_test(NAME viewer_${script}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py $<TARGET_FILE:jostle>)
   set_tests_properties(viewer_${script} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)

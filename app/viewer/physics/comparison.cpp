@@ -21,7 +21,7 @@ Divergence widestParting(const FrameRecord& a, const FrameRecord& b) {
     Divergence widest{a.step, a.time, 0, 0};
     double fastest = 0;
     for (BodyIndex i = 0; i < std::ssize(a.poses) && i < std::ssize(b.poses); ++i) {
-        if (!a.model->info[i].shown() || !b.model->info[i].shown()) continue;
+        if (a.model->info[i].rod < 0 && (!a.model->info[i].shown() || !b.model->info[i].shown())) continue;
         const bool samePose =
             a.poses[i].position == b.poses[i].position && a.poses[i].orientation.v == b.poses[i].orientation.v;
         const double distance = samePose ? 0 : distanceBetween(a.model->bodies[i], a.poses[i], b.poses[i]);

@@ -36,10 +36,10 @@ bool setSameThing(const Input& a, const Input& b) {
 }
 
 bool isHandsOn(const Input& input) {
-    return isEdit<AddBody, RemoveBody, RestoreBody, MoveBody, SetVelocity, Grab, Release>(input);
+    return isEdit<AddBody, RemoveBody, RestoreBody, MoveBody, SetVelocity, Grab, Release, SetRods>(input);
 }
 
-bool mustBeShared(const Input& input) { return isEdit<AddBody, SetTimeStep>(input); }
+bool mustBeShared(const Input& input) { return isEdit<AddBody, SetTimeStep, SetRods>(input); }
 
 std::string_view deedOf(const Input& input) {
     if (!std::holds_alternative<Edit>(input)) return "changed a setting";
@@ -47,6 +47,7 @@ std::string_view deedOf(const Input& input) {
     if (isEdit<Grab, Release>(input)) return "grabbed a body";
     if (isEdit<RemoveBody, RestoreBody, MoveBody, SetMass, SetBodyMaterial>(input)) return "edited a body";
     if (isEdit<SetJointDrive, SetSpheres>(input)) return "changed a joint";
+    if (isEdit<SetRods>(input)) return "changed the rods";
     if (isEdit<SetArm, SetGripForce>(input)) return "commanded the arm";
     if (isEdit<SetPrior, ResetLearning, SetTrainedModel, TeachBounce>(input)) return "changed what was learned";
     return isEdit<SetCrowd>(input) ? "changed the crowd" : "changed the world";

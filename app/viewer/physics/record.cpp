@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/bytes.h"
+#include "engine/rod/study/study.h"
 #include "engine/simulation.h"
 
 namespace jostle::app {
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLongestTrace = 420, kAllTraces = 4000;  ///< [points]
 constexpr std::size_t kMostTrails = 6;
+constexpr std::size_t kMostStudyPoints = 20'000;
 constexpr double kForceMemory = 3;  ///< [s]
 
 Vec3 originOf(const FrameRecord& frame, BodyIndex body) {
@@ -49,6 +51,9 @@ void Record::observe(const FrameRecord& frame, const Simulation* simulation) {
     if (simulation != nullptr) checks.observe(*simulation);
     refresh(frame, simulation);
     wakes.follow(*frame.model, frame.time, frame.poses);
+    for (const StudyPoint& point : study) {
+        if (drawsCurves(frame.model->rods->study) && studyTrace.size() < kMostStudyPoints) studyTrace.add(point);
+    }
     const double weight = std::min(frame.model->dt / std::min(frame.time, kForceMemory), 1.0);
     for (SphereRecord& pair : spheres) {
         const double force = norm(pair.report.forceOnB);
@@ -58,6 +63,7 @@ void Record::observe(const FrameRecord& frame, const Simulation* simulation) {
 
 void Record::refresh(const FrameRecord& frame, const Simulation* simulation) {
     gaits.follow(*frame.model, frame.step, frame.poses, frame.crowd.walkers);
+    study = measureStudy(*frame.model, frame.poses, frame.curvatures, frame.contacts);
     for (SphereRecord& pair : spheres) {
         pair.report = simulation != nullptr ? simulation->sphereContact(pair.joint) : recordedReport(frame, pair.joint);
         pair.trace.follow(frame.model->joints[pair.joint], frame.poses,
@@ -66,7 +72,7 @@ void Record::refresh(const FrameRecord& frame, const Simulation* simulation) {
 }
 
 std::size_t Record::bytes() const {
-    std::size_t sum = gaits.bytes() + wakes.bytes() + bytesOf(spheres, checks.expectations(), checks.results());
+    std::size_t sum = gaits.bytes() + wakes.bytes() + bytesOf(spheres, study, checks.expectations(), checks.results());
     for (const auto& [body, trail] : trails) sum += bytesOf(trail.points());
     for (const SphereRecord& pair : spheres) sum += bytesOf(pair.trace.points());
     return sum;

@@ -3,9 +3,11 @@
 #include <map>
 #include <vector>
 
+#include "engine/base/shared_log.h"
 #include "engine/diagnosis/frame_record.h"
 #include "engine/io/expectation.h"
 #include "engine/model/sphere_on_sphere.h"
+#include "engine/rod/study/study_point.h"
 #include "render/gait.h"
 #include "render/sphere_overlay.h"
 #include "render/trail.h"
@@ -28,6 +30,8 @@ struct Record {
     std::vector<SphereRecord> spheres;
     render::Gaits gaits;
     render::Wakes wakes;
+    std::vector<StudyPoint> study;     ///< Of a scene that validates rods: its present results.
+    SharedLog<StudyPoint> studyTrace;  ///< All so far, if the study is one that draws curves.
 
     /// Starts from the simulation's present state, which the frame shows.
     Record(const FrameRecord& frame, const Simulation& simulation, Checker checker);

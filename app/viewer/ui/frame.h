@@ -6,6 +6,7 @@
 #include "app/viewer/physics/snapshot.h"
 #include "app/viewer/ui/edit_state.h"
 #include "app/viewer/ui/learning_state.h"
+#include "app/viewer/ui/rod_panel_state.h"
 #include "app/viewer/ui/widgets.h"
 #include "render/overlay.h"
 
@@ -31,7 +32,8 @@ enum class Tab : std::uint8_t {
     Events,
     Edit,
     Fork,
-    Learning
+    Learning,
+    Rods
 };
 
 /// What a scene is mainly about, which decides its plots.
@@ -81,6 +83,7 @@ struct UiState {
     bool snapping = false;
     EditState edit;
     LearningState learning;
+    RodPanelState rods;
     std::optional<SceneCamera> camera;  ///< Where the view's is.
     int dismissedNotice = 0;
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.

@@ -7,6 +7,7 @@
 #include "app/viewer/ui/joint_panel.h"
 #include "engine/crowd/crowd.h"
 #include "engine/model/convex_hull.h"
+#include "engine/rod/world/rod_set.h"
 
 namespace jostle::app {
 namespace {
@@ -174,6 +175,16 @@ void drawMassProperties(const Body& body) {
     }
 }
 
+std::string describeKind(const Model& model, BodyIndex index) {
+    const Body& body = model.bodies[index];
+    if (model.info[index].rod < 0) {
+        return (body.filter.groups == 0 ? "No collision shape" : describeShape(body.shape)) + ", " + describeMass(body);
+    }
+    const rod::Filament& rod = model.rods->all[model.info[index].rod].filament;
+    return fmt::format("Rod of {} and {}, in {} {}. Its place and speed are its tip's.", quantity(rod.length, "m"),
+                       quantity(1000 * rod.mass(), "g"), rod.elements, rod.isClothoid() ? "clothoids" : "helices");
+}
+
 }  // namespace
 
 void inspectBody(const Frame& frame, BodyIndex index) {
@@ -184,11 +195,9 @@ void inspectBody(const Frame& frame, BodyIndex index) {
                                    ? fmt::format("restitution {:.3g}", material.restitution)
                                    : "bounces as " + material.preset;
     drawInspectorTitle(frame, model.info[index].name);
-    paragraph(
-        fmt::format("{}, {}\n{}: friction {:.3g}, {}{}",
-                    body.filter.groups == 0 ? "No collision shape" : describeShape(body.shape), describeMass(body),
-                    capitalized(material.name), material.friction, bounce, describeLinks(model, index)),
-        kSmall, kDimText);
+    paragraph(fmt::format("{}\n{}: friction {:.3g}, {}{}", describeKind(model, index), capitalized(material.name),
+                          material.friction, bounce, describeLinks(model, index)),
+              kSmall, kDimText);
     reserve(0, px(3));
     drawFigures(frame, index);
     if (const int person = model.crowd ? model.crowd->personOf(index) : -1; person >= 0)

@@ -105,6 +105,11 @@ void drawParticulars(const Frame& frame, const ContactKey& key) {
     table.figure("Limit µ fn", "N", ContactFigure::FrictionLimit);
     table.row("Along tangent 1", [](WorldRef, ContactRef c) { return quantity(dot(c.force, c.tangent1), "N"); });
     table.row("Along tangent 2", [](WorldRef, ContactRef c) { return quantity(dot(c.force, c.tangent2), "N"); });
+    const std::vector<BodyInfo>& info = frame.world().model->info;
+    if (info[key.a].rod >= 0 || info[key.b].rod >= 0) heading("From the clamp");
+    if (info[key.a].rod >= 0) table.row("On the first", [](WorldRef, ContactRef c) { return quantity(c.alongA, "m"); });
+    if (info[key.b].rod >= 0)
+        table.row("On the second", [](WorldRef, ContactRef c) { return quantity(c.alongB, "m"); });
     heading("In the world");
     for (int axis = 0; axis < 3; ++axis) {
         table.row(fmt::format("Position {}", "xyz"[axis]),

@@ -22,7 +22,8 @@ bool bounced(const FrameRecord& world, const ContactRecord& contact) {
         return dot(contact.normal, relativeVelocity(world.before, velocities, contact.a, contact.b, contact.position));
     };
     const Model& model = *world.model;
-    if (model.surfaceOf(model.bodies[contact.a].material, model.bodies[contact.b].material).restitution == 0)
+    if (contact.onRod() ||
+        model.surfaceOf(model.bodies[contact.a].material, model.bodies[contact.b].material).restitution == 0)
         return false;
     return -opening(world.velocitiesBefore) * model.dt > std::max(contact.gap, 0.0) && opening(world.velocities) > 0;
 }

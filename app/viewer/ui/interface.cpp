@@ -141,6 +141,7 @@ void Interface::chooseTab(const Snapshot& snapshot) {
     if (!record.checks.results().empty()) state_.tab = Tab::Checks;
     if (!record.spheres.empty()) state_.tab = Tab::Joints;
     if (!model.robots.empty()) state_.tab = Tab::Robot;
+    if (model.rods) state_.tab = Tab::Rods;
     if (model.crowd) state_.tab = Tab::Crowd;
 }
 

@@ -22,5 +22,6 @@ void drawViewTab(const Frame& frame);
 void drawEventsPanel(const Frame& frame);
 void drawEditPanel(const Frame& frame);
 void drawLearningPanel(const Frame& frame);
+void drawRodPanel(const Frame& frame);
 
 }  // namespace jostle::app

@@ -14,9 +14,9 @@
 namespace jostle::app {
 namespace {
 
-constexpr std::array<std::string_view, 13> kTabNames{"Scenes", "Solver", "World",   "View",    "Crowd",
-                                                     "Robot",  "Joints", "Checks",  "Inspect", "Events",
-                                                     "Edit",   "Fork",   "Learning"};
+constexpr std::array<std::string_view, 14> kTabNames{"Scenes", "Solver", "World",    "View",    "Crowd",
+                                                     "Robot",  "Joints", "Checks",   "Inspect", "Events",
+                                                     "Edit",   "Fork",   "Learning", "Rods"};
 
 constexpr float kTabHeight = 28;
 
@@ -28,7 +28,7 @@ void drawParamGroup(const Frame& frame, ParamGroup group, std::string_view title
 void drawSolverTab(const Frame& frame) {
     // The rows close up before the tab has to scroll.
     const auto isHere = [](const ParamInfo& param) {
-        return !isAboutSleep(param) && param.group != ParamGroup::Learning;
+        return !isAboutSleep(param) && param.group != ParamGroup::Learning && param.group != ParamGroup::Rods;
     };
     const auto rows = static_cast<float>(std::ranges::count_if(paramTable(), isHere));
     const float spare = ImGui::GetContentRegionAvail().y - rows * px(kSettingHeight) - 4 * px(kHeadingHeight);
@@ -88,6 +88,7 @@ std::vector<Tab> settingTabs(const Snapshot& snapshot, const Layout& layout) {
     std::vector<Tab> tabs{Tab::Solver, Tab::World};
     if (layout.scenes.empty()) tabs.insert(tabs.begin(), Tab::Scenes);
     if (snapshot.scene->model->crowd) tabs.push_back(Tab::Crowd);
+    if (snapshot.scene->model->rods) tabs.push_back(Tab::Rods);
     if (!snapshot.scene->robots.empty()) tabs.push_back(Tab::Robot);
     if (!snapshot.scene->model->joints.empty()) tabs.push_back(Tab::Joints);
     tabs.push_back(Tab::Edit);
@@ -157,6 +158,7 @@ void drawSidebar(const Frame& frame, const Layout& layout) {
     if (tab == Tab::World) drawWorldTab(frame);
     if (tab == Tab::View) drawViewTab(frame);
     if (tab == Tab::Crowd) drawCrowdPanel(frame);
+    if (tab == Tab::Rods) drawRodPanel(frame);
     if (tab == Tab::Robot) drawRobotPanel(frame);
     if (tab == Tab::Joints) drawJointPanel(frame);
     if (tab == Tab::Checks) drawChecksPanel(frame);

@@ -137,6 +137,10 @@ void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_poin
         const Rect header = part.cutTop(px(kHeaderHeight));
         if (ghosting_) part = {area.x, part.y, area.width, part.height};
         Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), phase});
+        pane.curvatures = world.curvatures;
+        for (std::size_t k = 0; phase < 1 && k < pane.curvatures.size(); ++k) {
+            pane.curvatures[k] += (1 - phase) * (world.curvaturesBefore[k] - world.curvatures[k]);
+        }
         pane.contacts = render::drawnContacts(world.contacts, *world.model, world.before, pane.poses);
         pane.selected = presentIn(*world.model, selectedBodies(frame.ui.selection));
         for (std::size_t i = 0; (frame.ui.joints || frame.ui.overlays.jointFrames) && i < world.joints.size(); ++i) {

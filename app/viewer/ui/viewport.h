@@ -22,6 +22,7 @@ struct Pane {
     render::Sight sight{};
     std::vector<ContactRecord> marked{};   ///< The contacts in sight, or in a dense view their patches.
     std::vector<ContactRecord> patches{};  ///< Of the contacts in sight, for the force chains.
+    std::vector<Vec3> curvatures{};        ///< Of the rods.
 };
 
 /// The 3D view: a pane for each branch under one camera, and what the mouse does there.
@@ -50,7 +51,7 @@ public:
     [[nodiscard]] static ImVec2 toWindow(const Pane& pane, const render::Pixel& pixel);
 
 private:
-    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab, Target, Gizmo };
+    enum class Gesture : std::uint8_t { None, Click, Orbit, Pan, Grab, Target, Gizmo, Draw };
 
     /// A handle of an arm's target.
     struct Handle {

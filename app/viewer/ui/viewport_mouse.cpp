@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/viewer/ui/rod_panel.h"
 #include "app/viewer/ui/viewport.h"
 
 namespace jostle::app {
@@ -49,6 +50,9 @@ void Viewport::press(const Frame& frame) {
     const ImGuiIO& io = ImGui::GetIO();
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
         gesture_ = Gesture::Pan;
+    } else if (frame.ui.rods.drawing && frame.ui.tab == Tab::Rods) {
+        gesture_ = Gesture::Draw;
+        frame.ui.rods.stroke = {camera_.unproject(pointer(), camera_.distance)};
     } else if (onGizmo_) {
         gesture_ = Gesture::Gizmo;
         gizmo_.press(frame);
@@ -87,6 +91,7 @@ void Viewport::drag(const Frame& frame) {
         frame.edit(SetArm{handle_->arm, command});
     }
     if (gesture_ == Gesture::Gizmo) gizmo_.drag(frame, camera_, pointer(), overlayScale_.pixel);
+    if (gesture_ == Gesture::Draw) frame.ui.rods.stroke.push_back(camera_.unproject(pointer(), camera_.distance));
     if (gesture_ == Gesture::Orbit) camera_.orbit(moved.x, moved.y);
     if (gesture_ == Gesture::Pan) {
         camera_.pan(io.DisplayFramebufferScale.x * moved.x, io.DisplayFramebufferScale.y * moved.y);
@@ -101,6 +106,7 @@ void Viewport::release(const Frame& frame) {
     if (gesture_ == Gesture::Click) clicked_ = pointer();
     if (gesture_ == Gesture::Gizmo) gizmo_.release(frame);
     if (gesture_ == Gesture::Grab) frame.edit(Release{});
+    if (gesture_ == Gesture::Draw) addDrawnRod(frame);
     gesture_ = Gesture::None;
 }
 

@@ -1,9 +1,11 @@
 #include "app/viewer/ui/viewport.h"
+#include "engine/rod/world/rod_set.h"
+#include "render/tubes.h"
 
 namespace jostle::app {
 namespace {
 
-constexpr double kPickRadius = 9, kJointPickRadius = 6;  ///< In design units.
+constexpr double kPickRadius = 9, kJointPickRadius = 6, kRodPickRadius = 3;  ///< In design units.
 
 }  // namespace
 
@@ -37,6 +39,9 @@ void Viewport::selectAt(const Frame& frame, const render::Pixel& pixel) const {
     if (const auto ghost = ghosting_ ? bodyAt(frame, 1 - solid_, pixel) : std::nullopt) {
         if (!hit || ghost->distance < hit->distance) hit = ghost;
     }
+    const auto rod = render::pickRod(camera_.rayThrough(pixel), model, pane.poses, pane.curvatures,
+                                     kRodPickRadius * overlayScale_.pixel / camera_.focalLength());
+    if (rod && (!hit || rod->distance < hit->distance)) hit = {model.rods->all[rod->rod].tip, rod->distance};
     frame.ui.select(hit ? Selection{hit->body} : Selection{});
 }
 

@@ -146,6 +146,8 @@ Picture Viewport::plainPicture(const Frame& frame, std::size_t index) {
     picture.model = world.model;
     picture.colors = colors.byBody;
     picture.poses = pane.poses;
+    picture.curvatures = pane.curvatures;
+    picture.fibres = frame.ui.rods.fibres && !frame.ui.overlays.marksContacts();
     picture.asleep = world.asleep;
     picture.highlighted = pane.selected;
     picture.gridPoint = gridPoint_;
@@ -224,6 +226,10 @@ void Viewport::markHandles(const Frame& frame, const WorldSnapshot& world, Pictu
         picture.highlighted.push_back(grab_.body);
         picture.marks.push_back({hold, grab_.target_W, render::kNormalColor, 2 * pixel, 0});
         picture.marks.push_back({hold, hold, render::kNormalColor, 9 * pixel, 0});
+    }
+    const std::vector<Vec3>& stroke = frame.ui.rods.stroke;
+    for (std::size_t i = 1; gesture_ == Gesture::Draw && i < stroke.size(); ++i) {
+        picture.marks.push_back({stroke[i - 1], stroke[i], render::kNormalColor, 2 * pixel, 0, true});
     }
     for (int arm = 0; arm < std::ssize(world.arms); ++arm) {
         const ArmCommand& command = frame.settings.arms[arm];

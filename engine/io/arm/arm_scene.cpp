@@ -97,9 +97,11 @@ FileSource embeddedArmFiles() {
     };
 }
 
-Scene armScene() {
-    const std::string name = "scenes/arm.json";
+static Scene sceneWithArm(const std::string& name) {
     return readSceneJson(name, std::string(embeddedArmFile(name)), embeddedArmFiles());
 }
+
+Scene armScene() { return sceneWithArm("scenes/arm.json"); }
+Scene cableScene() { return sceneWithArm("scenes/cable.json"); }
 
 }  // namespace jostle

@@ -15,5 +15,6 @@ inline constexpr std::string_view kEmbeddedArm = "robots/arm/arm.urdf";
 
 /// The built-in scene.
 Scene armScene();
+Scene cableScene();
 
 }  // namespace jostle

@@ -3,6 +3,7 @@
 
 #include "engine/io/arm/arm_scene.h"
 #include "engine/io/builtin/builders.h"
+#include "engine/io/builtin/rod_scenes.h"
 #include "engine/io/crowd/crowd_scene.h"
 #include "engine/io/json_field.h"
 
@@ -43,6 +44,23 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
      car},
     {"mixer", "Machines", "Two kinematic bodies: a paddle that no load can slow, and a lift that follows keyframes.",
      mixer},
+
+    {"hair", "Rods", "200 guides of hair, straight to curly. Shake the head, or pull it with Ctrl and the mouse.",
+     hair},
+    {"curly_lock", "Rods", "A lock of curly hair on a swaying clip. Friction between its strands holds it together.",
+     curlyLock},
+    {"cable", "Rods", "The arm carries a plug, and drags its cable round and over pegs.", cableScene},
+    fromFile("drawn_curve", "Rods"),
+    {"capstan", "Rods",
+     "A rope over a drum holds 2.45 kg against 1 kg. It should slip once the friction is under 0.285.", capstan},
+    {"three_point_bend", "Rods",
+     "A wire is pressed between two pegs. The force should follow the elastica, without jumps.", threePointBend},
+    {"cantilever", "Rods",
+     "Clamped rods, stiff to limp, sag under their weight. Each should settle on the master curve.", cantilever},
+    {"bend_twist", "Rods", "Curled rods hang. Those inside the master curve should twist out of their plane.",
+     bendTwist},
+    {"stick_slip", "Rods",
+     "Strips are pressed onto a floor. Each tip should stick until its friction meets the master curve.", stickSlip},
 
     pitfall("slope_creep", Baseline::Passes),
     pitfall("pinch_hold", Baseline::Fails),

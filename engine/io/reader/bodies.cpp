@@ -20,16 +20,6 @@ constexpr Range kTime{-1e9, 1e9, "s"}, kDensity{1e-9, 1e18, "kg/m^3"};
 constexpr Range kMoment{1e-27, 1e36, "kg m^2"}, kProductOfInertia{-1e36, 1e36, "kg m^2"};
 constexpr int kMostGroups = std::numeric_limits<decltype(CollisionFilter::groups)>::digits;
 
-Vec3f readColor(const JsonField& field) {
-    if (field.type() != Type::String) return cast<float>(field.vector(kShare));
-    const std::string& text = field.string();
-    if (text.size() != 7 || text[0] != '#' ||
-        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
-        field.fail(fmt::format(R"(must be "#rrggbb" or [r, g, b] from 0 to 1, not {}.)", inQuotes(text)));
-    }
-    return colorFromHex(std::stoul(text.substr(1), nullptr, 16));
-}
-
 /// The mass at a density of 1 kg/m^3.
 double weightedVolume(const Shape& shape) {
     if (shape.type != ShapeType::Compound) return massPropertiesOf(shape).volume;
@@ -202,6 +192,16 @@ void nameUnnamedBodies(Model& model, NameTable& names) {
 }
 
 }  // namespace
+
+Vec3f readColor(const JsonField& field) {
+    if (field.type() != Type::String) return cast<float>(field.vector(kShare));
+    const std::string& text = field.string();
+    if (text.size() != 7 || text[0] != '#' ||
+        text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+        field.fail(fmt::format(R"(must be "#rrggbb" or [r, g, b] from 0 to 1, not {}.)", inQuotes(text)));
+    }
+    return colorFromHex(std::stoul(text.substr(1), nullptr, 16));
+}
 
 void readExcludedPairs(const JsonField& root, const NameTable& names, Model& model) {
     for (const JsonField& pair : root.list("excluded_pairs")) {

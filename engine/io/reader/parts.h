@@ -39,6 +39,12 @@ void overrideDrives(const JsonField& field, const Robot& robot, Model& model);
 /// Returns each entry's place in the model, or -1 for one that is ignored.
 std::vector<int> readJoints(const JsonField& root, const NameTable& bodies, Model& model);
 
+/// "rods" and "rod_study". It comes after all other bodies, and adds the name of each rod's tip to `bodies`.
+void readRods(const JsonField& root, const NameTable& materials, const std::filesystem::path& folder,
+              const FileSource& files, NameTable& bodies, Model& model);
+
+Vec3f readColor(const JsonField& field);
+
 /// A reference that must be to a real body.
 inline BodyIndex resolveBody(const NameTable& bodies, const JsonField& reference) {
     const BodyIndex body = bodies.resolve(reference);

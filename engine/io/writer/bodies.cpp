@@ -15,12 +15,6 @@ namespace {
 
 constexpr int kGroups = std::numeric_limits<decltype(CollisionFilter::groups)>::digits;
 
-Json describeColor(const Vec3f& color) {
-    std::uint32_t rgb = 0;
-    for (int i = 0; i < 3; ++i) rgb = rgb << 8U | std::lround(255 * std::clamp(color[i], 0.0F, 1.0F));
-    return Json::string(fmt::format("#{:06x}", rgb));
-}
-
 Json describePath(const Path& path) {
     Json json = Json::object();
     if (path.loop) json.put("loop", Json::boolean(true));
@@ -115,6 +109,12 @@ Json shapeFor(const Draft& draft, const Shape& shape, std::span<const Json> writ
 }
 
 }  // namespace
+
+Json describeColor(const Vec3f& color) {
+    std::uint32_t rgb = 0;
+    for (int i = 0; i < 3; ++i) rgb = rgb << 8U | std::lround(255 * std::clamp(color[i], 0.0F, 1.0F));
+    return Json::string(fmt::format("#{:06x}", rgb));
+}
 
 void writeOwnMaterials(Draft& draft) {
     if (Json* file = draft.root.find("trained_model")) draft.rebase(*file);

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr auto kRootKeys = std::to_array<std::string_view>(
     {"version", "description", "gravity", "dt", "duration", "camera", "params", "trained_model", "materials",
-     "material_pairs", "bodies", "robots", "excluded_pairs", "joints", "arms", "crowd", "expect"});
+     "material_pairs", "bodies", "robots", "excluded_pairs", "joints", "arms", "crowd", "rod_study", "rods", "expect"});
 
 const SceneOrigin& originOf(const Scene& scene) {
     static const SceneOrigin kNone{"{}", {}, {}, {"default"}, {}};
@@ -105,7 +105,9 @@ void Draft::rebase(Json& reference) const {
     reference.assign(Json::string(pathTo(findFile(origin.folder, reference.asString()))));
 }
 
-bool Draft::isOwn(BodyIndex body) const { return robotWith(model, body) == nullptr && !isInCrowd(model, body); }
+bool Draft::isOwn(BodyIndex body) const {
+    return robotWith(model, body) == nullptr && !isInCrowd(model, body) && (body == kWorld || model.info[body].rod < 0);
+}
 
 bool Draft::isKept(BodyIndex body) const {
     return body == kWorld || !(model.info[body].removed || model.info[body].thrown);

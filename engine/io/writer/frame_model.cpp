@@ -4,6 +4,7 @@
 #include "engine/base/parallel.h"
 #include "engine/io/writer/parts.h"
 #include "engine/model/joint_reading.h"
+#include "engine/rod/world/rod_set.h"
 
 namespace jostle::writer {
 namespace {
@@ -36,6 +37,14 @@ void advanceArms(const FrameRecord& frame, Model& model, std::vector<std::string
     }
 }
 
+void advanceRods(const FrameRecord& frame, Model& model, std::vector<std::string>& warnings) {
+    if (!model.rods || frame.step == 0) return;
+    auto rods = std::make_shared<RodSet>(*model.rods);
+    for (Rod& rod : rods->all) std::ranges::copy(rod.knotsIn(frame.curvatures), rod.initial.begin());
+    model.rods = std::move(rods);
+    warnings.emplace_back("The rods start in their present shapes, but with no motion of their own.");
+}
+
 }  // namespace
 
 Model modelAt(const FrameRecord& frame, std::vector<std::string>& warnings) {
@@ -59,6 +68,7 @@ Model modelAt(const FrameRecord& frame, std::vector<std::string>& warnings) {
         joint.startPosition = positionAt(joint, poseOf(joint.a), poseOf(joint.b), frame.joints[i].angle);
     }
     advanceArms(frame, model, warnings);
+    advanceRods(frame, model, warnings);
     return model;
 }
 

@@ -7,6 +7,7 @@
 namespace jostle::writer {
 
 Json describeShape(const Shape& shape);
+Json describeColor(const Vec3f& color);
 
 /// `start` is the position at which a spring rests unless it says otherwise. A ball joint's target is turned by `axes`.
 Json describeDrive(const Joint& joint, double start, const Mat3& axes);
@@ -17,6 +18,7 @@ void writeBodies(Draft& draft);
 void updateJoints(Draft& draft);
 void listRobots(Draft& draft);
 void listCrowd(Draft& draft);
+void writeRods(Draft& draft);
 void writeReferences(Draft& draft);
 void writeSettings(Draft& draft);
 
