@@ -8,6 +8,9 @@ target_link_libraries(judge PRIVATE jostle_options nlohmann_json::nlohmann_json)
 add_executable(sweep_speed sweep_speed.cpp)
 target_link_libraries(sweep_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)
 
+add_executable(scaling scaling.cpp)
+target_link_libraries(scaling PRIVATE jostle_physics fmt::fmt TBB::tbb)
+
 add_executable(ablation ablation.cpp)
 target_link_libraries(ablation PRIVATE jostle_engine fmt::fmt TBB::tbb)
 

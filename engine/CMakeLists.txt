@@ -4,6 +4,7 @@ find_package(xsimd REQUIRED)
 find_package(Qhull REQUIRED)
 
 add_library(jostle_physics STATIC
+  base/large_array.cpp
   base/parallel.cpp
   collision/bounds_tree.cpp
   collision/broad_phase.cpp
@@ -72,6 +73,7 @@ add_library(jostle_physics STATIC
   solver/newton/factor_pattern.cpp
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp
+  solver/newton/minimum_degree.cpp
   solver/newton/steadying.cpp
   solver/newton_stage.cpp
   solver/packed_group.cpp

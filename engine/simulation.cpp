@@ -46,7 +46,7 @@ std::size_t Simulation::stateBytes() const {
         sizeof(State) + sizeof(Workspace) +
         bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances, state.joints,
                 state.pathStarts, state.sleep.asleep, state.sleep.rest, state.sleep.contacts, state.sleep.resistances,
-                state.arms, state.crowd.walkers, state.bounces, state.rods.curvatures, state.rods.velocities,
+                state.restingPlaces, state.arms, state.crowd.walkers, state.bounces, state.rods.curvatures, state.rods.velocities,
                 state.rods.spins, state.rods.clampVelocities, state.rods.sectionForces, state.rods.loads, state.rods.endForces, state.rods.contacts);
     for (const ArmState& arm : state.arms) {
         const auto& points = arm.task.trajectory.points;
@@ -77,6 +77,7 @@ void Simulation::apply(const Edit& edit) { applyEdit(edit, model_, *state_); }
 void Simulation::setParams(const Params& params) {
     if (params == params_) return;
     state_->contactsStale |= params.continuous != params_.continuous;
+    state_->restingPlaces.clear();
     params_ = params;
     work_->continues = false;
     wakeAll(*model_, *state_);

@@ -53,6 +53,7 @@ struct State {
     std::vector<Contact> contacts;        ///< For the next step, with their warm starts.
     std::vector<Resistance> resistances;  ///< Those that go with them.
     bool contactsStale = true;            ///< The world has changed since they were made.
+    std::vector<Pose> restingPlaces;      ///< By body, or empty; see ContactFinder::find().
     std::vector<JointState> joints;
 
     std::vector<double> pathStarts;  ///< For each of Model::paths, the time at which its body was added [s].

@@ -147,8 +147,9 @@ struct Stepper {
             velocities = work.comingVelocities;
         }
         old.swap(state.contacts);
+        if (state.contactsStale) state.restingPlaces.clear();
         work.contactFinder.find(model, state.poses, velocities, params.margin, old, state.contacts, clock,
-                                state.sleep.asleep, params.continuous);
+                                state.sleep.asleep, params.continuous, &state.restingPlaces);
         refreshResistances();
         state.contactsStale = false;
     }

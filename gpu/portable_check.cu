@@ -29,10 +29,10 @@ __global__ void moveKernel(const Inertia* inertia, double h, Pose* pose, Motion*
     place(*pose, *motion, moved(*pose, h * motion->travel.linear, toRotationVector(free.rotation)));
 }
 
-__global__ void linearizeKernel(sweep::Scales scales, const sweep::ContactLanes* contacts, sweep::Batch* batch,
+__global__ void linearizeKernel(sweep::Scales scales, const sweep::BatchRecords* records, sweep::Batch* batch,
                                 sweep::Slot* slots, sweep::Lanes* impulses) {
     const sweep::ScalarLanes access{static_cast<int>(threadIdx.x)};
-    sweep::linearizeClusters<3>(access, sweep::Friction::Cone, scales, contacts, *batch, slots, impulses);
+    sweep::linearizeClusters<3>(access, sweep::Friction::Cone, scales, *records, *batch, slots, impulses);
 }
 
 __global__ void steerKernel(const crowd::Surroundings* around, const crowd::Pedestrian* self, const crowd::Wish* wish,

@@ -5,8 +5,10 @@
 
 namespace jostle {
 
+bool runsAlone() { return tbb::this_task_arena::max_concurrency() == 1; }
+
 void runTasks(int count, void (*task)(const void* context, int index), const void* context) {
-    if (tbb::this_task_arena::max_concurrency() == 1) {
+    if (runsAlone()) {
         for (int i = 0; i < count; ++i) task(context, i);
         return;
     }

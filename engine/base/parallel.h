@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <iterator>
 #include <vector>
@@ -9,6 +10,9 @@ namespace jostle {
 
 /// Calls task(context, i) for every i below `count`, on the threads of the caller's oneTBB arena.
 void runTasks(int count, void (*task)(const void* context, int index), const void* context);
+
+/// Whether that arena has only one. It may choose between two ways to the same result.
+bool runsAlone();
 
 inline int chunkCount(int count, int chunkSize) { return (count + chunkSize - 1) / chunkSize; }
 
@@ -41,11 +45,11 @@ void forEach(int count, int chunkSize, const Body& body) {
 template <class Item>
 class Collector {
 public:
-    /// produce(begin, end, items) appends to `items`.
+    /// produce(begin, end, items) appends to `items`, which is empty. What it yields must not depend on the chunks.
     template <class Produce>
     void collect(int count, int chunkSize, std::vector<Item>& out, const Produce& produce) {
-        out.clear();
-        if (count <= chunkSize) {
+        if (count <= chunkSize || runsAlone()) {
+            out.clear();
             produce(0, count, out);
             return;
         }
@@ -56,11 +60,27 @@ public:
             part.clear();
             produce(begin, end, part);
         });
-        for (int i = 0; i < chunks; ++i) out.insert(out.end(), parts_[i].begin(), parts_[i].end());
+        starts_.assign(1, 0);
+        for (int i = 0; i < chunks; ++i) starts_.push_back(starts_.back() + parts_[i].size());
+        out.resize(starts_.back());
+        forEach(chunks, 4, [&](int i) { std::ranges::copy(parts_[i], out.data() + starts_[i]); });
     }
 
 private:
     std::vector<std::vector<Item>> parts_;
+    std::vector<std::size_t> starts_;
 };
+
+/// Whether test(i) holds for some i below `count`.
+template <class Test>
+bool anyIndex(int count, int chunkSize, const Test& test) {
+    std::atomic<bool> found = false;
+    forChunks(count, chunkSize, [&](int begin, int end) {
+        if (found.load(std::memory_order_relaxed)) return;
+        while (begin < end && !test(begin)) ++begin;
+        if (begin < end) found.store(true, std::memory_order_relaxed);
+    });
+    return found.load(std::memory_order_relaxed);
+}
 
 }  // namespace jostle

@@ -12,6 +12,11 @@
 namespace jostle {
 namespace {
 
+constexpr int kEntriesPerTask = 4096;
+
+/// For each item, before the tree is sorted afresh.
+constexpr std::size_t kMostMoves = 4;
+
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 /// Finite, so that not even an endless box reaches the empty places in a node.
@@ -37,6 +42,10 @@ void BoundsTree::sortInSpace(std::span<Entry> entries) {
         const auto split = static_cast<std::ptrdiff_t>(std::bit_floor(entries.size() - 1));
         std::ranges::nth_element(entries, entries.begin() + split, {},
                                  [axis](const Entry& entry) { return entry.centre[axis]; });
+        if (entries.size() > kEntriesPerTask) {
+            forEach(2, 1, [&](int half) { sortInSpace(half == 0 ? entries.first(split) : entries.subspan(split)); });
+            return;
+        }
         sortInSpace(entries.subspan(split));
         entries = entries.first(split);
     }
@@ -69,8 +78,13 @@ void BoundsTree::build(std::span<const Bounds> bounds, std::span<const int> item
 
 void BoundsTree::update(std::span<const Bounds> bounds, std::span<const int> moved) {
     moves_ += moved.size();
-    if (moves_ > 2 * order_.size()) {
+    if (moves_ > kMostMoves * order_.size()) {
         rebuild(bounds);
+        return;
+    }
+    if (moved.size() > order_.size() / kWidth) {
+        forEach(sizeOf(moved), kEntriesPerTask, [&](int i) { setLeaf(placeOf_[moved[i]], bounds[moved[i]]); });
+        refit();
         return;
     }
     for (const int item : moved) {
@@ -104,11 +118,15 @@ void BoundsTree::rebuild(std::span<const Bounds> bounds) {
         placeOf_[order_[i].item] = i;
         setLeaf(i, bounds[order_[i].item]);
     }
-    while (sizeOf(nodes_) - levelStart_.back() > 1) {
-        const int first = levelStart_.back(), children = sizeOf(nodes_) - first;
-        addLevel(children);
-        for (int i = 0; i < children; ++i) {
-            Node& parent = nodes_[levelStart_.back() + i / kWidth];
+    while (sizeOf(nodes_) - levelStart_.back() > 1) addLevel(sizeOf(nodes_) - levelStart_.back());
+    refit();
+}
+
+void BoundsTree::refit() {
+    for (int level = 1; level < sizeOf(levelStart_); ++level) {
+        const int first = levelStart_[level - 1];
+        for (int i = 0; first + i < levelStart_[level]; ++i) {
+            Node& parent = nodes_[levelStart_[level] + i / kWidth];
             for (int axis = 0; axis < 3; ++axis) {
                 parent.low[axis][i % kWidth] = std::ranges::min(nodes_[first + i].low[axis]);
                 parent.high[axis][i % kWidth] = std::ranges::max(nodes_[first + i].high[axis]);

@@ -15,8 +15,8 @@ public:
     /// Holds bounds[i] for each i in `items`.
     void build(std::span<const Bounds> bounds, std::span<const int> items);
 
-    /// Takes the new boxes of `moved`, which it must hold. It widens the groups that they are in, and sorts afresh only
-    /// when that has happened often.
+    /// Takes the new boxes of `moved`, which it must hold. It widens the groups that they are in, or fits all anew if
+    /// many have moved, and sorts afresh only when that has happened often.
     void update(std::span<const Bounds> bounds, std::span<const int> moved);
 
     /// Appends every item whose box overlaps `bounds`, and perhaps some within rounding of it.
@@ -37,6 +37,7 @@ private:
 
     static void sortInSpace(std::span<Entry> entries);
     void rebuild(std::span<const Bounds> bounds);
+    void refit();
     void addLevel(int children);
     void setLeaf(int place, const Bounds& bounds);
 

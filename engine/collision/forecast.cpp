@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "engine/collision/foreseen_contacts.h"
@@ -23,11 +21,19 @@ constexpr double kDeepShare = 0.25;
 /// Points this many grazes apart are at one corner.
 constexpr double kOneCorner = 30;
 
+/// What a thread's forecasts reuse.
+struct Scratch {
+    Buckets pairsByBody;
+    Collector<Contact> collector;
+    std::vector<BodyPair> changed;
+    std::vector<Contact> fresh;
+};
+
 class Forecast {
 public:
     Forecast(const Outset& outset, std::span<const BodyPair> pairs, std::span<Outlook> outlooks,
-             std::span<const Contact> contacts)
-        : outset_(outset), pairs_(pairs), outlooks_(outlooks), contacts_(contacts) {
+             std::span<const Contact> contacts, Buckets& pairsByBody)
+        : outset_(outset), pairs_(pairs), outlooks_(outlooks), contacts_(contacts), pairsByBody_(pairsByBody) {
         pairsByBody_.fill(sizeOf(outlooks), [&](auto add) {
             for (int i = 0; i < sizeOf(pairs); ++i) {
                 add(pairs[i].a, i);
@@ -40,7 +46,7 @@ public:
         for (BodyIndex body = 0; body < sizeOf(outlooks_); ++body) {
             if (outlooks_[body].travels) watchPairsOf(body);
         }
-        const std::vector<Watch*> all = watched();
+        const PooledVector<Watch*> all = watched();
         forEach(sizeOf(all), 16, [&](int i) { all[i]->next = nextHit(*all[i], 0); });
         for (const Watch* watch : all) {
             if (watch->next < HUGE_VAL) coming_.emplace(watch->next, watch->index);
@@ -48,10 +54,11 @@ public:
         while (!coming_.empty()) strike(watches_.at(coming_.begin()->second));
     }
 
-    void collect(std::vector<BodyPair>& pairs, std::vector<Contact>& fresh) {
-        const std::vector<Watch*> all = watched();
-        for (const Watch* watch : all) pairs.push_back(pairs_[watch->index]);
-        Collector<Contact>().collect(sizeOf(all), 16, fresh, [&](int begin, int end, std::vector<Contact>& out) {
+    void collect(Scratch& scratch) {
+        scratch.changed.clear();
+        const PooledVector<Watch*> all = watched();
+        for (const Watch* watch : all) scratch.changed.push_back(pairs_[watch->index]);
+        scratch.collector.collect(sizeOf(all), 16, scratch.fresh, [&](int begin, int end, std::vector<Contact>& out) {
             for (int i = begin; i < end; ++i) settle(*all[i], out);
         });
     }
@@ -64,15 +71,15 @@ private:
         std::span<const Contact> present;
         double deepest;          ///< An overlap beyond this is not looked for [m].
         double next = HUGE_VAL;  ///< The time of its next hit.
-        std::vector<Foreseen> foreseen{};
+        PooledVector<Foreseen> foreseen{};
     };
 
     [[nodiscard]] bool mayTravel(BodyIndex body) const {
         return outlooks_[body].travels || (!outlooks_[body].crowded && outset_.model.bodies[body].moves());
     }
 
-    std::vector<Watch*> watched() {
-        std::vector<Watch*> all;
+    PooledVector<Watch*> watched() {
+        PooledVector<Watch*> all;
         all.reserve(watches_.size());
         for (auto& [index, watch] : watches_) all.push_back(&watch);
         return all;
@@ -121,12 +128,13 @@ private:
         if (watch.next < HUGE_VAL) coming_.emplace(watch.next, watch.index);
     }
 
-    /// Where the body stands on other ground than the pair's, at `time`.
-    [[nodiscard]] std::vector<Footing> footingsBeside(const TrackedPair& pair, double time) const {
-        std::vector<Footing> footings;
+    /// Where the body stands on other ground than the pair's, at `time`. It lasts until the thread's next call.
+    [[nodiscard]] std::span<const Footing> footingsBeside(const TrackedPair& pair, double time) const {
+        thread_local std::vector<Footing> footings;
+        footings.clear();
         if (pair.ground.body->moves() || pair.ground.body->shape.type == ShapeType::Plane) return footings;
         const Collider body = pair.body.mover().colliderAt(time);
-        std::vector<Touch> touches;
+        thread_local std::vector<Touch> touches;
         for (const int index : pairsByBody_[pair.sides.body]) {
             const auto other = watches_.find(index);
             if (other == watches_.end()) continue;
@@ -141,10 +149,10 @@ private:
     }
 
     /// Notes the pair's points at `time`, and returns those that touch.
-    std::vector<Touch> lookAt(Watch& watch, double time, double margin) const {
+    PooledVector<Touch> lookAt(Watch& watch, double time, double margin) const {
         const TrackedPair& pair = watch.pair;
         const Mover ground = pair.ground.mover(), body = pair.body.mover();
-        std::vector<Touch> touches;
+        thread_local std::vector<Touch> touches;
         findTouches({ground.colliderAt(time),
                      body.colliderAt(time),
                      margin,
@@ -155,7 +163,7 @@ private:
         const double least = touches.empty() ? 0 : std::ranges::min(touches, {}, &Touch::gap).gap;
         const double striking = clamped(least + pair.graze() / 16, 0.0, pair.graze());
         const auto apart = [&](const Touch& touch) { return time != watch.next || touch.gap > striking; };
-        std::vector<Touch> touching;
+        PooledVector<Touch> touching;
         std::ranges::remove_copy_if(touches, std::back_inserter(touching), apart);
         for (const Touch& touch : touches) {
             // A corner that strikes is also near the other faces that meet there, which must not share the blow.
@@ -174,7 +182,7 @@ private:
         const GroundedPair sides = watch.pair.sides;
         const Travel &a = outset_.travel[sides.ground], &b = outset_.travel[sides.body];
         const double rest = (1 - time / outset_.model.dt) * mostClosing(a, b);
-        const std::vector<Touch> touches =
+        const PooledVector<Touch> touches =
             lookAt(watch, time, outset_.restMargin + std::min({rest, a.radius, b.radius}));
         Track &ground = trackOf(sides.ground), &body = trackOf(sides.body);
         Surface surface = outset_.model.surfaceOf(ground.body->material, body.body->material);
@@ -200,8 +208,8 @@ private:
     }
 
     /// Those whose paths a blow between the two has changed.
-    std::vector<Watch*> watchesOf(GroundedPair sides) {
-        std::vector<Watch*> found;
+    PooledVector<Watch*> watchesOf(GroundedPair sides) {
+        PooledVector<Watch*> found;
         for (const BodyIndex body : {sides.ground, sides.body}) {
             if (!outset_.model.bodies[body].moves()) continue;
             for (const int index : pairsByBody_[body]) {
@@ -225,22 +233,21 @@ private:
     std::span<const BodyPair> pairs_;
     std::span<Outlook> outlooks_;
     std::span<const Contact> contacts_;
-    Buckets pairsByBody_;
-    std::map<BodyIndex, Track> tracks_;
-    std::map<int, Watch> watches_;
-    std::set<std::pair<double, int>> coming_;  ///< Hits, by time.
+    Buckets& pairsByBody_;
+    PooledMap<BodyIndex, Track> tracks_;
+    PooledMap<int, Watch> watches_;
+    PooledSet<std::pair<double, int>> coming_;  ///< Hits, by time.
 };
 
 }  // namespace
 
 void forecastContacts(const Outset& outset, std::span<const BodyPair> pairs, std::span<Outlook> outlooks,
                       std::vector<Contact>& contacts) {
-    Forecast forecast(outset, pairs, outlooks, contacts);
+    thread_local Scratch scratch;
+    Forecast forecast(outset, pairs, outlooks, contacts, scratch.pairsByBody);
     forecast.followTravellers();
-    std::vector<BodyPair> changed;
-    std::vector<Contact> fresh;
-    forecast.collect(changed, fresh);
-    replaceContacts(changed, fresh, contacts);
+    forecast.collect(scratch);
+    replaceContacts(scratch.changed, scratch.fresh, contacts);
 }
 
 }  // namespace jostle

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/stable_sort.h"
 #include "engine/collision/seams.h"
 
 namespace jostle {
@@ -25,7 +26,7 @@ void GroundSeams::mendUnder(const Outset& outset, std::span<const Stand> stands,
     for (const Stand& stand : stands) {
         for (const Contact& contact : stand.contacts) all.push_back(footingOf(outset, stand.ground, contact));
     }
-    std::ranges::stable_sort(all, {}, &Footing::gap);
+    sortStably(all, &Footing::gap);
     const ShapeView& shape = outset.colliders[stands[0].body].shape;
     const double graze = grazeOf(shape, shape);
     for (const Footing& footing : all) addFooting(footing, graze, footings);
@@ -73,7 +74,7 @@ void GroundSeams::mend(const Outset& outset, std::span<const BodyPair> pairs, st
         if (end - begin > 1) mendUnder(outset, std::span(stands_).subspan(begin, end - begin), pairs_, fresh_);
     }
     std::ranges::sort(pairs_);
-    std::ranges::stable_sort(fresh_, {}, pairOf);
+    sortStably(fresh_, pairOf);
     replaceContacts(pairs_, fresh_, contacts);
 }
 

@@ -1,12 +1,12 @@
 #include "engine/collision/hold_back.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "engine/base/parallel.h"
+#include "engine/base/pooled.h"
 #include "engine/collision/bounds_tree.h"
 #include "engine/collision/piece.h"
 #include "engine/collision/shape_distance.h"
@@ -21,6 +21,8 @@ constexpr double kThrough = 0.8, kDeeper = 0.05, kHeld = 0.25;
 
 /// A free body whose spin changes by this much [rad] in a step does not turn as it was foreseen to.
 constexpr double kTumble = 0.05;
+
+constexpr int kBodiesPerTask = 1024;
 
 /// Of the rotation vectors that lead from one orientation to another, the nearest to `guess`.
 Vec3 turnBetween(const Quat& from, const Quat& to, const Vec3& guess) {
@@ -148,25 +150,35 @@ struct TakenStep {
     }
 };
 
-std::vector<ClosePair> findClosePairs(const TakenStep& step, std::span<const int> suspects) {
-    std::vector<Bounds> bounds(step.poses.size());
-    for (BodyIndex i = 0; i < sizeOf(bounds); ++i) bounds[i] = step.sweptBounds(i);
-    BoundsTree tree;
-    tree.build(bounds, suspects);
+/// The result lasts until the thread's next call.
+std::span<const ClosePair> findClosePairs(const TakenStep& step, std::span<const int> suspects) {
+    struct Scratch {
+        std::vector<Bounds> bounds;
+        BoundsTree tree;
+        Collector<ClosePair> collector;
+        std::vector<ClosePair> pairs;
+    };
+    thread_local Scratch threadScratch;
+    Scratch& scratch = threadScratch;
+    scratch.bounds.resize(step.poses.size());
+    forEach(sizeOf(step.poses), kBodiesPerTask, [&](BodyIndex i) { scratch.bounds[i] = step.sweptBounds(i); });
+    scratch.tree.build(scratch.bounds, suspects);
 
-    std::vector<ClosePair> pairs;
-    std::vector<int> near;
-    for (BodyIndex a = 0; a < sizeOf(bounds); ++a) {
-        if (step.model.bodies[a].shape.type == ShapeType::Plane) continue;
-        near.clear();
-        tree.query(bounds[a], near);
-        std::ranges::sort(near);
-        for (const BodyIndex b : near) {
-            if (b <= a && std::ranges::binary_search(suspects, a)) continue;
-            if (const auto pair = step.closePair(a, b)) pairs.push_back(*pair);
+    const auto search = [&](int begin, int end, std::vector<ClosePair>& out) {
+        thread_local std::vector<int> near;
+        for (BodyIndex a = begin; a < end; ++a) {
+            if (step.model.bodies[a].shape.type == ShapeType::Plane) continue;
+            near.clear();
+            scratch.tree.query(scratch.bounds[a], near);
+            std::ranges::sort(near);
+            for (const BodyIndex b : near) {
+                if (b <= a && std::ranges::binary_search(suspects, a)) continue;
+                if (const auto pair = step.closePair(a, b)) out.push_back(*pair);
+            }
         }
-    }
-    return pairs;
+    };
+    scratch.collector.collect(sizeOf(step.poses), kBodiesPerTask, scratch.pairs, search);
+    return scratch.pairs;
 }
 
 struct Passing {
@@ -176,8 +188,8 @@ struct Passing {
 };
 
 /// By free body: the first thing that it went through.
-std::map<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const ClosePair> pairs) {
-    std::map<BodyIndex, Passing> passings;
+PooledMap<BodyIndex, Passing> findPassings(const TakenStep& step, std::span<const ClosePair> pairs) {
+    PooledMap<BodyIndex, Passing> passings;
     const auto note = [&](BodyIndex body, BodyIndex through, double time) {
         if (step.free[body] != 0 && time < passings[body].time) passings[body] = {time, through};
     };
@@ -215,7 +227,8 @@ std::vector<Passage> findPassages(const Model& model, std::span<const Pose> star
 
 void holdBackTunnellers(const Model& model, std::span<const Pose> startPoses, std::span<const Twist> startVelocities,
                         std::span<Pose> poses, std::span<const Twist> velocities) {
-    std::vector<char> free(poses.size());
+    thread_local std::vector<char> free;
+    free.resize(poses.size());
     std::ranges::transform(model.bodies, free.begin(), &Body::moves);
     for (const Joint& joint : model.joints) {
         for (const BodyIndex body : {joint.a, joint.b}) {
@@ -223,14 +236,15 @@ void holdBackTunnellers(const Model& model, std::span<const Pose> startPoses, st
         }
     }
     const TakenStep step{model, startPoses, startVelocities, poses, velocities, free};
-    std::vector<int> suspects;
+    thread_local std::vector<int> suspects;
+    suspects.clear();
     for (BodyIndex i = 0; i < sizeOf(poses); ++i) {
         if (step.isSuspect(i)) suspects.push_back(i);
     }
     if (suspects.empty()) return;
 
-    const std::map<BodyIndex, Passing> passings = findPassings(step, findClosePairs(step, suspects));
-    std::vector<std::pair<BodyIndex, Pose>> held;
+    const PooledMap<BodyIndex, Passing> passings = findPassings(step, findClosePairs(step, suspects));
+    PooledVector<std::pair<BodyIndex, Pose>> held;
     for (const auto& [body, passing] : passings) {
         Pose pose = step.straightLeg(body).poseAt(passing.time);
         // What cannot go back with it carries it along.

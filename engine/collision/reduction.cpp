@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/base/parallel.h"
+#include "engine/base/stable_sort.h"
 #include "engine/math/contact_frame.h"
 
 namespace jostle {
@@ -183,9 +184,9 @@ void keepMostTelling(std::vector<Touch>& touches) {
 void reduceTouches(std::vector<Touch>& touches) {
     if (touches.size() < 2) return;
     thread_local std::vector<Touch> left;
-    left.swap(touches);
+    left = touches;
     touches.clear();
-    std::ranges::stable_sort(left, {}, &Touch::gap);
+    sortStably(left, &Touch::gap);
     for (int plane = 0; plane < kMostPlanes && !left.empty(); ++plane) reduceFirstPlane(left, touches);
     touches.insert(touches.end(), left.begin(), left.end());
     if (sizeOf(touches) > kMostTouches) keepMostTelling(touches);

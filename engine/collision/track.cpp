@@ -39,7 +39,7 @@ struct Blow {
 
     Struck a, b;
     double friction;
-    std::vector<Point> points{};
+    PooledVector<Point> points{};
 
     [[nodiscard]] Vec3 slip(const Point& point) const {
         return b.velocityOf(b.velocity, point.at) - a.velocityOf(a.velocity, point.at);

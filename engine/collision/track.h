@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "engine/base/pooled.h"
 #include "engine/collision/piece.h"
 #include "engine/collision/sweep.h"
 
@@ -11,7 +11,7 @@ namespace jostle {
 /// The path that a body is foreseen to take through a step.
 struct Track {
     const Body* body = nullptr;
-    std::vector<Leg> legs;  ///< The first starts with the step, and each other with a blow.
+    PooledVector<Leg> legs;  ///< The first starts with the step, and each other with a blow.
     double horizon = 0;     ///< Nothing is foreseen beyond this time [s].
     double sunk = 0;        ///< The deepest overlap that it has come to [m].
     int effort = 0;         ///< Spent on its blows.

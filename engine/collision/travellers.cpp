@@ -31,6 +31,8 @@ bool isLoaded(std::span<const Contact> run) {
 void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contacts, std::span<Outlook> outlooks) {
     thread_local DisjointSets parties;
     thread_local std::vector<int> sizes, neighbours, supports;
+    thread_local std::vector<BodyPair> mixed;
+    mixed.clear();
     parties.reset(sizeOf(outlooks));
     for (std::vector<int>* counts : {&sizes, &neighbours, &supports}) counts->assign(outlooks.size(), 0);
     for (const BodyPair& pair : pairs) {
@@ -41,11 +43,15 @@ void noteCrowds(std::span<const BodyPair> pairs, std::span<const Contact> contac
         if (a.brisk && b.brisk) {
             parties.join(pair.a, pair.b);
         } else if (a.brisk || b.brisk) {
-            int& count = supports[a.brisk ? pair.a : pair.b];
-            if (count <= kMostSupports && isLoaded(contactsOf(contacts, pair))) ++count;
+            mixed.push_back(pair);
         }
     }
-    for (int i = 0; i < sizeOf(outlooks); ++i) sizes[parties.rootOf(i)] += supports[i] > kMostSupports ? kCrowd : 1;
+    for (int i = 0; i < sizeOf(outlooks); ++i) ++sizes[parties.rootOf(i)];
+    for (const BodyPair& pair : mixed) {
+        const BodyIndex brisk = outlooks[pair.a].brisk ? pair.a : pair.b;
+        int& size = sizes[parties.rootOf(brisk)];
+        if (size < kCrowd && isLoaded(contactsOf(contacts, pair)) && ++supports[brisk] > kMostSupports) size = kCrowd;
+    }
     for (int i = 0; i < sizeOf(outlooks); ++i) {
         outlooks[i].crowded = outlooks[i].brisk ? sizes[parties.rootOf(i)] >= kCrowd : neighbours[i] > kMostSupports;
     }

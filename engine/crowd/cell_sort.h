@@ -1,8 +1,8 @@
 #pragma once
 
 #include <numeric>
-#include <vector>
 
+#include "engine/base/pooled.h"
 #include "engine/crowd/grid.h"
 
 namespace jostle::crowd {
@@ -19,8 +19,8 @@ struct CellSort {
         for (int i = 0; i < count; ++i) items[starts[grid.cellOf(placeOf(i)) + 1]++] = itemOf(i);
     }
 
-    std::vector<int> starts;  ///< Of each cell in `items`, and then the end.
-    std::vector<Item> items;
+    PooledVector<int> starts;  ///< Of each cell in `items`, and then the end.
+    PooledVector<Item> items;
 };
 
 }  // namespace jostle::crowd

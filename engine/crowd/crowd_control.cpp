@@ -30,8 +30,8 @@ struct Footing {
 };
 
 /// By person: the nearest contact underfoot.
-std::vector<Footing> findFootings(const Crowd& crowd, std::span<const Contact> contacts) {
-    std::vector<Footing> footings(crowd.people.size());
+PooledVector<Footing> findFootings(const Crowd& crowd, std::span<const Contact> contacts) {
+    PooledVector<Footing> footings(crowd.people.size());
     for (const Contact& contact : contacts) {
         if (std::abs(contact.normal.z) < kSteepestFooting) continue;
         const bool onA = contact.normal.z > 0;
@@ -92,7 +92,7 @@ void steerCrowd(const Model& model, State& state, std::span<Wrench> loads) {
     const CellSort<Pedestrian> sorted(cells, sizeOf(crowd.people), placeOf, pedestrianOf);
     const Surroundings around{cells, sorted.items.data(), sorted.starts.data(), crowd.ways->grid(),
                               crowd.ways->clearances()};
-    const std::vector<Footing> footings = findFootings(crowd, state.contacts);
+    const PooledVector<Footing> footings = findFootings(crowd, state.contacts);
     const double time = state.timeAt(state.steps, model.dt);
     const auto dt = static_cast<float>(model.dt);
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/base/parallel.h"
+#include "engine/base/pooled.h"
 #include "engine/crowd/crowd.h"
 #include "engine/crowd/crowd_control.h"
 #include "engine/crowd/way_finding.h"
@@ -39,7 +40,7 @@ void observeCrowd(const Model& model, State& state, const LastStep& step) {
     const Crowd& crowd = *model.crowd;
     const FloorPlan& plan = *crowd.plan;
     const CrowdReading before = state.crowd.reading;
-    std::vector<float> squeezes(crowd.people.size());
+    PooledVector<float> squeezes(crowd.people.size());
     CrowdReading now{.loadedContacts = sumSqueezes(crowd, step.contacts, squeezes), .passed = before.passed};
 
     const auto blend = static_cast<float>(model.dt / (kCompressionTime + model.dt));

@@ -20,6 +20,9 @@ constexpr double kIncomePerContact = 10, kIncomePerLink = 1000, kSharedIncome = 
 /// A moving island needs a new answer at every step, so one solve may cost only this many steps' income,
 /// with the shared part counted whole.
 constexpr double kStepsOfIncomeMoving = 8;
+/// No one step may spend more than this many such solves, which bounds the worst step. Only an island that stands still
+/// or is lopsided may go beyond: half a solve would leave it shaking or let it fall.
+constexpr double kSolvesPerStep = 2;
 /// Sweeps hold a resting island's answer for seconds, which is worth a far dearer solve. It is also the limit of debt.
 constexpr double kStepsOfIncomeResting = 250;
 /// Root mean square speed, about the island's mean, under which it counts as resting [m/s].
@@ -121,7 +124,7 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     effort.mass = islands.massOf(island);
     const double size = islands.bodySizeOf(island);
     while (size < effort.scale * kFullSize && effort.scale > kLeastScale) effort.scale /= 2;
-    for (const int run : islands.runsOf(island)) effort.contacts += islands.run(run).count;
+    effort.contacts = islands.contactsOf(island);
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
         ++(link.kind == LinkSource::Kind::Resistance ? effort.contacts : effort.links);
@@ -142,14 +145,16 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     return effort;
 }
 
+bool isDriven(const Problem& problem, int node) {
+    return node != kWorld && !problem.moves(node) &&
+           (problem.velocities[node].linear != Vec3{} || problem.velocities[node].angular != Vec3{});
+}
+
 /// Root mean square, about their mean [m/s]. Infinite for an island with a block, a tree or a driven body, where it
 /// says nothing.
-double speedSpread(const Problem& problem, const Islands& islands, int island) {
-    const auto driven = [&](int node) {
-        return node != kWorld && !problem.moves(node) &&
-               (problem.velocities[node].linear != Vec3{} || problem.velocities[node].angular != Vec3{});
-    };
-    for (const int run : islands.runsOf(island)) {
+double speedSpread(const Problem& problem, const Islands& islands, int island, bool anyDriven) {
+    const auto driven = [&](int node) { return isDriven(problem, node); };
+    for (const int run : anyDriven ? islands.runsOf(island) : std::span<const int>()) {
         if (driven(islands.run(run).a) || driven(islands.run(run).b)) return HUGE_VAL;
     }
     double jointSpeed2 = 0;  // A mechanism can move while its centres of mass stand still.
@@ -178,8 +183,12 @@ bool IslandEffort::resting() const { return speed < scale * kRestingSpeed; }
 
 bool IslandEffort::canPayFor(Remedy remedy) const {
     const double price = priceOf(*this, remedy);
-    const bool lasts = speed < scale * (remedy == Remedy::Steady ? kRestingSpeed : kStillSpeed);
-    return (lasts || lopsided || price <= routinePrice) && debt + spent + price <= limit;
+    if (debt + spent + price > limit) return false;
+    if (lopsided) return true;
+    const bool withinStep = spent + price <= kSolvesPerStep * routinePrice;
+    if (remedy != Remedy::Steady) return speed < scale * kStillSpeed || (withinStep && price <= routinePrice);
+    // One steadying serves all the substeps, so another must come out of the step's own income.
+    return withinStep && (newtonSteps == 0 || spent + price <= routinePrice / kStepsOfIncomeMoving);
 }
 
 Remedy IslandEffort::remedyFor(const Params& params, double error) const {
@@ -260,6 +269,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
     forEach(islands.count(), 2048, [&](int island) { efforts[island] = describe(problem, islands, island, memory); });
     const auto busy =
         std::ranges::count_if(efforts, [](const IslandEffort& effort) { return effort.wasStiff || effort.debt > 0; });
+    const bool anyDriven = anyIndex(sizeOf(problem.inertias), 8192, [&](int body) { return isDriven(problem, body); });
     const double sharedIncome = kSharedIncome / std::max(1.0, static_cast<double>(busy));
     forEach(islands.count(), 2048, [&](int island) {
         IslandEffort& effort = efforts[island];
@@ -275,7 +285,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         const double income = ownIncome + params.newtonBudget * sharedIncome;
         effort.debt = std::max(0.0, effort.debt - income);
         effort.limit = kStepsOfIncomeResting * ownIncome + 2 * kStepsOfIncomeMoving * (income - ownIncome);
-        effort.speed = speedSpread(problem, islands, island);
+        effort.speed = speedSpread(problem, islands, island, anyDriven);
         effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
         effort.starved = params.solver == SolverKind::Optimizer && effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
         if (!effort.starved) return;

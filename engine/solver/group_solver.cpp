@@ -199,6 +199,7 @@ void GroupSolver::advance(const GroupTask& shared) {
     prior_.begin();
     clearJointLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, pass.bounce);
+    impacts_.findBouncyRuns(context.problem(), layout_);
     for (int substep = 0; substep < substeps; ++substep) {
         resetTravel(context, layout_);
         factorTrees(context, layout_);

@@ -12,6 +12,8 @@ namespace {
 /// Bounds the events of a substep. What is left then is solved as inelastic contact.
 constexpr int kEventsPerRun = 32;
 
+constexpr int kRunsPerTask = 1024;
+
 bool isBouncy(const Problem& problem, const ContactRun& run) {
     return problem.contacts[run.first].restitution > 0 || problem.contacts[run.first].timed;
 }
@@ -45,31 +47,43 @@ void Impacts::gather(const SolveContext& context, const Layout& layout, const Co
     }
 }
 
+void Impacts::findBouncyRuns(const Problem& problem, const Layout& layout) {
+    runCollector_.collect(sizeOf(layout.runs), 4 * kRunsPerTask, bouncy_, [&](int begin, int end, std::vector<int>& out) {
+        for (int i = begin; i < end; ++i) {
+            if (isBouncy(problem, layout.runs[i])) out.push_back(i);
+        }
+    });
+}
+
 double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass) {
     const Problem& problem = context.problem();
-    bouncy_.clear();
-    for (int i = 0; i < sizeOf(layout.runs); ++i) {
-        if (isBouncy(problem, layout.runs[i])) bouncy_.push_back(i);
-    }
     if (bouncy_.empty()) return 0;
 
     const auto contactsOf = [&](int run) {
         return problem.contacts.subspan(layout.runs[run].first, layout.runs[run].count);
     };
-    const auto schedule = [&](int run, double now) {
+    const auto timeOf = [&](int run, double now) {
         double time = HUGE_VAL;
         for (const Contact& contact : contactsOf(run)) {
             time = std::min(time, strikeTime(context.bodies, contact, pass.h, now, pass.bounce.of(contact)));
         }
+        return time;
+    };
+    const auto schedule = [&](int run, double now) {
+        const double time = timeOf(run, now);
         ++versions_[run];
         if (!(time < pass.h)) return;
         queue_.emplace_back(time, run, versions_[run]);
         std::ranges::push_heap(queue_, std::greater());
     };
-    queue_.clear();
-    versions_.assign(layout.runs.size(), 0);
-    for (const int run : bouncy_) schedule(run, 0);
+    eventCollector_.collect(sizeOf(bouncy_), kRunsPerTask, queue_, [&](int begin, int end, std::vector<Event>& out) {
+        for (int i = begin; i < end; ++i) {
+            if (const double time = timeOf(bouncy_[i], 0); time < pass.h) out.emplace_back(time, bouncy_[i], 0);
+        }
+    });
     if (queue_.empty()) return 0;
+    std::ranges::make_heap(queue_, std::greater());
+    versions_.assign(layout.runs.size(), 0);
 
     const std::vector<int>& places = context.tables.place;
     runsByNode_.fill(sizeOf(layout.nodes), [&](auto add) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/base/buckets.h"
+#include "engine/base/parallel.h"
 #include "engine/solver/strike.h"
 
 namespace jostle {
@@ -12,6 +13,9 @@ namespace jostle {
 /// cannot do this: it would move a Newton's cradle as one body.
 class Impacts {
 public:
+    /// Before a step's first substep.
+    void findBouncyRuns(const Problem& problem, const Layout& layout);
+
     /// For one substep. Changes velocities and travel, and returns the kinetic energy lost [J].
     double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass);
 
@@ -21,6 +25,8 @@ private:
     /// A time, a run and its version. The event is stale once the run has a newer one.
     using Event = std::tuple<double, int, int>;
 
+    Collector<int> runCollector_;
+    Collector<Event> eventCollector_;
     std::vector<int> bouncy_, versions_;
     std::vector<Event> queue_;
     Buckets runsByNode_;

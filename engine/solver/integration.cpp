@@ -188,12 +188,13 @@ void markSlidingBodies(const SolveContext& context, const Layout& layout, double
 }
 
 void resetTravel(const SolveContext& context, const Layout& layout) {
-    for (const int node : layout.nodes) {
-        if (!context.problem().isLone(node)) continue;
+    forEach(sizeOf(layout.nodes), 4 * kNodesPerTask, [&](int place) {
+        const int node = layout.nodes[place];
+        if (!context.problem().isLone(node)) return;
         context.bodies.motions[node].travel = context.problem().velocities[node];
         context.bodies.motions[node].bounced = false;
         context.bodies.motions[node].spinChange = {};
-    }
+    });
 }
 
 void factorTrees(const SolveContext& context, const Layout& layout) {

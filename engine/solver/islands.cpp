@@ -1,12 +1,15 @@
 #include "engine/solver/islands.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/base/parallel.h"
 #include "engine/solver/joints/parts.h"
 
 namespace jostle {
 namespace {
+
+constexpr int kContactsPerTask = 4096;
 
 /// How far a moving body's mass lies from a point on it, roughly [m]; 0 if it does not move.
 double reachFrom(const Problem& problem, BodyIndex body, const Vec3& anchor) {
@@ -33,16 +36,36 @@ void forTreeLinks(const Problem& problem, const Visit& visit) {
 }  // namespace
 
 void Islands::listRuns(const Problem& problem) {
-    runs_.clear();
-    for (int i = 0; i < sizeOf(problem.contacts); ++i) {
-        const Contact& contact = problem.contacts[i];
-        const bool continues = !runs_.empty() && runs_.back().a == contact.a && runs_.back().b == contact.b;
-        if (continues && runs_.back().count < kMaxPairContacts) {
-            ++runs_.back().count;
-        } else if ((problem.moves(contact.a) || problem.moves(contact.b)) && !touchesTree(problem, contact)) {
-            runs_.push_back({contact.a, contact.b, i, 1});
+    const std::span<const Contact> contacts = problem.contacts;
+    const auto continues = [&](int i) {
+        return i > 0 && i < sizeOf(contacts) && contacts[i].a == contacts[i - 1].a && contacts[i].b == contacts[i - 1].b;
+    };
+    // A task takes the pairs that begin in its chunk.
+    collector_.collect(sizeOf(contacts), kContactsPerTask, runs_, [&](int begin, int end, std::vector<ContactRun>& out) {
+        while (continues(begin)) ++begin;
+        for (int next = begin + 1; begin < end; begin = next++) {
+            while (continues(next)) ++next;
+            const Contact& contact = contacts[begin];
+            if ((!problem.moves(contact.a) && !problem.moves(contact.b)) || touchesTree(problem, contact)) continue;
+            for (; begin < next; begin += kMaxPairContacts) {
+                out.push_back({contact.a, contact.b, begin, std::min(kMaxPairContacts, next - begin)});
+            }
         }
+    });
+}
+
+bool Islands::stillHold(const Problem& problem) const {
+    if (problem.forest != nullptr || !problem.resistances.empty() || !std::ranges::all_of(links_, &LinkSource::isJoint) ||
+        std::reduce(contactCounts_.begin(), contactCounts_.end()) != sizeOf(problem.contacts) ||
+        (!runs_.empty() && runs_.back().first + runs_.back().count != sizeOf(problem.contacts))) {
+        return false;
     }
+    // The list is sorted, so a run is whole if both its ends are.
+    return !anyIndex(sizeOf(runs_), kContactsPerTask, [&](int index) {
+        const ContactRun& run = runs_[index];
+        const Contact &first = problem.contacts[run.first], &last = problem.contacts[run.first + run.count - 1];
+        return first.a != run.a || first.b != run.b || last.a != run.a || last.b != run.b;
+    });
 }
 
 void Islands::listLinks(const Problem& problem) {
@@ -82,7 +105,9 @@ void Islands::listLinks(const Problem& problem) {
 
 void Islands::weigh(const Problem& problem) {
     massAround_.assign(problem.inertias.size(), 0);
+    contactCounts_.assign(count_, 0);
     for (const ContactRun& run : runs_) {
+        contactCounts_[std::max(islandOf_[run.a], islandOf_[run.b])] += run.count;
         massAround_[run.a] += problem.inertias[run.b].mass;
         massAround_[run.b] += problem.inertias[run.a].mass;
     }

@@ -6,6 +6,7 @@
 
 #include "engine/base/buckets.h"
 #include "engine/base/disjoint_sets.h"
+#include "engine/base/parallel.h"
 #include "engine/solver/problem.h"
 
 namespace jostle {
@@ -40,11 +41,17 @@ class Islands {
 public:
     void find(const Problem& problem);
 
+    /// Whether find() would change nothing, for a problem that differs from its last only in contacts and resistances.
+    [[nodiscard]] bool stillHold(const Problem& problem) const;
+
     [[nodiscard]] int count() const { return count_; }
     [[nodiscard]] int islandOf(int node) const { return islandOf_[node]; }
     [[nodiscard]] std::span<const int> nodesOf(int island) const { return nodesByIsland_[island]; }
     [[nodiscard]] std::span<const int> runsOf(int island) const { return runsByIsland_[island]; }
     [[nodiscard]] std::span<const int> linksOf(int island) const { return linksByIsland_[island]; }
+
+    /// In its runs.
+    [[nodiscard]] int contactsOf(int island) const { return contactCounts_[island]; }
 
     /// Of its rigid bodies [kg].
     [[nodiscard]] double massOf(int island) const { return masses_[island]; }
@@ -64,10 +71,11 @@ private:
     void weigh(const Problem& problem);
     void describeLinks(const Problem& problem);
 
+    Collector<ContactRun> collector_;
     std::vector<ContactRun> runs_;
     std::vector<LinkSource> links_;
     DisjointSets sets_;
-    std::vector<int> islandOf_;
+    std::vector<int> islandOf_, contactCounts_;
     std::vector<double> masses_, massAround_, inverseSizes_, reaches_;
     Buckets nodesByIsland_, runsByIsland_, linksByIsland_;
     int count_ = 0;

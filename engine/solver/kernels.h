@@ -10,14 +10,15 @@ namespace jostle {
 
 /// The hot loops as one instruction set runs them.
 struct Kernels {
-    void (*linearize)(sweep::Friction, const sweep::Scales&, const sweep::ContactLanes*, sweep::Batch&, sweep::Slot*,
+    void (*linearize)(sweep::Friction, const sweep::Scales&, const sweep::BatchRecords&, sweep::Batch&, sweep::Slot*,
                       sweep::Lanes* impulses);
     void (*warmStart)(const sweep::Arrays&, int firstBatch, int endBatch);
     void (*solve)(const sweep::Arrays&, int firstBatch, int endBatch, int innerSteps, float innerLimit);
     void (*sumRun)(const sweep::Arrays&, int run, sweep::Change* sums);
     /// Over `count` floats.
     void (*extrapolate)(const sweep::Control&, float* x, float* before, float* direction, int count);
-    void (*review)(const sweep::Arrays&, int batch, float leastSlip, sweep::Review<sweep::Lanes>* out);
+    void (*review)(const sweep::Arrays&, int batch, float leastSlip, const sweep::BatchRecords&);
+    void (*answer)(const sweep::Arrays&, int batch, const sweep::BatchRecords&);
 
     void (*addConstraints)(const newton::BlockMatrix&, const newton::Assembly&);
     bool (*factor)(const newton::BlockMatrix&, int* scratch);

@@ -21,7 +21,7 @@ using Access = SimdLanes<xsimd::best_arch>;
 using Doubles = xsimd::batch<double, xsimd::best_arch>;
 #endif
 
-[[gnu::flatten]] void linearize(Friction friction, const Scales& scales, const ContactLanes* contacts, Batch& batch,
+[[gnu::flatten]] void linearize(Friction friction, const Scales& scales, const BatchRecords& contacts, Batch& batch,
                                 Slot* slots, Lanes* impulses) {
     for (int lane = 0; lane < kLanes; lane += Access::kWidth) {
         if (friction == Friction::None) {
@@ -71,7 +71,7 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
     for (int i = 0; i < count; ++i) extrapolate(control, x[i], before[i], direction[i]);
 }
 
-[[gnu::flatten]] void review(const Arrays& shared, int batch, float leastSlip, Review<Lanes>* out) {
+[[gnu::flatten]] void review(const Arrays& shared, int batch, float leastSlip, const BatchRecords& out) {
     const Arrays arrays = shared;
     for (int lane = 0; lane < arrays.batches[batch].clusterCount; lane += Access::kWidth) {
         if (arrays.friction == Friction::TwoAxis) {
@@ -81,6 +81,13 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
         } else {
             reviewClusters<Friction::Cone>(Access{lane}, arrays, batch, leastSlip, out);
         }
+    }
+}
+
+[[gnu::flatten]] void answer(const Arrays& shared, int batch, const BatchRecords& out) {
+    const Arrays arrays = shared;
+    for (int lane = 0; lane < arrays.batches[batch].clusterCount; lane += Access::kWidth) {
+        answerClusters(Access{lane}, arrays, batch, out);
     }
 }
 
@@ -100,6 +107,6 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
 
 extern const Kernels JOSTLE_KERNELS;
 const Kernels JOSTLE_KERNELS{linearize, warmStart,      solve,  sumLanes, extrapolateAll,
-                             review,    addConstraints, factor, backSolve};
+                             review, answer, addConstraints, factor, backSolve};
 
 }  // namespace jostle

@@ -78,7 +78,7 @@ void Layout::formClusters(const Problem& problem, const Islands& islands, std::s
                 const ContactRun& run = islands.run(index);
                 const bool fits = !clusters.empty() && clusters.back().hub == nodes[place] &&
                                   clusters.back().size + run.count <= std::min(clusterSize, kMaxClusterSize);
-                if (!fits) clusters.push_back({nodes[place], label++, sizeOf(runs)});
+                if (!fits) clusters.push_back({nodes[place], label++, sizeOf(runs), 0, 0, contactCount});
                 ++clusters.back().runCount;
                 clusters.back().size += run.count;
                 contactCount += run.count;

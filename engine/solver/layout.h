@@ -23,6 +23,7 @@ public:
         int hub = 0;    ///< The body that all its contacts touch.
         int label = 0;  ///< For display: the hub and which of its clusters this is.
         int firstRun = 0, runCount = 0, size = 0;
+        int firstContact = 0;  ///< Counted cluster after cluster.
         int color = 0;
         int batch = 0, lane = 0;
     };

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "engine/base/hot.h"
+#include "engine/base/large_array.h"
 #include "engine/base/parallel.h"
 #include "engine/solver/block_contacts.h"
 #include "engine/solver/contact_velocity.h"
@@ -17,65 +18,43 @@ namespace {
 
 using namespace sweep;
 
-constexpr int kBatchesPerTask = 8;
-
-/// Colours scatter a batch's contacts all over the list, so the processor cannot guess the next ones.
-constexpr int kClustersAhead = 4;
-
-void prefetchContacts(const Problem& problem, const Layout& layout, int lane) {
-    if (lane >= sizeOf(layout.laneClusters) || layout.laneClusters[lane] < 0) return;
-    for (const ContactRun& run : layout.runsOf(layout.clusters[layout.laneClusters[lane]])) {
-        for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) {
-            __builtin_prefetch(&contact.a);
-            __builtin_prefetch(&contact.radiusA);
-            __builtin_prefetch(&contact.force.z);
-        }
-    }
-}
-
-/// Calls visit(cluster, lane, slot within the batch, contact) for each contact of a batch.
-template <class Visit>
-void forEachContact(const Problem& problem, const Layout& layout, int batch, const Visit& visit) {
-    for (int lane = 0; lane < kLanes; ++lane) {
-        prefetchContacts(problem, layout, batch * kLanes + lane + kClustersAhead);
-        const int index = layout.laneClusters[batch * kLanes + lane];
-        if (index < 0) return;
-        const Layout::Cluster& cluster = layout.clusters[index];
-        int slot = 0;
-        for (const ContactRun& run : layout.runsOf(cluster)) {
-            for (Contact& contact : problem.contacts.subspan(run.first, run.count)) {
-                visit(cluster, lane, slot++, contact);
-            }
-        }
-    }
-}
+constexpr int kBatchesPerTask = 32, kContactsPerTask = 2048;
 
 int termCount(const Problem& problem, const LinkSource& source) {
     return segmentsOf(problem, source.a) + (problem.inOneTree(source.a, source.b) ? 0 : segmentsOf(problem, source.b));
 }
 
-JOSTLE_HOT void gatherContacts(const SolveContext& context, const Layout& layout, const Pass& pass, int index,
-                               std::span<ContactLanes> lanes) {
-    const double perH = 1 / pass.h;
+template <bool Projection>
+void fillRecords(const Bodies& shared, const Pass& pass, std::span<const PackedContact> contacts, Record* records) {
+    const Bodies bodies = shared;
+    const GapLaw law = pass.law;
+    const double h = pass.h, perH = 1 / h;
+    const float guessTime = pass.warmStart ? static_cast<float>(h) : 0;
+    for (const PackedContact& packed : contacts) {
+        const Contact& contact = bodies.problem.contacts[packed.index];
+        const ContactGeometry at = bodies.locate(contact);
+        const double gap = Projection ? bodies.gapToProject(contact, at.gap) : at.gap;
+        const Vec3f& force = contact.force;
+        const bool loaded = std::fabs(force.x) + std::fabs(force.y) + std::fabs(force.z) > 0;
+        Vec3 bias = law.allowance(gap, loaded) * perH * at.normal;
+        if constexpr (!Projection) bias += freeVelocity(bodies, contact, at, h);
+        const float sign = packed.sign();
+        const Vec3f arms[] = {cast<float>(at.armA), cast<float>(at.armB)};
+        (records++)->set({sign * contact.normal,
+                          {arms[packed.hubIsB], arms[1 - packed.hubIsB]},
+                          sign * cast<float>(bias),
+                          sign * guessTime * force,
+                          contact.friction});
+    }
+}
 
-    forEachContact(context.problem(), layout, index,
-                   [&](const Layout::Cluster& cluster, int lane, int k, const Contact& contact) {
-                       const ContactGeometry at = context.bodies.locate(contact);
-                       const double gap = pass.isProjection() ? context.bodies.gapToProject(contact, at.gap) : at.gap;
-                       Vec3 bias = pass.law.allowance(gap, contact.force != Vec3f{}) * perH * at.normal;
-                       if (!pass.isProjection()) bias += freeVelocity(context.bodies, contact, at, pass.h);
-                       const bool hubIsA = contact.a == cluster.hub;
-                       const float sign = hubIsA ? 1 : -1;
-                       const ScalarLanes access{lane};
-
-                       store(access, lanes[k].normal, sign * contact.normal);
-                       store(access, hubIsA ? lanes[k].hubArm : lanes[k].otherArm, cast<float>(at.armA));
-                       store(access, hubIsA ? lanes[k].otherArm : lanes[k].hubArm, cast<float>(at.armB));
-                       store(access, lanes[k].bias, sign * cast<float>(bias));
-                       if (pass.warmStart) {
-                           store(access, lanes[k].impulse, sign * static_cast<float>(pass.h) * contact.force);
-                       }
-                   });
+JOSTLE_HOT void gatherContacts(const Bodies& bodies, const Pass& pass, std::span<const PackedContact> contacts,
+                               Record* records) {
+    if (pass.isProjection()) {
+        fillRecords<true>(bodies, pass, contacts, records);
+    } else {
+        fillRecords<false>(bodies, pass, contacts, records);
+    }
 }
 
 static_assert(kOpen == static_cast<int>(ContactState::Open) && kStick == static_cast<int>(ContactState::Stick) &&
@@ -127,31 +106,44 @@ Review<float> reviewLink(const Arrays& arrays, const Link& link, const Vec3f& im
 
 }  // namespace
 
+void PackedGroup::arrangeBatch(const Layout& layout, const Layout::NodeTables& tables, int index) {
+    Batch& batch = batches_[index];
+    const std::span<Slot> slots = std::span(slots_).subspan(batch.firstSlot, batch.slotCount);
+    for (Slot& slot : slots) slot.other = {};
+    for (int lane = 0; lane < kLanes && layout.laneClusters[index * kLanes + lane] >= 0; ++lane) {
+        const Layout::Cluster& cluster = layout.clusters[layout.laneClusters[index * kLanes + lane]];
+        batch.hub.lane[lane] = tables.segment[cluster.hub];
+        batch.size.lane[lane] = static_cast<float>(cluster.size);
+        batch.clusterCount = lane + 1;
+        firstRecords_[index].lane[lane] = cluster.firstContact + 1;
+        int k = 0;
+        for (const ContactRun& run : layout.runsOf(cluster)) {
+            const int other = tables.segment[run.a + run.b - cluster.hub];
+            for (int i = 0; i < run.count; ++i, ++k) {
+                slots[k].other.lane[lane] = other;
+                contacts_[cluster.firstContact + k] = {run.first + i, static_cast<std::uint32_t>(cluster.label),
+                                                       static_cast<std::uint32_t>(run.b == cluster.hub)};
+            }
+        }
+    }
+    for (unsigned k = 1; k < slots.size(); ++k) {
+        if (std::ranges::equal(slots[k].other.lane, slots[k - 1].other.lane)) batch.sameOthers |= 1U << k;
+    }
+}
+
 void PackedGroup::arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables) {
     batches_.resize(layout.laneClusters.size() / kLanes);
     int slotCount = 0;
     for (int i = 0; i < sizeOf(batches_); ++i) {
         const int largest = layout.clusters[layout.laneClusters[std::size_t{kLanes} * i]].size;
-        batches_[i] = {{}, {}, {}, slotCount, largest, 0};
+        batches_[i] = {{}, {}, {}, slotCount, largest, 0, 0};
         slotCount += largest;
     }
-    if (slotCount > sizeOf(slots_)) slots_.resize(slotCount);
-    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
-        Batch& batch = batches_[index];
-        for (Slot& slot : std::span(slots_).subspan(batch.firstSlot, batch.slotCount)) {
-            slot.other = {};
-            slot.friction = {};
-        }
-        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
-            batch.hub.lane[lane] = tables.segment[cluster.hub];
-            batch.size.lane[lane] = static_cast<float>(cluster.size);
-            batch.clusterCount = lane + 1;
-            Slot& slot = slots_[batch.firstSlot + k];
-            slot.other.lane[lane] = tables.segment[contact.a == cluster.hub ? contact.b : contact.a];
-            slot.friction.lane[lane] = contact.friction;
-            contact.cluster = cluster.label;
-        });
-    });
+    growLarge(slots_, slotCount);
+    contacts_.resize(layout.contactCount);
+    growLarge(records_, layout.contactCount + 1);
+    firstRecords_.resize(batches_.size());
+    forEach(sizeOf(batches_), kBatchesPerTask, [&](int index) { arrangeBatch(layout, tables, index); });
 
     links_.resize(layout.links.size());
     rigidLinks_.resize(layout.links.size());
@@ -160,9 +152,6 @@ void PackedGroup::arrange(const Problem& problem, const Layout& layout, const La
         links_[link.place] = {};
         links_[link.place].firstTerm = terms;
         terms += termCount(problem, link.source);
-        if (link.source.kind != LinkSource::Kind::TreeContact) continue;
-        const BodyIndex hub = problem.inTree(link.source.b) ? link.source.b : link.source.a;
-        problem.contacts[link.source.index].cluster = hub * kMaxClusterSize;
     }
     terms_.resize(terms);
 
@@ -180,7 +169,7 @@ void PackedGroup::arrange(const Problem& problem, const Layout& layout, const La
                slots_.data(),
                links_.data(),
                terms_.data()};
-    impulses_.resize(arrays_.impulseCount());
+    growLarge(impulses_, arrays_.impulseCount());
     velocities_.assign(segments, {});
     firstAxes_.resize(segments);
     lastAxis_.resize(segments);
@@ -201,15 +190,6 @@ void PackedGroup::packScales(const SolveContext& context, const Layout& layout) 
     });
 }
 
-void PackedGroup::packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index) {
-    Batch& batch = batches_[index];
-    std::array<ContactLanes, kMaxClusterSize> lanes;  // NOLINT(*-member-init): only the slots in use are cleared.
-    std::fill_n(lanes.begin(), batch.slotCount, ContactLanes{});
-    gatherContacts(context, layout, pass, index, lanes);
-    bestKernels().linearize(pass.friction, {firstAxes_.data(), lastAxis_.data()}, lanes.data(), batch,
-                            &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));
-}
-
 /// Returns its first guess.
 Vec3f PackedGroup::packLink(const SolveContext& context, const Layout& layout, const Pass& pass, int index) {
     const Layout::Link& link = layout.links[index];
@@ -225,7 +205,14 @@ void PackedGroup::pack(const SolveContext& context, const Layout& layout, const 
     arrays_.friction = pass.approximation.value_or(pass.friction);
     arrays_.polygon = pass.polygon;
     if (!batches_.empty()) packScales(context, layout);
-    forEach(sizeOf(batches_), kBatchesPerTask, [&](int batch) { packBatch(context, layout, pass, batch); });
+    forChunks(sizeOf(contacts_), kContactsPerTask, [&](int begin, int end) {
+        gatherContacts(context.bodies, pass, std::span(contacts_).subspan(begin, end - begin), &records_[begin + 1]);
+    });
+    forEach(sizeOf(batches_), kBatchesPerTask, [&](int index) {
+        Batch& batch = batches_[index];
+        bestKernels().linearize(pass.friction, {firstAxes_.data(), lastAxis_.data()}, recordsOf(index), batch,
+                                &slots_[batch.firstSlot], arrays_.slotImpulses(batch.firstSlot));
+    });
 
     std::fill_n(arrays_.linkImpulses(0), 3 * arrays_.linkBundles(), Lanes{});
     forEach(sizeOf(layout.links), 256, [&](int index) {
@@ -247,11 +234,6 @@ std::span<const float> PackedGroup::sweepOn(SweepDevice& device, const Settings&
     return std::span(meanErrors_).first(device.run(arrays_, settings));
 }
 
-/// On the cluster's other body, in the world frame.
-inline Vec3f PackedGroup::impulseAt(int slot, int lane) const {
-    return inWorld(slot, lane, loadRows<3>(ScalarLanes{lane}, arrays_.slotImpulses(slot)));
-}
-
 Vec3f PackedGroup::linkImpulseAt(int place) const {
     return loadRows<3>(ScalarLanes{place % kLanes}, arrays_.linkImpulses(place));
 }
@@ -259,17 +241,21 @@ Vec3f PackedGroup::linkImpulseAt(int place) const {
 void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, const Pass& pass, Substep substep) {
     const auto perH = static_cast<float>(1 / pass.h);
     const ContactWriter writer{problem, pass.warmStart, substep.first(), 1.0F / static_cast<float>(substep.count)};
-    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
-        std::array<Review<Lanes>, kMaxClusterSize> reviews;  // NOLINT(*-member-init): those in use are written first.
-        if (substep.last()) bestKernels().review(arrays_, index, pass.leastSlip, reviews.data());
-        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
-            const float sign = contact.a == cluster.hub ? 1 : -1;
-            writer.noteForce(contact, sign * perH * impulseAt(batches_[index].firstSlot + k, lane));
-            if (!substep.last()) return;
-            const ScalarLanes access{lane};
-            const auto& [slip, residual, state] = reviews[k];
-            writer.noteReview(contact, {sign * load(access, slip), access.load(residual), access.load(state)});
-        });
+    forEach(sizeOf(batches_), kBatchesPerTask, [&](int index) {
+        if (substep.last()) {
+            bestKernels().review(arrays_, index, pass.leastSlip, recordsOf(index));
+        } else {
+            bestKernels().answer(arrays_, index, recordsOf(index));
+        }
+    });
+    forEach(sizeOf(contacts_), kContactsPerTask, [&](int i) {
+        Contact& contact = problem.contacts[contacts_[i].index];
+        const float sign = contacts_[i].sign();
+        const auto [impulse, review] = records_[i + 1].answer();
+        writer.noteForce(contact, sign * perH * impulse);
+        if (!substep.last()) return;
+        writer.noteReview(contact, {sign * review.slip, review.residual, review.state});
+        contact.cluster = static_cast<int>(contacts_[i].cluster);
     });
     for (int i = 0; i < sizeOf(layout.links); ++i) {
         const auto& [source, color, place] = layout.links[i];
@@ -278,6 +264,7 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, con
             unpackBlockContact(problem.blockContacts[source.index], impulse, pass.h);
         } else if (source.kind == LinkSource::Kind::TreeContact) {
             Contact& contact = problem.contacts[source.index];
+            contact.cluster = (problem.inTree(source.b) ? source.b : source.a) * kMaxClusterSize;
             writer.noteForce(contact, perH * (links_[place].arcFrame * impulse));
             if (substep.last()) writer.noteReview(contact, reviewLink(arrays_, links_[place], impulse, pass.leastSlip));
         } else {
@@ -288,10 +275,9 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, con
 
 void PackedGroup::unpackGuesses(const Problem& problem, const Layout& layout, double h) {
     const auto perH = static_cast<float>(1 / h);
-    forEach(sizeOf(batches_), 4 * kBatchesPerTask, [&](int index) {
-        forEachContact(problem, layout, index, [&](const Layout::Cluster& cluster, int lane, int k, Contact& contact) {
-            contact.force = (contact.a == cluster.hub ? perH : -perH) * impulseAt(batches_[index].firstSlot + k, lane);
-        });
+    forEach(sizeOf(batches_), kBatchesPerTask, [&](int index) { bestKernels().answer(arrays_, index, recordsOf(index)); });
+    forEach(sizeOf(contacts_), kContactsPerTask, [&](int i) {
+        problem.contacts[contacts_[i].index].force = contacts_[i].sign() * perH * records_[i + 1].answer().impulse;
     });
     for (int i = 0; i < sizeOf(layout.links); ++i) {
         const auto& [source, color, place] = layout.links[i];

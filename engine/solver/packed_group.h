@@ -8,6 +8,7 @@
 #include "engine/solver/pass.h"
 #include "engine/solver/sweep/device.h"
 #include "engine/solver/sweep/linearize.h"
+#include "engine/solver/sweep/review.h"
 
 namespace jostle {
 
@@ -17,6 +18,15 @@ struct Substep {
 
     [[nodiscard]] bool first() const { return index == 0; }
     [[nodiscard]] bool last() const { return index + 1 == count; }
+};
+
+struct PackedContact {
+    int index = 0;  ///< In the problem's list.
+    std::uint32_t cluster : 31 = 0;  ///< Its label.
+    std::uint32_t hubIsB : 1 = 0;
+
+    /// From the hub's view of a direction to the contact's, and back.
+    [[nodiscard]] float sign() const { return static_cast<float>(1 - 2 * static_cast<int>(hubIsB)); }
 };
 
 /// The packed arrays of a group of islands, and the way into them and out again.
@@ -49,11 +59,7 @@ public:
 
     /// From the axes of a cluster's contact.
     [[nodiscard]] Vec3f inWorld(int slot, int lane, const Vec3f& impulse) const {
-        const sweep::ScalarLanes access{lane};
-        const sweep::Row<sweep::Lanes>* rows = slots_[slot].rows;
-        const Matrix3<float> frame{
-            {load(access, rows[0].direction), load(access, rows[1].direction), load(access, rows[2].direction)}};
-        return frame * impulse;
+        return sweep::inWorld(sweep::ScalarLanes{lane}, slots_[slot], impulse);
     }
 
     /// By its place in the layout's list.
@@ -73,13 +79,16 @@ public:
 private:
     void packScales(const SolveContext& context, const Layout& layout);
     Vec3f packLink(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
-    void packBatch(const SolveContext& context, const Layout& layout, const Pass& pass, int index);
-    [[nodiscard]] Vec3f impulseAt(int slot, int lane) const;
+    void arrangeBatch(const Layout& layout, const Layout::NodeTables& tables, int index);
+    sweep::BatchRecords recordsOf(int batch) { return {records_.data(), firstRecords_[batch]}; }
     [[nodiscard]] Vec3f linkImpulseAt(int place) const;
 
     sweep::Arrays arrays_;
     std::vector<sweep::Batch> batches_;
     std::vector<sweep::Slot> slots_;
+    std::vector<PackedContact> contacts_;  ///< Cluster after cluster.
+    std::vector<sweep::Record> records_;   ///< That of the empty lanes, and then one for each of those.
+    std::vector<sweep::LaneIndices> firstRecords_;
     std::vector<sweep::Link> links_;
     std::vector<RigidLink> rigidLinks_;  ///< In the layout's order.
     std::vector<sweep::Term> terms_;

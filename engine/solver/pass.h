@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/math/scalar.h"
 #include "engine/solver/bounce_threshold.h"
 #include "engine/solver/sweep/packed.h"
 
@@ -20,9 +21,10 @@ struct GapLaw {
 
     /// How far the contact may close; negative if it must open.
     [[nodiscard]] double allowance(double gap, bool loaded) const {
-        const double beyond = gap - std::clamp(gap, -deadBand, deadBand);
-        if (beyond <= (loaded ? heldGap : 0)) return pushShare * std::max(beyond, -deepest);
-        return std::min(gap, 2 * beyond);  // The whole gap, but for a ramp up from the band's edge.
+        const double beyond = gap - clamped(gap, -deadBand, deadBand);
+        // An open one may close its whole gap, but for a ramp up from the band's edge. A branch would be a coin toss.
+        const double choices[] = {smaller(gap, 2 * beyond), pushShare * larger(beyond, -deepest)};
+        return choices[static_cast<int>(beyond <= static_cast<int>(loaded) * heldGap)];
     }
 };
 

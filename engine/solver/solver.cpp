@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -16,6 +18,11 @@ namespace {
 
 /// Islands are packed into a group up to this many constraints and nodes: enough to fill the lanes of every colour.
 constexpr int kGroupSize = 1024;
+
+/// Room for fewer constraints and nodes than this is not worth giving back.
+constexpr int kLeastIdleWeight = 16 * kGroupSize;
+
+constexpr int kContactsPerTask = 8192;
 
 /// Taking out an overlap deeper than this [m] turns bodies so far that the contacts need a new look, and the projection
 /// another round.
@@ -70,10 +77,11 @@ public:
         updateContacts(problem, context, options);
         if (params.solver == SolverKind::Baseline || params.projectionSweeps == 0) return report;
         for (int round = 1;; ++round) {
-            const bool deep = std::ranges::any_of(problem.contacts, [&](const Contact& contact) {
+            const bool deep = anyIndex(sizeOf(problem.contacts), kContactsPerTask, [&](int i) {
+                const Contact& contact = problem.contacts[i];
                 return contact.gap < -kDeepOverlap && context.bodies.gapToProject(contact, contact.gap) == contact.gap;
             });
-            arrange(problem, params, memory, !options.collideAgain);
+            arrange(problem, params, memory, !options.collideAgain || islands_.stillHold(problem));
             clock.lap(Stage::Clustering);
             forEach(groupCount_, 1, [&](int group) { groups_[group].project({context, params, device, efforts_}); });
             forEach(islands_.count(), 2048,
@@ -123,6 +131,8 @@ private:
     }
 
     void markEmbeddedBodies(const Problem& problem) {
+        const auto isDeep = [&](int i) { return problem.contacts[i].gap < -kDeepOverlap; };
+        if (!anyIndex(sizeOf(problem.contacts), kContactsPerTask, isDeep)) return;
         for (const Contact& contact : problem.contacts) {
             if (contact.gap >= -kDeepOverlap) continue;
             for (const BodyIndex body : {contact.a, contact.b}) {
@@ -185,6 +195,7 @@ private:
         if (!std::ranges::is_sorted(order_, {}, byKind)) std::ranges::sort(order_, {}, byKind);
 
         groupCount_ = 0;
+        weights_.clear();
         int filled = 0;
         for (const int island : order_) {
             if (groupCount_ == 0 || filled + weight(island) > kGroupSize ||
@@ -195,6 +206,28 @@ private:
             }
             groups_[groupCount_ - 1].members.push_back(island);
             filled += weight(island);
+            weights_.resize(groupCount_);
+            weights_.back() = filled;
+        }
+        releaseIdleMemory();
+    }
+
+    /// When many islands merge into one, or one falls apart, the groups would come to hold their memory twice.
+    void releaseIdleMemory() {
+        weights_.resize(groups_.size());
+        heaviest_.resize(groups_.size());
+        int idle = 0;
+        for (int group = 0; group < sizeOf(groups_); ++group) {
+            heaviest_[group] = std::max(heaviest_[group], weights_[group]);
+            idle += heaviest_[group] > 2 * weights_[group] ? heaviest_[group] : 0;
+        }
+        if (idle < std::max(kLeastIdleWeight, std::reduce(weights_.begin(), weights_.end()) / 8)) return;
+        for (int group = 0; group < sizeOf(groups_); ++group) {
+            if (heaviest_[group] <= 2 * weights_[group]) continue;
+            GroupSolver fresh;
+            fresh.members = std::move(groups_[group].members);
+            groups_[group] = std::move(fresh);
+            heaviest_[group] = weights_[group];
         }
     }
 
@@ -202,6 +235,9 @@ private:
         out.islandOf.assign(problem.nodeCount(), -1);
         out.islands.clear();
         out.guesses.clear();
+        // Curves that are not needed now keep their memory for a later step.
+        std::ranges::move(spareCurves_ | std::views::reverse, std::back_inserter(out.curves));
+        spareCurves_.clear();
         int curves = 0;
         for (GroupSolver& group : std::span(groups_).first(groupCount_)) {
             for (int member = 0; member < sizeOf(group.members); ++member) {
@@ -211,7 +247,7 @@ private:
                 out.islands.push_back(group.log().report(member, efforts_[island], out.curves, curves));
             }
         }
-        out.curves.resize(curves);
+        for (; sizeOf(out.curves) > curves; out.curves.pop_back()) spareCurves_.push_back(std::move(out.curves.back()));
     }
 
     /// Takes every so many of the groups' results, in their fixed order.
@@ -276,7 +312,9 @@ private:
     std::vector<IslandEffort> efforts_;
     Layout::NodeTables tables_;
     std::vector<int> order_, groupedSubsteps_;
+    std::vector<Convergence> spareCurves_;
     std::vector<GroupSolver> groups_;
+    std::vector<int> weights_, heaviest_;  ///< By group: its constraints and nodes now, and the most that it has room for.
     int groupCount_ = 0;
     bool projected_ = false;  ///< The last call ended with a projection, whose islands and groups are still here.
 };

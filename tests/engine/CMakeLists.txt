@@ -36,3 +36,5 @@ jostle_test(joint_tests
   LIBRARIES jostle_physics nlohmann_json::nlohmann_json)
 
 jostle_test(tree_tests SOURCES solver/tree_test.cpp LIBRARIES jostle_engine)
+
+jostle_test(allocation_tests SOURCES allocation_test.cpp LIBRARIES jostle_engine TBB::tbb)

@@ -1,26 +1,11 @@
 #include "engine/solver/newton/factor_pattern.h"
 
-#include <Eigen/OrderingMethods>
 #include <algorithm>
 #include <numeric>
 
 #include "engine/base/parallel.h"
 
 namespace jostle::newton {
-
-void FactorPattern::order() {
-    const int nodes = sizeOf(rowOf_);
-    std::vector<Eigen::Triplet<float>> entries;
-    entries.reserve(nodes + edges_.size());
-    for (int i = 0; i < nodes; ++i) entries.emplace_back(i, i, 1.0F);
-    for (const auto& [a, b] : edges_) entries.emplace_back(a, b, 1.0F);
-    Eigen::SparseMatrix<float> graph(nodes, nodes);
-    graph.setFromTriplets(entries.begin(), entries.end());
-
-    Eigen::AMDOrdering<int>::PermutationType nodeOfRow;
-    Eigen::AMDOrdering<int>()(graph, nodeOfRow);
-    for (int row = 0; row < nodes; ++row) rowOf_[nodeOfRow.indices()[row]] = row;
-}
 
 /// Calls visit(row, column) for each block of the factor above the diagonal, column after column. A column's rows are
 /// the paths up the elimination tree from its earlier neighbours.
@@ -45,23 +30,18 @@ void FactorPattern::analyse(int nodes, const std::vector<Edge>& edges) {
     if (nodes == sizeOf(rowOf_) && edges == edges_) return;
     edges_ = edges;
     rowOf_.resize(nodes);
-    order();
-    earlier_.fill(nodes, [&](auto add) {
-        for (const auto& [a, b] : edges_) add(std::max(rowOf_[a], rowOf_[b]), std::min(rowOf_[a], rowOf_[b]));
-    });
-    rowSize_.assign(nodes, 1);
-    forEachBlock([&](int row, int /*column*/) { ++rowSize_[row]; });
-    products_ = blockCount_ = 0;
-    for (const double size : rowSize_) {
-        products_ += size * (size + 1) / 2;
-        blockCount_ += size;
-    }
+    cost_ = ordering_.order(edges_, rowOf_);
     laidOut_ = false;
 }
 
 BlockMatrix FactorPattern::layOut() {
     const int nodes = sizeOf(rowOf_);
     if (!laidOut_) {
+        earlier_.fill(nodes, [&](auto add) {
+            for (const auto& [a, b] : edges_) add(std::max(rowOf_[a], rowOf_[b]), std::min(rowOf_[a], rowOf_[b]));
+        });
+        rowSize_.assign(nodes, 1);
+        forEachBlock([&](int row, int /*column*/) { ++rowSize_[row]; });
         rowStart_.assign(nodes + 1, 0);
         std::partial_sum(rowSize_.begin(), rowSize_.end(), rowStart_.begin() + 1);
         column_.resize(rowStart_.back());

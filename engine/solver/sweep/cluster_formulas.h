@@ -53,6 +53,21 @@ JOSTLE_INLINE Response<T> loadResponse(const Access& access, const Response<Lane
             access.load(r.coupling1),  access.load(r.coupling2)};
 }
 
+/// The other body stays in registers from one point of a pair to the next.
+template <class Access, class T>
+JOSTLE_INLINE void takeOther(const Access& access, const Arrays& arrays, const Batch& batch, int slot, Ends<T>& pair) {
+    if ((batch.sameOthers >> (slot - batch.firstSlot) & 1U) != 0) return;
+    pair.other = access.gather(arrays.velocities, arrays.slots[slot].other);
+    pair.otherScale = access.load(arrays.slots[slot].otherScale);
+}
+
+template <class Access, class T>
+JOSTLE_INLINE void leaveOther(const Access& access, const Arrays& arrays, const Batch& batch, int slot,
+                              const Ends<T>& pair) {
+    if ((batch.sameOthers >> (slot - batch.firstSlot) & 2U) != 0) return;
+    access.scatter(arrays.velocities, arrays.slots[slot].other, pair.other);
+}
+
 /// Adds the effect of the clusters' first guess to the velocities.
 template <Friction Law, class Access>
 JOSTLE_INLINE void warmStartClusters(const Access& access, const Arrays& arrays, int batchIndex) {
@@ -61,10 +76,12 @@ JOSTLE_INLINE void warmStartClusters(const Access& access, const Arrays& arrays,
     Ends<T> pair{access.gather(arrays.velocities, batch.hub), {}, access.load(batch.hubScale), T(0)};
     for (int s = batch.firstSlot; s < batch.firstSlot + batch.slotCount; ++s) {
         const Slot& slot = arrays.slots[s];
-        pair.other = access.gather(arrays.velocities, slot.other);
-        pair.otherScale = access.load(slot.otherScale);
+        access.prefetch(arrays, s, 0);
+        takeOther(access, arrays, batch, s, pair);
+        access.prefetch(arrays, s, 1);
         applyImpulse<kRows<Law>>(access, slot, loadRows<kRows<Law>>(access, arrays.slotImpulses(s)), pair);
-        access.scatter(arrays.velocities, slot.other, pair.other);
+        access.prefetch(arrays, s, 2);
+        leaveOther(access, arrays, batch, s, pair);
     }
     access.scatter(arrays.velocities, batch.hub, pair.hub);
 }
@@ -85,16 +102,20 @@ JOSTLE_INLINE void solveClusters(const Access& access, const Arrays& arrays, int
         T energy(0), error(0);
         for (int s = batch.firstSlot; s < batch.firstSlot + batch.slotCount; ++s) {
             const Slot& slot = arrays.slots[s];
-            pair.other = access.gather(arrays.velocities, slot.other);
-            pair.otherScale = access.load(slot.otherScale);
+            access.prefetch(arrays, s, 0);
+            takeOther(access, arrays, batch, s, pair);
             const Vector3<T> impulse = loadRows<rows>(access, arrays.slotImpulses(s));
             const Response<T> response = loadResponse<rows>(access, slot.response);
-            Vector3<T> step = contactStep<Law>(impulse, contactSpeeds<rows>(access, slot, pair), response,
+            access.prefetch(arrays, s, 1);
+            const Vector3<T> speeds = contactSpeeds<rows>(access, slot, pair);
+            access.prefetch(arrays, s, 2);
+            Vector3<T> step = contactStep<Law>(impulse, speeds, response,
                                                rows == 1 ? T(0) : access.load(slot.friction), arrays.polygon);
             if (inner > 0) step = active * step;
             storeRows<rows>(access, arrays.slotImpulses(s), impulse + step);
+            access.prefetch(arrays, s, 3);
             applyImpulse<rows>(access, slot, step, pair);
-            access.scatter(arrays.velocities, slot.other, pair.other);
+            leaveOther(access, arrays, batch, s, pair);
 
             const Vector3<T> wrong = wrongSpeeds(step, response);
             energy += dot(wrong, step);

@@ -3,17 +3,10 @@
 
 #include "engine/math/contact_frame.h"
 #include "engine/solver/sweep/contact_law.h"
+#include "engine/solver/sweep/records.h"
 #include "engine/solver/sweep/scalar_lanes.h"
 
 namespace jostle::sweep {
-
-/// A contact as its hub sees it. World frame; all zeros in an empty lane.
-struct ContactLanes {
-    Vector3<Lanes> normal;            ///< From the hub to the other body.
-    Vector3<Lanes> hubArm, otherArm;  ///< From each centre of mass to the contact [m].
-    Vector3<Lanes> bias;              ///< The other body's speed there if no impulse acts, less the wanted speed.
-    Vector3<Lanes> impulse;           ///< The first guess, on the other body.
-};
 
 /// Each rigid body's W, as two tables by segment so that it is gathered as velocities are.
 struct Scales {
@@ -34,11 +27,10 @@ JOSTLE_INLINE BodyScale<T> gatherScale(const Access& access, const Scales& scale
 }
 
 template <int Rows, class Access, class T>
-JOSTLE_INLINE void linearizeContact(const Access& access, Friction friction, const ContactLanes& contact,
+JOSTLE_INLINE void linearizeContact(const Access& access, Friction friction, const HubContact<T>& contact,
                                     const BodyScale<T>& hub, const BodyScale<T>& other, Slot& slot, Lanes* impulses) {
-    const Matrix3<T> frame = contactFrame(load(access, contact.normal));
-    const Vector3<T> hubArm = load(access, contact.hubArm), otherArm = load(access, contact.otherArm);
-    const Vector3<T> bias = load(access, contact.bias);
+    const Matrix3<T> frame = contactFrame(contact.normal);
+    const Vector3<T>&hubArm = contact.arms[0], &otherArm = contact.arms[1];
     const T present = select(squaredNorm(frame.column[0]) > T(0), T(1), T(0));
     const T inverseMass = present * (square(hub.linear) + square(other.linear));
     Vector3<T> hubTurn[3]{}, otherTurn[3]{}, diagonal{T(0), T(0), T(0)};
@@ -50,9 +42,9 @@ JOSTLE_INLINE void linearizeContact(const Access& access, Friction friction, con
         store(access, slot.rows[k].direction, frame.column[k]);
         store(access, slot.rows[k].hubTurn, hubTurn[k]);
         store(access, slot.rows[k].otherTurn, otherTurn[k]);
-        access.store(slot.rows[k].bias, dot(frame.column[k], bias));
+        access.store(slot.rows[k].bias, dot(frame.column[k], contact.bias));
     }
-    storeRows<Rows>(access, impulses, frame.transposedTimes(load(access, contact.impulse)));
+    storeRows<Rows>(access, impulses, frame.transposedTimes(contact.impulse));
     access.store(slot.otherScale, other.linear);
 
     const Response<T> response =
@@ -62,6 +54,7 @@ JOSTLE_INLINE void linearizeContact(const Access& access, Friction friction, con
     access.store(slot.response.normal, response.normal);
     access.store(slot.response.normalMass, response.normalMass);
     if constexpr (Rows == 3) {
+        access.store(slot.friction, contact.friction);
         access.store(slot.response.tangent1, response.tangent1);
         access.store(slot.response.tangent2, response.tangent2);
         access.store(slot.response.tangent1Mass, response.tangent1Mass);
@@ -71,14 +64,14 @@ JOSTLE_INLINE void linearizeContact(const Access& access, Friction friction, con
     }
 }
 
-/// `contacts`, `slots` and `impulses` start at the batch's first slot, whose body indices are filled in.
+/// `slots` and `impulses` start at the batch's first slot, whose body indices are filled in.
 template <int Rows, class Access>
 JOSTLE_INLINE void linearizeClusters(const Access& access, Friction friction, const Scales& scales,
-                                     const ContactLanes* contacts, Batch& batch, Slot* slots, Lanes* impulses) {
+                                     const BatchRecords& records, Batch& batch, Slot* slots, Lanes* impulses) {
     const auto hub = gatherScale(access, scales, batch.hub);
     access.store(batch.hubScale, hub.linear);
     for (int s = 0; s < batch.slotCount; ++s) {
-        linearizeContact<Rows>(access, friction, contacts[s], hub, gatherScale(access, scales, slots[s].other),
+        linearizeContact<Rows>(access, friction, records.read(access, batch, s), hub, gatherScale(access, scales, slots[s].other),
                                slots[s], impulses + Rows * s);
     }
 }

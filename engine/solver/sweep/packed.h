@@ -36,6 +36,11 @@ struct alignas(32) Segment {
     float padding[2]{};
 };
 
+/// Eight numbers that one lane reads or writes at once.
+struct alignas(32) Octet {
+    float value[8];
+};
+
 /// How a contact's three speeds answer its own impulse [1/kg]. Index 0 is the normal.
 template <class T>
 struct Response {
@@ -67,6 +72,7 @@ struct Batch {
     Lanes hubScale;
     Lanes size;  ///< Contacts in each cluster.
     std::int32_t firstSlot, slotCount, clusterCount;
+    std::uint32_t sameOthers;  ///< Bit k: in every lane, contact k is on the same other body as the one before.
 };
 
 /// How a joint's anchor swings round its body within a substep. All zeros where that is not followed.

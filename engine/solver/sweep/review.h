@@ -2,18 +2,12 @@
 #pragma once
 
 #include "engine/solver/sweep/cluster_formulas.h"
+#include "engine/solver/sweep/records.h"
 
 namespace jostle::sweep {
 
 /// ContactState, as lanes hold it.
 inline constexpr float kOpen = 0, kStick = 1, kSlip = 2, kUnconverged = 3;
-
-template <class T>
-struct Review {
-    Vector3<T> slip;  ///< [m/s]
-    T residual;       ///< [m/s]
-    T state;
-};
 
 /// `impulse`, `speed` and the slip returned are along the contact's axes. `leastSlip2` is the square of the speed from
 /// which it slips.
@@ -49,28 +43,43 @@ JOSTLE_INLINE T leastSlipSquared(float leastSlip, const Vector3<T>& bias) {
     return T(square(leastSlip)) + T(square(kRounding)) * squaredNorm(bias);
 }
 
-/// `out` has one entry for each of the batch's slots. Their slips are the other body's over the hub, in the world
-/// frame.
+template <class Access, class T>
+JOSTLE_INLINE Vector3<T> inWorld(const Access& access, const Slot& slot, const Vector3<T>& local) {
+    return local.x * load(access, slot.rows[0].direction) + local.y * load(access, slot.rows[1].direction) +
+           local.z * load(access, slot.rows[2].direction);
+}
+
+/// Gives the records their impulses, without a review.
+template <class Access>
+JOSTLE_INLINE void answerClusters(const Access& access, const Arrays& arrays, int batchIndex,
+                                  const BatchRecords& records) {
+    using T = typename Access::Value;
+    const Batch& batch = arrays.batches[batchIndex];
+    for (int k = 0; k < batch.slotCount; ++k) {
+        const Vector3<T> impulse = loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k));
+        records.write(access, batch, k,
+                      Answer<T>{inWorld(access, arrays.slots[batch.firstSlot + k], impulse), {impulse, T(0), T(0)}});
+    }
+}
+
+/// Gives the records their impulses and their reviews.
 template <Friction Law, class Access>
 JOSTLE_INLINE void reviewClusters(const Access& access, const Arrays& arrays, int batchIndex, float leastSlip,
-                                  Review<Lanes>* out) {
+                                  const BatchRecords& records) {
     using T = typename Access::Value;
     const Batch& batch = arrays.batches[batchIndex];
     Ends<T> pair{access.gather(arrays.velocities, batch.hub), {}, access.load(batch.hubScale), T(0)};
     for (int k = 0; k < batch.slotCount; ++k) {
         const Slot& slot = arrays.slots[batch.firstSlot + k];
         const Row<Lanes>* rows = slot.rows;
-        pair.other = access.gather(arrays.velocities, slot.other);
-        pair.otherScale = access.load(slot.otherScale);
+        takeOther(access, arrays, batch, batch.firstSlot + k, pair);
         const Vector3<T> bias{access.load(rows[0].bias), access.load(rows[1].bias), access.load(rows[2].bias)};
-        const Review<T> review =
-            reviewContact<Law>(loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k)),
-                               contactSpeeds<3>(access, slot, pair), loadResponse<3>(access, slot.response),
+        const Vector3<T> impulse = loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k));
+        Review<T> review =
+            reviewContact<Law>(impulse, contactSpeeds<3>(access, slot, pair), loadResponse<3>(access, slot.response),
                                access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
-        store(access, out[k].slip,
-              review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction));
-        access.store(out[k].residual, review.residual);
-        access.store(out[k].state, review.state);
+        review.slip = review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction);
+        records.write(access, batch, k, Answer<T>{inWorld(access, slot, impulse), review});
     }
 }
 

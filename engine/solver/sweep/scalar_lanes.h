@@ -20,6 +20,16 @@ struct ScalarLanes {
     JOSTLE_INLINE void scatter(Segment* segments, const LaneIndices& index, const Six<float>& value) const {
         if (index.lane[first] != 0) segments[index.lane[first]].value = value;
     }
+
+    JOSTLE_INLINE void gather(const Octet* octets, const LaneIndices& index, float (&to)[8]) const {
+        for (int i = 0; i < 8; ++i) to[i] = octets[index.lane[first]].value[i];
+    }
+    /// Unlike a segment, octet 0 is written too.
+    JOSTLE_INLINE void scatter(Octet* octets, const LaneIndices& index, float (&from)[8]) const {
+        for (int i = 0; i < 8; ++i) octets[index.lane[first]].value[i] = from[i];
+    }
+
+    JOSTLE_INLINE void prefetch(const Arrays& /*arrays*/, int /*slot*/, int /*part*/) const {}
 };
 
 template <class Access, class T = typename Access::Value>

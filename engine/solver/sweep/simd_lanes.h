@@ -20,18 +20,8 @@ struct SimdLanes {
     JOSTLE_INLINE void store(Lanes& to, const Value& value) const { value.store_aligned(to.lane + first); }
 
     [[nodiscard]] JOSTLE_INLINE Six<Value> gather(const Segment* segments, const LaneIndices& index) const {
-        const auto address = [&](int lane) { return &segments[index.lane[first + lane]].value.linear.x; };
         Value r[8];
-        JOSTLE_UNROLL
-        for (int i = 0; i < 8; ++i) {
-            if constexpr (kWidth == 4) r[i] = Value::load_aligned(address(i % 4) + i / 4 * 4);
-            if constexpr (kWidth == 8) r[i] = Value::load_aligned(address(i));
-#ifdef __AVX512DQ__
-            r[i] = _mm512_maskz_insertf32x8(0xffff, _mm512_maskz_loadu_ps(0xff, address(i)),
-                                            _mm256_load_ps(address(i + 8)), 1);
-#endif
-        }
-        transpose(r);
+        loadTransposed([&](int lane) { return &segments[index.lane[first + lane]].value.linear.x; }, r);
         return {{r[0], r[1], r[2]}, {r[3], r[4], r[5]}};
     }
 
@@ -43,6 +33,52 @@ struct SimdLanes {
         };
         Value r[8] = {value.linear.x,  value.linear.y,  value.linear.z, value.angular.x,
                       value.angular.y, value.angular.z, Value(0),       Value(0)};
+        storeTransposed(address, r);
+    }
+
+    JOSTLE_INLINE void gather(const Octet* octets, const LaneIndices& index, Value (&to)[8]) const {
+        loadTransposed([&](int lane) { return octets[index.lane[first + lane]].value; }, to);
+    }
+
+    /// Spoils `from`.
+    JOSTLE_INLINE void scatter(Octet* octets, const LaneIndices& index, Value (&from)[8]) const {
+        storeTransposed([&](int lane) { return octets[index.lane[first + lane]].value; }, from);
+    }
+
+    /// Asks for what the slots after this one will read, if the arrays are too large to be in the cache. The processor
+    /// cannot guess it: a slot is not read in order, and the bodies are anywhere.
+    /// It does so in four parts, because the processor drops what is asked for all at once.
+    JOSTLE_INLINE void prefetch(const Arrays& arrays, int slot, int part) const {
+        constexpr int kSlotsInCache = 1024, kAhead = 3, kLines = sizeof(Slot) / sizeof(Lanes);
+        if (arrays.slotCount < kSlotsInCache || slot + kAhead >= arrays.slotCount || first != 0) return;
+        const auto* lines = reinterpret_cast<const Lanes*>(&arrays.slots[slot + kAhead]);
+#pragma GCC unroll 16
+        for (int i = part * kLines / 4; i < (part + 1) * kLines / 4; ++i) __builtin_prefetch(lines + i, 0, 2);
+        if (part < rowsPerContact(arrays.friction)) __builtin_prefetch(arrays.slotImpulses(slot + kAhead) + part);
+        JOSTLE_UNROLL
+        for (int i = part * kLanes / 4; i < (part + 1) * kLanes / 4; ++i) {
+            __builtin_prefetch(arrays.velocities + arrays.slots[slot + 1].other.lane[i]);
+        }
+    }
+
+private:
+    template <class Address>
+    static JOSTLE_INLINE void loadTransposed(const Address& address, Value (&r)[8]) {
+        JOSTLE_UNROLL
+        for (int i = 0; i < 8; ++i) {
+            if constexpr (kWidth == 4) r[i] = Value::load_aligned(address(i % 4) + i / 4 * 4);
+            if constexpr (kWidth == 8) r[i] = Value::load_aligned(address(i));
+#ifdef __AVX512DQ__
+            // A masked load of the whole width would reach into the next cache line.
+            r[i] = _mm512_maskz_insertf32x8(0xffff, _mm512_maskz_broadcast_f32x8(0xffff, _mm256_load_ps(address(i))),
+                                            _mm256_load_ps(address(i + 8)), 1);
+#endif
+        }
+        transpose(r);
+    }
+
+    template <class Address>
+    static JOSTLE_INLINE void storeTransposed(const Address& address, Value (&r)[8]) {
         transpose(r);
         JOSTLE_UNROLL
         for (int i = 0; i < 8; ++i) {
@@ -55,7 +91,6 @@ struct SimdLanes {
         }
     }
 
-private:
     /// Two 4x4 blocks one below the other, one 8x8 block, or two 8x8 blocks side by side.
     static JOSTLE_INLINE void transpose(Value (&r)[8]) {
 #ifdef __AVX2__
