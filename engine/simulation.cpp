@@ -46,8 +46,9 @@ std::size_t Simulation::stateBytes() const {
         sizeof(State) + sizeof(Workspace) +
         bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances, state.joints,
                 state.pathStarts, state.sleep.asleep, state.sleep.rest, state.sleep.contacts, state.sleep.resistances,
-                state.restingPlaces, state.arms, state.crowd.walkers, state.bounces, state.rods.curvatures, state.rods.velocities,
-                state.rods.spins, state.rods.clampVelocities, state.rods.sectionForces, state.rods.loads, state.rods.endForces, state.rods.contacts);
+                state.restingPlaces, state.arms, state.crowd.walkers, state.bounces, state.rods.curvatures,
+                state.rods.velocities, state.rods.spins, state.rods.clampVelocities, state.rods.sectionForces,
+                state.rods.loads, state.rods.endForces, state.rods.contacts);
     for (const ArmState& arm : state.arms) {
         const auto& points = arm.task.trajectory.points;
         bytes += bytesOf(points) + (points.size() + 3) * bytesOf(arm.positions);

@@ -18,7 +18,9 @@ struct HeatScale {
 
 inline constexpr HeatScale kPenetrationScale{1e-6, 1e-2, "m"}, kResidualScale{1e-5, 1e-1, "m/s"};
 
-inline const HeatScale& heatScale(Paint paint) { return paint == Paint::Penetration ? kPenetrationScale : kResidualScale; }
+inline const HeatScale& heatScale(Paint paint) {
+    return paint == Paint::Penetration ? kPenetrationScale : kResidualScale;
+}
 
 /// By body: the largest residual or overlap among its contacts, or 0 if forces do not move it.
 std::vector<double> heatOf(const Model& model, std::span<const ContactRecord> contacts, Paint paint);

@@ -47,7 +47,7 @@ std::string parameterHelp() {
     for (const ParamInfo& info : paramTable()) {
         const std::string_view solver = info.group == ParamGroup::Both       ? "all solvers"
                                         : info.group == ParamGroup::Baseline ? "baseline"
-                                        : info.group == ParamGroup::Exact ? "exact"
+                                        : info.group == ParamGroup::Exact    ? "exact"
                                                                              : "optimizer";
         help += fmt::format("\n  {}={}  ({}; {})\n      {}", info.key, paramText(info, {}), paramRangeText(info),
                             solver, info.help);
@@ -157,9 +157,12 @@ void addRunCommand(CLI::App& app, Arguments& arguments) {
     command.add_option("--record", arguments.run.record, "Write a recording, which `jostle replay` opens")
         ->option_text("OUT.jrec");
     CLI::Option* fclib =
-        command.add_option("--fclib", arguments.run.fclib, "Write one step's contact problem, which `jostle solve` reads")
+        command
+            .add_option("--fclib", arguments.run.fclib, "Write one step's contact problem, which `jostle solve` reads")
             ->option_text("OUT.hdf5");
-    command.add_option("--fclib-step", arguments.run.fclibStep, "Which: last (the default), or busiest for the most contacts")
+    command
+        .add_option("--fclib-step", arguments.run.fclibStep,
+                    "Which: last (the default), or busiest for the most contacts")
         ->option_text("WHICH")
         ->transform(CLI::IsMember({"last", "busiest"}, CLI::ignore_case))
         ->needs(fclib);

@@ -159,9 +159,10 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
             run.arms.push_back({scene.model.robots[arm.robot]->name, world.arm(i).cycles, world.arm(i).drops});
     }
     if (run.solve.unsolvedSteps > 0) {
-        printMessage(fmt::format("warning: {}: in {} of {} steps the exact solver gave up before its tolerance. "
-                                 "--set exact_rounds=N gives it longer.",
-                                 run.scene, run.solve.unsolvedSteps, run.stepMs.size()));
+        printMessage(
+            fmt::format("warning: {}: in {} of {} steps the exact solver gave up before its tolerance. "
+                        "--set exact_rounds=N gives it longer.",
+                        run.scene, run.solve.unsolvedSteps, run.stepMs.size()));
     }
     if (run.blownUp) {
         printMessage(

@@ -65,7 +65,7 @@ struct MeasuredRun {
     std::vector<ArmTotals> arms;  ///< Of those with a task.
     Checker checker;
     std::uint64_t stateHash = 0;
-    std::optional<std::string> blownUp;  ///< The body that ended the run in its last step.
+    std::optional<std::string> blownUp;              ///< The body that ended the run in its last step.
     std::shared_ptr<const Simulation> beforeExport;  ///< As the step for RunOptions::fclib began.
 
     [[nodiscard]] double perStep(double total) const;

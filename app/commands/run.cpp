@@ -7,9 +7,9 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/measured_run.h"
+#include "app/study/statistics.h"
 #include "engine/io/atomic_file.h"
 #include "engine/io/fclib/fclib.h"
-#include "app/study/statistics.h"
 
 namespace jostle::app {
 namespace {
@@ -38,7 +38,7 @@ Json solverCounts(const MeasuredRun& run) {
     return {{"contacts", run.perStep(totals.contacts)}, {"islands", run.perStep(totals.islands)},
             {"clusters", run.perStep(totals.clusters)}, {"sweeps", run.perStep(totals.sweeps)},
             {"substeps", run.perStep(totals.substeps)}, {"newton_steps", run.perStep(totals.newtonSteps)},
-            {"starved_steps", totals.starvedSteps}, {"unsolved_steps", totals.unsolvedSteps}};
+            {"starved_steps", totals.starvedSteps},     {"unsolved_steps", totals.unsolvedSteps}};
 }
 
 Json rodFigures(const MeasuredRun& run) {
@@ -96,12 +96,13 @@ bool isSameOutput(const std::string& a, const std::string& b) {
 
 void checkOutputs(const std::string& sceneName, const RunOptions& options) {
     std::vector<std::pair<const char*, std::string>> earlier;
-    for (const auto& [flag, path] : {std::pair("--trajectory", options.trajectory), std::pair("--record", options.record),
-                                     std::pair("--fclib", options.fclib)}) {
+    for (const auto& [flag, path] : {std::pair("--trajectory", options.trajectory),
+                                     std::pair("--record", options.record), std::pair("--fclib", options.fclib)}) {
         if (!path) continue;
         refuseToOverwriteScene(flag, *path, sceneName);
         for (const auto& [other, otherPath] : earlier) {
-            if (isSameOutput(*path, otherPath)) throw InputError(fmt::format("{} and {} name the same file.", flag, other));
+            if (isSameOutput(*path, otherPath))
+                throw InputError(fmt::format("{} and {} name the same file.", flag, other));
         }
         earlier.emplace_back(flag, *path);
     }
@@ -111,7 +112,8 @@ void checkOutputs(const std::string& sceneName, const RunOptions& options) {
 Json exportStep(const MeasuredRun& run, const std::string& path) {
     if (!run.beforeExport) throw InputError(path + ": nothing is written, because the run did not take that step.");
     const fclib::WrittenStep written = fclib::writeStep(path, run.scene, *run.beforeExport);
-    if (const std::string changes = written.changes(); !changes.empty()) printMessage(fmt::format("{}: {}.", path, changes));
+    if (const std::string changes = written.changes(); !changes.empty())
+        printMessage(fmt::format("{}: {}.", path, changes));
     return {{"file", path},
             {"step", written.step},
             {"contacts", written.contacts},

@@ -133,7 +133,8 @@ ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& o
         printMessage(fmt::format("cannot open a window: {}", error.what()));
     }
     if (options.scene) {
-        std::string_view instead = recorded ? "`jostle replay --verify` checks a recording" : "`jostle run` measures a scene";
+        std::string_view instead =
+            recorded ? "`jostle replay --verify` checks a recording" : "`jostle run` measures a scene";
         if (viewer.problem) instead = "`jostle solve` solves a problem";
         printMessage(fmt::format("--screenshot OUT.png draws the window without a display, and {}.", instead));
         return ExitStatus::BadInput;

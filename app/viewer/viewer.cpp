@@ -113,7 +113,8 @@ render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiSt
     for (int frame = 0; frame < 4; ++frame) {
         withThreads(options.threads, [&] { sandbox.finishWork(); });
         interface.build(sandbox.snapshot(), scale, std::nullopt);
-        while (interface.problem() != nullptr && interface.problem()->working()) std::this_thread::sleep_for(kProblemPoll);
+        while (interface.problem() != nullptr && interface.problem()->working())
+            std::this_thread::sleep_for(kProblemPoll);
     }
     interface.draw(target.framebuffer());
     return render::readPixels(target.framebuffer(), options.width, options.height);

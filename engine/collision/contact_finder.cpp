@@ -33,8 +33,8 @@ bool updateRest(const Body& body, const Pose& pose, const Travel& travel, double
     if (body.shape.type != ShapeType::Box && body.shape.type != ShapeType::Plane) return false;
     const double slack =
         body.moves() ? smaller(-kRestingShare * largestOf(-body.shape.halfExtents), kRestingMarginShare * margin) : 0;
-    const double turn2 = 4 * (square(pose.orientation.w - place.orientation.w) +
-                              squaredNorm(pose.orientation.v - place.orientation.v));
+    const double turn2 =
+        4 * (square(pose.orientation.w - place.orientation.w) + squaredNorm(pose.orientation.v - place.orientation.v));
     const double arm = body.moves() ? travel.arm : 1;
     const bool slow = travel.distance + norm(travel.turn) * arm <= slack;
     if (slow && squaredNorm(pose.position - place.position) + turn2 * square(arm) <= square(slack) / 2) return true;

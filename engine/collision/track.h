@@ -12,9 +12,9 @@ namespace jostle {
 struct Track {
     const Body* body = nullptr;
     PooledVector<Leg> legs;  ///< The first starts with the step, and each other with a blow.
-    double horizon = 0;     ///< Nothing is foreseen beyond this time [s].
-    double sunk = 0;        ///< The deepest overlap that it has come to [m].
-    int effort = 0;         ///< Spent on its blows.
+    double horizon = 0;      ///< Nothing is foreseen beyond this time [s].
+    double sunk = 0;         ///< The deepest overlap that it has come to [m].
+    int effort = 0;          ///< Spent on its blows.
 
     [[nodiscard]] Mover mover() const { return {*body, legs.back()}; }
     [[nodiscard]] bool struck() const { return effort > 0; }

@@ -66,7 +66,8 @@ void append(IslandProblem island, FrameProblem& frame) {
         for (const auto& entry : g) {
             whole.momentum[first + entry.row] -= stiffness * entry.value * part.offset[row];
             for (const auto& other : g) {
-                whole.mass.entries.push_back({first + entry.row, first + other.row, stiffness * (entry.value * other.value)});
+                whole.mass.entries.push_back(
+                    {first + entry.row, first + other.row, stiffness * (entry.value * other.value)});
             }
         }
         ++frame.eliminatedRows;
@@ -79,7 +80,8 @@ std::string FrameProblem::description() const {
     std::string text =
         "Each rigid body has three velocities in the world frame, and then three about its principal axes.";
     if (reduced) text += " A robot has changes of its joints' speeds, scaled to a unit mass matrix.";
-    if (eliminatedRows > 0) text += " " + std::to_string(eliminatedRows) + " rows of joints are eliminated into M and f.";
+    if (eliminatedRows > 0)
+        text += " " + std::to_string(eliminatedRows) + " rows of joints are eliminated into M and f.";
     if (frozenRows > 0) {
         text += " " + std::to_string(frozenRows) +
                 " bounded rows (limits, motors, resistances) are frozen at their solved impulses, in f.";

@@ -16,7 +16,7 @@ namespace jostle::exact {
 
 /// The step's first substep, as contacts alone.
 struct FrameProblem {
-    Problem problem;  ///< In the global form.
+    Problem problem;         ///< In the global form.
     int eliminatedRows = 0;  ///< Of joints, which are now part of M and f.
     int frozenRows = 0;      ///< Of limits, motors and resistances, whose solved impulses are now part of f.
     bool reduced = false;    ///< Some velocities are a tree's or a block's.

@@ -28,7 +28,8 @@ constexpr auto kInverses = [] {
     return table;
 }();
 
-/// Stumpff's functions of the squared angle z: c[n] is the sum over k of (-z)^k / (2k + n)!. Here z is under kSeriesReach.
+/// Stumpff's functions of the squared angle z: c[n] is the sum over k of (-z)^k / (2k + n)!. Here z is under
+/// kSeriesReach.
 JOSTLE_INLINE std::array<double, 6> stumpffBySeries(double z) {
     std::array<double, 6> c{};
     const double z2 = z * z;
@@ -51,7 +52,9 @@ std::array<double, 6> stumpffByDoubling(double z) {
     return c;
 }
 
-JOSTLE_INLINE std::array<double, 6> stumpff(double z) { return z < kSeriesReach ? stumpffBySeries(z) : stumpffByDoubling(z); }
+JOSTLE_INLINE std::array<double, 6> stumpff(double z) {
+    return z < kSeriesReach ? stumpffBySeries(z) : stumpffByDoubling(z);
+}
 
 /// A helix's turn over a length s, as a rotation vector in the world frame, with the powers that its formulas share.
 struct HelixTurn {
@@ -80,8 +83,8 @@ struct HelixTurn {
     }
 };
 
-/// The power series of several vectors w' = w x curvature + source along one piece. Three terms recur, as the curvature is
-/// linear. They are stored by component, so that the compiler can take several at once.
+/// The power series of several vectors w' = w x curvature + source along one piece. Three terms recur, as the curvature
+/// is linear. They are stored by component, so that the compiler can take several at once.
 template <int Count>
 struct Series {
     using Lanes = std::array<double, Count>;
@@ -135,7 +138,8 @@ void sumClothoid(const Arc& arc, double s, Reach& out) {
         const double from = piece * step;
         const Vec3 a = step * (arc.curvature + from * arc.slope), b = step * step * arc.slope;
         // The terms of the two knots' shares in the curvature.
-        const double shares[3][2] = {{1 - from / arc.length, from / arc.length}, {-step / arc.length, step / arc.length}, {}};
+        const double shares[3][2] = {
+            {1 - from / arc.length, from / arc.length}, {-step / arc.length, step / arc.length}, {}};
         series.begin();
         for (int n = 0, terms = termsNeeded(norm(a), norm(b)); n < terms; ++n) {
             const double perOrder = kInverses[n + 1];
@@ -154,7 +158,8 @@ void sumClothoid(const Arc& arc, double s, Reach& out) {
     section.position = arc.start.position + travel;
     for (int k = 0; k < 3; ++k) section.axes.column[k] = {series.sum[k][0], series.sum[k][1], series.sum[k][2]};
     for (int j = 0; WithTwists && j < 6; ++j) {
-        out.by[j] = {section.axes * Series<kCount>::at(series.sum, kSpeeds + j), section.axes * Series<kCount>::at(series.sum, kSpins + j)};
+        out.by[j] = {section.axes * Series<kCount>::at(series.sum, kSpeeds + j),
+                     section.axes * Series<kCount>::at(series.sum, kSpins + j)};
     }
 }
 

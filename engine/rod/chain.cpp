@@ -180,10 +180,12 @@ private:
             for (Vec3& entry : turn) entry = cross(entry, point.section.tangent());
             addSquare(weights.turning[element] * length, turn, 3, form);
         }
-        const double twisting = weights.spin * shape.masses[index] + (weights.twisting.empty() ? 0 : weights.twisting[element] * length);
+        const double twisting =
+            weights.spin * shape.masses[index] + (weights.twisting.empty() ? 0 : weights.twisting[element] * length);
         if (twisting > 0) {
             std::array<double, kSize> about{};
-            std::ranges::transform(spinRow(point), about.begin(), [&](const Vec3& each) { return dot(each, point.section.tangent()); });
+            std::ranges::transform(spinRow(point), about.begin(),
+                                   [&](const Vec3& each) { return dot(each, point.section.tangent()); });
             for (int i = 3; i < kSize; ++i) {
                 const double weighed = twisting * about[i];
                 for (int j = 3; j <= i; ++j) form[i][j] += weighed * about[j];

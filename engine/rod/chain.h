@@ -24,12 +24,12 @@ inline Twist twistOf(const Six& six) { return {{six[0], six[1], six[2]}, {six[3]
 struct Weights {
     double mass = 0, elastic = 0;
 
-    /// By element, or empty: weights on the squared rates at which a section turns across the tangent and about it, for each
-    /// metre.
+    /// By element, or empty: weights on the squared rates at which a section turns across the tangent and about it, for
+    /// each metre.
     std::span<const double> turning{}, twisting{};
 
     double spin = 0;  ///< On the mass that turns about the tangent [m^2].
-    Vec3 gravity{};  ///< The second derivative of the energy in this field.
+    Vec3 gravity{};   ///< The second derivative of the energy in this field.
 };
 
 /// A right-hand side. Any list may be empty.

@@ -12,8 +12,8 @@ constexpr int kMostSpans = 64;     ///< Of an element.
 constexpr int kDeepest = 16, kNewtonSteps = 10, kHalvings = 4, kRootSteps = 60;
 constexpr double kSettled = 1e-9;  ///< Of a span's length.
 
-/// Newton stops at a step of this share of the distance, which is how far the normal may then be off [rad]. A pair that does
-/// not touch needs far less, and gets the second share of its gap.
+/// Newton stops at a step of this share of the distance, which is how far the normal may then be off [rad]. A pair that
+/// does not touch needs far less, and gets the second share of its gap.
 constexpr double kPairSettled = 1e-5, kRoughShare = 0.1;
 
 struct Pair {
@@ -105,7 +105,8 @@ private:
             const double ridge = larger(1.0, std::abs(xy) / std::sqrt(xx * yy));
             Pair step = lowestInBox(ridge * xx, xy, ridge * yy, {dot(offset, at.a.tangent), -dot(offset, at.b.tangent)},
                                     {a_.from - at.onA, b_.from - at.onB}, {a_.to - at.onA, b_.to - at.onB});
-            const double settled = kPairSettled * at.distance + kRoughShare * larger(at.distance - 1.1 * touching_, 0.0);
+            const double settled =
+                kPairSettled * at.distance + kRoughShare * larger(at.distance - 1.1 * touching_, 0.0);
             if (std::abs(step.x) + std::abs(step.y) <= settled) break;
             for (int halving = 0;; ++halving, step = {step.x / 4, step.y / 4}) {
                 if (halving == kHalvings) return at;

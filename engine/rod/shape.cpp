@@ -55,7 +55,8 @@ double kineticEnergy(const Filament& filament, std::span<const Vec3> velocities,
     const auto points = gaussPointsOf(filament);
     double sum = 0;
     for (std::size_t i = 0; i < velocities.size(); ++i) {
-        sum += points[i % points.size()].share * (squaredNorm(velocities[i]) + filament.spinInertia() * spins[i] * spins[i]);
+        sum += points[i % points.size()].share *
+               (squaredNorm(velocities[i]) + filament.spinInertia() * spins[i] * spins[i]);
     }
     return filament.mass() / filament.elements * sum / 2;
 }

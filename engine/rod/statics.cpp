@@ -11,7 +11,7 @@ constexpr int kMostNewtonSteps = 2000, kHalvings = 30, kBisections = 24;
 constexpr double kMostTurn = 0.7;      ///< Of any section in one step [rad].
 constexpr double kSettledTurn = 1e-9;  ///< [rad]
 constexpr double kTrustedTurn = 1e-4;  ///< Under this, rounding hides what a step does to the energy [rad].
-constexpr double kMostStretch = 8;  ///< Of a step where the energy curves down.
+constexpr double kMostStretch = 8;     ///< Of a step where the energy curves down.
 constexpr double kNudge = 1e-2;        ///< Off an unstable rest [rad].
 constexpr double kLeastShift = 1e-3, kLeastFactor = 1e-9, kMostFactor = 1e30;
 
@@ -76,7 +76,8 @@ bool settle(const Filament& filament, const Quat& clamp, const Vec3& gravity, st
 
         double turn = 0;
         for (const Twist& point : rod.rates.points) turn = std::max(turn, norm(point.angular));
-        if (turn < kSettledTurn && shift <= kLeastShift) return true;  // One that may turn about its axis is only just convex.
+        if (turn < kSettledTurn && shift <= kLeastShift)
+            return true;  // One that may turn about its axis is only just convex.
         if (turn < kSettledTurn) {
             nudge(filament, curvatures);
             continue;

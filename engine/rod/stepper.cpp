@@ -8,7 +8,7 @@ namespace jostle::rod {
 namespace {
 
 constexpr double kMostRestored = 0.05;
-constexpr double kTrustedTurn = 0.15;  ///< [rad]
+constexpr double kTrustedTurn = 0.15;   ///< [rad]
 constexpr double kMostShiftTurn = 0.2;  ///< [rad]
 
 }  // namespace
@@ -20,7 +20,8 @@ bool Stepper::begin(const Filament& filament, const Pose& clamp, const StateView
     shape_.place(filament, clamp, state.curvatures);
     turning_.resize(filament.elements);
     twisting_.resize(filament.elements);
-    // Tension resists turning. A force across resists rolling, as far as the rod is bent: a loaded arch hangs from its ends.
+    // Tension resists turning. A force across resists rolling, as far as the rod is bent: a loaded arch hangs from its
+    // ends.
     double bent = 0;
     for (const Arc& arc : shape_.arcs) bent += arc.mostBend() * arc.length;
     for (int i = 0; i < filament.elements; ++i) {
@@ -33,7 +34,8 @@ bool Stepper::begin(const Filament& filament, const Pose& clamp, const StateView
     bend_.resize(filament.knots());
     pulls_.assign(filament.elements, {});
     rootPull_ = pullMoment_ = {};
-    return chain_.factor(filament, shape_, {1, h * (h + filament.damping), turning_, twisting_, filament.spinInertia()});
+    return chain_.factor(filament, shape_,
+                         {1, h * (h + filament.damping), turning_, twisting_, filament.spinInertia()});
 }
 
 Six Stepper::coast(std::span<double> scaled) {
@@ -73,7 +75,8 @@ Six Stepper::accelerate(const Twist& clamp, const Vec3& gravity, std::span<const
         forces_[i] = mass * (state_.velocities[i] + h_ * gravity) + gain;
         const Vec3 &tangent = shape_.points[i].section.tangent(), &spin = rates_.points[i].angular;
         const Vec3 about = dot(spin, tangent) * tangent;
-        torques_[i] += trust * mass / filament_->massPerLength() * (turning_[i / count] * (spin - about) + twisting_[i / count] * about);
+        torques_[i] += trust * mass / filament_->massPerLength() *
+                       (turning_[i / count] * (spin - about) + twisting_[i / count] * about);
     }
     for (std::size_t k = 0; k < bend_.size(); ++k) {
         bend_[k] = filament_->natural[k] - state_.curvatures[k] + trust * h_ * rates_.knots[k];
@@ -108,7 +111,8 @@ Wrench Stepper::balance(const Vec3& gravity) {
             mean += gauss[j].place * impulse;
             const Vec3& tangent = shape_.points[i].section.tangent();
             const double slowed = state_.spins[i] - dot(rates_.points[i].angular, tangent);
-            moment += shape_.masses[j] * filament_->spinInertia() * slowed * tangent + cross(shape_.points[i].section.position - shape_.origin, impulse);
+            moment += shape_.masses[j] * filament_->spinInertia() * slowed * tangent +
+                      cross(shape_.points[i].section.position - shape_.origin, impulse);
         }
         state_.sectionForces[element] = mean / h_;
     }

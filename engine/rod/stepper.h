@@ -15,9 +15,9 @@ namespace jostle::rod {
 
 /// All that a rod takes from one step to the next.
 struct StateView {
-    std::span<Vec3> curvatures;  ///< By knot.
-    std::span<Vec3> velocities;  ///< By mass point, in the world frame.
-    std::span<double> spins;  ///< By mass point, about the tangent.
+    std::span<Vec3> curvatures;     ///< By knot.
+    std::span<Vec3> velocities;     ///< By mass point, in the world frame.
+    std::span<double> spins;        ///< By mass point, about the tangent.
     std::span<Vec3> sectionForces;  ///< By element: the mean pull of the rod beyond a section, in the world frame [N].
 };
 
@@ -31,7 +31,8 @@ public:
     /// Writes y.
     Six coast(std::span<double> scaled);
 
-    /// Takes y, with its twist of the clamp (for a driven one, that of the last step), and writes v as it would be without contacts.
+    /// Takes y, with its twist of the clamp (for a driven one, that of the last step), and writes v as it would be
+    /// without contacts.
     Six accelerate(const Twist& clamp, const Vec3& gravity, std::span<const double> coasted, std::span<double> scaled);
 
     /// Takes a velocity, for rates() to show.
@@ -40,7 +41,8 @@ public:
     /// Tells of an impulse that is already in the velocity, for the section forces and the clamp's load.
     void noteImpulse(const Site& site, const Vec3& point, const Vec3& impulse);
 
-    /// Writes the section forces that go with the last move(). Returns the load on the clamp, with its torque about there.
+    /// Writes the section forces that go with the last move(). Returns the load on the clamp, with its torque about
+    /// there.
     Wrench balance(const Vec3& gravity);
 
     /// Takes the state on by the last move(). Returns the energy that damping took [J].

@@ -287,7 +287,8 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.limit = kStepsOfIncomeResting * ownIncome + 2 * kStepsOfIncomeMoving * (income - ownIncome);
         effort.speed = speedSpread(problem, islands, island, anyDriven);
         effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
-        effort.starved = params.solver == SolverKind::Optimizer && effort.wasStiff && params.newtonSteps > 0 && !effort.canPayFor(Remedy::Solve);
+        effort.starved = params.solver == SolverKind::Optimizer && effort.wasStiff && params.newtonSteps > 0 &&
+                         !effort.canPayFor(Remedy::Solve);
         if (!effort.starved) return;
         const int rescue = rescueSubsteps(problem, islands, island, effort, params.rescueSubsteps);
         effort.substeps = std::max(effort.substeps, rescue);

@@ -20,7 +20,9 @@ constexpr int kMostArcRounds = 12;
 /// take ever larger impulses for ever smaller gains.
 constexpr double kLeastGain = 0.7;
 
-Vec3 tripleAt(std::span<const double> values, int first) { return {values[first], values[first + 1], values[first + 2]}; }
+Vec3 tripleAt(std::span<const double> values, int first) {
+    return {values[first], values[first + 1], values[first + 2]};
+}
 
 }  // namespace
 
@@ -73,7 +75,8 @@ void ExactIsland::addContacts(const Layout::Cluster& cluster, const Pass& pass) 
                 const auto addEnd = [&](BodyIndex body, const Vec3& arm, const Vec3& push) {
                     if (!bodies.problem.moves(body)) return;
                     const Motion& motion = bodies.motions[body];
-                    addEntries(swept_.context.tables.segment[body], sizeOf(problem.offset), motion.rootInverseMass * push,
+                    addEntries(swept_.context.tables.segment[body], sizeOf(problem.offset),
+                               motion.rootInverseMass * push,
                                scaled(motion.rootInverseMoments, motion.rotation.transposedTimes(cross(arm, push))));
                 };
                 addEnd(contact.a, at.armA, -axis);
@@ -144,13 +147,15 @@ double ExactIsland::followArcs() {
             const int start = 6 * (term.segment - firstSegment_);
             const Vec3 shift = tripleAt(velocities, start), spin = tripleAt(velocities, start + 3);
             for (int k = 0; k < 3; ++k) {
-                linear[k] += dot(cast<double>(term.rows[k].linear), shift) + dot(cast<double>(term.rows[k].angular), spin);
+                linear[k] +=
+                    dot(cast<double>(term.rows[k].linear), shift) + dot(cast<double>(term.rows[k].angular), spin);
             }
             arcs += arcSpeed(term.arc, spin);
         }
         const Vec3 offset = alongArcs(*link, cast<double>(link->bias) + linear, arcs) - linear;
         for (int k = 0; k < 3; ++k) {
-            moved = std::max(moved, std::abs(offset[k] - std::exchange(island_.problem.offset[firstRow + k], offset[k])));
+            moved =
+                std::max(moved, std::abs(offset[k] - std::exchange(island_.problem.offset[firstRow + k], offset[k])));
         }
     }
     return moved;
@@ -158,7 +163,8 @@ double ExactIsland::followArcs() {
 
 void ExactIsland::store() const {
     for (int i = 0; i < sizeOf(packedImpulses_); ++i) {
-        for (std::ptrdiff_t k = 0; k < 3; ++k) packedImpulses_[i][k * kLanes] = static_cast<float>(island_.impulses[3L * i + k]);
+        for (std::ptrdiff_t k = 0; k < 3; ++k)
+            packedImpulses_[i][k * kLanes] = static_cast<float>(island_.impulses[3L * i + k]);
     }
     const std::vector<double> velocities = changes();
     for (int i = 0; i < sizeOf(velocities); ++i) {

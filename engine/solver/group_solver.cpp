@@ -195,7 +195,9 @@ void GroupSolver::advance(const GroupTask& shared) {
     Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
     pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
 
-    log_.beginStep(sizeOf(members), params.solver == SolverKind::Exact ? params.exactTolerance : std::max(params.tolerance, params.newtonThreshold));
+    log_.beginStep(sizeOf(members), params.solver == SolverKind::Exact
+                                        ? params.exactTolerance
+                                        : std::max(params.tolerance, params.newtonThreshold));
     prior_.begin();
     clearJointLoads(context.problem(), layout_);
     markFlyingBodies(context, layout_, pass.bounce);

@@ -48,11 +48,12 @@ void Impacts::gather(const SolveContext& context, const Layout& layout, const Co
 }
 
 void Impacts::findBouncyRuns(const Problem& problem, const Layout& layout) {
-    runCollector_.collect(sizeOf(layout.runs), 4 * kRunsPerTask, bouncy_, [&](int begin, int end, std::vector<int>& out) {
-        for (int i = begin; i < end; ++i) {
-            if (isBouncy(problem, layout.runs[i])) out.push_back(i);
-        }
-    });
+    runCollector_.collect(sizeOf(layout.runs), 4 * kRunsPerTask, bouncy_,
+                          [&](int begin, int end, std::vector<int>& out) {
+                              for (int i = begin; i < end; ++i) {
+                                  if (isBouncy(problem, layout.runs[i])) out.push_back(i);
+                              }
+                          });
 }
 
 double Impacts::resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass) {

@@ -38,24 +38,27 @@ void forTreeLinks(const Problem& problem, const Visit& visit) {
 void Islands::listRuns(const Problem& problem) {
     const std::span<const Contact> contacts = problem.contacts;
     const auto continues = [&](int i) {
-        return i > 0 && i < sizeOf(contacts) && contacts[i].a == contacts[i - 1].a && contacts[i].b == contacts[i - 1].b;
+        return i > 0 && i < sizeOf(contacts) && contacts[i].a == contacts[i - 1].a &&
+               contacts[i].b == contacts[i - 1].b;
     };
     // A task takes the pairs that begin in its chunk.
-    collector_.collect(sizeOf(contacts), kContactsPerTask, runs_, [&](int begin, int end, std::vector<ContactRun>& out) {
-        while (continues(begin)) ++begin;
-        for (int next = begin + 1; begin < end; begin = next++) {
-            while (continues(next)) ++next;
-            const Contact& contact = contacts[begin];
-            if ((!problem.moves(contact.a) && !problem.moves(contact.b)) || touchesTree(problem, contact)) continue;
-            for (; begin < next; begin += kMaxPairContacts) {
-                out.push_back({contact.a, contact.b, begin, std::min(kMaxPairContacts, next - begin)});
+    collector_.collect(
+        sizeOf(contacts), kContactsPerTask, runs_, [&](int begin, int end, std::vector<ContactRun>& out) {
+            while (continues(begin)) ++begin;
+            for (int next = begin + 1; begin < end; begin = next++) {
+                while (continues(next)) ++next;
+                const Contact& contact = contacts[begin];
+                if ((!problem.moves(contact.a) && !problem.moves(contact.b)) || touchesTree(problem, contact)) continue;
+                for (; begin < next; begin += kMaxPairContacts) {
+                    out.push_back({contact.a, contact.b, begin, std::min(kMaxPairContacts, next - begin)});
+                }
             }
-        }
-    });
+        });
 }
 
 bool Islands::stillHold(const Problem& problem) const {
-    if (problem.forest != nullptr || !problem.resistances.empty() || !std::ranges::all_of(links_, &LinkSource::isJoint) ||
+    if (problem.forest != nullptr || !problem.resistances.empty() ||
+        !std::ranges::all_of(links_, &LinkSource::isJoint) ||
         std::reduce(contactCounts_.begin(), contactCounts_.end()) != sizeOf(problem.contacts) ||
         (!runs_.empty() && runs_.back().first + runs_.back().count != sizeOf(problem.contacts))) {
         return false;

@@ -106,7 +106,7 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
 }  // namespace
 
 extern const Kernels JOSTLE_KERNELS;
-const Kernels JOSTLE_KERNELS{linearize, warmStart,      solve,  sumLanes, extrapolateAll,
-                             review, answer, addConstraints, factor, backSolve};
+const Kernels JOSTLE_KERNELS{linearize, warmStart, solve,          sumLanes, extrapolateAll,
+                             review,    answer,    addConstraints, factor,   backSolve};
 
 }  // namespace jostle

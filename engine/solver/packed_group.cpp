@@ -275,7 +275,8 @@ void PackedGroup::unpackForces(const Problem& problem, const Layout& layout, con
 
 void PackedGroup::unpackGuesses(const Problem& problem, const Layout& layout, double h) {
     const auto perH = static_cast<float>(1 / h);
-    forEach(sizeOf(batches_), kBatchesPerTask, [&](int index) { bestKernels().answer(arrays_, index, recordsOf(index)); });
+    forEach(sizeOf(batches_), kBatchesPerTask,
+            [&](int index) { bestKernels().answer(arrays_, index, recordsOf(index)); });
     forEach(sizeOf(contacts_), kContactsPerTask, [&](int i) {
         problem.contacts[contacts_[i].index].force = contacts_[i].sign() * perH * records_[i + 1].answer().impulse;
     });

@@ -21,7 +21,7 @@ struct Substep {
 };
 
 struct PackedContact {
-    int index = 0;  ///< In the problem's list.
+    int index = 0;                   ///< In the problem's list.
     std::uint32_t cluster : 31 = 0;  ///< Its label.
     std::uint32_t hubIsB : 1 = 0;
 

@@ -55,7 +55,8 @@ class Solver::Work {
 public:
     SolveReport solve(Problem& problem, const Params& params, std::span<NodeMemory> memory, const SolveOptions& options,
                       StageClock& clock) {
-        SweepDevice& device = params.solver == SolverKind::Optimizer && options.device != nullptr ? *options.device : *cpu_;
+        SweepDevice& device =
+            params.solver == SolverKind::Optimizer && options.device != nullptr ? *options.device : *cpu_;
         prepareNodes(problem);
         prepareTrees(problem, options.continues);
         const SolveContext context{{problem, motions_}, blockScales_, trees_, tables_};
@@ -65,7 +66,8 @@ public:
         arrange(problem, params, memory, std::exchange(projected_, false) && options.continues);
         clock.lap(Stage::Clustering);
         const PriorWeights* prior = priorFor(params, options);
-        forEach(groupCount_, 1, [&](int group) { groups_[group].advance({context, params, device, efforts_, prior, options.tap}); });
+        forEach(groupCount_, 1,
+                [&](int group) { groups_[group].advance({context, params, device, efforts_, prior, options.tap}); });
         forEach(islands_.count(), 2048,
                 [&](int island) { efforts_[island].remember(islands_.nodesOf(island), memory); });
         moveDrivenBodies(problem);
@@ -314,7 +316,8 @@ private:
     std::vector<int> order_, groupedSubsteps_;
     std::vector<Convergence> spareCurves_;
     std::vector<GroupSolver> groups_;
-    std::vector<int> weights_, heaviest_;  ///< By group: its constraints and nodes now, and the most that it has room for.
+    std::vector<int> weights_,
+        heaviest_;  ///< By group: its constraints and nodes now, and the most that it has room for.
     int groupCount_ = 0;
     bool projected_ = false;  ///< The last call ended with a projection, whose islands and groups are still here.
 };

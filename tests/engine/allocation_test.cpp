@@ -63,7 +63,8 @@ Counted countRepeat(const Model& model, const Params& params, int steps) {
             state = start;
             work.continues = false;
             counted = {-allocations, 0};
-            for (int i = 0; i < steps; ++i) counted.newtonSteps += step(model, params, nullptr, state, work).solve.newtonSteps;
+            for (int i = 0; i < steps; ++i)
+                counted.newtonSteps += step(model, params, nullptr, state, work).solve.newtonSteps;
             counted.allocations += allocations;
         }
     });
@@ -80,7 +81,8 @@ TEST_CASE("Warmed-up steps of a bouncing pile, a stiff stack, a chain and a cran
 }
 
 TEST_CASE("Warmed-up steps of built-in scenes allocate nothing") {
-    const std::string name = GENERATE("spheres_1k", "pyramid_hit", "card_house", "chain", "machines", "rolling", "crowd");
+    const std::string name =
+        GENERATE("spheres_1k", "pyramid_hit", "card_house", "chain", "machines", "rolling", "crowd");
     CAPTURE(name);
     const Scene scene = loadScene(name);
     CHECK(countRepeat(scene.model, scene.params, name == "spheres_1k" ? 30 : 90).allocations == 0);

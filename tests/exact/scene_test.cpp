@@ -27,7 +27,8 @@ void solveSteps(Simulation& simulation, int steps) {
 
 constexpr double kLadderLength = 2, kLadderRadius = 0.02;
 
-/// From the floor. It is where the moments about the foot balance, with friction at its limit on the floor and the wall.
+/// From the floor. It is where the moments about the foot balance, with friction at its limit on the floor and the
+/// wall.
 double criticalAngle(double mu) {
     const double upright = (1 - mu * mu) / 2, rounding = kLadderRadius / kLadderLength * mu * (1 + mu);
     return std::acos(rounding / std::hypot(upright, mu)) - std::atan2(mu, upright);
@@ -39,8 +40,8 @@ double ladderSlip(double mu, double angle) {
     model.addBody(body(Shape::plane(), 0, {}, {}, fromRotationVector({0, kPi / 2, 0})));
     const Vec3 centre{kLadderRadius + kLadderLength / 2 * std::cos(angle), 0,
                       kLadderRadius + kLadderLength / 2 * std::sin(angle)};
-    const BodyIndex ladder = model.addBody(
-        body(Shape::capsule(kLadderRadius, kLadderLength), 12, centre, {}, fromRotationVector({0, angle - kPi / 2, 0})));
+    const BodyIndex ladder = model.addBody(body(Shape::capsule(kLadderRadius, kLadderLength), 12, centre, {},
+                                                fromRotationVector({0, angle - kPi / 2, 0})));
     Simulation simulation(model, kExact);
     solveSteps(simulation, 120);
     return norm(simulation.poses()[ladder].position - centre);
@@ -122,8 +123,8 @@ TEST_CASE("A check finds the error of a step where it is, and none in a step tha
 TEST_CASE("A step's problem has its bodies' masses, and its answer is the step's") {
     Model model = onFloor(0.3);
     // On two points. With more, the answer would not be the only one.
-    const BodyIndex log = model.addBody(body(Shape::capsule(0.1, 0.5), 3, {0, 0, 0.1}, {{1, 0.5, 0}, {0, 0, 2}},
-                                             fromRotationVector({kPi / 2, 0, 0})));
+    const BodyIndex log = model.addBody(
+        body(Shape::capsule(0.1, 0.5), 3, {0, 0, 0.1}, {{1, 0.5, 0}, {0, 0, 2}}, fromRotationVector({kPi / 2, 0, 0})));
     Simulation simulation(model, kExact);
     const exact::FrameProblem frame = exact::problemOfStep(simulation);
     CHECK(frame.problem.contactCount() == 2);

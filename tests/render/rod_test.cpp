@@ -27,7 +27,8 @@ TEST_CASE("A ring of three elements is drawn round, and picked where it is drawn
         for (const double out : {0.4, 1.0, 1.5}) {
             const Pixel pixel = *picture.camera.project(out * Vec3{std::cos(i * kPi / 12), std::sin(i * kPi / 12), 0});
             CHECK((channelAt(image, pixel, 0) > channelAt(image, pixel, 2) + 40) == (out == 1));
-            CHECK(pickRod(picture.camera.rayThrough(pixel), studio.model, picture.poses, {}, 0).has_value() == (out == 1));
+            CHECK(pickRod(picture.camera.rayThrough(pixel), studio.model, picture.poses, {}, 0).has_value() ==
+                  (out == 1));
         }
     }
 }

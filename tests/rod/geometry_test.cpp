@@ -46,7 +46,8 @@ TEST_CASE("An element is the same in two parts, and moves as its finite differen
         const Arc arc = randomArc(random, trial % 2 == 1, trial % 3 == 0 ? 0.05 : 6);
         const double s = random.between(0.1, 1);
         const Arc rest{arc.sectionAt(s / 3), arc.curvature + s / 3 * arc.slope, arc.slope, 1, arc.clothoid};
-        CHECK(apart(rest.sectionAt(2 * s / 3), arc.sectionAt(s)) < 3e-14);  // Of a sum over 12 numbers, after up to 20 rad.
+        CHECK(apart(rest.sectionAt(2 * s / 3), arc.sectionAt(s)) <
+              3e-14);  // Of a sum over 12 numbers, after up to 20 rad.
 
         Reach reach;
         arc.reachAt(s, reach);

@@ -80,7 +80,7 @@ TEST_CASE("A rod vibrates at the reference's first three frequencies") {
         const double expected = row[2] * frequencyUnit(filament);
         Simulation world = vibrating(filament, row[1], 0.2 / expected);
         const auto atRoot = [&] { return world.rods().curvatures[0].y; };
-CHECK_THAT(frequencyOf(world, 20 / expected, atRoot), WithinRel(expected, 0.01));
+        CHECK_THAT(frequencyOf(world, 20 / expected, atRoot), WithinRel(expected, 0.01));
     }
 }
 
@@ -210,7 +210,8 @@ TEST_CASE("A weight on a rope a thousandth of its mass swings as a pendulum, and
     Rod upward = rodIn(model, rope, {rotate(aside, {0.5, 0, 0}), fromRotationVector({0, 0.1 + kPi, 0})}, weight);
     upward.pin = pinAtTip(upward, model, kWorld);
     Simulation world = withRods(model, {upward});
-    CHECK_THAT(frequencyOf(world, 4, [&] { return world.poses()[weight].position.z; }), WithinRel(std::sqrt(9.81 / 0.5), 0.005));
+    CHECK_THAT(frequencyOf(world, 4, [&] { return world.poses()[weight].position.z; }),
+               WithinRel(std::sqrt(9.81 / 0.5), 0.005));
 
     Rod rod = rodIn(model, rope, {{}, aside});
     rod.pin = RodPin{weight, {}};

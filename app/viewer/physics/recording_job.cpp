@@ -8,13 +8,14 @@ namespace jostle::app {
 
 RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
                            std::shared_ptr<SweepDevice> device)
-    : path_(std::move(path)), job_([this, script = std::move(script), camera, device = std::move(device)](const Cancelled& cancelled) {
-        try {
-            return write(script, camera, device, cancelled);
-        } catch (const std::exception& error) {
-            return Notice{0, true, "The recording was not saved", error.what(), {}};
-        }
-    }) {}
+    : path_(std::move(path)),
+      job_([this, script = std::move(script), camera, device = std::move(device)](const Cancelled& cancelled) {
+          try {
+              return write(script, camera, device, cancelled);
+          } catch (const std::exception& error) {
+              return Notice{0, true, "The recording was not saved", error.what(), {}};
+          }
+      }) {}
 
 Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera>& camera,
                            const std::shared_ptr<SweepDevice>& device, const Cancelled& cancelled) {

@@ -46,7 +46,9 @@ public:
 
     [[nodiscard]] bool seeking() const { return source_->seeking(); }
     [[nodiscard]] bool hasWork() const { return source_->hasWork(); }
-    [[nodiscard]] bool busy() const { return hasWork() || saving_ || exporting_ || checking_ || (mayCheck() && !check_); }
+    [[nodiscard]] bool busy() const {
+        return hasWork() || saving_ || exporting_ || checking_ || (mayCheck() && !check_);
+    }
 
     [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] Snapshot snapshot() const;

@@ -63,7 +63,8 @@ void Sandbox::fork(const Fork& fork, LiveRun& run) {
 
 void Sandbox::split(LiveRun& run) {
     const auto isExact = [&](int branch) { return run.tuning(branch).params.solver == SolverKind::Exact; };
-    if (run.branchCount() == 1 || run.tuning(0).params.solver == run.tuning(1).params.solver || isExact(0) || isExact(1)) {
+    if (run.branchCount() == 1 || run.tuning(0).params.solver == run.tuning(1).params.solver || isExact(0) ||
+        isExact(1)) {
         run.keep(focus());
         if (isExact(0)) run.take(UseSolver{SolverKind::Optimizer}, EditRole::Passing, Reach::Both);
         const SolverKind other = otherSolver(run.tuning(0).params.solver);

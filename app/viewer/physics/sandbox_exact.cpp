@@ -65,27 +65,31 @@ void Sandbox::followCheck() {
     });
 }
 
-void Sandbox::finishCheck() { check_ = std::make_shared<const FrameCheck>(std::exchange(checking_, nullptr)->finish()); }
+void Sandbox::finishCheck() {
+    check_ = std::make_shared<const FrameCheck>(std::exchange(checking_, nullptr)->finish());
+}
 
 void Sandbox::saveProblem(const Save& save) {
     if (exporting_) throw InputError(exportPath_ + " is still being written.");
     exportPath_ = save.path;
-    exporting_ = std::make_unique<Background<Notice>>(
-        [branch = copyOfBranch(save.branch), frame = source_->frame(save.branch).step, path = save.path,
-         scene = scene_->name](const Cancelled& cancelled) -> Notice {
-            try {
-                const std::optional<Simulation> before = beforeFrame(branch, frame, cancelled);
-                if (!before) return {0, false, "Nothing was exported", "You cancelled it.", {}};
-                const fclib::WrittenStep written = fclib::writeStep(path, scene, *before);
-                const std::string changes = written.changes();
-                return {0, false, "The problem is saved",
-                        fmt::format("{}: the {} contacts of step {}{}{}.", path, written.contacts, written.step,
-                                    changes.empty() ? "" : ". ", changes),
-                        {}};
-            } catch (const std::exception& error) {
-                return {0, true, "Nothing was exported", error.what(), {}};
-            }
-        });
+    exporting_ = std::make_unique<Background<Notice>>([branch = copyOfBranch(save.branch),
+                                                       frame = source_->frame(save.branch).step, path = save.path,
+                                                       scene = scene_->name](const Cancelled& cancelled) -> Notice {
+        try {
+            const std::optional<Simulation> before = beforeFrame(branch, frame, cancelled);
+            if (!before) return {0, false, "Nothing was exported", "You cancelled it.", {}};
+            const fclib::WrittenStep written = fclib::writeStep(path, scene, *before);
+            const std::string changes = written.changes();
+            return {0,
+                    false,
+                    "The problem is saved",
+                    fmt::format("{}: the {} contacts of step {}{}{}.", path, written.contacts, written.step,
+                                changes.empty() ? "" : ". ", changes),
+                    {}};
+        } catch (const std::exception& error) {
+            return {0, true, "Nothing was exported", error.what(), {}};
+        }
+    });
 }
 
 }  // namespace jostle::app

@@ -70,7 +70,8 @@ std::string suggestedName(const Frame& frame, Export kind) {
     std::string name = std::filesystem::path(snapshot.scene->source).stem();
     const bool ofBranch = kind == Export::Recording || kind == Export::FrameAsScene || kind == Export::Problem;
     if (ofBranch && snapshot.worlds.size() > 1) name += fmt::format("-{}", branchLetter(frame.focus()));
-    if (kind == Export::FrameAsScene || kind == Export::Picture || kind == Export::Problem) name += fmt::format("-frame{}", snapshot.steps);
+    if (kind == Export::FrameAsScene || kind == Export::Picture || kind == Export::Problem)
+        name += fmt::format("-frame{}", snapshot.steps);
     if (kind == Export::Contacts) name += fmt::format("-contacts{}", snapshot.steps);
     if (kind == Export::Plots) name += "-plots";
     if (kind == Export::Learned) name += "-model";

@@ -64,7 +64,8 @@ void drawBranch(const Frame& frame, std::size_t branch) {
     tooltip(fmt::format("Ends the fork, and drops {}.", branchLetter(1 - branch)));
     row.cutRight(px(6));
     constexpr std::array kOptions{Option{"Baseline", "From the present frame on."},
-                                  Option{"Optimizer", "From the present frame on."}, Option{"Exact", "From the present frame on."}};
+                                  Option{"Optimizer", "From the present frame on."},
+                                  Option{"Exact", "From the present frame on."}};
     if (const auto solver =
             drawChoices(frame, letter, row, kOptions, static_cast<std::size_t>(frame.snapshot.worlds[branch].solver))) {
         const Reach reach = frame.settings.reach;

@@ -40,7 +40,18 @@ enum class Tab : std::uint8_t {
 enum class Subject : std::uint8_t { Contacts, Motors, Crowd };
 
 /// What the user asks to save or export.
-enum class Export : std::uint8_t { Recording, Scene, SceneAs, FrameAsScene, Picture, Video, Contacts, Plots, Problem, Learned };
+enum class Export : std::uint8_t {
+    Recording,
+    Scene,
+    SceneAs,
+    FrameAsScene,
+    Picture,
+    Video,
+    Contacts,
+    Plots,
+    Problem,
+    Learned
+};
 
 /// One of a branch's events, by its frame and its place among that frame's.
 struct EventChoice {

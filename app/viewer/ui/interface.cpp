@@ -83,8 +83,8 @@ void Interface::build(const Snapshot& snapshot, float displayScale, std::optiona
     const bool wantCheck = state_.overlays.paint == render::Paint::Error;
     if (wantCheck != settings_.wantCheck) send(SetWantCheck{wantCheck});
     if (const Followed followed = followedBy(state_); followed != settings_.followed) send(Follow{followed});
-    atRest_ =
-        settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive() && !snapshot.busy && !exporter_.active() && !problemIsWorking;
+    atRest_ = settings_.paused && unanswered_.empty() && !ImGui::IsAnyItemActive() && !snapshot.busy &&
+              !exporter_.active() && !problemIsWorking;
     ImGui::Render();
 }
 

@@ -18,7 +18,8 @@ constexpr double kTolerance = exact::Settings::kUsualTolerance, kLeastShown = 1e
 constexpr float kMethodRow = 22;
 
 /// By exact::Method. They stay apart under colour blindness.
-constexpr std::array kMethodColors{hexColor(0xC9CFD9), hexColor(0xF5A032), hexColor(0x56B4F0), hexColor(0xD893C0), hexColor(0x1F9E73)};
+constexpr std::array kMethodColors{hexColor(0xC9CFD9), hexColor(0xF5A032), hexColor(0x56B4F0), hexColor(0xD893C0),
+                                   hexColor(0x1F9E73)};
 
 int formatPower(double tick, char* text, int size, void* /*data*/) {
     const char* end = fmt::format_to_n(text, size - 1, "1e{}", std::lround(std::log10(tick))).out;
@@ -130,11 +131,11 @@ bool ProblemDialog::solve(const Cancelled& cancelled) {
                                     file.problem.form == exact::Form::Local ? "local" : "global");
         for (std::size_t i = 0; i < exact::kMethodNames.size() && !cancelled(); ++i) {
             publish();
-            exact::Solution& solution = study.solutions.emplace_back(
-                exact::solve(file.problem, {.method = static_cast<exact::Method>(i),
-                                            .seconds = kSecondsForEach,
-                                            .keepsCurve = true,
-                                            .cancelled = cancelled}));
+            exact::Solution& solution =
+                study.solutions.emplace_back(exact::solve(file.problem, {.method = static_cast<exact::Method>(i),
+                                                                         .seconds = kSecondsForEach,
+                                                                         .keepsCurve = true,
+                                                                         .cancelled = cancelled}));
             solution.impulses = solution.velocities = solution.globalVelocities = {};
         }
     } catch (const std::exception& error) {
@@ -167,7 +168,9 @@ bool ProblemDialog::draw(const Frame& frame) {
     const bool closed = button("Close", frame.anchor("close problem", row.cutRight(px(84)))) ||
                         ImGui::IsKeyPressed(ImGuiKey_Escape, false);
     if (shown.failure.empty()) {
-        drawText(row, fmt::format("FCLIB's error, from zero impulses. Each method has {:g} s to reach the grey line.", kSecondsForEach),
+        drawText(row,
+                 fmt::format("FCLIB's error, from zero impulses. Each method has {:g} s to reach the grey line.",
+                             kSecondsForEach),
                  kSmall, kFaintText);
     }
     ImGui::EndPopup();

@@ -56,8 +56,9 @@ bool comparesSolvers(const Snapshot& snapshot) {
 void drawSolverChoice(const Frame& frame, Rect box) {
     drawBox(box, kControl, px(6));
     const Settings& settings = frame.settings;
-    constexpr std::array kHelp{"Sequential impulses, as games ship them.", "The clustered contact-force optimizer.",
-                               "Coulomb's law to a tolerance, in double precision. It is the referee, and can be slow."};
+    constexpr std::array kHelp{
+        "Sequential impulses, as games ship them.", "The clustered contact-force optimizer.",
+        "Coulomb's law to a tolerance, in double precision. It is the referee, and can be slow."};
     for (const SolverKind solver : kSolvers) {
         const bool exact = solver == SolverKind::Exact;
         const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(exact ? 56 : 80)));

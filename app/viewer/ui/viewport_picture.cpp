@@ -42,7 +42,8 @@ std::optional<ContactRecord> selectedContact(const Frame& frame, const WorldSnap
 std::optional<std::vector<double>> heatOf(const Frame& frame, std::size_t branch) {
     const Paint paint = frame.ui.overlays.paint;
     const WorldSnapshot& world = frame.snapshot.worlds[branch];
-    if (paint == Paint::Residual || paint == Paint::Penetration) return render::heatOf(*world.model, world.contacts, paint);
+    if (paint == Paint::Residual || paint == Paint::Penetration)
+        return render::heatOf(*world.model, world.contacts, paint);
     const FrameCheck* check = frame.snapshot.check.get();
     if (paint != Paint::Error || check == nullptr || branch >= check->branches.size()) return std::nullopt;
     std::vector<double> errors = check->branches[branch].errors;

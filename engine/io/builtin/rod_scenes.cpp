@@ -154,7 +154,7 @@ Scene bendTwist() {
         scene.addStatic(fmt::format("rail{}", row++), Shape::box({0.95, 0.012, 0.012}), {{0, 0.0, height + 0.006}, {}});
         for (const double curl : {4, 6, 8, 10, 12}) {
             rod::Filament filament = weighedFilament(kLength, std::pow(weight * curl, 3), Element::Helix, 24);
-filament.damping = std::min(filament.damping, 0.5);  // Or it would creep out of its plane for minutes.
+            filament.damping = std::min(filament.damping, 0.5);  // Or it would creep out of its plane for minutes.
             Rod rod = rodOf(fmt::format("rod{}", rods.all.size()), filament, {0, curl / kLength, 0},
                             {{0.1 * (curl - 8), 0, height}, rod::hangingClamp()}, gradient((curl - 4) / 8));
             // It starts drawn out, and a little out of its plane.
@@ -213,8 +213,8 @@ Scene threePointBend() {
     scene.addStatic("left_support", peg, {{-kSpan / 2, 0, kHeight - kRadius - kPeg}, lyingAlongY()});
     scene.addStatic("right_support", peg, {{kSpan / 2, 0, kHeight - kRadius - kPeg}, lyingAlongY()});
     const Pose start{{0, 0, kHeight + kRadius + kPeg}, lyingAlongY()};
-    const BodyIndex press = scene.addKinematic("press", peg, start, {},
-                       {{{10, {start.position - Vec3{0, 0, 0.3 * kSpan}, start.orientation}}}, false, false});
+    const BodyIndex press = scene.addKinematic(
+        "press", peg, start, {}, {{{10, {start.position - Vec3{0, 0, 0.3 * kSpan}, start.orientation}}}, false, false});
     // Only the press grips the wire, which would otherwise drift along the supports.
     model.bodies[press].material = 0;
     model.materialPairs.push_back({0, kStuff, 0.5});
@@ -237,8 +237,8 @@ Scene capstanWith(double friction, double ratio) {
     const BodyIndex light = scene.add("light", weight, {{kMiddle, 0, kEnds - kWeight}, {}}, 1, gradient(0.2));
     constexpr int kElements = kRound + 2 * kHanging;
     Rod rope = rodOf(
-        "rope", {kElements * kElement, kRadius, kRadius, 1300, 5e9, 0.3, 0.01, Element::Helix, kElements, false, {}}, {},
-        {{-kMiddle, 0, kEnds}, rotation({0, 1, 0}, -kPi / 2)}, gradient(0.6));
+        "rope", {kElements * kElement, kRadius, kRadius, 1300, 5e9, 0.3, 0.01, Element::Helix, kElements, false, {}},
+        {}, {{-kMiddle, 0, kEnds}, rotation({0, 1, 0}, -kPi / 2)}, gradient(0.6));
     std::fill_n(rope.initial.begin() + kHanging, kRound, Vec3{0, 1 / kMiddle, 0});
     clampTo(scene.model(), heavy, rope);
     rope.pin = pinAtTip(rope, scene.model(), light);

@@ -48,7 +48,8 @@ Filament unitRod(double gamma, double curl, double poisson, Element element, int
 Quat hangingClamp() { return fromRotationVector({0, kPi / 2, 0}); }
 
 double cantileverAspect(double gamma) {
-    Filament rod = unitRod(gamma, 0, 0.3, Element::Clothoid, kCantileverElements + static_cast<int>(3 * std::cbrt(gamma)));
+    Filament rod =
+        unitRod(gamma, 0, 0.3, Element::Clothoid, kCantileverElements + static_cast<int>(3 * std::cbrt(gamma)));
     rod.planar = true;
     std::vector<Vec3> curvatures = rod.natural;
     settle(rod, {}, kDown, curvatures);

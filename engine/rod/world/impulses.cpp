@@ -24,7 +24,7 @@ constexpr double kNearResiduals = 30;
 constexpr double kBusyResiduals = 3;
 constexpr int kWholeSweepEvery = 4;
 
-constexpr double kProjectionReach = 4;  ///< In deepest overlaps.
+constexpr double kProjectionReach = 4;   ///< In deepest overlaps.
 constexpr double kLeastOverlap = 1e-10;  ///< [m]
 
 void prepare(const ImpulseProblem& problem, sweep::Friction law, Constraint& constraint) {
@@ -43,8 +43,8 @@ void prepare(const ImpulseProblem& problem, sweep::Friction law, Constraint& con
         sweep::makeResponse(law, trace * Vec3{c[0].x, c[1].y, c[2].z}, trace * c[0].y, trace * c[0].z, trace * c[1].z);
 }
 
-/// The normal impulse first, and then the friction that leaves the least energy within its new limit. A rod gives far more
-/// across than along, so a projected step would hardly move along it.
+/// The normal impulse first, and then the friction that leaves the least energy within its new limit. A rod gives far
+/// more across than along, so a projected step would hardly move along it.
 Vec3 slidingStep(const Constraint& constraint, const Vec3& speed) {
     const Vec3& impulse = constraint.impulse;
     const double push = sweep::normalStep(impulse.x, speed.x, constraint.steps.normalMass);
@@ -161,7 +161,8 @@ public:
         for (const int i : members_) {
             pushes[i] = {};
             const Constraint& constraint = problem_.constraints[i];
-            moved = std::max(moved, kProjectionReach * (constraint.cone ? -constraint.error.x : norm(constraint.error)));
+            moved =
+                std::max(moved, kProjectionReach * (constraint.cone ? -constraint.error.x : norm(constraint.error)));
         }
         for (int pass = 0; pass < params_.projectionSweeps; ++pass) {
             double worst = 0;
@@ -169,8 +170,9 @@ public:
                 const Constraint& constraint = problem_.constraints[i];
                 if (constraint.cone && pushes[i].x == 0 && constraint.error.x > moved) continue;
                 const Vec3 error = constraint.error + (problem_.speedOf(constraint, displacements) - constraint.driven);
-                const Vec3 step = constraint.cone ? Vec3{sweep::normalStep(pushes[i].x, error.x, constraint.steps.normalMass), 0, 0}
-                                                  : -(constraint.mass * error);
+                const Vec3 step = constraint.cone
+                                      ? Vec3{sweep::normalStep(pushes[i].x, error.x, constraint.steps.normalMass), 0, 0}
+                                      : -(constraint.mass * error);
                 if (step == Vec3{}) continue;
                 pushes[i] += step;
                 problem_.apply(constraint, step, displacements);
@@ -184,7 +186,8 @@ public:
 private:
     [[nodiscard]] bool baseline() const { return params_.solver == SolverKind::Baseline; }
 
-    /// Returns the size of what it changed, as an energy. A `whole` one notes which constraints the others need to visit.
+    /// Returns the size of what it changed, as an energy. A `whole` one notes which constraints the others need to
+    /// visit.
     JOSTLE_HOT double sweepOnce(bool whole) {
         double energy = 0, error = 0;
         if (whole) busy_.clear();

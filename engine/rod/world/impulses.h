@@ -63,7 +63,8 @@ public:
     /// `budget` is the work that may go beyond the usual sweeps, in products of 3x3 blocks.
     Effort solve(ImpulseProblem& problem, const Params& params, double budget);
 
-    /// After that: the least scaled displacements that undo overlaps and offsets, without friction. False if there are none.
+    /// After that: the least scaled displacements that undo overlaps and offsets, without friction. False if there are
+    /// none.
     bool project(ImpulseProblem& problem, const Params& params, std::vector<double>& displacements);
 
     /// Whether any constraint of the last solve has a term on that node.

@@ -240,7 +240,8 @@ void Partners::advance(std::span<const Link> links, double h) {
     elapsed_ += h;
     for (BodyIndex i = 0; i < sizeOf(poses); ++i) {
         if (model_->bodies[i].isStatic() || model_->info[i].rod >= 0) continue;
-        const Vec3 spin_B = rotate(conjugate(poses[i].orientation), velocities[i].angular), &moments = model_->bodies[i].inertia;
+        const Vec3 spin_B = rotate(conjugate(poses[i].orientation), velocities[i].angular),
+                   &moments = model_->bodies[i].inertia;
         poses[i] = moved(poses[i], h * velocities[i].linear, h * velocities[i].angular);
         if (places_[i] < 0 || all[places_[i]].tied || isIsotropic(moments)) continue;
         velocities[i].angular = rotate(poses[i].orientation, coast(moments, spin_B, h, kCoastTolerance).spin);
@@ -272,7 +273,8 @@ std::span<const Wrench> Partners::handOver(State& state) {
         const BodyIndex i = partner.body;
         // Turns do not add up as vectors, but their sum knows how many times it has gone round.
         const Vec3 turn = toRotationVector(poses[i].orientation * conjugate(state.poses[i].orientation));
-        state.velocities[i] = {partner.travel.linear / dt, (norm(partner.travel.angular) < 3 ? turn : partner.travel.angular) / dt};
+        state.velocities[i] = {partner.travel.linear / dt,
+                               (norm(partner.travel.angular) < 3 ? turn : partner.travel.angular) / dt};
         partner.lateChange = velocities[i];
         add(partner.lateChange, -1, state.velocities[i]);
         handed_[i].force -= partner.counted.force / dt;

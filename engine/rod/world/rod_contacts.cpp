@@ -37,7 +37,8 @@ constexpr double kSpeedAllowance = 1.5;
 /// This many radii at an end, beyond what is buried, do not touch the end's holder.
 constexpr double kFreeRadii = 2;
 
-/// A rod leaves a flat face where its distance gets this slope. It needs a point at each such edge, or the solid would rock.
+/// A rod leaves a flat face where its distance gets this slope. It needs a point at each such edge, or the solid would
+/// rock.
 constexpr double kEdgeSlope = 0.05, kEdgeRadii = 8;
 
 constexpr double kFlat = 1 - 1e-9;  ///< The cosine between the normals of one face.
@@ -76,7 +77,8 @@ Distance distanceFrom(const Piece& piece, const Vec3& point) {
 /// Whether a point's nearest on one triangle is only a seam, as it lies on or behind the face that is nearest of all.
 bool isOnSeam(const Collider& surface, const Approach& at) {
     if (at.distance.value <= 0) return false;
-    if (surface.shape.type == ShapeType::HeightField && dot(at.distance.normal, surface.rotation.column[2]) < 0) return true;
+    if (surface.shape.type == ShapeType::HeightField && dot(at.distance.normal, surface.rotation.column[2]) < 0)
+        return true;
     const Collider point{{}, at.point.position, kIdentity};
     Touch nearest{.coreA = {}, .coreB = {}, .normal = {}, .gap = at.distance.value * (1 - 1e-9)};
     bool found = false;
@@ -91,8 +93,8 @@ bool isOnSeam(const Collider& surface, const Approach& at) {
 }
 
 /// Where the span comes onto a flat face, for a `way` of -1, or leaves one.
-std::optional<Approach> findEdge(const Span& span, const Approach& first, const Approach& last, const DistanceField& solid,
-                                 double way, double radius) {
+std::optional<Approach> findEdge(const Span& span, const Approach& first, const Approach& last,
+                                 const DistanceField& solid, double way, double radius) {
     if (slopeOf(first) >= way * kEdgeSlope || slopeOf(last) <= way * kEdgeSlope) return std::nullopt;
     const Approach edge = findSlope(span, first, last, solid, way * kEdgeSlope);
     const auto normalWithin = [&](double radii) {
@@ -163,7 +165,8 @@ void MeetingFinder::meetSpans(const Outlook& outlook, int first, int second, std
     const Vec3 way = clear ? chords.offset / apart : Vec3{};
     if (std::max(a.descentBeyond(chords.onA, -way), b.descentBeyond(chords.onB, way)) > kSteep) return;
     double speed = 0;
-    for (const Vec3& closing : {ofA.first - ofB.first, ofA.first - ofB.last, ofA.last - ofB.first, ofA.last - ofB.last}) {
+    for (const Vec3& closing :
+         {ofA.first - ofB.first, ofA.first - ofB.last, ofA.last - ofB.first, ofA.last - ofB.last}) {
         speed = std::max(speed, clear ? dot(closing, way) : norm(closing));
     }
     const double reach = radii + margin + time * speed;
@@ -276,10 +279,11 @@ void MeetingFinder::meetBody(const Outlook& outlook, BodyIndex index, int place,
         }
         for (const Approach* end : {&first, &last}) {
             const double slope = slopeOf(*end);
- const bool onFace = piece.isTriangle() && std::abs(dot(end->distance.normal, piece.normal())) > kFlat;
+            const bool onFace = piece.isTriangle() && std::abs(dot(end->distance.normal, piece.normal())) > kFlat;
             const bool nearest =
                 (end == &first ? -slope : slope) < kLevel && span.descentBeyond(end->s, end->distance.normal) < kLevel;
-            if (nearest || ((alongside || onFace) && std::abs(slope) < kSlopeAlongSolid)) take(*end, nearest, span.length());
+            if (nearest || ((alongside || onFace) && std::abs(slope) < kSlopeAlongSolid))
+                take(*end, nearest, span.length());
         }
     };
     ShapeView ball;

@@ -183,7 +183,8 @@ private:
         velocities.resize(coasted_.size());
         RodState& own = state_->rods;
         forRods([&](int i, const Rod& rod) {
-            const StateView view{rod.knotsIn(own.curvatures), rod.pointsIn(own.velocities), rod.pointsIn(own.spins), rod.knotsIn(own.sectionForces)};
+            const StateView view{rod.knotsIn(own.curvatures), rod.pointsIn(own.velocities), rod.pointsIn(own.spins),
+                                 rod.knotsIn(own.sectionForces)};
             strands_[i].sound = steppers_[i].begin(rod.filament, rod.clampAt(partners_.poses), view, h_);
             if (strands_[i].sound) strands_[i].impulse = steppers_[i].coast(scaledOf(rod, coasted_));
         });
@@ -199,8 +200,9 @@ private:
         movePartners(0, 0, coasted_);
         forRods([&](int i, const Rod& rod) {
             const bool carried = partners_.placeOf(rod.clampBody) >= 0;
-            strands_[i].impulse = steppers_[i].accelerate(carried ? clampTwist(i, coasted_) : own.clampVelocities[i], model_->gravity,
-                                                          scaledOf(rod, coasted_), scaledOf(rod, velocities));
+            strands_[i].impulse =
+                steppers_[i].accelerate(carried ? clampTwist(i, coasted_) : own.clampVelocities[i], model_->gravity,
+                                        scaledOf(rod, coasted_), scaledOf(rod, velocities));
         });
         movePartners(0, h_, velocities);
         forRods([&](int i, const Rod& rod) {
@@ -230,7 +232,9 @@ private:
         movePartners(known, h_, problem_.velocities);
     }
 
-    [[nodiscard]] bool projects() const { return params_->solver != SolverKind::Baseline && params_->projectionSweeps > 0; }
+    [[nodiscard]] bool projects() const {
+        return params_->solver != SolverKind::Baseline && params_->projectionSweeps > 0;
+    }
 
     /// As much of it as a substep may close.
     [[nodiscard]] static Vec3 errorOf(const Link& pin) {
@@ -264,7 +268,8 @@ private:
             const Vec3 anchor = anchorInWorld(partners_.poses, rod.pin->body, rod.pin->anchor);
             const Vec3 tip = steppers_[i].shape().ends.back().section.position;
             const double length = rod.filament.elementLength();
-            Link& pin = links_.emplace_back(Link{{rod.pin->body, anchor}, {rod.tip, tip, i, {rod.filament.elements - 1, length}}, kIdentity});
+            Link& pin = links_.emplace_back(
+                Link{{rod.pin->body, anchor}, {rod.tip, tip, i, {rod.filament.elements - 1, length}}, kIdentity});
             pin.force = state_->rods.endForces[i];
             if (!projects()) pin.allowed = params_->baumgarte / h_ * errorOf(pin);
         }
@@ -373,7 +378,8 @@ private:
             Constraint& constraint = problem_.constraints[i];
             if (i < ownLinks_) constraint.error = errorOf(each);
             if (!each.cone) continue;
-            constraint.error.x = h_ * std::max(0.0, each.allowed.x + problem_.speedOf(constraint, problem_.velocities).x);
+            constraint.error.x =
+                h_ * std::max(0.0, each.allowed.x + problem_.speedOf(constraint, problem_.velocities).x);
         }
         displaced_ = projects() && solver_.project(problem_, *params_, displacements_);
         if (!displaced_) return;

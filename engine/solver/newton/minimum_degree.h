@@ -31,7 +31,7 @@ private:
         int weight = 1;  ///< 0 once it is eliminated or merged.
         int degree = 0;  ///< Of an element: the weight of its nodes, or 0 once another has absorbed it.
         int mark = 0;
-        int outside = 0;  ///< Of an element: the part of that weight which is not in the newest one.
+        int outside = 0;              ///< Of an element: the part of that weight which is not in the newest one.
         int before = -1, after = -1;  ///< Among the nodes of its degree.
     };
 

@@ -109,8 +109,8 @@ JOSTLE_INLINE void solveClusters(const Access& access, const Arrays& arrays, int
             access.prefetch(arrays, s, 1);
             const Vector3<T> speeds = contactSpeeds<rows>(access, slot, pair);
             access.prefetch(arrays, s, 2);
-            Vector3<T> step = contactStep<Law>(impulse, speeds, response,
-                                               rows == 1 ? T(0) : access.load(slot.friction), arrays.polygon);
+            Vector3<T> step = contactStep<Law>(impulse, speeds, response, rows == 1 ? T(0) : access.load(slot.friction),
+                                               arrays.polygon);
             if (inner > 0) step = active * step;
             storeRows<rows>(access, arrays.slotImpulses(s), impulse + step);
             access.prefetch(arrays, s, 3);

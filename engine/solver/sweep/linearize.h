@@ -71,8 +71,8 @@ JOSTLE_INLINE void linearizeClusters(const Access& access, Friction friction, co
     const auto hub = gatherScale(access, scales, batch.hub);
     access.store(batch.hubScale, hub.linear);
     for (int s = 0; s < batch.slotCount; ++s) {
-        linearizeContact<Rows>(access, friction, records.read(access, batch, s), hub, gatherScale(access, scales, slots[s].other),
-                               slots[s], impulses + Rows * s);
+        linearizeContact<Rows>(access, friction, records.read(access, batch, s), hub,
+                               gatherScale(access, scales, slots[s].other), slots[s], impulses + Rows * s);
     }
 }
 

@@ -37,7 +37,8 @@ struct alignas(64) Record {
 
     JOSTLE_INLINE void set(const HubContact<float>& c) {
         halves[0] = {{c.normal.x, c.normal.y, c.normal.z, c.friction, c.arms[0].x, c.arms[0].y, c.arms[0].z, c.bias.x}};
-        halves[1] = {{c.impulse.x, c.impulse.y, c.impulse.z, c.bias.y, c.arms[1].x, c.arms[1].y, c.arms[1].z, c.bias.z}};
+        halves[1] = {
+            {c.impulse.x, c.impulse.y, c.impulse.z, c.bias.y, c.arms[1].x, c.arms[1].y, c.arms[1].z, c.bias.z}};
     }
 
     [[nodiscard]] JOSTLE_INLINE Answer<float> answer() const {
@@ -66,7 +67,8 @@ struct BatchRecords {
         T a[8], b[8];
         access.gather(all->halves, places, a);
         access.gather(all->halves + 1, places, b);
-        return {{a[0], a[1], a[2]}, {{a[4], a[5], a[6]}, {b[4], b[5], b[6]}}, {a[7], b[3], b[7]}, {b[0], b[1], b[2]}, a[3]};
+        return {
+            {a[0], a[1], a[2]}, {{a[4], a[5], a[6]}, {b[4], b[5], b[6]}}, {a[7], b[3], b[7]}, {b[0], b[1], b[2]}, a[3]};
     }
 
     /// Empty lanes write to the spare half of the batch's first record, where no other thread does.
