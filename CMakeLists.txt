@@ -4,6 +4,7 @@ project(jostle VERSION 0.1.0 DESCRIPTION "A desktop sandbox for contact physics"
 option(JOSTLE_VIEWER "Build the viewer; without it the program only runs scenes" ON)
 option(JOSTLE_TESTS "Build the tests" ON)
 option(JOSTLE_WERROR "Treat compiler warnings as errors" OFF)
+option(JOSTLE_BATCHES "Compile files in batches: quicker from nothing, slower after an edit" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -28,4 +29,8 @@ if(JOSTLE_TESTS)
   enable_testing()
   add_subdirectory(bench)
   add_subdirectory(tests)
+endif()
+
+if(JOSTLE_BATCHES)
+  include(Batches)
 endif()
