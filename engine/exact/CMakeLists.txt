@@ -10,5 +10,6 @@ target_sources(jostle_physics PRIVATE
   one_contact.cpp
   problem.cpp
   progress.cpp
+  projected_sweeps.cpp
   solve.cpp
   system.cpp)

@@ -95,6 +95,8 @@ private:
     };
 
     void readMass(const SparseMatrix& mass);
+    void analyse();
+    void fitPattern(std::span<const Mat3> gains);
     void findParts(const std::vector<newton::Edge>& edges);
     void loadMass(BlockLu<6>& target) const;
     void spread(const Triples& r);
@@ -105,7 +107,9 @@ private:
     std::vector<std::vector<Term>> terms_;  ///< By triple.
     Triples compliance_;
     std::vector<MassBlock> mass_;
-    std::vector<int> partOf_;  ///< By node. M joins no two parts.
+    std::vector<newton::Edge> massEdges_;
+    std::vector<char> inPattern_;  ///< By triple: whether `factor_` has room for its gain.
+    std::vector<int> partOf_;      ///< By node. M joins no two parts.
     Buckets parts_;
     BlockLu<6> massFactor_, factor_;
     std::vector<Mat3> gains_, yields_;  ///< With the compliance C: (I + G C)^-1 G, and (I + G C)^-1.

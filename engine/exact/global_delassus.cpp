@@ -9,6 +9,11 @@
 namespace jostle::exact {
 namespace {
 
+/// With fewer, ordering the factor anew costs more than it saves.
+constexpr int kLeastTriplesToFit = 1000;
+
+bool isZero(const Mat3& m) { return std::ranges::count(m.column, Vec3{}) == 3; }
+
 /// a' b
 Mat3 innerProduct(const std::array<Vec3, 6>& a, const std::array<Vec3, 6>& b) {
     Mat3 sum{};
@@ -37,13 +42,30 @@ GlobalDelassus::GlobalDelassus(const Problem& problem, int triples)
     loadMass(massFactor_);
     require(massFactor_.factor(), "M is singular");
     findParts(edges);
+    massEdges_ = std::move(edges);
+    inPattern_.assign(triples, 1);
+    analyse();
+}
 
-    for (const std::vector<Term>& terms : terms_) {
-        for (int t = 0; t < sizeOf(terms); ++t) {
+void GlobalDelassus::analyse() {
+    std::vector<newton::Edge> edges = massEdges_;
+    for (int triple = 0; triple < sizeOf(terms_); ++triple) {
+        const std::vector<Term>& terms = terms_[triple];
+        for (int t = 0; inPattern_[triple] != 0 && t < sizeOf(terms); ++t) {
             for (int s = 0; s < t; ++s) edges.emplace_back(terms[s].node, terms[t].node);
         }
     }
     factor_.analyse(sizeOf(runs_), edges);
+}
+
+/// Half of a pile's contacts are open, and without them its factor takes an eighth of the work.
+void GlobalDelassus::fitPattern(std::span<const Mat3> gains) {
+    if (sizeOf(gains) < kLeastTriplesToFit) return;
+    std::vector<char> needed(gains.size());
+    std::ranges::transform(gains, needed.begin(), [](const Mat3& gain) { return !isZero(gain); });
+    if (needed == inPattern_) return;
+    inPattern_ = std::move(needed);
+    analyse();
 }
 
 void GlobalDelassus::readMass(const SparseMatrix& mass) {
@@ -96,12 +118,13 @@ void GlobalDelassus::apply(const Triples& r, Triples& u) {
 }
 
 bool GlobalDelassus::factor(std::span<const Mat3> gains) {
+    fitPattern(gains);
     loadMass(factor_);
     gains_.assign(gains.begin(), gains.end());
     yields_.assign(gains.size(), kIdentity);
     for (int triple = 0; triple < sizeOf(gains); ++triple) {
         Mat3& gain = gains_[triple];
-        if (std::ranges::count(gain.column, Vec3{}) == 3) continue;
+        if (isZero(gain)) continue;
         if (compliance_[triple] != Vec3{}) {
             yields_[triple] = inverse(kIdentity + product(gain, diagonal(compliance_[triple])));
             gain = product(yields_[triple], gain);

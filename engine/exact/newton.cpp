@@ -4,7 +4,7 @@ namespace jostle::exact {
 namespace {
 
 /// The proximal term starts at this share of the relative error, within these bounds.
-constexpr double kFirstShare = 1e-2, kLeastFirstProximal = 1e-8, kLeastProximal = 1e-10, kMostProximal = 10;
+constexpr double kFirstShare = 1e-2, kLeastProximal = 1e-10, kMostProximal = 10;
 
 /// Each centre gets up to so many steps, to bring its error down to this share.
 constexpr int kInnerSteps = 8;
@@ -103,12 +103,12 @@ private:
 
 }  // namespace
 
-void proximalNewton(System& system, Progress& progress, Triples& r, int iterations) {
+void proximalNewton(System& system, Progress& progress, Triples& r, int iterations, double leastFirstProximal) {
     if (progress.finished()) return;
     ProximalNewton method(system, r);
     method.recentre(1);
     const double relativeError = method.merit() / std::max(length(r), method.merit());
-    double proximal = std::max(kLeastFirstProximal, kFirstShare * relativeError);
+    double proximal = std::max(leastFirstProximal, kFirstShare * relativeError);
     for (int done = 0; done < iterations && !progress.finished();) {
         method.recentre(proximal);
         const double start = method.merit();

@@ -12,12 +12,40 @@ constexpr int kMostSweeps = 100'000, kMostNewtonSteps = 5000, kMostPathSteps = 2
 // For the chain: Newton from a guess, and each method's part in the first round.
 constexpr int kWarmSteps = 8, kRoundSteps = 20, kRoundIterations = 100, kRoundSweeps = 20;
 
+/// Where many answers are valid, this keeps to the one nearest the guess. With less, rounding in the problem would
+/// choose, and could shift a grip's whole load to one edge.
+constexpr double kWarmProximal = 1e-3;
+
+/// From this many triples on, the chain leaves all but its first round to the projected sweeps.
+constexpr int kLargePile = 1000;
+constexpr int kSweepsPerTry = 4000, kTriesPerRun = 6;
+
+/// Sliding friction can make an answer unstable, and sweeps then circle near it. Which answer they near depends on the
+/// relaxation, so each run takes another. Newton tries to finish from where they pass.
+void circle(System& system, Progress& progress, Triples& r, int runs) {
+    constexpr std::array kRelaxations{1.3, 1.0, 1.2, 0.8, 1.4, 1.1};
+    for (int run = 0; run < runs && !progress.finished(); ++run) {
+        for (int i = 0; i < kTriesPerRun; ++i) {
+            projectedSweeps(system, progress, r, kSweepsPerTry, kRelaxations[run % kRelaxations.size()]);
+            Triples trial = r;
+            proximalNewton(system, progress, trial, kRoundSteps / 2);
+        }
+        r = progress.best();
+        proximalNewton(system, progress, r, 2 * kRoundSteps);
+    }
+}
+
 /// A path gets near an answer in a few dozen steps, and Newton mostly finishes from there. Where Newton stalls at a
 /// kink, ADMM and the sweeps move the impulses on, even if the error rises meanwhile. Later rounds try other paths too.
 void chain(System& system, Progress& progress, Triples& r, int rounds) {
-    if (length(r) > 0) proximalNewton(system, progress, r, kWarmSteps);
+    if (length(r) > 0) proximalNewton(system, progress, r, kWarmSteps, kWarmProximal);
     Triples fresh = r;
+    const bool large = system.size() >= kLargePile && system.hasSmallMatrix();
     for (int round = 0, attempt = 0; round < rounds && !progress.finished(); ++round) {
+        if (large && round > 0) {
+            circle(system, progress, r, 1 << (round - 1));
+            continue;
+        }
         for (int path = 0; path <= round; ++path) {
             const double before = progress.bestError();
             interiorPoint(system, progress, fresh, kMostPathSteps, attempt++);

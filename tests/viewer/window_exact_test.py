@@ -39,13 +39,13 @@ class ExactTest(WindowCase):
         state = self.until("each method has run", lambda s: s["problem"] and len(s["problem"]["errors"]) == 5)
         self.assertLessEqual(state["problem"]["errors"][0], 1e-8)
         self.click(self.place("against Time"))
-        self.press("Escape", "the dialog closes", lambda s: s["problem"] is None)
+        self.click(self.place("close problem"))
+        self.until("the dialog closes", lambda s: s["problem"] is None)
 
         file.write_bytes(file.read_bytes()[:2000])
         self.drop(file)
         self.until("it says what is wrong", lambda s: s["problem"] and "frame.hdf5" in s["problem"]["failure"])
-        self.click(self.place("close problem"))
-        self.until("the scene is still there", lambda s: s["problem"] is None and s["scene"] == "heavy_100")
+        self.press("Escape", "the scene is still there", lambda s: s["problem"] is None and s["scene"] == "heavy_100")
 
 
 if __name__ == "__main__":
