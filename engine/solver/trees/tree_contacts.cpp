@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/parallel.h"
 #include "engine/math/contact_frame.h"
 #include "engine/math/spin.h"
 #include "engine/solver/link_terms.h"
@@ -12,8 +13,19 @@ namespace {
 
 constexpr double kSmallGap = 1e-4;  ///< [m]
 
-/// A loaded contact leaves a gap of up to so many dead bands open. To close it, a body in a grip would have to slip.
+/// The points of a loaded pair bear load across a gap of up to so many dead bands. To close it, a body in a grip would
+/// have to slip. It would jam on two opposite corners instead, and turn about them.
 constexpr double kHeldBands = 10;
+
+bool pairIsLoaded(std::span<const Contact> contacts, int index) {
+    const auto inPair = [&](int i) { return contacts[i].a == contacts[index].a && contacts[i].b == contacts[index].b; };
+    for (const int way : {-1, 1}) {
+        for (int i = index; i >= 0 && i < sizeOf(contacts) && inPair(i); i += way) {
+            if (contacts[i].force != Vec3f{}) return true;
+        }
+    }
+    return false;
+}
 
 /// The hand's for what it holds. Otherwise the slower of the two, so none for a wheel on the ground.
 Vec3 commonSpin(const Bodies& bodies, const Contact& contact) {
@@ -56,10 +68,12 @@ Vec3 travelVelocity(const Bodies& bodies, const Contact& contact, const ContactG
 }
 
 /// The speed at which the contact may close; negative for a bounce, which comes in the substep in which it would touch.
-double allowedSpeed(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, const Pass& pass) {
+double allowedSpeed(const Bodies& bodies, int index, const ContactGeometry& at, const Pass& pass) {
+    const Contact& contact = bodies.problem.contacts[index];
     const double gap = pass.isProjection() ? bodies.gapToProject(contact, at.gap) : at.gap;
     const bool loaded = contact.force != Vec3f{};
-    const bool held = loaded && !pass.isProjection() && gap > 0 && gap < kHeldBands * pass.law.deadBand;
+    const bool held = !pass.isProjection() && gap > 0 && gap < kHeldBands * pass.law.deadBand &&
+                      pairIsLoaded(bodies.problem.contacts, index);
     const double allowed = held ? 0 : pass.law.allowance(gap, loaded) / pass.h;
     if (pass.isProjection() || contact.restitution == 0) return allowed;
     const double closing = dot(at.normal, pointVelocity(bodies.velocityBefore(contact.a, pass.h), at.armA) -
@@ -101,7 +115,7 @@ Vec3f packTreeContact(const SolveContext& context, const LinkSource& source, con
     link.response = coneResponse(pass.friction, response);
     const Vec3 speeds =
         pass.isProjection() ? Vec3{} : frame.transposedTimes(travelVelocity(context.bodies, contact, at, pass.h));
-    link.bias = cast<float>(speeds + Vec3{allowedSpeed(context.bodies, contact, at, pass), 0, 0});
+    link.bias = cast<float>(speeds + Vec3{allowedSpeed(context.bodies, source.index, at, pass), 0, 0});
     return pass.warmStart ? cast<float>(pass.h * frame.transposedTimes(cast<double>(contact.force))) : Vec3f{};
 }
 
