@@ -14,4 +14,4 @@ target_sources(jostle_physics PRIVATE
   world/rod_gauge.cpp
   world/rod_model.cpp
   world/rod_stage.cpp)
-target_link_libraries(jostle_physics PUBLIC jostle_rod PRIVATE jostle_exact)
+target_link_libraries(jostle_physics PUBLIC jostle_rod)

@@ -212,6 +212,16 @@ Scene threePointBend() {
     const Shape peg = Shape::cylinder(kPeg, 0.04);
     scene.addStatic("left_support", peg, {{-kSpan / 2, 0, kHeight - kRadius - kPeg}, lyingAlongY()});
     scene.addStatic("right_support", peg, {{kSpan / 2, 0, kHeight - kRadius - kPeg}, lyingAlongY()});
+    // Without flanges the wire would swivel, to lie across a longer span.
+    constexpr double kFlange = 4e-4, kPlay = 5e-5;
+    int flanges = 0;
+    for (const double x : {-kSpan / 2, kSpan / 2}) {
+        for (const double side : {-1, 1}) {
+            const Vec3 centre{x, side * (kRadius + kPlay + kFlange / 2), kHeight - kRadius - kPeg};
+            scene.addStatic("flange" + std::to_string(flanges++), Shape::cylinder(2 * kPeg, kFlange),
+                            {centre, lyingAlongY()});
+        }
+    }
     const Pose start{{0, 0, kHeight + kRadius + kPeg}, lyingAlongY()};
     const BodyIndex press = scene.addKinematic(
         "press", peg, start, {}, {{{10, {start.position - Vec3{0, 0, 0.3 * kSpan}, start.orientation}}}, false, false});
