@@ -10,8 +10,8 @@
 namespace jostle {
 namespace {
 
-/// Trained weights count as about 100 lessons, and forgotten ones as one.
-constexpr double kTrainedVariance = 0.01, kMostVariance = 1;
+/// Trained weights count as about 100 lessons, and forgotten ones as half of one.
+constexpr double kTrainedVariance = 0.01, kMostVariance = 2;
 
 /// What a lesson leaves of those before it: the fit remembers about 1,000, and the check on its errors about 20.
 constexpr double kFitKeeps = 0.999, kCheckKeeps = 0.95;

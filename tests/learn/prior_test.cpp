@@ -113,7 +113,7 @@ TEST_CASE("Online learning stays finite and bounded over a million updates") {
     }
     REQUIRE(prior.fit().sound());
     for (int i = 0; i < kPriorFeatures; ++i) {
-        CHECK(prior.fit().covariance.at(i).at(i) <= 1);
+        CHECK(prior.fit().covariance.at(i).at(i) <= 2);
         CHECK(std::abs(prior.weights().at(i)) < 3);
         if (i < features) CHECK_THAT(prior.weights().at(i), WithinAbs(truth.at(i), 0.02));
     }
