@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from targets import AS_FAST_AS_JOLT, NONE_LOST, SIMD_PAYS, TARGETS, Target
+from targets import NONE_LOST, SIMD_PAYS, TARGETS, Target, time_against_jolt
 from trial import Outcome, Programs, RunFailed, Trial
 
 
@@ -47,7 +47,7 @@ class Report:
             trial = Trial(self.programs, name, seed, Path(folder))
             try:
                 values = [target.measure(trial) for target in targets]
-                if any(target is AS_FAST_AS_JOLT for target in targets):
+                if any(target.measure is time_against_jolt for target in targets):
                     self._compare_engines(name, seed, [trial.optimizer, trial.baseline, trial.jolt])
             except RunFailed as error:
                 self.missed.append(f"{name}, seed {seed}: {error}")

@@ -79,6 +79,14 @@ def time_against_jolt(trial: Trial) -> float:
     return step_ms(trial) / float(trial.jolt.printed["cpu_ms_per_step"])
 
 
+def slow_step_against_jolt(trial: Trial) -> float:
+    return float(trial.optimizer.printed["step_ms"]["p99"] / trial.jolt.printed["cpu_ms_per_step"])
+
+
+def against_jolt(limit: float) -> Target:
+    return Target("step time over Jolt's", "", limit, time_against_jolt, timed=True)
+
+
 def simd_against_scalar(trial: Trial) -> float:
     times = trial.sweep_ms()
     return times[-1] / times[0]
@@ -87,7 +95,7 @@ def simd_against_scalar(trial: Trial) -> float:
 NONE_LOST = Target("bodies escaped or blown up", "", 0, lost_bodies)
 HOVERING = judged("hovering", "clearance_tail", "µm", 10)
 QUICK = Target("step time", "ms", 1, step_ms, timed=True)
-AS_FAST_AS_JOLT = Target("step time over Jolt's", "", 1, time_against_jolt, timed=True)
+HALF_OF_JOLT = against_jolt(0.5)
 SIMD_PAYS = Target("SIMD sweep time over scalar", "", 1 / 3, simd_against_scalar, timed=True)
 
 STANDS = [penetration(5), HOVERING, drift(10)]
@@ -104,19 +112,24 @@ TARGETS: dict[str, list[Target]] = {
     "heavy_100": [*STANDS, QUICK],
     "heavy_on_light": [*STANDS, QUICK],
     "card_house": [*STANDS, QUICK],
-    "pyramid_210": [*STANDS, AS_FAST_AS_JOLT, SIMD_PAYS],
-    "spheres_1k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
-    "capsules_1k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
-    "boxes_2k": [*SETTLES, AS_FAST_AS_JOLT, SIMD_PAYS],
-    "pyramid_hit": [penetration(50)],
-    "pyramid_5050": [penetration(500), drift(250)],
+    "pyramid_210": [*STANDS, HALF_OF_JOLT, SIMD_PAYS],
+    "spheres_1k": [*SETTLES, HALF_OF_JOLT, SIMD_PAYS],
+    "capsules_1k": [*SETTLES, HALF_OF_JOLT, SIMD_PAYS],
+    "boxes_2k": [*SETTLES, HALF_OF_JOLT, SIMD_PAYS],
+    "spheres_10k": [penetration(50), HALF_OF_JOLT],
+    "pyramid_hit": [
+        penetration(50),
+        against_jolt(1.5),
+        Target("99th-percentile step over Jolt's mean", "", 5, slow_step_against_jolt, timed=True),
+    ],
+    "pyramid_5050": [penetration(100), drift(10), against_jolt(1)],
     "incline_stick": [drift(0.1), QUICK],
     "incline_slide": [Target("error against the closed form", "%", 1, slide_error), QUICK],
     "cradle": [Target("error in the last ball's speed", "%", 1, cradle_error), QUICK],
     "bounce": [Target("error in height", "%", 1, bounce_error), QUICK],
     "chain": [
-        judged("joint gap", "joint_gap_max", "mm", 5),
-        Target("change in energy", "%", 10, energy_change),
+        judged("joint gap", "joint_gap_max", "mm", 0.5),
+        Target("change in energy", "%", 3, energy_change),
         QUICK,
     ],
 }
