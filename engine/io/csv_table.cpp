@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <utility>
@@ -50,6 +51,12 @@ std::vector<CsvRow> split(std::string_view text, char delimiter) {
 
 }  // namespace
 
+bool isComment(std::string_view text) {
+    constexpr std::array kErrors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    return text.starts_with('#') &&
+           std::ranges::none_of(kErrors, [&](const char* error) { return text.starts_with(error); });
+}
+
 CsvTable::CsvTable(std::string fileName, std::string_view text, const std::function<bool(const CsvRow&)>& isHeader,
                    std::string_view hint)
     : fileName_(std::move(fileName)) {
@@ -59,7 +66,7 @@ CsvTable::CsvTable(std::string fileName, std::string_view text, const std::funct
         if (header == all.end()) continue;
         header_ = *header;
         for (auto row = header + 1; row != all.end(); ++row) {
-            if (row->cells[0].starts_with('#') || row->cells == header_.cells) continue;
+            if (isComment(row->cells[0]) || row->cells == header_.cells) continue;
             if (row->cells.size() > header_.cells.size()) {
                 fail(*row, -1,
                      fmt::format(

@@ -13,6 +13,9 @@ struct CsvRow {
     std::vector<std::string> cells;  ///< Without quotes and the spaces around them. Empty ones at the end are left off.
 };
 
+/// Whether it begins with #, and is no spreadsheet's error such as #N/A.
+bool isComment(std::string_view text);
+
 /// A table as spreadsheets and people write it: with commas, semicolons, tabs or bars, with decimal points or commas,
 /// and with titles above the header.
 class CsvTable {

@@ -28,7 +28,8 @@ std::optional<std::vector<Vec3>> readBareLines(const std::string& path, std::str
     std::vector<Vec3> points;
     std::string line, rest;
     for (int number = 1; std::getline(lines, line); ++number) {
-        std::istringstream words(line.substr(0, line.find('#')));
+        const std::size_t mark = std::min(line.find('#'), line.size());
+        std::istringstream words(isComment(line.substr(mark)) ? line.substr(0, mark) : line);
         if ((words >> std::ws).eof()) continue;
         Vec3 point;
         if (words >> point.x >> point.y >> point.z && !(words >> rest)) {

@@ -81,6 +81,9 @@ TEST_CASE("A curve is read from any plain table, and an unstable one says what w
     CHECK_THAT(load(bare, "1e7").warnings.at(0),
                ContainsSubstring("unstable") && ContainsSubstring("\"young\" of over 1.7"));
     CHECK_THROWS_WITH(load("0 0 0\n1 2\n", "2e9"), ContainsSubstring("hook.csv:2"));
+    for (const std::string first : {"0,0,0\n", "x,y,z\n"}) {
+        CHECK_THROWS_WITH(load(first + "#DIV/0!,0,1\n0,0,2\n0,0,3\n", "2e9"), ContainsSubstring("hook.csv:2"));
+    }
     CHECK_THROWS_WITH(load("", "2e9"), ContainsSubstring("two points"));
     CHECK_THROWS_WITH(readSceneJson("scene.json", withCurve(R"({"file": "none.csv"})", "2e9")),
                       ContainsSubstring("none.csv"));
