@@ -15,12 +15,13 @@ constexpr double kLiftHeight = 0.01;  ///< [m]
 struct Stock {
     double kinetic = 0, potential = 0;  ///< [J]
     double mass = 0;                    ///< [kg]
+    double bending = 0;                 ///< The rods' part of the potential energy that is elastic [J].
 };
 
 Stock stockOf(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
               std::span<const JointState> joints, const RodMotion& rods) {
     const RodEnergy ofRods = rodEnergy(model, poses, rods);
-    Stock stock{ofRods.kinetic, ofRods.potential, ofRods.mass};
+    Stock stock{ofRods.kinetic, ofRods.potential, ofRods.mass, ofRods.elastic};
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Body& body = model.bodies[i];
         if (!body.moves()) continue;
@@ -144,8 +145,8 @@ void EnergyAccountant::book(const Simulation& simulation, const StepReport& repo
                           flows.impacts - flows.motors - report.userWork;
     ledger.kinetic = after.kinetic;
     ledger.potential = after.potential;
-    ledger.scale =
-        std::max({ledger.scale, before.kinetic, after.kinetic, after.mass * norm(model.gravity) * kLiftHeight});
+    ledger.scale = std::max(
+        {ledger.scale, before.kinetic, after.kinetic, after.bending, after.mass * norm(model.gravity) * kLiftHeight});
 }
 
 }  // namespace jostle

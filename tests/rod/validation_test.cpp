@@ -103,3 +103,10 @@ TEST_CASE("The ledger explains a rod that is dragged, damped and rubbed") {
     CHECK(std::abs(ledger.unexplained) < 0.03 * (ledger.frictionLoss + ledger.impactLoss));
     CHECK(meter.summary().penetrationMean < 5e-6);
 }
+
+TEST_CASE("Drift in a weightless rod that is bent slowly is a share of its elastic energy") {
+    Simulation world(loadScene("three_point_bend").model);
+    Meter meter(world);
+    for (int i = 0; i < 240; ++i) meter.measure(world, world.step());
+    CHECK_THAT(meter.ledger().scale, WithinRel(meter.ledger().motorWork, 0.03));
+}

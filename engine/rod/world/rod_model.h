@@ -38,6 +38,7 @@ void wakeForRods(const Model& model, State& state);
 struct RodEnergy {
     double kinetic = 0, potential = 0;  ///< The second is elastic and in gravity [J].
     double mass = 0;                    ///< [kg]
+    double elastic = 0;                 ///< [J]
 };
 
 /// Of all the model's rods.
