@@ -91,7 +91,8 @@ void drawDrawing(const Frame& frame) {
     const RodPanelState usual;
     heading("Inverse statics");
     const Rect box = frame.anchor("draw rod", reserve(0, px(24)));
-    if (choice(state.drawing ? "Drag in the view" : "Draw a rod", box, state.drawing)) state.drawing = !state.drawing;
+    if (state.drawing ? choice("Drag in the view", box, true) : button("Draw a rod", box))
+        state.drawing = !state.drawing;
     tooltip("The rod is clamped where you begin, and gets the natural curvature with which it holds your curve.");
     editSetting(frame, {"rod young", "Young's modulus", "Pa", "Of the rod to be drawn.", Range{1e6, 1e12, true}},
                 state.young, usual.young, kDimText);
@@ -109,6 +110,7 @@ void drawDrawing(const Frame& frame) {
 }
 
 void drawReadings(const Frame& frame) {
+    reserve(0, px(6));
     const Table table(frame.snapshot);
     table.header("NOW");
     table.row("Rods", [](WorldRef w) { return count(rodsOf(*w.model).size()); });
