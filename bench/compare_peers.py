@@ -103,7 +103,11 @@ def compare(arguments: argparse.Namespace, name: str, seed: int, missed: list[st
     """Print the scene's row, and note in `missed` what fails or beats jostle."""
     with tempfile.TemporaryDirectory() as folder:
         contest = Contest(arguments, name, seed, Path(folder))
-        ours = contest.score(contest.optimizer)
+        try:
+            ours = contest.score(contest.optimizer)
+        except RunFailed as error:
+            missed.append(f"{name}, seed {seed}: {error}")
+            return []
         if ours.fault:
             missed.append(f"{name}, seed {seed}: jostle {ours.fault}")
         cells, dots = [ours.cell()], [Dot("jostle", "", ours.step_ms, ours.penetration_um)]
@@ -156,10 +160,7 @@ def main() -> int:
     panels: dict[str, list[Dot]] = {}
     for name in arguments.scenes or SCENES:
         for seed in arguments.seeds:
-            try:
-                panels.setdefault(name, compare(arguments, name, seed, missed))
-            except RunFailed as error:
-                missed.append(f"{name}, seed {seed}: {error}")
+            panels.setdefault(name, compare(arguments, name, seed, missed))
     if charted := list(dict.fromkeys(name for name in [*CHARTED, *panels] if panels.get(name)))[: len(CHARTED)]:
         arguments.chart.write_text(draw_chart({name: panels[name] for name in charted}), encoding="utf-8")
         print(f"\nThe chart is {arguments.chart}.")
