@@ -13,7 +13,7 @@ enum class Limb : std::uint8_t { Trunk = 0, Leg = 1, Arm = 3 };
 enum class Fabric : std::uint8_t { Trunk, Leg, Arm, Shoe, Head, Skin, Hair, Bag };
 
 /// A slice through a part [m].
-struct Section {
+struct Girth {
     double z = 0, x = 0;
     double depth = 0, width = 0;  ///< Half its size along x and y.
     int coarsest = 1;             ///< The last level that has it.
@@ -28,7 +28,7 @@ struct Part {
     std::array<int, kFigureLevels> sides{};  ///< A level with none leaves the part out.
     double squareness = 2;                   ///< The exponent of the sections' outline; 2 for an ellipse.
     double y = 0;                            ///< A part that is off the middle comes on both sides.
-    std::vector<Section> sections;
+    std::vector<Girth> sections;
 };
 
 // clang-format off
@@ -67,7 +67,7 @@ Part arm(bool slim) {
         {1.130, -0.003, 0.041, 0.039, 2},        {1.200, -0.004, 0.046, 0.041},
         {1.330, -0.006, 0.053, 0.046},           {1.405, -0.008, 0.057, 0.049, 2, -0.004},
         {1.443, -0.011, 0.038, 0.028, 1, -0.020}}};
-    for (Section& section : part.sections) {
+    for (Girth& section : part.sections) {
         section.depth *= slim ? 0.87 : 1;
         section.width *= slim ? 0.87 : 1;
         section.z -= slim && section.z > 1.4 ? 0.006 : 0;
@@ -131,7 +131,7 @@ std::vector<Part> partsOf(int kind) {
 using Ring = std::vector<Vec3>;
 
 /// `side` is 1 on the left and -1 on the right.
-Ring ringOf(const Part& part, const Section& section, int sides, double side) {
+Ring ringOf(const Part& part, const Girth& section, int sides, double side) {
     // A polygon is grown to the area of its outline, so that a coarse figure is no thinner.
     const double step = 2 * kPi / sides, grown = std::sqrt(step / std::sin(step));
     Ring ring;
@@ -163,7 +163,7 @@ std::vector<Ring> rounded(const std::vector<Ring>& rings) {
 void addPart(MeshData& mesh, const Part& part, int level, double side) {
     const int sides = part.sides[level];
     std::vector<Ring> rings;
-    for (const Section& section : part.sections) {
+    for (const Girth& section : part.sections) {
         if (section.coarsest >= level) rings.push_back(ringOf(part, section, sides, side));
     }
     if (level == 0) rings = rounded(rings);

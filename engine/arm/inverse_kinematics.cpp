@@ -21,9 +21,9 @@ constexpr double kPostureGain = 0.5, kLongestPostureStep = 0.15;
 /// The share of a joint's range, at each end, that the preferred posture keeps out of.
 constexpr double kPostureInset = 0.15;
 
-class Solver {
+class Descent {
 public:
-    Solver(Linkage& linkage, const Pose& target, double turnWeight)
+    Descent(Linkage& linkage, const Pose& target, double turnWeight)
         : linkage_(linkage), chain_(linkage.chain()), target_(target), turnWeight_(turnWeight) {}
 
     IkSolution solve(JointValues positions, Posture posture) {
@@ -134,7 +134,7 @@ private:
 }  // namespace
 
 IkSolution solvePose(Linkage& linkage, const Pose& target, JointValues seed, Posture posture) {
-    return Solver(linkage, target, kTurnWeight).solve(std::move(seed), posture);
+    return Descent(linkage, target, kTurnWeight).solve(std::move(seed), posture);
 }
 
 JointValues unwound(const Linkage& linkage, JointValues positions, const JointValues& near) {
@@ -150,7 +150,7 @@ JointValues unwound(const Linkage& linkage, JointValues positions, const JointVa
 IkSolution comeNear(Linkage& linkage, const Pose& target, const JointValues& seed) {
     IkSolution both = solvePose(linkage, target, seed, Posture::Drift);
     if (both.hasPose()) return both;
-    return Solver(linkage, target, kSlightTurnWeight).solve(std::move(both.positions), Posture::Drift);
+    return Descent(linkage, target, kSlightTurnWeight).solve(std::move(both.positions), Posture::Drift);
 }
 
 }  // namespace jostle
