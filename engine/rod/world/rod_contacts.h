@@ -69,7 +69,7 @@ private:
     [[nodiscard]] Vec3 velocityAt(int span, double s) const;
     [[nodiscard]] Attachment attachmentAt(const Outlook& outlook, int span, double s, const Vec3& point) const;
     void meetSpans(const Outlook& outlook, int first, int second, std::vector<Meeting>& out) const;
-    void meetBody(const Outlook& outlook, BodyIndex index, int span, std::vector<Meeting>& out) const;
+    void meetBody(const Outlook& outlook, BodyIndex index, int place, std::vector<Meeting>& out) const;
 
     std::vector<Span> spans_;
     std::vector<Stretch> stretches_;

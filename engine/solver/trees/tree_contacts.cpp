@@ -13,15 +13,20 @@ namespace {
 
 constexpr double kSmallGap = 1e-4;  ///< [m]
 
-/// The points of a loaded pair bear load across a gap of up to so many dead bands. To close it, a body in a grip would
+/// The points of a loaded face bear load across a gap of up to so many dead bands. To close it, a body in a grip would
 /// have to slip. It would jam on two opposite corners instead, and turn about them.
 constexpr double kHeldBands = 10;
 
-bool pairIsLoaded(std::span<const Contact> contacts, int index) {
+constexpr float kSameFace = 1e-4F;  ///< Between two normals [rad].
+
+/// Points with another normal, such as those that look ahead of a fast pair, would wedge the body if they were held
+/// too.
+bool faceIsLoaded(std::span<const Contact> contacts, int index) {
     const auto inPair = [&](int i) { return contacts[i].a == contacts[index].a && contacts[i].b == contacts[index].b; };
     for (const int way : {-1, 1}) {
         for (int i = index; i >= 0 && i < sizeOf(contacts) && inPair(i); i += way) {
-            if (contacts[i].force != Vec3f{}) return true;
+            if (contacts[i].force != Vec3f{} && norm(contacts[i].normal - contacts[index].normal) < kSameFace)
+                return true;
         }
     }
     return false;
@@ -73,7 +78,7 @@ double allowedSpeed(const Bodies& bodies, int index, const ContactGeometry& at, 
     const double gap = pass.isProjection() ? bodies.gapToProject(contact, at.gap) : at.gap;
     const bool loaded = contact.force != Vec3f{};
     const bool held = !pass.isProjection() && gap > 0 && gap < kHeldBands * pass.law.deadBand &&
-                      pairIsLoaded(bodies.problem.contacts, index);
+                      faceIsLoaded(bodies.problem.contacts, index);
     const double allowed = held ? 0 : pass.law.allowance(gap, loaded) / pass.h;
     if (pass.isProjection() || contact.restitution == 0) return allowed;
     const double closing = dot(at.normal, pointVelocity(bodies.velocityBefore(contact.a, pass.h), at.armA) -
