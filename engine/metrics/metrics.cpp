@@ -206,7 +206,7 @@ Meter::Meter(const Simulation& simulation) : books_(std::make_unique<Books>()) {
 }
 
 Meter::Meter(const Meter& other) : books_(std::make_unique<Books>()) {
-    static_cast<MeterMemory&>(*books_) = *other.books_;
+    static_cast<MeterMemory&>(*books_) = static_cast<const MeterMemory&>(*other.books_);
 }
 
 Meter& Meter::operator=(const Meter& other) { return *this = Meter(other); }

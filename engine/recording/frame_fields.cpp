@@ -21,7 +21,7 @@ constexpr Rounding kLoad{{}, 14}, kDetail{{}, 8};
 
 template <class T>
 bool sameBits(const T& a, const T& b) {
-    return std::memcmp(&a, &b, sizeof a) == 0;  // NOLINT(bugprone-suspicious-memory-comparison)
+    return std::memcmp(&a, &b, sizeof a) == 0;  // NOLINT(bugprone-*-memory-*): -0 and NaN count too.
 }
 
 /// A view that lasts as long as the program. Texts that no arm would show give an empty one.

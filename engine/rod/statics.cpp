@@ -110,7 +110,10 @@ double stiffnessNeeded(const Filament& filament, const Quat& clamp, const Vec3& 
     rod.place(curvatures);
     double low = kLeastFactor, high = 1;
     if (rod.factorWith(low)) return 0;
-    for (; !rod.factorWith(high) && high < kMostFactor; high *= 16) low = high;
+    while (!rod.factorWith(high) && high < kMostFactor) {
+        low = high;
+        high *= 16;
+    }
     for (int i = 0; i < kBisections; ++i) {
         const double middle = std::sqrt(low * high);
         (rod.factorWith(middle) ? high : low) = middle;

@@ -23,11 +23,13 @@ Vec3 restingTip(const Filament& filament, const Quat& clamp) {
 std::vector<Vec3> drawnCurve(bool flat) {
     Random random(4);
     std::vector<Vec3> points;
-    for (double t = 0; t < 1; t += random.between(0.001, 0.01)) {
+    double t = 0;
+    while (t < 1) {
         const Vec3 exact{0.3 * t + 0.02 * std::sin(7 * t), flat ? 0 : 0.03 * std::sin(5 * t),
                          0.5 + 0.05 * std::cos(7 * t) - 0.1 * t};
         points.push_back(Vec3{std::round(2000 * exact.x), std::round(2000 * exact.y), std::round(2000 * exact.z)} /
                          2000.0);
+        t += random.between(0.001, 0.01);
     }
     return points;
 }
