@@ -17,15 +17,16 @@ def main() -> int:
     parser.add_argument("--steps", default="60", help="how many steps each pile takes")
     arguments = parser.parse_args()
 
-    print("| spheres | contacts | ms a step | µs a contact | bytes a body | speed on 2 threads |")
-    print("| --- " * 6 + "|")
+    print("| spheres | contacts | sweeps | ms a step | µs a contact | bytes a body | speed on 2 threads |")
+    print("| --- " * 7 + "|")
     costs = []
     for across in ACROSS:
         one, two = (run_for_json(arguments.scaling, str(across), threads, arguments.steps) for threads in "12")
         costs.append(1e3 * one["cpu_ms_per_step"] / max(one["contacts"], 1))
         print(
-            f"| {one['bodies']:,} | {one['contacts']:,.0f} | {one['cpu_ms_per_step']:,.1f} | {costs[-1]:.2f} "
-            f"| {one['bytes_per_body']:,.0f} | {one['wall_ms_per_step'] / two['wall_ms_per_step']:.2f} |",
+            f"| {one['bodies']:,} | {one['contacts']:,.0f} | {one['sweeps']:.0f} "
+            f"| {one['cpu_ms_per_step']:,.1f} | {costs[-1]:.2f} | {one['bytes_per_body']:,.0f} "
+            f"| {one['wall_ms_per_step'] / two['wall_ms_per_step']:.2f} |",
             flush=True,
         )
     growth, size = costs[-1] / costs[0], one["bytes_per_body"]

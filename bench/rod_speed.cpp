@@ -33,6 +33,8 @@ Simulation oneRod(rod::Element element, int elements) {
 
 Json timeElements(rod::Element element) {
     constexpr int kRounds = 20, kSteps = 30;
+    // A second thread's waiting would count as the longer rod's work.
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
     std::array worlds{oneRod(element, 10), oneRod(element, 100)};
     std::array<double, 2> ms{}, substeps{};
     // In turn, so that a change in the machine's load falls on both alike.

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
-#include <sys/resource.h>
 
 #include <cstdio>
 #include <ctime>
+#include <fstream>
 #include <random>
 #include <stdexcept>
 #include <string>
@@ -43,10 +43,13 @@ Model pile(int across) {
     return model;
 }
 
+/// getrusage() would count the parent's peak too.
 double peakResidentBytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * static_cast<double>(usage.ru_maxrss);  // NOLINT(*-union-access): the C library's.
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        if (double kibibytes = 0; word == "VmHWM:" && status >> kibibytes) return 1024 * kibibytes;
+    }
+    throw std::runtime_error("/proc/self/status does not give the peak memory");
 }
 
 int countOf(const std::string& text) {
@@ -60,17 +63,22 @@ int countOf(const std::string& text) {
 void measure(int across, int steps) {
     const double bytesBefore = peakResidentBytes();
     Simulation world(pile(across));
-    double contacts = 0, wallMs = 0;
+    double contacts = 0, wallMs = 0, contactSweeps = 0;
+    int mostContacts = 0;
     const std::clock_t start = std::clock();
     for (int step = 0; step < steps; ++step) {
         const StepReport report = world.step();
         contacts += report.solve.contacts;
         wallMs += report.totalMs;
+        contactSweeps += 1.0 * report.solve.contacts * report.solve.sweeps;
+        mostContacts = std::max(mostContacts, report.solve.contacts);
     }
     const double cpuMs = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     const int bodies = kLayers * across * across;
-    fmt::println(R"({{"bodies":{},"contacts":{},"cpu_ms_per_step":{},"wall_ms_per_step":{},"bytes_per_body":{}}})",
-                 bodies, contacts / steps, cpuMs / steps, wallMs / steps, (peakResidentBytes() - bytesBefore) / bodies);
+    fmt::println(
+        R"({{"bodies":{},"contacts":{},"most_contacts":{},"sweeps":{},"cpu_ms_per_step":{},"wall_ms_per_step":{},"bytes_per_body":{}}})",
+        bodies, contacts / steps, mostContacts, contactSweeps / std::max(contacts, 1.0), cpuMs / steps, wallMs / steps,
+        (peakResidentBytes() - bytesBefore) / bodies);
 }
 
 }  // namespace

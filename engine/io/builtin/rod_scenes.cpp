@@ -116,7 +116,7 @@ Scene hairOf(int strands) {
                         (1 - shade) * colorFromHex(0x4A2E1E) + shade * colorFromHex(0xB0652F));
         for (Vec3& curvature : rod.initial) curvature.z = 0;  // It starts on end, and touches nothing.
         rod.contactRadius = 0.015 / std::sqrt(strands);
-        rod.fibres = std::max(4000 / strands, 1);
+        rod.fibres = std::clamp(4000 / strands, 1, 100);
         clampTo(model, head, rod);
         rods.all.push_back(rod);
     }
