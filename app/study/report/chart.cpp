@@ -9,7 +9,7 @@
 namespace jostle::app {
 namespace {
 
-constexpr double kWidth = 400, kHeight = 300, kLeft = 62, kRight = 382, kTop = 10, kBottom = 256;
+constexpr double kWidth = 400, kHeight = 300, kLeft = 62, kRight = 374, kTop = 10, kBottom = 256;
 constexpr double kMostDecades = 8;
 constexpr std::size_t kMostTicks = 6;
 
