@@ -7,11 +7,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
 #include "app/commands/progress_bar.h"
 #include "engine/arm/arm.h"
 #include "engine/arm/arm_state.h"
+#include "engine/base/processor_time.h"
 #include "engine/diagnosis/observer.h"
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
@@ -21,11 +21,7 @@
 namespace jostle::app {
 namespace {
 
-double processCpuMs() {
-    timespec time{};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
-}
+double processCpuMs() { return 1e3 * processorTime(CLOCK_PROCESS_CPUTIME_ID); }
 
 std::optional<std::string> gpuOffReason(const SimulationOptions& options, SolverKind solver) {
     if (options.device == "cpu") return "--device cpu was given";

@@ -4,7 +4,6 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
-#include <ctime>
 #include <numeric>
 
 #ifdef __GLIBC__
@@ -13,6 +12,7 @@
 
 #include "app/commands/measured_run.h"
 #include "app/study/statistics.h"
+#include "engine/base/processor_time.h"
 #include "engine/simulation.h"
 #include "gpu/cuda.h"
 
@@ -20,12 +20,6 @@ namespace jostle::app {
 namespace {
 
 using enum Figure;
-
-double threadCpuMs() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) * 1e-6;
-}
 
 /// NaN where the C library does not tell.
 double heapMegabytes() {
@@ -75,9 +69,9 @@ void advance(Simulation& simulation, std::int64_t steps, RunResult& result) {
     std::vector<double> stepMs;
     double solveMs = 0;
     for (; result.steps < steps && !result.blownUp; ++result.steps) {
-        const double start = threadCpuMs();
+        const double start = processorTime();
         const StepReport report = simulation.step();
-        stepMs.push_back(threadCpuMs() - start);
+        stepMs.push_back(1e3 * (processorTime() - start));
         solveMs += stepMs.back() * solveShare(report);
         totals.add(report.solve);
         meter.measure(simulation, report);

@@ -1,7 +1,8 @@
 #include "engine/exact/progress.h"
 
-#include <ctime>
 #include <limits>
+
+#include "engine/base/processor_time.h"
 
 namespace jostle::exact {
 namespace {
@@ -10,12 +11,6 @@ namespace {
 constexpr double kCurveSpacing = 0.01;
 
 }  // namespace
-
-double processorTime() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
-}
 
 Progress::Progress(System& system, const Settings& settings, const Triples& start, double began)
     : system_(system), settings_(settings), began_(began), best_(start) {

@@ -5,9 +5,6 @@
 
 namespace jostle::exact {
 
-/// Of the calling thread [s].
-double processorTime();
-
 /// Judges what the methods find, keeps the best of it, and tells them when to stop.
 class Progress {
 public:

@@ -1,5 +1,6 @@
 #include "engine/exact/solve.h"
 
+#include "engine/base/processor_time.h"
 #include "engine/base/require.h"
 #include "engine/exact/methods.h"
 
