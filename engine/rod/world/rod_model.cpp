@@ -192,7 +192,7 @@ RodEnergy rodEnergy(const Model& model, std::span<const Pose> poses, const RodMo
         sum.kinetic += rod::kineticEnergy(rod.filament, rod.pointsIn(motion.velocities), rod.pointsIn(motion.spins));
         sum.potential += rod::potentialEnergy(rod.filament, curvatures, arcs, model.gravity);
         sum.mass += rod.filament.mass();
-        sum.elastic += rod::potentialEnergy(rod.filament, curvatures, arcs, {});
+        sum.elastic += rod::elasticEnergy(rod.filament, curvatures);
     }
     return sum;
 }
