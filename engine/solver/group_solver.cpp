@@ -11,9 +11,6 @@
 namespace jostle {
 namespace {
 
-/// The baseline pushes bodies apart no faster than this [m/s], as game engines do.
-constexpr double kBaselinePushSpeed = 3;
-
 /// The optimizer's velocity solve never pushes out of an overlap; that is the projection's work. With a warm start such
 /// a push feeds a stack's slowest sway, and winds up without end on a wedged body. It does close a joint's error, and a
 /// loaded contact's gap of up to kHeldGap [m], but at a low rate [1/s].
@@ -31,9 +28,6 @@ constexpr double kArcShare = 0.1;
 
 /// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
 constexpr double kDeepestProjection = 0.05;
-
-/// A contact is reported to slip from this speed, at full scale [m/s]. It is 6 mm in a minute.
-constexpr double kReportedSlip = 1e-4;
 
 void approximateFriction(const Params& params, Pass& pass) {
     if (params.friction == FrictionModel::Box) pass.approximation = sweep::Friction::TwoAxis;

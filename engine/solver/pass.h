@@ -9,6 +9,12 @@
 
 namespace jostle {
 
+/// The baseline pushes bodies apart no faster than this [m/s], as game engines do.
+inline constexpr double kBaselinePushSpeed = 3;
+
+/// A contact is reported to slip from this speed, at full scale [m/s]. It is 6 mm in a minute.
+inline constexpr double kReportedSlip = 1e-4;
+
 /// How a gap becomes the speed at which a contact may close. Lengths in metres.
 struct GapLaw {
     double deadBand = 0;   ///< Gaps and overlaps within this count as none.

@@ -5,6 +5,7 @@
 #include "engine/math/contact_frame.h"
 #include "engine/rod/world/assembly.h"
 #include "engine/rod/world/rod_model.h"
+#include "engine/solver/pass.h"
 #include "engine/state.h"
 
 namespace jostle {
@@ -26,8 +27,6 @@ constexpr double kSolverBudget = 2e6;  ///< In a step; see ImpulseSolver::solve(
 
 constexpr double kMostPinTravel = 0.1;  ///< To close its error in one substep, in lengths of an element.
 
-constexpr double kBaselinePushSpeed = 3;  ///< As for bodies [m/s].
-constexpr double kReportedSlip = 1e-4;    ///< [m/s]
 constexpr int kElementsPerTask = 128;
 
 /// One rod's scratch data.
@@ -47,7 +46,7 @@ public:
     std::span<const Wrench> advance(const Model& model, const Params& params, State& state,
                                     std::span<const Wrench> loads, RodReport& report, StageClock& clock) {
         begin(model, params, state, loads);
-        report.substeps = state.rods.substeps = chooseSubsteps();
+        report.substeps = chooseSubsteps();
         h_ = model.dt / report.substeps;
         const int tries = std::clamp(kMostWork / work_ / report.substeps, 1, kMostTries);
         for (int substep = 0; substep < report.substeps; ++substep) {

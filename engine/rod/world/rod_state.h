@@ -31,7 +31,6 @@ struct RodState : RodMotion {
     std::vector<ContactRecord> contacts;
 
     double fastestTurn = 0;  ///< Of any part of a rod in the last substep [rad/s].
-    int substeps = 0;        ///< In the last step.
 };
 
 }  // namespace jostle
