@@ -27,8 +27,7 @@ double axisPixelsOf(const Camera& camera, const OverlayScale& scale) {
 /// Returns 1 for that on b, and -1 for that on a.
 double sideOf(const Model& model, const ContactRecord& contact) {
     constexpr double kLevel = 0.05;  // So that rounding does not turn the arrows of upright faces round.
-    const auto moves = [&](BodyIndex body) { return model.bodies[body].moves() || model.info[body].rod >= 0; };
-    return !moves(contact.a) || (moves(contact.b) && contact.normal.z > -kLevel) ? 1 : -1;
+    return !model.movesByForces(contact.a) || (model.movesByForces(contact.b) && contact.normal.z > -kLevel) ? 1 : -1;
 }
 
 /// The friction cone, with its sides `slant` long.

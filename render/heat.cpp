@@ -16,7 +16,7 @@ std::vector<double> heatOf(const Model& model, std::span<const ContactRecord> co
     for (const ContactRecord& contact : contacts) {
         const double value = paint == Paint::Residual ? contact.residual : -contact.gap;
         for (const BodyIndex body : {contact.a, contact.b}) {
-            if (model.bodies[body].moves() || model.info[body].rod >= 0) heat[body] = std::max(heat[body], value);
+            if (model.movesByForces(body)) heat[body] = std::max(heat[body], value);
         }
     }
     return heat;
@@ -26,7 +26,7 @@ void paintHeat(Picture& picture, std::span<const double> heat, const HeatScale& 
     constexpr double kShades = 64;  // So that a picture which has not visibly changed is not drawn again.
     picture.tints.assign(heat.size(), std::nullopt);
     for (std::size_t i = 0; i < heat.size(); ++i) {
-        if (picture.model->bodies[i].moves() || picture.model->info[i].rod >= 0)
+        if (picture.model->movesByForces(static_cast<BodyIndex>(i)))
             picture.tints[i] = heatColor(std::round(kShades * scale.shareOf(heat[i])) / kShades);
     }
 }

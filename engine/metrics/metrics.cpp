@@ -147,7 +147,7 @@ void Meter::Books::measureContacts(const Simulation& simulation, Means& sums, St
         sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
     }
     for (std::size_t i = 0; i < depths.size(); ++i) {
-        if ((!model.bodies[i].moves() && model.info[i].rod < 0) || model.info[i].carrier) continue;
+        if (!model.movesByForces(static_cast<BodyIndex>(i)) || model.info[i].carrier) continue;
         sums.depth.add(depths[i]);
         step.penetrationMax = std::max(step.penetrationMax, depths[i]);
     }

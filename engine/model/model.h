@@ -209,6 +209,9 @@ struct Model {
     /// Friction mixes as the geometric mean, and the rest as the larger of the two, unless a MaterialPair says
     /// otherwise. Where restitution follows a law, this is its value at 1 m/s; see learn/bounces.h.
     [[nodiscard]] Surface surfaceOf(int materialA, int materialB) const;
+
+    /// Whether forces move the body, or the rod that it stands for.
+    [[nodiscard]] bool movesByForces(BodyIndex body) const { return bodies[body].moves() || info[body].rod >= 0; }
 };
 
 }  // namespace jostle
