@@ -7,10 +7,10 @@
 #include <cstdio>
 #include <ctime>
 #include <fstream>
-#include <random>
 #include <stdexcept>
 #include <string>
 
+#include "engine/model/pile.h"
 #include "engine/simulation.h"
 
 using namespace jostle;
@@ -18,30 +18,6 @@ using namespace jostle;
 namespace {
 
 constexpr int kLayers = 16, kUsualSteps = 60;
-
-Model pile(int across) {
-    constexpr double kRadius = 0.05, kPitch = 2.3 * kRadius, kWall = 0.5, kHeight = kLayers * kPitch + 1;
-    Model model;
-    const auto add = [&](const Shape& shape, double mass, const Vec3& position) {
-        model.addBody({"", shape, mass, 0, {position, {}}, {}, {}});
-    };
-    add(Shape::plane(), 0, {});
-    const double inner = (across + 0.5) * kPitch, outer = inner + 2 * kWall;
-    for (const double offset : {-(inner + kWall) / 2, (inner + kWall) / 2}) {
-        add(Shape::box({kWall, outer, kHeight}), 0, {offset, 0, kHeight / 2});
-        add(Shape::box({outer, kWall, kHeight}), 0, {0, offset, kHeight / 2});
-    }
-    std::mt19937 random(across);
-    const auto jitter = [&](double size) { return size * (static_cast<double>(random()) / 0x1p31 - 1); };
-    const auto along = [&](int k) { return (k - (across - 1) / 2.0) * kPitch + jitter(kPitch / 2 - kRadius); };
-    for (int layer = 0; layer < kLayers; ++layer) {
-        const Vec3 shift{jitter(kPitch / 4), jitter(kPitch / 4), (layer + 0.5) * kPitch};
-        for (int i = 0; i < across * across; ++i) {
-            add(Shape::sphere(kRadius), 0.5, shift + Vec3{along(i / across), along(i % across), 0});
-        }
-    }
-    return model;
-}
 
 /// getrusage() would count the parent's peak too.
 double peakResidentBytes() {
@@ -62,7 +38,8 @@ int countOf(const std::string& text) {
 
 void measure(int across, int steps) {
     const double bytesBefore = peakResidentBytes();
-    Simulation world(pile(across));
+    const int bodies = kLayers * across * across;
+    Simulation world(makePile(bodies, ShapeType::Sphere));
     double contacts = 0, wallMs = 0, contactSweeps = 0;
     int mostContacts = 0;
     const std::clock_t start = std::clock();
@@ -74,7 +51,6 @@ void measure(int across, int steps) {
         mostContacts = std::max(mostContacts, report.solve.contacts);
     }
     const double cpuMs = 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    const int bodies = kLayers * across * across;
     fmt::println(
         R"({{"bodies":{},"contacts":{},"most_contacts":{},"sweeps":{},"cpu_ms_per_step":{},"wall_ms_per_step":{},"bytes_per_body":{}}})",
         bodies, contacts / steps, mostContacts, contactSweeps / std::max(contacts, 1.0), cpuMs / steps, wallMs / steps,

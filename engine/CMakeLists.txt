@@ -47,6 +47,7 @@ add_library(jostle_physics STATIC
   model/params.cpp
   model/principal_axes.cpp
   model/piece_tree.cpp
+  model/pile.cpp
   model/revision.cpp
   model/sphere_on_sphere.cpp
   query/ray.cpp

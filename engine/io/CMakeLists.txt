@@ -6,6 +6,7 @@ find_package(Iconv REQUIRED)
 add_library(jostle_engine STATIC
   atomic_file.cpp
   builtin/catalog.cpp
+  builtin/great_piles.cpp
   builtin/playground.cpp
   builtin/python_random.cpp
   builtin/scenario_scenes.cpp

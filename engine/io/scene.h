@@ -40,6 +40,9 @@ struct BuiltinScene {
     std::string_view name, category, description;
     Scene (*build)();                      ///< Null if it is an embedded file; loadScene() takes either.
     std::optional<bool> baselinePasses{};  ///< See Scene.
+
+    /// It has 100,000 bodies or more, so it is built only when it is asked for by name.
+    bool huge = false;
 };
 
 /// In the order that a browser shows them. The first is the opening scene.

@@ -174,6 +174,7 @@ TEST_CASE("known answers in random variants", "[.random]") {
 
 TEST_CASE("every built-in scene meets its expectations") {
     for (const BuiltinScene& builtin : builtinScenes()) {
+        if (builtin.huge) continue;
         const Scene scene = loadScene(std::string(builtin.name));
         INFO(builtin.name);
         if (!scene.expectations.empty()) CHECK(passes(scene, SolverKind::Optimizer));

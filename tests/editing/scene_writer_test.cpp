@@ -84,6 +84,7 @@ const Pose kElsewhere{{0.3, -0.2, 1.5}, fromRotationVector({0.2, -0.4, 0.9})};
 TEST_CASE("every built-in scene is saved as it is") {
     const Folder folder;
     for (const BuiltinScene& builtin : builtinScenes()) {
+        if (builtin.huge) continue;
         INFO(builtin.name);
         const Scene scene = loadScene(std::string(builtin.name));
         const int steps = scene.model.bodies.size() > 200 ? 0 : 5;

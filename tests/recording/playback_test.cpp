@@ -125,6 +125,7 @@ TEST_CASE("A crowd is rounded no more than the manual says, and takes a fraction
 TEST_CASE("Every built-in scene comes back as one that runs the same") {
     const Folder folder;
     for (const BuiltinScene& builtin : builtinScenes()) {
+        if (builtin.huge) continue;
         CAPTURE(builtin.name);
         const Scene scene = loadScene(std::string(builtin.name));
         if (scene.model.bodies.size() > 500) continue;

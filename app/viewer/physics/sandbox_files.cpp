@@ -40,9 +40,11 @@ bool isRobotNote(const Model& model, const std::string& warning) {
     });
 }
 
-/// The list goes round. A file counts as lying between its end and its start.
+/// The list goes round, and passes over the huge scenes. A file counts as lying between its end and its start.
 std::string builtinAfter(const std::string& source, int places) {
-    const auto scenes = builtinScenes();
+    std::vector<BuiltinScene> scenes;
+    std::ranges::copy_if(builtinScenes(), std::back_inserter(scenes),
+                         [&](const BuiltinScene& scene) { return !scene.huge || scene.name == source; });
     const auto count = std::ssize(scenes);
     auto index = std::ranges::find(scenes, source, &BuiltinScene::name) - scenes.begin();
     if (index == count && places > 0) --index;

@@ -15,6 +15,11 @@ Scene terrain();
 Scene car();
 Scene mixer();
 
+// Made to load a machine; see makePile().
+Scene spheres100k();
+Scene boxes100k();
+Scene spheres1m();
+
 // Made to be measured. Each equals what bench/make_scenes.py writes for seed 0.
 Scene column();
 Scene heavy100();

@@ -23,6 +23,10 @@ constexpr BuiltinScene pitfall(std::string_view name, Baseline baseline) {
     return {name, "Known pitfalls", "", nullptr, baseline == Baseline::Passes};
 }
 
+constexpr BuiltinScene hugePile(std::string_view name, std::string_view description, Scene (*build)()) {
+    return {name, "Piles", description, build, std::nullopt, true};
+}
+
 constexpr std::array kScenes = std::to_array<BuiltinScene>({
     {"tower", "Showcase", "A 100 kg block on a tower of 1 kg beams. It is in balance, so it should stand still.",
      tower},
@@ -96,6 +100,11 @@ constexpr std::array kScenes = std::to_array<BuiltinScene>({
     {"capsules_1k", "Piles", "1,000 capsules dropped in a bin. The pile should come to rest.", capsules1k},
     {"boxes_2k", "Piles", "2,000 boxes dropped in a bin. The pile should come to rest.", boxes2k},
     {"spheres_10k", "Piles", "10,000 spheres dropped in a bin, to see how the cost grows.", spheres10k},
+    hugePile("spheres_100k", "100,000 spheres settle 16 deep in a bin 9 m wide. Without a GPU, a step takes seconds.",
+             spheres100k),
+    hugePile("boxes_100k", "100,000 cubes settle in a bin 9 m wide. Without a GPU, a step takes seconds.", boxes100k),
+    hugePile("spheres_1m", "A million spheres settle 16 deep in a bin 29 m wide. It needs a GPU, and gigabytes.",
+             spheres1m),
 
     {"incline_stick", "Closed forms", "A box on a slope at 98% of the friction angle. It should not creep.",
      inclineStick},
