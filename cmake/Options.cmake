@@ -1,6 +1,6 @@
 # Compiler settings that every jostle target shares.
 find_program(JOSTLE_CCACHE ccache)
-if(JOSTLE_CCACHE)
+if(JOSTLE_CCACHE AND PROJECT_IS_TOP_LEVEL)
   # Without these settings ccache skips every file that has a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${JOSTLE_CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${JOSTLE_CCACHE})

@@ -21,5 +21,4 @@ function(jostle_precompile set)
   endforeach()
 endfunction()
 
-find_package(fmt REQUIRED)
 jostle_header_set(text)

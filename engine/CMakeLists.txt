@@ -1,11 +1,6 @@
-find_package(TBB REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(xsimd REQUIRED)
-find_package(Qhull REQUIRED)
-
+# The core, which needs nothing but a compiler.
 add_library(jostle_physics STATIC
   base/large_array.cpp
-  base/parallel.cpp
   collision/bounds_tree.cpp
   collision/broad_phase.cpp
   collision/contact_finder.cpp
@@ -40,7 +35,6 @@ add_library(jostle_physics STATIC
   model/convex_hull.cpp
   model/joint_reading.cpp
   model/mass_properties.cpp
-  model/mobility.cpp
   model/model.cpp
   model/model_bodies.cpp
   model/model_joints.cpp
@@ -92,12 +86,27 @@ add_library(jostle_physics STATIC
   tree/forest.cpp
   tree/robot_dynamics.cpp
   tree/tree_dynamics.cpp)
-target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE TBB::tbb Eigen3::Eigen Qhull::qhull_r)
+find_package(Threads REQUIRED)
+target_link_libraries(jostle_physics PUBLIC jostle_options PRIVATE Threads::Threads)
+
+if(JOSTLE_HAS_THREADS)
+  target_sources(jostle_physics PRIVATE base/parallel.cpp)
+  target_link_libraries(jostle_physics PRIVATE TBB::tbb)
+else()
+  target_sources(jostle_physics PRIVATE base/parallel_absent.cpp)
+endif()
+
+if(NOT JOSTLE_HAS_HULLS)
+  target_sources(jostle_physics PRIVATE model/hull_faces_absent.cpp)
+else()
+  target_sources(jostle_physics PRIVATE model/hull_faces.cpp)
+  target_link_libraries(jostle_physics PRIVATE $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r>)
+endif()
 
 # The hot loops, once for each instruction set; kernels.cpp chooses among them at run time.
 function(jostle_kernels table)
   add_library(jostle_${table} OBJECT solver/kernels_for_target.cpp)
-  target_link_libraries(jostle_${table} PRIVATE jostle_options xsimd)
+  target_link_libraries(jostle_${table} PRIVATE jostle_options)
   target_compile_definitions(jostle_${table} PRIVATE JOSTLE_KERNELS=k${table}Kernels)
   target_compile_options(jostle_${table} PRIVATE -O3 ${ARGN})
   target_sources(jostle_physics PRIVATE $<TARGET_OBJECTS:jostle_${table}>)
@@ -105,7 +114,8 @@ endfunction()
 
 jostle_kernels(Scalar -DJOSTLE_SCALAR)
 jostle_kernels(Narrow)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# As in kernels.cpp.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT WIN32)
   jostle_kernels(Avx2 -mavx2)
   jostle_kernels(Avx512 -mavx512f -mavx512cd -mavx512dq -mavx512vl)
 endif()
@@ -113,10 +123,24 @@ endif()
 add_subdirectory(arm)
 add_subdirectory(crowd)
 add_subdirectory(exact)
-add_subdirectory(io)
-add_subdirectory(diagnosis)
-add_subdirectory(impact)
-add_subdirectory(learn)
-add_subdirectory(metrics)
-add_subdirectory(recording)
 add_subdirectory(rod)
+
+# jostle_engine adds files to the core, and all that watches a run.
+if(JOSTLE_HAS_FILES)
+  add_subdirectory(io)
+  add_subdirectory(diagnosis)
+  add_subdirectory(metrics)
+  add_subdirectory(recording)
+  target_sources(jostle_engine PRIVATE learn/model_file.cpp learn/presets.cpp)
+endif()
+
+# What only the program needs of the engine.
+if(JOSTLE_PROGRAM)
+  find_package(Eigen3 REQUIRED NO_MODULE)
+  add_subdirectory(impact)
+  add_subdirectory(learn)
+  add_subdirectory(io/fclib)
+  add_library(jostle_mobility STATIC model/mobility.cpp)
+  target_link_libraries(jostle_mobility PUBLIC jostle_physics PRIVATE Eigen3::Eigen)
+  target_link_libraries(jostle_engine PUBLIC jostle_mobility)
+endif()

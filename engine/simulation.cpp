@@ -17,7 +17,7 @@
 namespace jostle {
 
 Simulation::Simulation(Model model, const Params& params)
-    : model_(std::make_shared<const Model>(std::move(model))),
+    : model_(std::make_shared<Model>(std::move(model))),
       params_(params),
       state_(std::make_unique<State>()),
       work_(std::make_unique<Workspace>()) {
@@ -74,6 +74,11 @@ StepReport Simulation::step(SolveTap* tap) {
 }
 
 void Simulation::apply(const Edit& edit) { applyEdit(edit, model_, *state_); }
+
+Model& Simulation::modelToChange() {
+    if (model_.use_count() > 1) model_ = std::make_shared<Model>(*model_);
+    return const_cast<Model&>(*model_);  // No version is made as a constant.
+}
 
 void Simulation::setParams(const Params& params) {
     if (params == params_) return;

@@ -46,6 +46,12 @@ public:
     /// Either of those two.
     void take(const Input& input);
 
+    /// For the public API (engine/api), whose changes are no Inputs, and must not cost a copy of the model each.
+    /// The model is copied only if another holds it. The caller keeps the three in step, as an Edit would.
+    Model& modelToChange();
+    State& stateToChange() { return *state_; }
+    Workspace& workspace() { return *work_; }
+
     /// A copy that goes on alike, but is smaller, as it knows nothing of the last step.
     [[nodiscard]] Simulation checkpoint() const;
 

@@ -75,10 +75,22 @@ struct Stepper {
                                    tap};
         work.last.lessons.clear();
         work.last.outcomes.assign(state.contacts.size(), {});
-        report.solve = work.solver.solve(withBounceLaws(problem()), params, state.memory, options, clock);
+        Problem posed = withBounceLaws(problem());
+        work.bounceImpulses.assign(work.blows != nullptr ? state.contacts.size() : 0, {});
+        posed.bounceImpulses = work.bounceImpulses;
+        report.solve = work.solver.solve(posed, params, state.memory, options, clock);
         if (!report.blownUp) report.blownUp = findBlownUp(state);
+        if (!report.blownUp) noteBlows();
         work.continues = !report.blownUp;
         if (params.learning && params.prior == PriorMode::On && !report.blownUp) state.prior.learn(work.last.lessons);
+    }
+
+    void noteBlows() {
+        for (int i = 0; i < sizeOf(work.bounceImpulses); ++i) {
+            if (work.bounceImpulses[i] == Vec3{}) continue;
+            const Contact& contact = work.last.contacts[i];
+            work.blows->emplace_back(ContactKey{contact.a, contact.b, contact.point}, work.bounceImpulses[i]);
+        }
     }
 
     Problem withBounceLaws(Problem plain) {
@@ -90,8 +102,12 @@ struct Stepper {
 
     void control() {
         controlArms(model, state);
-        work.loads.assign(model.crowd ? model.bodies.size() : 0, {});
+        const std::span<const Wrench> pushes = std::exchange(work.pushes, {});
+        work.loads.assign(model.crowd || !pushes.empty() ? model.bodies.size() : 0, {});
         if (model.crowd) steerCrowd(model, state, work.loads);
+        for (BodyIndex i = 0; i < sizeOf(pushes); ++i) {
+            work.loads[i] = {work.loads[i].force + pushes[i].force, work.loads[i].torque + pushes[i].torque};
+        }
         loads = work.loads;
     }
 

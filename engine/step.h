@@ -20,6 +20,7 @@ struct Workspace {
     SleepWatch sleepWatch;
     std::vector<Inertia> inertias;
     std::vector<Wrench> loads;
+    std::span<const Wrench> pushes;  ///< The caller's loads for the coming step: one for each body, or none.
     std::vector<Contact> spareContacts;
     std::vector<Resistance> spareResistances;
     std::vector<BodyPair> solvedPairs;
@@ -31,6 +32,10 @@ struct Workspace {
     bool continues = false;
 
     LastStep last;
+
+    /// If not null, it gains what the step's bounces deal, which a contact's force leaves out: on b [N s].
+    std::vector<std::pair<ContactKey, Vec3>>* blows = nullptr;
+    std::vector<Vec3> bounceImpulses;
 };
 
 /// Advances by the model's dt. `device` and `tap` may be null. If it throws, `state` is left part of the way.

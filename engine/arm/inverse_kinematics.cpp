@@ -1,15 +1,24 @@
 #include "engine/arm/inverse_kinematics.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
 
+#include "engine/math/cholesky.h"
 #include "engine/math/scalar.h"
 
 namespace jostle {
 namespace {
 
-using Vector6 = Eigen::Matrix<double, 6, 1>;
-using Matrix6 = Eigen::Matrix<double, 6, 6>;
+/// A shift and a turn.
+using Vector6 = std::array<double, 6>;
+
+double dotOf(const Vector6& a, const Vector6& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double sizeOfError(const Vector6& error) { return std::sqrt(dotOf(error, error)); }
+
+/// Rounding can leave less of a pivot than this share, where the damping has all but vanished.
+constexpr double kLeastIkPivot = 1e-15;
 
 // Errors are in units of the arm's reach, and steps in radians or their like.
 constexpr double kTurnWeight = 0.3, kSlightTurnWeight = 0.003;
@@ -35,7 +44,7 @@ public:
         std::vector<Twist> jacobian = linkage_.jacobian();
         for (int k = 0; k < postureSteps + kMostSteps; ++k) {
             const bool settling = k < postureSteps;
-            const double size = error.norm();
+            const double size = sizeOfError(error);
             if (!settling && size < kSolved) break;
 
             // Damping that grows with the error is safe at singularities, and vanishes at a solution (Sugihara 2011).
@@ -43,23 +52,23 @@ public:
             const double pull = settling ? kLongestPostureStep : k == 0 ? std::min(kLongestPostureStep, 2 * size) : 0;
             JointValues trial = stepped(positions, jacobian, error, damping, pull);
             const Vector6 trialError = errorAt(trial);
-            if (!settling && trialError.norm() > size) {
+            if (!settling && sizeOfError(trialError) > size) {
                 caution *= 4;
                 continue;
             }
             caution = std::max(0.01, caution * (settling ? 1 : 0.5));
             positions = std::move(trial);
             error = trialError;
-            if (!settling && size - error.norm() < kStalled * size) break;
+            if (!settling && size - sizeOfError(error) < kStalled * size) break;
             jacobian = linkage_.jacobian();
         }
-        return {linkage_.geared(std::move(positions)), error.head<3>().norm() * linkage_.arm().reach,
-                error.tail<3>().norm() / turnWeight_};
+        return {linkage_.geared(std::move(positions)), norm(Vec3{error[0], error[1], error[2]}) * linkage_.arm().reach,
+                norm(Vec3{error[3], error[4], error[5]}) / turnWeight_};
     }
 
 private:
-    [[nodiscard]] Vector6 weighted(const Twist& twist) const {
-        const Vec3 a = twist.linear / linkage_.arm().reach, b = turnWeight_ * twist.angular;
+    [[nodiscard]] Vector6 weighted(const Twist& twist, double scale = 1) const {
+        const Vec3 a = scale * (twist.linear / linkage_.arm().reach), b = scale * (turnWeight_ * twist.angular);
         return {a.x, a.y, a.z, b.x, b.y, b.z};
     }
 
@@ -92,21 +101,25 @@ private:
         const int n = sizeOf(chain_);
         const auto scaleOf = [&](int k) { return linkage_.axis(chain_[k]).scale; };
         std::vector<Vector6> columns(n);
-        for (int k = 0; k < n; ++k) columns[k] = scaleOf(k) * weighted(jacobian[chain_[k]]);
+        for (int k = 0; k < n; ++k) columns[k] = weighted(jacobian[chain_[k]], scaleOf(k));
         JointValues given = towardsPosture(positions, pull), step(n);
         std::vector<bool> stopped(n);
         double longest = kLongestStep;
         for (bool again = true; std::exchange(again, false);) {
-            Matrix6 matrix = damping * Matrix6::Identity();
-            Vector6 rest = error;
-            for (int k = 0; k < n; ++k) {
-                rest -= given[k] * columns[k];
-                if (!stopped[k]) matrix += columns[k] * columns[k].transpose();
+            std::array<double, 36> matrix{};
+            Vector6 multipliers = error;
+            for (int i = 0; i < 6; ++i) {
+                matrix[6 * i + i] = damping;
+                for (int k = 0; k < n; ++k) {
+                    multipliers[i] -= given[k] * columns[k][i];
+                    for (int j = 0; j <= i && !stopped[k]; ++j) matrix[6 * i + j] += columns[k][i] * columns[k][j];
+                }
             }
-            const Vector6 multipliers = matrix.ldlt().solve(rest);
+            factorCholesky(matrix, 6, kLeastIkPivot);
+            solveCholesky(matrix, multipliers);
             longest = kLongestStep;
             for (int k = 0; k < n; ++k) {
-                step[k] = given[k] + (stopped[k] ? 0 : columns[k].dot(multipliers));
+                step[k] = given[k] + (stopped[k] ? 0 : dotOf(columns[k], multipliers));
                 longest = std::max(longest, std::fabs(step[k]));
             }
             for (int k = 0; k < n; ++k) {

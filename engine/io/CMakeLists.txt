@@ -1,8 +1,3 @@
-find_package(assimp REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(Iconv REQUIRED)
-
 add_library(jostle_engine STATIC
   atomic_file.cpp
   builtin/catalog.cpp
@@ -22,8 +17,7 @@ add_library(jostle_engine STATIC
   isolated.cpp
   json_document.cpp
   json_field.cpp
-  mesh_bytes.cpp
-  mesh_file.cpp
+  mesh_data.cpp
   names.cpp
   param_settings.cpp
   reader/bodies.cpp
@@ -34,6 +28,7 @@ add_library(jostle_engine STATIC
   reader/rods.cpp
   reader/shapes.cpp
   reader/values.cpp
+  robot/recognition.cpp
   scene.cpp
   scene_reader.cpp
   scene_writer.cpp
@@ -54,7 +49,7 @@ add_library(jostle_engine STATIC
   writer/values.cpp)
 target_link_libraries(jostle_engine
   PUBLIC jostle_physics
-  PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json Iconv::Iconv)
 jostle_precompile(text jostle_engine)
 
 include(Embed)
@@ -68,5 +63,11 @@ jostle_embed(jostle_engine FUNCTION jostle::builtin::embeddedScene FILES ${scene
 
 add_subdirectory(arm)
 add_subdirectory(crowd)
-add_subdirectory(robot)
-add_subdirectory(fclib)
+
+if(JOSTLE_HAS_IMPORTERS)
+  target_sources(jostle_engine PRIVATE mesh_bytes.cpp mesh_file.cpp)
+  target_link_libraries(jostle_engine PRIVATE assimp::assimp)
+  add_subdirectory(robot)
+else()
+  target_sources(jostle_engine PRIVATE importers_absent.cpp)
+endif()

@@ -1,6 +1,3 @@
-find_package(ZLIB REQUIRED)
-find_package(zstd REQUIRED)
-
 target_sources(jostle_engine PRIVATE
   asset_store.cpp
   chunks.cpp
@@ -16,7 +13,8 @@ target_sources(jostle_engine PRIVATE
   table.cpp
   track.cpp
   verify.cpp)
-target_link_libraries(jostle_engine PRIVATE ZLIB::ZLIB zstd::libzstd_shared)
+target_link_libraries(jostle_engine PRIVATE ZLIB::ZLIB
+  $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 
 # A build is named after all that can change a result: these sources, and the compiler.
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS

@@ -199,6 +199,7 @@ std::string Recording::whyIncomparable(std::string_view device) const {
     const auto differ = [](std::string_view what, const std::string& recorded, const std::string& here) {
         return fmt::format("it was made {}, {:?}, and this is {:?}", what, recorded.substr(0, 200), here);
     };
+    if (theirs.device == kHostDevice) return "another engine made it";
     if (theirs.build != ours.build) return differ("by another build", theirs.build, ours.build);
     if (theirs.instructionSet != ours.instructionSet)
         return differ("with another instruction set", theirs.instructionSet, ours.instructionSet);

@@ -13,6 +13,9 @@ namespace jostle {
 
 inline constexpr std::string_view kRecordingExtension = ".jrec";
 
+/// The device of a recording that another engine's program wrote, through the public Recorder.
+inline constexpr std::string_view kHostDevice = "host";
+
 /// An input, and the frame after whose step it came.
 struct TimedInput {
     std::int64_t step = 0;

@@ -1,9 +1,8 @@
 #include "engine/solver/block_scale.h"
 
-#include <Eigen/Cholesky>
-#include <stdexcept>
-
 #include "engine/base/parallel.h"
+#include "engine/base/require.h"
+#include "engine/math/cholesky.h"
 
 namespace jostle {
 
@@ -12,23 +11,25 @@ void BlockScale::prepare(const Block& block) {
     acceleration_ = block.force;
     block.applyInverseMass(acceleration_);
 
-    factor_.resize(block.velocity.size() * block.velocity.size());
-    Eigen::Map<Eigen::MatrixXd> matrix(factor_.data(), size_, size_);
-    matrix.setIdentity();
-    for (int i = 0; i < size_; ++i) block.applyInverseMass({matrix.col(i).data(), block.velocity.size()});
-    if (Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(matrix).info() != Eigen::Success) {  // In place.
-        throw std::invalid_argument("a block's inverse mass is not positive definite");
+    factor_.assign(block.velocity.size() * block.velocity.size(), 0);
+    for (int i = 0; i < size_; ++i) {
+        factor_[i * size_ + i] = 1;
+        block.applyInverseMass({&factor_[i * size_], block.velocity.size()});
+    }
+    factorCholesky(factor_, size_, 0);
+    for (int i = 0; i < size_; ++i) {
+        require(factor_[i * size_ + i] > 0, "a block's inverse mass is not positive definite");
     }
 }
 
 Vec3 BlockScale::scaledJacobian(std::span<const Vec3> jacobian, int row) const {
     Vec3 sum;
-    for (int i = row; i < size_; ++i) sum += factor_[row * size_ + i] * jacobian[i];
+    for (int i = row; i < size_; ++i) sum += factor_[i * size_ + row] * jacobian[i];
     return sum;
 }
 
 void BlockScale::addScaled(int column, double amount, std::span<double> target) const {
-    for (int i = column; i < size_; ++i) target[i] += amount * factor_[column * size_ + i];
+    for (int i = column; i < size_; ++i) target[i] += amount * factor_[i * size_ + column];
 }
 
 }  // namespace jostle

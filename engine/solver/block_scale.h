@@ -25,7 +25,7 @@ public:
 
 private:
     int size_ = 0;
-    std::vector<double> factor_;  ///< By columns; only the lower triangle counts.
+    std::vector<double> factor_;  ///< By rows; only the lower triangle counts.
     std::vector<double> acceleration_;
 };
 

@@ -128,7 +128,7 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
         ++(link.kind == LinkSource::Kind::Resistance ? effort.contacts : effort.links);
-        effort.joints += static_cast<int>(link.isJoint());
+        effort.joints += static_cast<int>(link.isJointOrRow());
     }
     effort.hasCones = effort.constraints() > effort.joints;
     for (const int node : islands.nodesOf(island)) {

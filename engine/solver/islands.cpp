@@ -93,6 +93,10 @@ void Islands::listLinks(const Problem& problem) {
         const BodyIndex a = problem.resistances[i].a, b = problem.resistances[i].b;
         add({a, b, Kind::Resistance, i, 0, std::max(reachFrom(problem, a, {}), reachFrom(problem, b, {}))});
     }
+    for (int i = 0; i < sizeOf(problem.rows); ++i) {
+        const BodyIndex a = problem.rows[i].a, b = problem.rows[i].b;
+        add({a, b, Kind::GivenRow, i, 0, std::max(reachFrom(problem, a, {}), reachFrom(problem, b, {}))});
+    }
     for (int i = 0; i < sizeOf(problem.blockContacts); ++i) {
         const BlockContact& contact = problem.blockContacts[i];
         add({problem.nodeOf(contact.a), problem.nodeOf(contact.b), Kind::BlockContact, i});

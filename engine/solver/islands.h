@@ -19,7 +19,7 @@ struct ContactRun {
 
 /// What a link between two nodes stands for.
 struct LinkSource {
-    enum class Kind : std::uint8_t { Joint, Resistance, BlockContact, TreeContact };
+    enum class Kind : std::uint8_t { Joint, Resistance, BlockContact, TreeContact, GivenRow };
 
     int a = 0, b = 0;
     Kind kind = Kind::Joint;
@@ -33,6 +33,7 @@ struct LinkSource {
     bool islandHasLoop = false;  ///< Its joints close a loop, counting all that has no mass as one body.
 
     [[nodiscard]] bool isJoint() const { return kind == Kind::Joint; }
+    [[nodiscard]] bool isJointOrRow() const { return isJoint() || kind == Kind::GivenRow; }
     [[nodiscard]] bool isContact() const { return kind == Kind::BlockContact || kind == Kind::TreeContact; }
 };
 

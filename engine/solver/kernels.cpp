@@ -1,10 +1,15 @@
 #include "engine/solver/kernels.h"
 
+// On Windows, GCC does not align the stack for AVX registers.
+#if defined(__x86_64__) && !defined(_WIN32)
+#define JOSTLE_WIDE_KERNELS
+#endif
+
 namespace jostle {
 
 // One from each build of kernels_for_target.cpp.
 extern const Kernels kScalarKernels, kNarrowKernels;
-#ifdef __x86_64__
+#ifdef JOSTLE_WIDE_KERNELS
 extern const Kernels kAvx2Kernels, kAvx512Kernels;
 #endif
 
@@ -21,7 +26,7 @@ std::string_view name(InstructionSet set) {
 const std::vector<InstructionSet>& availableInstructionSets() {
     static const std::vector<InstructionSet> sets = [] {
         std::vector found{InstructionSet::Scalar, InstructionSet::Narrow};
-#ifdef __x86_64__
+#ifdef JOSTLE_WIDE_KERNELS
         if (__builtin_cpu_supports("avx2")) found.push_back(InstructionSet::Avx2);
         if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
             __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
@@ -34,7 +39,7 @@ const std::vector<InstructionSet>& availableInstructionSets() {
 }
 
 const Kernels& kernelsFor(InstructionSet set) {
-#ifdef __x86_64__
+#ifdef JOSTLE_WIDE_KERNELS
     if (set == InstructionSet::Avx512) return kAvx512Kernels;
     if (set == InstructionSet::Avx2) return kAvx2Kernels;
 #endif

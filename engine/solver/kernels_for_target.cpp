@@ -17,8 +17,8 @@ using namespace sweep;
 using Access = ScalarLanes;
 using Doubles = newton::ScalarDoubles;
 #else
-using Access = SimdLanes<xsimd::best_arch>;
-using Doubles = xsimd::batch<double, xsimd::best_arch>;
+using Access = SimdLanes<Pack<float> >;
+using Doubles = Pack<double>;
 #endif
 
 [[gnu::flatten]] void linearize(Friction friction, const Scales& scales, const BatchRecords& contacts, Batch& batch,

@@ -71,7 +71,7 @@ void NewtonStage::analyse(const SweptIsland& island, bool jointsOnly) {
         rows_.clusters.push_back({layout.clusters[i].batch, layout.clusters[i].lane});
     }
     for (int i = begin.link; i < end.link; ++i) {
-        if (layout.links[i].source.isJoint() || !jointsOnly) rows_.links.push_back(layout.links[i].place);
+        if (layout.links[i].source.isJointOrRow() || !jointsOnly) rows_.links.push_back(layout.links[i].place);
     }
     system_.analyse(island.arrays, rows_);
     if (!jointsOnly) island.effort.chargeAnalysis(system_.pattern());

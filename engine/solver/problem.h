@@ -53,6 +53,18 @@ struct Resistance {
     Vec3f torque;                     ///< On b, world frame: the first guess, then the answer [N m].
 };
 
+/// One scalar constraint that the caller has linearised for the whole step, in the world frame. Between its bounds,
+///     linear . (vB - vA) + turnB . wB - turnA . wA = target - softness * effort
+/// Either `linear` is a unit vector, or it is zero and the longer of the other two is one.
+struct GivenRow {
+    BodyIndex a = kWorld, b = kWorld;
+    Vec3 linear, turnA, turnB;
+    double target = 0, softness = 0;
+    double low = -HUGE_VAL, high = HUGE_VAL;  ///< Of the effort [N], [N m].
+    double effort = 0;                        ///< The first guess, then the last substep's.
+    double impulse = 0;                       ///< Gains that of each substep.
+};
+
 /// What a solve tells of a contact beside its force; see ContactRecord.
 struct ContactOutcome {
     Vec3f predicted, slip;
@@ -84,6 +96,10 @@ struct Problem {
     const Forest* forest = nullptr;  ///< The solver's own, from the reduced joints; null if there are no trees.
 
     BounceLaws laws{};  ///< Without a model, each contact's own restitution holds at every speed.
+
+    // A host engine's; see engine/api/optimizer.cpp.
+    std::span<GivenRow> rows{};        ///< Not on the bodies of a tree.
+    std::span<Vec3> bounceImpulses{};  ///< By contact, on b: gains what its bounces deal [N s]. May be empty.
 
     [[nodiscard]] double restitutionOf(const Contact& contact, double closing) const {
         return laws.model != nullptr && contact.restitution > 0 ? laws.restitution(contact, closing)

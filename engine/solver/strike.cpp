@@ -172,6 +172,9 @@ double Strike::commit() {
             dot(point.frame * point.impulse, relative(point.at, driven(point.contact->a), driven(point.contact->b)));
     }
     const double share = linear + quadratic > 0 ? std::max(0.0, -linear / quadratic) : 1;
+    for (const Point& point : problem.bounceImpulses.empty() ? std::span<const Point>() : points_) {
+        problem.bounceImpulses[point.contact - problem.contacts.data()] += share * (point.frame * point.impulse);
+    }
 
     if (articulation_ != nullptr) {
         std::array<Blow, 2> blows{};

@@ -1,6 +1,3 @@
-find_package(mujoco 3.12 REQUIRED)
-find_package(tinyxml2 REQUIRED)
-
 target_sources(jostle_engine PRIVATE
   assembly.cpp
   base_rule.cpp
@@ -9,11 +6,6 @@ target_sources(jostle_engine PRIVATE
   finishes.cpp
   geometry.cpp
   mass_repair.cpp
-  mjcf/compiled.cpp
-  mjcf/drives.cpp
-  mjcf/geoms.cpp
-  mjcf/mjcf.cpp
-  mjcf/survey.cpp
   notes.cpp
   robot_file.cpp
   staging.cpp
@@ -26,4 +18,11 @@ target_sources(jostle_engine PRIVATE
   urdf/values.cpp
   visual_mesh.cpp
   xml.cpp)
-target_link_libraries(jostle_engine PRIVATE mujoco::mujoco tinyxml2::tinyxml2 ${CMAKE_DL_LIBS})
+target_link_libraries(jostle_engine PRIVATE tinyxml2::tinyxml2)
+
+if(JOSTLE_HAS_MJCF)
+  target_sources(jostle_engine PRIVATE mjcf/compiled.cpp mjcf/drives.cpp mjcf/geoms.cpp mjcf/mjcf.cpp mjcf/survey.cpp)
+  target_link_libraries(jostle_engine PRIVATE mujoco::mujoco ${CMAKE_DL_LIBS})
+else()
+  target_sources(jostle_engine PRIVATE mjcf_absent.cpp)
+endif()

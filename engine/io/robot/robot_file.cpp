@@ -88,13 +88,6 @@ void addFloor(Model& model, double height) {
 
 }  // namespace
 
-bool isRobotFile(const std::string& path, std::string_view text) {
-    const std::size_t start = text.find_first_not_of(" \t\r\n");
-    if (start != std::string::npos && (text[start] == '<' || text[start] == '{')) return text[start] == '<';
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
-    return extension == ".urdf" || extension == ".xml" || extension == ".xacro" || extension == ".mjcf";
-}
-
 int addRobotFile(Scene& scene, const std::string& path, const RobotOptions& options) {
     Description description = readDescription(path, options);
     yieldToScene(description, scene);

@@ -66,6 +66,21 @@ JointView viewOf(const SolveContext& context, const LinkSource& source, const Pa
     return view;
 }
 
+/// It has no position, so a projection only keeps it as it is, and only if it is rigid. It gives as a joint does.
+RigidRows givenRows(const GivenRow& given, const LinkSource& source, const Pass& pass) {
+    RigidRows link;
+    const bool rigid = given.softness == 0 && given.low == -HUGE_VAL && given.high == HUGE_VAL;
+    if (pass.isProjection() && !rigid) return link;
+    RigidRow& row = link.rows[0] = {given.linear, given.turnA, given.turnB, given.linear == Vec3{} ? source.lever : 1};
+    const double give = kTreeGiveShare * pass.jointGive / (source.islandMass * square(row.lever));
+    row.compliance = std::max(give, given.softness / pass.h);
+    row.offset = pass.isProjection() ? 0 : -given.target;
+    row.low = given.low;
+    row.high = given.high;
+    row.role = rigid ? RowRole::Holds : RowRole::Motor;
+    return link;
+}
+
 sweep::Arc arcOf(const Motion& motion, const Vec3& spin, const Vec3& signedArm, double h) {
     const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
     return {cast<float>(signedArm / h), cast<float>(h * spin), {{axis(0), axis(1), axis(2)}}};
@@ -155,6 +170,9 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
         link_ = jointRows(view, source.part);
         if (view.isCoordinate) coordinates_.emplace(context, source, view, link_);
         guess = problem.jointStates[source.index].guesses[source.part];
+    } else if (source.kind == LinkSource::Kind::GivenRow) {
+        link_ = givenRows(problem.rows[source.index], source, pass);
+        guess.x = static_cast<float>(problem.rows[source.index].effort);
     } else {
         const Resistance& resistance = problem.resistances[source.index];
         link_ = pass.isProjection() ? RigidRows{}
@@ -201,6 +219,11 @@ void RigidLink::unpack(const Problem& problem, const LinkSource& source, const V
         efforts[k] = clamped(impulse[k] * row.lever / h, row.low, row.high);
     }
     if (acts) efforts_ = efforts;
+    if (source.kind == LinkSource::Kind::GivenRow) {
+        problem.rows[source.index].effort = efforts.x;
+        if (acts) problem.rows[source.index].impulse += efforts.x * h;
+        return;
+    }
     (source.isJoint() ? problem.jointStates[source.index].guesses[source.part]
                       : problem.resistances[source.index].torque) = cast<float>(link_.guessFrame * efforts);
 }
@@ -231,6 +254,7 @@ double RigidLink::book(const SolveContext& context, const LinkSource& source, do
         if (source.part == 0) countTurns(context.bodies, source.index, b.angular - a.angular, h);
         return 0;
     }
+    if (source.kind == LinkSource::Kind::GivenRow) return 0;
     const Twist drivenA = problem.moves(source.a) ? Twist{} : a, drivenB = problem.moves(source.b) ? Twist{} : b;
     double loss = 0;
     for (int k = 0; k < 3; ++k) {

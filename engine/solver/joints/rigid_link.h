@@ -10,7 +10,8 @@
 
 namespace jostle {
 
-/// A part of a joint, or a Resistance, on its way through one substep: into the packed arrays, and out into the books.
+/// A part of a joint, a Resistance or a GivenRow, on its way through one substep: into the packed arrays, and out into
+/// the books.
 class RigidLink {
 public:
     /// Fills the link's rows and terms for the present poses and travel, and returns its first guess.

@@ -15,10 +15,8 @@ struct ScalarDoubles {
 
     ScalarDoubles() = default;
     JOSTLE_INLINE explicit ScalarDoubles(double x) : value(x) {}
-    // NOLINTBEGIN(readability-identifier-naming): the names are xsimd's.
-    static JOSTLE_INLINE ScalarDoubles load_aligned(const double* from) { return ScalarDoubles(*from); }
-    JOSTLE_INLINE void store_aligned(double* to) const { *to = value; }
-    // NOLINTEND(readability-identifier-naming)
+    static JOSTLE_INLINE ScalarDoubles load(const double* from) { return ScalarDoubles(*from); }
+    JOSTLE_INLINE void store(double* to) const { *to = value; }
     JOSTLE_INLINE ScalarDoubles operator+(ScalarDoubles b) const { return ScalarDoubles(value + b.value); }
     JOSTLE_INLINE ScalarDoubles operator-(ScalarDoubles b) const { return ScalarDoubles(value - b.value); }
     JOSTLE_INLINE ScalarDoubles operator*(ScalarDoubles b) const { return ScalarDoubles(value * b.value); }
@@ -33,15 +31,15 @@ JOSTLE_INLINE void combine(Row8* out, const Row8* in, const Weight& weight) {
     for (unsigned lane = 0; lane < 6; lane += D::size) {
         D rows[InRows];
         JOSTLE_UNROLL
-        for (int s = 0; s < InRows; ++s) rows[s] = D::load_aligned(in[s].value + lane);
+        for (int s = 0; s < InRows; ++s) rows[s] = D::load(in[s].value + lane);
         JOSTLE_UNROLL
         for (int r = 0; r < OutRows; ++r) {
             D sum = D(weight(r, 0)) * rows[0];
             JOSTLE_UNROLL
             for (int s = 1; s < InRows; ++s) sum = sum + D(weight(r, s)) * rows[s];
-            if constexpr (How == Into::Add) sum = D::load_aligned(out[r].value + lane) + sum;
-            if constexpr (How == Into::Subtract) sum = D::load_aligned(out[r].value + lane) - sum;
-            sum.store_aligned(out[r].value + lane);
+            if constexpr (How == Into::Add) sum = D::load(out[r].value + lane) + sum;
+            if constexpr (How == Into::Subtract) sum = D::load(out[r].value + lane) - sum;
+            sum.store(out[r].value + lane);
         }
     }
 }
@@ -123,8 +121,8 @@ JOSTLE_INLINE void addProducts(Block6& sums, const Block6& block, const Row8& x)
     for (unsigned lane = 0; lane < 6; lane += D::size) {
         JOSTLE_UNROLL
         for (int r = 0; r < 6; ++r) {
-            const D product = D::load_aligned(block.rows[r].value + lane) * D::load_aligned(x.value + lane);
-            (D::load_aligned(sums.rows[r].value + lane) + product).store_aligned(sums.rows[r].value + lane);
+            const D product = D::load(block.rows[r].value + lane) * D::load(x.value + lane);
+            (D::load(sums.rows[r].value + lane) + product).store(sums.rows[r].value + lane);
         }
     }
 }

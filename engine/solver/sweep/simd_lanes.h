@@ -1,23 +1,27 @@
 #pragma once
 
 #include <utility>
-#include <xsimd/xsimd.hpp>
 
+#ifdef __AVX512DQ__
+#include <immintrin.h>
+#endif
+
+#include "engine/math/pack.h"
 #include "engine/solver/sweep/packed.h"
 
 namespace jostle::sweep {
 
 /// Access to as many lanes as fit in a register of the instruction set that this file is compiled for.
 /// Segments are loaded whole and transposed, which is several times faster than the gather instructions.
-template <class Arch>
+template <class Floats>
 struct SimdLanes {
-    using Value = xsimd::batch<float, Arch>;
+    using Value = Floats;
     static constexpr int kWidth = Value::size;
 
     int first = 0;
 
-    [[nodiscard]] JOSTLE_INLINE Value load(const Lanes& from) const { return Value::load_aligned(from.lane + first); }
-    JOSTLE_INLINE void store(Lanes& to, const Value& value) const { value.store_aligned(to.lane + first); }
+    [[nodiscard]] JOSTLE_INLINE Value load(const Lanes& from) const { return Value::load(from.lane + first); }
+    JOSTLE_INLINE void store(Lanes& to, const Value& value) const { value.store(to.lane + first); }
 
     [[nodiscard]] JOSTLE_INLINE Six<Value> gather(const Segment* segments, const LaneIndices& index) const {
         Value r[8];
@@ -66,8 +70,8 @@ private:
     static JOSTLE_INLINE void loadTransposed(const Address& address, Value (&r)[8]) {
         JOSTLE_UNROLL
         for (int i = 0; i < 8; ++i) {
-            if constexpr (kWidth == 4) r[i] = Value::load_aligned(address(i % 4) + i / 4 * 4);
-            if constexpr (kWidth == 8) r[i] = Value::load_aligned(address(i));
+            if constexpr (kWidth == 4) r[i] = Value::load(address(i % 4) + i / 4 * 4);
+            if constexpr (kWidth == 8) r[i] = Value::load(address(i));
 #ifdef __AVX512DQ__
             // A masked load of the whole width would reach into the next cache line.
             r[i] = _mm512_maskz_insertf32x8(0xffff, _mm512_maskz_broadcast_f32x8(0xffff, _mm256_load_ps(address(i))),
@@ -82,11 +86,11 @@ private:
         transpose(r);
         JOSTLE_UNROLL
         for (int i = 0; i < 8; ++i) {
-            if constexpr (kWidth == 4) r[i].store_aligned(address(i % 4) + i / 4 * 4);
-            if constexpr (kWidth == 8) r[i].store_aligned(address(i));
+            if constexpr (kWidth == 4) r[i].store(address(i % 4) + i / 4 * 4);
+            if constexpr (kWidth == 8) r[i].store(address(i));
 #ifdef __AVX512DQ__
-            _mm256_store_ps(address(i), _mm512_maskz_extractf32x8_ps(0xff, r[i], 0));
-            _mm256_store_ps(address(i + 8), _mm512_maskz_extractf32x8_ps(0xff, r[i], 1));
+            _mm256_store_ps(address(i), _mm512_maskz_extractf32x8_ps(0xff, r[i].data, 0));
+            _mm256_store_ps(address(i + 8), _mm512_maskz_extractf32x8_ps(0xff, r[i].data, 1));
 #endif
         }
     }
@@ -100,12 +104,19 @@ private:
         exchange<2>(r, kPlaces);
         exchange<4>(r, kPlaces);
 #else
-        xsimd::transpose(r, r + 4);
-        xsimd::transpose(r + 4, r + 8);
+        for (Value* block : {r, r + 4}) {
+            const auto low01 = __builtin_shufflevector(block[0].data, block[1].data, 0, 4, 1, 5);
+            const auto high01 = __builtin_shufflevector(block[0].data, block[1].data, 2, 6, 3, 7);
+            const auto low23 = __builtin_shufflevector(block[2].data, block[3].data, 0, 4, 1, 5);
+            const auto high23 = __builtin_shufflevector(block[2].data, block[3].data, 2, 6, 3, 7);
+            block[0] = __builtin_shufflevector(low01, low23, 0, 1, 4, 5);
+            block[1] = __builtin_shufflevector(low01, low23, 2, 3, 6, 7);
+            block[2] = __builtin_shufflevector(high01, high23, 0, 1, 4, 5);
+            block[3] = __builtin_shufflevector(high01, high23, 2, 3, 6, 7);
+        }
 #endif
     }
 
-    // The compiler's own shuffle: xsimd 14.2's gives wrong lanes for one of these patterns on AVX2.
     template <unsigned Bit, unsigned... Place>
     static JOSTLE_INLINE void exchange(Value (&r)[8], std::integer_sequence<unsigned, Place...> /*places*/) {
         JOSTLE_UNROLL

@@ -6,6 +6,7 @@
 
 #include "engine/base/hot.h"
 #include "engine/base/parallel.h"
+#include "engine/math/cholesky.h"
 #include "engine/model/joint_reading.h"
 #include "engine/solver/joints/parts.h"
 
@@ -19,18 +20,7 @@ constexpr double kLeastPivot = 1e-10;
 /// For a tree on which no constraint acts, the Coriolis forces at the substep's end are found by iteration.
 constexpr int kFreeIterations = 3;
 
-/// In place, into the lower triangle. By hand, because a library's blocking would make the rounding depend on the
-/// processor's caches.
-JOSTLE_HOT void factorCholesky(std::span<double> matrix, int n) {
-    for (int row = 0; row < n; ++row) {
-        for (int column = 0; column <= row; ++column) {
-            double& entry = matrix[row * n + column];
-            double rest = entry;
-            for (int k = 0; k < column; ++k) rest -= matrix[row * n + k] * matrix[column * n + k];
-            entry = column < row ? rest / matrix[column * n + column] : std::sqrt(std::max(rest, kLeastPivot * entry));
-        }
-    }
-}
+JOSTLE_HOT void factorMass(std::span<double> matrix, int n) { factorCholesky(matrix, n, kLeastPivot); }
 
 JOSTLE_HOT void invertLower(std::span<const double> lower, std::span<double> inverse, int n) {
     std::ranges::fill(inverse, 0);
@@ -126,7 +116,7 @@ void TreeBlock::followBases(const Bodies& bodies, double ahead, TreeDynamics& dy
 void TreeBlock::factor() {
     if (std::exchange(factored_, true)) return;
     dynamics_.massMatrix(matrix_);
-    factorCholesky(matrix_, size_);
+    factorMass(matrix_, size_);
     invertLower(matrix_, scales_, size_);
     for (std::size_t k = 0; k < speeds_.size(); ++k) {
         dynamics_.twistsOf(std::span(scales_).subspan(k * size_, size_),
