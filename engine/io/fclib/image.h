@@ -5,11 +5,16 @@
 #include <highfive/H5File.hpp>
 #include <string>
 
+#include "engine/io/fclib/fclib.h"
+
 namespace jostle::fclib {
 
 /// From a file's bytes, or a new file for none. It also stops the library from printing its errors.
 HighFive::File openImage(const std::string& bytes, bool writable);
 
 std::string bytesOf(HighFive::File& file);
+
+/// What read() does in its child process. Throws InputError, which names `path`.
+File parseImage(const std::string& path, const std::string& bytes);
 
 }  // namespace jostle::fclib

@@ -19,6 +19,7 @@ namespace {
 using exact::SparseMatrix;
 
 constexpr std::string_view kSignature = "\x89HDF\r\n\x1a\n";
+constexpr std::string_view kDamaged = "the HDF5 file is truncated or damaged";
 constexpr int kCompressedRows = -2;  ///< -1 is compressed columns.
 
 /// Deflate packs no tighter than about a thousand to one.
@@ -239,22 +240,25 @@ bool isProblemPath(const std::string& path) {
     return ending == ".hdf5" || ending == ".h5" || ending == ".hdf";
 }
 
+File parseImage(const std::string& path, const std::string& bytes) {
+    try {
+        return parse(bytes);
+    } catch (const HighFive::Exception&) {
+        refuse("{}: {}.", path, kDamaged);
+    } catch (const std::exception& error) {
+        refuse("{}: {}.", path, error.what());
+    }
+}
+
 File read(const std::string& path) {
-    constexpr std::string_view kDamaged = "the HDF5 file is truncated or damaged";
     const std::string bytes = readFile(path);
     if (bytes.empty()) refuse("{}: the file is empty.", path);
     if (!isHdf5(bytes)) refuse("{}: it is not an HDF5 file, as an FCLIB problem must be.", path);
     const std::optional<std::string> packed = runIsolated([&] {
-        try {
-            Packer packer;
-            const File file = parse(bytes);
-            transfer(packer, file);
-            return packer.bytes;
-        } catch (const HighFive::Exception&) {
-            refuse("{}: {}.", path, kDamaged);
-        } catch (const std::exception& error) {
-            refuse("{}: {}.", path, error.what());
-        }
+        Packer packer;
+        const File file = parseImage(path, bytes);
+        transfer(packer, file);
+        return packer.bytes;
     });
     if (!packed) refuse("{}: {}.", path, kDamaged);
     File file;

@@ -1,0 +1,24 @@
+// What the fuzzers found, each with the answer that it should get.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "engine/io/text_file.h"
+#include "tests/fuzz/harness.h"
+
+using namespace jostle;
+using namespace jostle::fuzz;
+
+TEST_CASE("The fuzzers' own seeds are accepted, and refused once they are cut short") {
+    const Scratch scratch;
+    int count = 0;
+    for (const auto& seed : std::filesystem::recursive_directory_iterator(JOSTLE_SOURCE_FOLDER "/tests/fuzz/seeds")) {
+        if (!seed.is_regular_file()) continue;
+        CAPTURE(seed.path());
+        const Reader& reader = readerNamed(seed.path().parent_path().filename().string());
+        const std::string bytes = readFile(seed.path());
+        CHECK(reader.refusalOf(scratch, bytes).empty());
+        CHECK_FALSE(reader.refusalOf(scratch, bytes.substr(0, 3)).empty());
+        ++count;
+    }
+    CHECK(count > 0);
+}
