@@ -7,6 +7,8 @@ add_library(jostle_commands STATIC
   check.cpp
   command_line.cpp
   describe.cpp
+  examples.cpp
+  interruption.cpp
   measured_run.cpp
   output.cpp
   progress_bar.cpp
@@ -21,6 +23,8 @@ target_link_libraries(jostle_commands
   PUBLIC jostle_engine
   PRIVATE jostle_fclib jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 jostle_precompile(text jostle_commands)
+include(Embed)
+jostle_embed(jostle_commands FUNCTION jostle::app::embeddedSchema FILES ${PROJECT_SOURCE_DIR}/assets/scene.schema.json)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS JOSTLE_VERSION="${PROJECT_VERSION}")
 
 if(JOSTLE_VIEWER)

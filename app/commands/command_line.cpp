@@ -7,7 +7,10 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <sstream>
 
+#include "app/commands/examples.h"
+#include "app/commands/interruption.h"
 #include "app/commands/output.h"
 #include "app/commands/solve.h"
 #include "app/commands/study.h"
@@ -20,12 +23,16 @@
 #include "engine/learn/train.h"
 
 namespace jostle::app {
+
+/// assets/scene.schema.json, by its name.
+std::string_view embeddedSchema(std::string_view name);
+
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array kCommands{"view"sv,   "scenes"sv, "info"sv,  "run"sv,   "check"sv, "compare"sv,
-                               "replay"sv, "train"sv,  "solve"sv, "suite"sv, "sweep"sv, "merge"sv};
+constexpr std::array kCommands{"view"sv,  "scenes"sv, "info"sv,  "run"sv,   "check"sv, "compare"sv, "replay"sv,
+                               "train"sv, "solve"sv,  "suite"sv, "sweep"sv, "merge"sv, "schema"sv};
 constexpr std::array kProgramFlags{"-h"sv, "--help"sv, "--version"sv};
 constexpr int kMostThreads = 256;
 constexpr double kMostSeconds = 1e9;
@@ -252,6 +259,7 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     app.require_subcommand(1);
     addViewCommand(app, arguments);
     app.add_subcommand("scenes", "List the built-in scenes");
+    app.add_subcommand("schema", "Print the JSON Schema of scene files, for editors");
     addSceneArgument(*app.add_subcommand("info", "Count the parts of a scene or a recording, and list its warnings"),
                      arguments.scene, arguments)
         ->required();
@@ -265,12 +273,15 @@ void addCommands(CLI::App& app, Arguments& arguments) {
     addTrainCommand(app, arguments.train);
     addSolveCommand(app, arguments.solve);
     addStudyCommands(app, arguments);
+    for (CLI::App* command : app.get_subcommands({})) {
+        const std::string notes = command->get_footer();
+        command->footer(notes + (notes.empty() ? "" : "\n\n") + examplesOf(command->get_name()));
+    }
     app.usage("jostle [COMMAND] [SCENE] [OPTIONS]");
-    app.footer(
-        "`jostle` alone shows both solvers on the opening scene. `jostle COMMAND --help` lists a command's options.\n"
-        "Exit status: 0 done, 1 a check failed, a solve did not converge or the simulation blew up,\n"
-        "2 bad input or usage.\n\n" +
-        parameterHelp());
+    app.footer(parameterHelp() + "\n\n" + examplesOf({}) +
+               "\n\n`jostle COMMAND --help` has a command's options and examples.\n"
+               "Exit status: 0 done, 1 a check failed, a solve did not converge or the simulation blew up,\n"
+               "2 bad input or usage, or a file that cannot be written.");
 }
 
 bool among(std::span<const std::string_view> list, std::string_view word) { return std::ranges::count(list, word) > 0; }
@@ -302,6 +313,10 @@ void putCommandFirst(std::vector<std::string>& words) {
 
 ExitStatus dispatch(const std::string& command, const Arguments& arguments) {
     if (command == "scenes") return scenesCommand();
+    if (command == "schema") {
+        printText(embeddedSchema("scene.schema.json"));
+        return ExitStatus::Done;
+    }
     if (command == "train") return trainCommand(arguments.train);
     if (command == "info") return infoCommand(arguments.scene, arguments.simulation.floating);
     if (command == "solve") return solveCommand(arguments.solve);
@@ -327,7 +342,9 @@ ExitStatus parseAndRun(std::vector<std::string> words) {
         std::ranges::reverse(words);  // CLI11 takes them from the back.
         app.parse(words);
     } catch (const CLI::Success& request) {
-        app.exit(request);
+        std::ostringstream text;
+        app.exit(request, text);
+        printText(text.str());
         return ExitStatus::Done;
     } catch (const CLI::ParseError& error) {
         throw InputError(fmt::format("{}. `jostle {} --help` lists the options.", error.what(), command));
@@ -335,9 +352,7 @@ ExitStatus parseAndRun(std::vector<std::string> words) {
     return dispatch(command, arguments);
 }
 
-}  // namespace
-
-ExitStatus runCommandLine(std::vector<std::string> arguments) {
+ExitStatus runAndReport(std::vector<std::string> arguments) {
     try {
         return parseAndRun(std::move(arguments));
     } catch (const std::bad_alloc&) {
@@ -347,6 +362,15 @@ ExitStatus runCommandLine(std::vector<std::string> arguments) {
         printMessage(error.what());
         return ExitStatus::BadInput;
     }
+}
+
+}  // namespace
+
+ExitStatus runCommandLine(std::vector<std::string> arguments) {
+    handleSignals();
+    const ExitStatus status = runAndReport(std::move(arguments));
+    endIfInterrupted();
+    return status;
 }
 
 }  // namespace jostle::app

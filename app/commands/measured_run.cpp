@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "app/commands/interruption.h"
 #include "app/commands/progress_bar.h"
 #include "engine/arm/arm.h"
 #include "engine/arm/arm_state.h"
@@ -49,8 +50,16 @@ StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     return report;
 }
 
-void advance(const Scene& scene, Simulation& simulation, std::int64_t steps, const RunOptions& options,
-             MeasuredRun& run) {
+/// What a run that ended early has written does not replace an older file. Returns a sentence on where it is.
+std::string whereIs(std::string_view what, const std::string& path, const std::string& beside) {
+    if (beside.empty()) return fmt::format(" The {} until then is in {}.", what, path);
+    return fmt::format(" The {} until then is in {}, and {} is as it was.", what, beside, path);
+}
+
+/// Returns what the message of a blow-up should add.
+std::string advance(const Scene& scene, Simulation& simulation, std::int64_t steps, const RunOptions& options,
+                    MeasuredRun& run) {
+    const InterruptionHold hold;
     std::optional<RecordingWriter> recording;
     if (options.record) recording.emplace(*options.record, scene, run.gpuOffReason ? "cpu" : "cuda");
     std::optional<TrajectoryWriter> trajectory;
@@ -66,7 +75,8 @@ void advance(const Scene& scene, Simulation& simulation, std::int64_t steps, con
     if (recording) recording->add(observer.frame());
     ProgressBar progress(std::string(name(run.solver)), steps);
     int mostContacts = -1;
-    for (std::int64_t step = 1; step <= steps && !run.blownUp; ++step) {
+    bool interrupted = false;
+    for (std::int64_t step = 1; step <= steps && !run.blownUp && !interrupted; ++step) {
         const bool mayExport = options.fclib && (step == steps || options.fclibStep == "busiest");
         const auto before = mayExport ? std::make_shared<const Simulation>(simulation.checkpoint()) : nullptr;
         const StepReport report = timedStep(simulation, run);
@@ -79,14 +89,31 @@ void advance(const Scene& scene, Simulation& simulation, std::int64_t steps, con
         run.events.insert(run.events.end(), frame.events.begin(), frame.events.end());
         run.checker.observe(simulation);
         if (report.blownUp) run.blownUp = simulation.model().info[*report.blownUp].name;
-        if (step % options.every == 0 || step == steps || run.blownUp) writeState();
+        interrupted = wasInterrupted() && step < steps;
+        if (step % options.every == 0 || step == steps || run.blownUp || interrupted) writeState();
         progress.update(step);
     }
-    if (recording) recording->finish();
+    std::string files;
+    if (run.blownUp || interrupted) {
+        if (trajectory) files += whereIs("trajectory", *options.trajectory, trajectory->file().commitUnlessBeside());
+        if (recording) {
+            run.recordingBeside = recording->finishBeside();
+            files += whereIs("recording", *options.record, run.recordingBeside);
+        }
+        if (options.fclib) files += fmt::format(" {} is not written.", *options.fclib);
+    } else {
+        if (trajectory) trajectory->file().commit();
+        if (recording) recording->finish();
+    }
+    if (wasInterrupted()) {
+        adviseOnInterruption(fmt::format("The run had taken {} of its {} steps.{}", simulation.steps(), steps, files));
+        endIfInterrupted();
+    }
     run.metrics = observer.meter().summary();
     run.ledger = observer.meter().ledger();
     if (run.blownUp) run.checker.abandon();
     run.checker.finish();
+    return files;
 }
 
 }  // namespace
@@ -144,7 +171,8 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     if (scene.model.crowd) run.crowd.emplace();
     if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
 
-    withThreadCount(run.threads, [&] { advance(scene, world, steps, options, run); });
+    std::string files;
+    withThreadCount(run.threads, [&] { files = advance(scene, world, steps, options, run); });
 
     run.model = world.sharedModel();
     run.seconds = world.time();
@@ -163,8 +191,8 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     if (run.blownUp) {
         printMessage(
             fmt::format("{}: the simulation blew up under the {} at step {} ({:.4g} s): body {} went beyond "
-                        "1e9 m or m/s, or is no longer finite.",
-                        run.scene, name(run.solver), world.steps(), run.seconds, inQuotes(*run.blownUp)));
+                        "1e9 m or m/s, or is no longer finite.{}",
+                        run.scene, name(run.solver), world.steps(), run.seconds, inQuotes(*run.blownUp), files));
     }
     return run;
 }

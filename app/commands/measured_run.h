@@ -66,6 +66,7 @@ struct MeasuredRun {
     Checker checker;
     std::uint64_t stateHash = 0;
     std::optional<std::string> blownUp;              ///< The body that ended the run in its last step.
+    std::string recordingBeside;                     ///< Where the recording then is, if an older one has its path.
     std::shared_ptr<const Simulation> beforeExport;  ///< As the step for RunOptions::fclib began.
 
     [[nodiscard]] double perStep(double total) const;

@@ -3,22 +3,33 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "engine/io/trajectory_writer.h"
 #include "engine/model/robot.h"
 
 namespace jostle::app {
 
 void printResult(const Json& result) {
     // A file's name need not be UTF-8.
-    std::cout << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
-    if (!std::cout.flush()) throw OutputError("cannot write the result to standard output.");
+    printText(result.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
-void printMessage(std::string_view message) { std::cerr << "jostle: " << message << '\n'; }
+void printText(std::string_view text) {
+    if ((std::cout << text).flush()) return;
+    throw InputError(fmt::format("cannot write to standard output: {}.", std::generic_category().message(errno)));
+}
+
+void printMessage(std::string_view message) {
+    std::string line = "jostle: ";
+    for (const char c : message) {
+        const bool control = static_cast<unsigned char>(c) < ' ' && c != '\n';
+        line += control ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+    }
+    std::cerr << line + '\n';
+}
 
 bool messagesGoToTerminal() { return isatty(STDERR_FILENO) != 0; }
 

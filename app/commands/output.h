@@ -10,10 +10,13 @@ namespace jostle::app {
 
 using Json = nlohmann::ordered_json;
 
-/// A command's one result, on standard output. Throws OutputError.
+/// A command's one result, on standard output. Throws InputError if it cannot be written.
 void printResult(const Json& result);
 
-/// A line on standard error.
+/// The same for any text.
+void printText(std::string_view text);
+
+/// A line on standard error. Control characters in it, from a name or a path, do not reach the terminal.
 void printMessage(std::string_view message);
 
 bool messagesGoToTerminal();

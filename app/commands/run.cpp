@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "app/commands/commands.h"
+#include "app/commands/interruption.h"
 #include "app/commands/measured_run.h"
 #include "app/study/statistics.h"
 #include "engine/io/atomic_file.h"
@@ -111,6 +112,7 @@ void checkOutputs(const std::string& sceneName, const RunOptions& options) {
 
 Json exportStep(const MeasuredRun& run, const std::string& path) {
     if (!run.beforeExport) throw InputError(path + ": nothing is written, because the run did not take that step.");
+    const InterruptionHold hold;
     const fclib::WrittenStep written = fclib::writeStep(path, run.scene, *run.beforeExport);
     if (const std::string changes = written.changes(); !changes.empty())
         printMessage(fmt::format("{}: {}.", path, changes));
@@ -204,7 +206,7 @@ ExitStatus runCommand(const std::string& sceneName, const SimulationOptions& sim
     checkOutputs(sceneName, options);
     const MeasuredRun run = measureRun(scene, simulation, options);
     Json result = toJson(run);
-    if (options.record) result["recording"] = *options.record;
+    if (options.record) result["recording"] = run.recordingBeside.empty() ? *options.record : run.recordingBeside;
     if (options.fclib && !run.blownUp) result["fclib"] = exportStep(run, *options.fclib);
     printResult(result);
     return run.blownUp ? ExitStatus::Failed : ExitStatus::Done;

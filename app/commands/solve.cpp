@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <csignal>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "app/commands/interruption.h"
 #include "app/commands/output.h"
 #include "engine/io/atomic_file.h"
 #include "engine/io/fclib/fclib.h"
@@ -13,14 +14,6 @@
 
 namespace jostle::app {
 namespace {
-
-volatile std::sig_atomic_t solveInterrupted = 0;
-
-/// The first Ctrl+C ends the solve, which still writes its best answer. A second one ends the program.
-void noteInterrupt(int number) {
-    solveInterrupted = 1;
-    std::signal(number, SIG_DFL);
-}
 
 exact::Method methodNamed(const std::string& word) {
     for (std::size_t i = 0; i < exact::kMethodNames.size(); ++i) {
@@ -39,8 +32,14 @@ Json toJson(const std::vector<exact::CurvePoint>& curve) {
     return points;
 }
 
+/// The answer of a solve that was interrupted does not replace an older file.
+std::string placeFor(const std::string& path) {
+    std::error_code ignored;
+    return wasInterrupted() && std::filesystem::is_regular_file(path, ignored) ? path + ".partial" : path;
+}
+
 std::string whyItStopped(const SolveOptions& options, const exact::Solution& solution) {
-    if (solveInterrupted != 0) return "it was interrupted";
+    if (wasInterrupted()) return "it was interrupted";
     if (solution.ending == exact::Ending::Cancelled) return fmt::format("--time-limit is {:g} s", options.timeLimit);
     if (solution.iterations == options.iterations) return fmt::format("--iterations is {}", options.iterations);
     return "the method gave up";
@@ -54,18 +53,19 @@ ExitStatus solveCommand(const SolveOptions& options) {
                              .iterations = options.iterations,
                              .seconds = options.timeLimit,
                              .keepsCurve = options.curve,
-                             .cancelled = [] { return solveInterrupted != 0; }};
+                             .cancelled = wasInterrupted};
     const fclib::File file = fclib::read(options.problem);
     if (options.out) static_cast<void>(AtomicFile(*options.out));  // A bad path is better found before a long solve.
 
-    for (const int number : {SIGINT, SIGTERM}) std::signal(number, noteInterrupt);
+    const InterruptionHold hold;  // Ctrl-C ends the solve, which still writes its best answer.
     exact::Solution solution;
     try {
         solution = exact::solve(file.problem, settings);
     } catch (const std::invalid_argument& error) {
         throw InputError(fmt::format("{}: {}.", options.problem, error.what()));
     }
-    if (options.out) fclib::writeSolution(*options.out, options.problem, file, solution);
+    const std::string out = options.out ? placeFor(*options.out) : "";
+    if (options.out) fclib::writeSolution(out, options.problem, file, solution);
 
     Json result{{"problem", options.problem},
                 {"title", file.title},
@@ -85,7 +85,7 @@ ExitStatus solveCommand(const SolveOptions& options) {
     printMessage(fmt::format(
         "{}: the solve did not converge: its error is {:.2e}, over {:g}, after {} iterations, and {}.{}",
         options.problem, solution.error, settings.tolerance, solution.iterations, whyItStopped(options, solution),
-        options.out ? fmt::format(" Its best answer is in {}.", *options.out) : ""));
+        options.out ? fmt::format(" Its best answer is in {}.", out) : ""));
     return ExitStatus::Failed;
 }
 

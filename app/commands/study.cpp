@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "app/commands/interruption.h"
 #include "app/study/report/report_files.h"
 #include "app/study/report/tables.h"
 #include "app/study/runner.h"
@@ -49,8 +50,12 @@ ExitStatus runStudy(const Plan& plan, const SimulationOptions& simulation, const
     const std::size_t resumed = study.runs.size();
     if (resumed > 0)
         printMessage(fmt::format("{} of {} runs are in {} already.", resumed, study.shardRunCount, journal.path()));
+    adviseOnInterruption(
+        fmt::format("The runs that are done are in {}, and the same command goes on from there.", journal.path()));
     runPlan(plan, journal, simulation.threads);
 
+    const InterruptionHold hold;
+    adviseOnInterruption("");
     Json result;
     if (shard.count > 1) {
         result = {
@@ -93,6 +98,7 @@ ExitStatus mergeCommand(const StudyOptions& options) {
     const Study study = mergeJournals(options.shardFiles);
     const ReportFiles files(options.report, study.head.kind);
     refuseToOverwrite(files, options.shardFiles);
+    const InterruptionHold hold;
     printResult(files.write(study));
     return statusOf(study);
 }

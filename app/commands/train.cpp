@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "app/commands/interruption.h"
 #include "app/commands/measured_run.h"
 #include "app/commands/output.h"
 #include "app/commands/progress_bar.h"
@@ -76,6 +77,7 @@ Json fitMeasurements(const TrainOptions& options) {
     const std::vector<DropTests> tests = readDropTests(file, readTextFile(file), warnings);
     const std::vector<PairLaw> laws = fitDropTests(tests, model.restitution, warnings);
     for (const std::string& warning : warnings) printMessage("warning: " + warning);
+    const InterruptionHold hold;
     writeFileAtomically(options.out, writeModel(model));
     return {{"model", options.out}, {"restitution", summaryOf(laws)}};
 }
@@ -91,8 +93,11 @@ Json trainAnew(const TrainOptions& options) {
     std::error_code ignored;
     const bool resumable = !std::filesystem::is_other(options.out, ignored) && !options.out.starts_with("/dev/");
     TrainingRun run(options.seed.value_or(kDefaultSeed), resumable ? options.out + ".progress" : "", watch);
+    if (resumable) adviseOnInterruption(fmt::format("The same command goes on from {}.progress.", options.out));
     Training training;
     withThreadCount(options.threads, [&] { training = train(options.cases.value_or(kDefaultCases), run); });
+    const InterruptionHold hold;
+    adviseOnInterruption("");
     writeFileAtomically(options.out, writeModel(training.model));
     run.finish();
     return {{"model", options.out},

@@ -9,11 +9,11 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
+#include "app/commands/interruption.h"
 #include "app/commands/measured_run.h"
 #include "app/viewer/viewer.h"
 #include "engine/io/fclib/fclib.h"
 #include "engine/io/names.h"
-#include "engine/io/trajectory_writer.h"
 #include "engine/recording/recording.h"
 
 namespace jostle::app {
@@ -65,6 +65,10 @@ ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptio
     viewer.seconds = simulation.seconds;
     if (options.historyMb) viewer.historyBudget = *options.historyMb * kMegabyte;
     if (options.size) readSize(*options.size, viewer);
+    viewer.sizeGiven = options.size.has_value();
+    viewer.budgetGiven = options.historyMb.has_value();
+    viewer.warn = [](const std::string& warning) { printMessage("warning: " + warning); };
+    viewer.interrupted = wasInterrupted;
     for (const std::string& overlay : options.overlays) viewer.overlays.push_back(knownOverlay(overlay));
     return viewer;
 }
@@ -80,11 +84,12 @@ std::string claimPictureFile(const std::string& sceneName) {
             if (file != nullptr && std::fclose(file) == 0) return path;
         }
     }
-    throw OutputError("no file can be made, here or among the temporary files");
+    throw InputError("no file can be made, here or among the temporary files");
 }
 
 /// The picture's path, or null if there can be none.
 Json tryToSavePicture(const ViewerOptions& viewer) {
+    const InterruptionHold hold;
     std::string path;
     try {
         path = claimPictureFile(viewer.scene);
@@ -127,6 +132,7 @@ ExitStatus viewCommand(const SimulationOptions& simulation, const ViewOptions& o
         return ExitStatus::Done;
     }
     try {
+        const InterruptionHold hold;
         runViewer(viewer);
         return ExitStatus::Done;
     } catch (const DisplayError& error) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/study/plan.h"
+#include "engine/io/csv_table.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/variation.h"
@@ -20,12 +21,6 @@ struct Dimension {
     std::string key;
     std::vector<std::string> values;
 };
-
-std::string trimmed(std::string_view text) {
-    const std::size_t first = text.find_first_not_of(' ');
-    return first == std::string_view::npos ? ""
-                                           : std::string(text.substr(first, text.find_last_not_of(' ') + 1 - first));
-}
 
 std::vector<std::string> listIn(std::string_view text) {
     std::vector<std::string> items;
@@ -55,7 +50,7 @@ Dimension dimensionIn(std::string_view text) {
     if (equals == std::string_view::npos) {
         throw InputError(fmt::format("--vary: must be KEY=A,B,..., not {}.", inQuotes(text)));
     }
-    std::string key = lowerCase(trimmed(text.substr(0, equals)));
+    std::string key = lowerCase(trimmed(std::string(text.substr(0, equals))));
     if (key == "seed") return seedsIn(text.substr(equals + 1));
     for (const std::string_view known : paramKeys()) {
         if (sameWord(known, key)) key = known;
@@ -117,7 +112,8 @@ Plan planSweep(const std::string& scene, const SimulationOptions& options, const
                const std::optional<std::string>& seeds) {
     if (vary.empty() && !seeds) throw InputError("there is nothing to sweep. Give --vary KEY=A,B,... or --seeds.");
     const std::vector<Dimension> grid = gridOf(vary, seeds, options.seed);
-    Plan plan{"sweep", {scene}, {}, {}};
+    // The words make a command line, in which a name must not pass for a flag.
+    Plan plan{"sweep", {scene.starts_with('-') ? "./" + scene : scene}, {}, {}};
     plan.add({scene, options, {}});
     const Job plain = plan.jobs[0];
     plan.jobs.clear();

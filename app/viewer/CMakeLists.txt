@@ -5,6 +5,7 @@ find_package(glfw3 3.4 REQUIRED)
 find_package(imgui REQUIRED)
 find_package(implot REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -12,7 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp physics/*.cpp ui/*.cpp)
 add_library(jostle_viewer STATIC ${sources})
 target_link_libraries(jostle_viewer
   PUBLIC jostle_engine jostle_gpu jostle_render imgui::imgui Threads::Threads
-  PRIVATE jostle_fclib fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json TBB::tbb)
+  PRIVATE jostle_fclib fmt::fmt glfw implot::implot nlohmann_json::nlohmann_json PNG::PNG TBB::tbb)
 jostle_precompile(text jostle_viewer)
 target_compile_definitions(jostle_viewer PRIVATE GLFW_INCLUDE_NONE)
 
@@ -31,3 +32,4 @@ jostle_find_font(JOSTLE_FONT_FALLBACK DejaVuSans.ttf Ubuntu-R.ttf)
 jostle_embed(jostle_viewer FUNCTION jostle::app::fontFile
   FILES ${JOSTLE_FONT_REGULAR} ${JOSTLE_FONT_MEDIUM} ${JOSTLE_FONT_FALLBACK}
   NAMES regular medium fallback)
+jostle_embed(jostle_viewer FUNCTION jostle::app::iconFile FILES ${PROJECT_SOURCE_DIR}/packaging/jostle.png)

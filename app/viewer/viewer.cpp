@@ -8,6 +8,7 @@
 
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
+#include "app/viewer/preferences.h"
 #include "app/viewer/probe.h"
 #include "app/viewer/ui/file_watch.h"
 #include "app/viewer/ui/overlay_table.h"
@@ -34,8 +35,7 @@ constexpr std::chrono::milliseconds kSlowStart{700};
 
 constexpr std::chrono::milliseconds kProblemPoll{10};
 
-UiState initialState(const ViewerOptions& options) {
-    UiState state;
+UiState initialState(const ViewerOptions& options, UiState state = {}) {
     state.problemAsked = options.problem;
     for (const std::string& name : options.overlays) {
         const OverlayInfo* overlay = findOverlay(name);
@@ -54,7 +54,8 @@ Sandbox openFirstScene(const ViewerOptions& options) {
     return loading.get();
 }
 
-void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int threads) {
+/// Returns the preferences as the user leaves them.
+Preferences runFrames(Window& window, PhysicsThread& physics, const UiState& state, const ViewerOptions& options) {
     Interface interface(state, [&](Command command) { physics.send(std::move(command)); });
     // A little over the display's rate, so that the limit never fights with its own pacing.
     FrameClock clock(render::isSoftwareRenderer() ? kSoftwareFrameRate : 1.1 * Window::refreshRate());
@@ -68,15 +69,16 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
     Clock::time_point lastActive = Clock::now();
     bool started = false;
 
-    while (!interface.exporter().mayClose()) {
+    while (!interface.exporter().mayClose() && !options.interrupted()) {
         std::this_thread::sleep_until(clock.nextFrame());
         if ((window.isMinimized() && !interface.exporter().active()) || Clock::now() - lastActive > kLinger) {
             clock.rest();
-            while (!Window::waitForEvents(kFileWatchPeriod) && !reloads()) continue;
+            while (!Window::waitForEvents(kFileWatchPeriod) && !reloads() && !options.interrupted()) continue;
             lastActive = Clock::now();
         }
         clock.tick(Clock::now());
         const bool anyInput = Window::takeInput();
+        window.place();
         if (window.takeCloseRequest()) interface.exporter().askToClose();
         if (window.isMinimized() && !interface.exporter().active()) continue;
         if (auto path = window.takeDroppedFile()) interface.open(*path);
@@ -88,13 +90,15 @@ void runFrames(Window& window, PhysicsThread& physics, const UiState& state, int
         interface.draw(0);
         window.present();
         if (!std::exchange(started, true)) {
-            physics.start(threads, kOpeningHold);
+            physics.start(options.threads, kOpeningHold);
             clock.rest();
         }
         if (probe != nullptr) writeProbe(probe, *snapshot, interface, clock.rate());
         if (anyInput || !interface.atRest()) lastActive = Clock::now();
     }
+    Preferences left{window.place(), interface.state(), physics.latest()->settings.historyBudget};
     window.hide();  // Physics may have a slow load to finish.
+    return left;
 }
 
 render::Image drawOffScreen(Sandbox& sandbox, const ViewerOptions& options, UiState state) {
@@ -129,16 +133,31 @@ std::vector<std::string> overlayNames() {
 }
 
 void runViewer(const ViewerOptions& options) {
-    const UiState state = initialState(options);
-    Sandbox sandbox = openFirstScene(options);
+    std::vector<std::string> warnings;
+    Preferences found = readPreferences(preferencesPath(), warnings);
+    std::ranges::for_each(warnings, options.warn);
+    found.ui = initialState(options, found.ui);
+    if (options.sizeGiven) found.window = {options.width, options.height, {}, false};
+    if (options.budgetGiven) found.historyBudget = options.historyBudget;
+    ViewerOptions opening = options;
+    opening.historyBudget = found.historyBudget;
+
+    Sandbox sandbox = openFirstScene(opening);
     const UiContext ui;
-    Window window(options.width, options.height);
+    Window window(found.window, options.sizeGiven);
     withThreads(options.threads, [&] { sandbox.runTo(options.at); });
     PhysicsThread physics(std::move(sandbox));
+    Preferences left;
     try {
-        runFrames(window, physics, state, options.threads);
+        left = runFrames(window, physics, found.ui, options);
     } catch (const render::GlError& error) {
         throw DisplayError(error.what());
+    }
+    if (options.sizeGiven) left.window = found.window;
+    try {
+        savePreferences(preferencesPath(), found, left);
+    } catch (const InputError& error) {
+        options.warn(fmt::format("the settings are not saved. {}", error.what()));
     }
 }
 

@@ -19,12 +19,17 @@ struct ViewerOptions {
     std::optional<bool> floating;
     /// Called once if the first scene is slow to load, as there is no window yet to say so.
     std::function<void()> onSlowStart;
+    /// For what goes wrong with the user's settings.
+    std::function<void(const std::string&)> warn;
+    /// Asked between frames. The window then closes without a question.
+    std::function<bool()> interrupted;
     bool compare = false;
     bool cuda = false;  ///< Start on the card, which the caller has found usable.
     int threads = 0;    ///< For physics; 0 is all cores.
     int width = 1600, height = 900;
-    double at = 0;                  ///< Simulated time to reach before the first frame [s].
-    std::optional<double> seconds;  ///< Simulated time at which the window pauses.
+    bool sizeGiven = false, budgetGiven = false;  ///< Otherwise a window takes these from the user's settings.
+    double at = 0;                                ///< Simulated time to reach before the first frame [s].
+    std::optional<double> seconds;                ///< Simulated time at which the window pauses.
     std::vector<std::string> overlays;
     std::optional<std::string> problem;  ///< An FCLIB file to show over the scene, which then starts paused.
     std::size_t historyBudget = kDefaultHistoryBudget;  ///< [bytes]
@@ -38,10 +43,12 @@ struct DisplayError : std::runtime_error {
 /// The names that ViewerOptions::overlays takes.
 std::vector<std::string> overlayNames();
 
-/// Opens the window and returns when it closes. Throws InputError for the first scene, or DisplayError.
+/// Opens the window as the user left it, and returns when it closes. Throws InputError for the first scene, or
+/// DisplayError.
 void runViewer(const ViewerOptions& options);
 
-/// Draws the whole window, panels included, into a PNG file. Needs no display. Throws as runViewer() does.
+/// Draws the whole window, panels included, into a PNG file. Needs no display, and takes no settings.
+/// Throws as runViewer() does.
 void saveScreenshot(const ViewerOptions& options, const std::string& path);
 
 }  // namespace jostle::app

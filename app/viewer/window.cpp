@@ -4,13 +4,20 @@
 #include <fmt/format.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
+#include <png.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <utility>
+#include <vector>
 
 #include "app/viewer/viewer.h"
 
 namespace jostle::app {
+
+/// The bytes of "jostle.png", which the build embeds.
+std::string_view iconFile(std::string_view name);
+
 namespace {
 
 [[noreturn]] void fail(std::string_view what) {
@@ -21,9 +28,35 @@ namespace {
     throw DisplayError(message);
 }
 
+/// On Wayland the compositor places and scales a window, and takes its icon from the desktop entry.
+bool isWayland() { return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND; }
+
+void setIcon(GLFWwindow* window) {
+    const std::string_view file = iconFile("jostle.png");
+    png_image png{};
+    png.version = PNG_IMAGE_VERSION;
+    if (png_image_begin_read_from_memory(&png, file.data(), file.size()) == 0) return;
+    png.format = PNG_FORMAT_RGBA;
+    std::vector<unsigned char> pixels(std::size_t{4} * png.width * png.height);
+    if (png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr) == 0) return;
+    const GLFWimage icon{static_cast<int>(png.width), static_cast<int>(png.height), pixels.data()};
+    glfwSetWindowIcon(window, 1, &icon);
+}
+
+/// What a monitor leaves to windows.
+struct WorkArea {
+    int x = 0, y = 0, width = 0, height = 0;
+
+    explicit WorkArea(GLFWmonitor* monitor) { glfwGetMonitorWorkarea(monitor, &x, &y, &width, &height); }
+
+    [[nodiscard]] bool holds(const std::array<int, 2>& point) const {
+        return point[0] >= x && point[0] < x + width && point[1] >= y && point[1] < y + height;
+    }
+};
+
 }  // namespace
 
-Window::Window(int width, int height) {
+Window::Window(const WindowPlace& place, bool exact) : place_(place) {
     // Left to choose, GLFW tries Wayland first, whose library complains aloud where there is none.
     if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
         glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
@@ -36,10 +69,18 @@ Window::Window(int width, int height) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    window_ = glfwCreateWindow(width, height, "jostle", nullptr, nullptr);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID}) {
+        glfwWindowHintString(hint, "jostle");  // The desktop entry's name.
+    }
+    window_ = glfwCreateWindow(place.width, place.height, "jostle", nullptr, nullptr);
     if (window_ == nullptr) fail("the display offers no window with OpenGL 3.3");
 
     glfwSetWindowSizeLimits(window_, 320, 240, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    if (!exact && !isWayland()) fitMonitor();
+    if (!isWayland()) setIcon(window_);
+    if (place.maximized) glfwMaximizeWindow(window_);
+    glfwShowWindow(window_);
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(window_, this);
@@ -52,6 +93,41 @@ Window::Window(int width, int height) {
 Window::~Window() {
     ImGui_ImplGlfw_Shutdown();
     glfwTerminate();
+}
+
+void Window::fitMonitor() {
+    int count = 0, width = 0, height = 0;
+    GLFWmonitor** first = glfwGetMonitors(&count);
+    if (count == 0) return;
+    const std::vector<WorkArea> areas(first, first + count);
+    const auto home =
+        std::ranges::find_if(areas, [&](const WorkArea& area) { return place_.corner && area.holds(*place_.corner); });
+    const WorkArea& area = home != areas.end() ? *home : areas.front();
+    if (area.width <= 0 || area.height <= 0) return;
+    glfwGetWindowSize(window_, &width, &height);
+    width = std::min(width, area.width);
+    height = std::min(height, area.height);
+    glfwSetWindowSize(window_, width, height);
+    if (!place_.corner || home == areas.end()) return;
+    const auto [x, y] = *place_.corner;
+    glfwSetWindowPos(window_, std::min(x, area.x + area.width - width), std::min(y, area.y + area.height - height));
+}
+
+const WindowPlace& Window::place() {
+    if (isMinimized()) return place_;
+    place_.maximized = glfwGetWindowAttrib(window_, GLFW_MAXIMIZED) == GLFW_TRUE;
+    if (place_.maximized) return place_;
+    int width = 0, height = 0;
+    float scale = 1;
+    glfwGetWindowSize(window_, &width, &height);
+    if (!isWayland()) {
+        auto& [x, y] = place_.corner.emplace();
+        glfwGetWindowPos(window_, &x, &y);
+        glfwGetWindowContentScale(window_, &scale, nullptr);
+    }
+    place_.width = static_cast<int>(std::lround(static_cast<float>(width) / scale));
+    place_.height = static_cast<int>(std::lround(static_cast<float>(height) / scale));
+    return place_;
 }
 
 bool Window::takeCloseRequest() {

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "app/viewer/window_place.h"
+
 struct GLFWwindow;
 
 namespace jostle::app {
@@ -10,8 +12,8 @@ namespace jostle::app {
 /// A window with a current OpenGL 3.3 core context, whose input goes to the present ImGui context.
 class Window {
 public:
-    /// Throws DisplayError.
-    Window(int width, int height);
+    /// Unless it is to be `exact`, it is made to fit the monitors that there are now. Throws DisplayError.
+    Window(const WindowPlace& place, bool exact);
     ~Window();
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
@@ -22,6 +24,9 @@ public:
     bool takeCloseRequest();
 
     [[nodiscard]] bool isMinimized() const;
+
+    /// Call it every frame, for it to know the size that a maximised window goes back to.
+    const WindowPlace& place();
 
     /// Sleeps until there is input, or the window needs drawing. Returns false if nothing came in `seconds`.
     static bool waitForEvents(double seconds);
@@ -43,7 +48,10 @@ public:
     [[nodiscard]] static double refreshRate();
 
 private:
+    void fitMonitor();
+
     GLFWwindow* window_ = nullptr;
+    WindowPlace place_;
     std::string title_;
     std::optional<std::string> dropped_;
 };

@@ -15,6 +15,7 @@ add_library(jostle_engine STATIC
   curve_file.cpp
   expectation.cpp
   isolated.cpp
+  json_comments.cpp
   json_document.cpp
   json_field.cpp
   mesh_data.cpp

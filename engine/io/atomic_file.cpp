@@ -84,11 +84,17 @@ void AtomicFile::openBeside() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) fail();
-        if (written > 0) bytes.remove_prefix(written);
+    for (std::string_view rest = bytes; !rest.empty();) {
+        const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
+        if (written < 0 && errno != EINTR) {
+            const int cause = errno;
+            if (!working_.empty()) std::ignore = ftruncate(descriptor_, static_cast<off_t>(size_));
+            errno = cause;
+            fail();
+        }
+        if (written > 0) rest.remove_prefix(written);
     }
+    size_ += bytes.size();
 }
 
 void AtomicFile::keep() {
@@ -108,6 +114,12 @@ void AtomicFile::commit() {
     syncFolderOf(target_);
 }
 
+std::string AtomicFile::commitUnlessBeside() {
+    if (isBeside()) return working_;
+    commit();
+    return {};
+}
+
 void AtomicFile::discard() noexcept {
     if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
     if (!working_.empty()) unlink(working_.c_str());
@@ -115,7 +127,13 @@ void AtomicFile::discard() noexcept {
 }
 
 void AtomicFile::fail() const {
-    throw InputError(fmt::format("{}: cannot write the file: {}.", path_, std::generic_category().message(errno)));
+    std::string message = fmt::format("{}: cannot write the file: {}.", path_, std::generic_category().message(errno));
+    if (kept_ && isBeside()) {
+        message += fmt::format(" The older file is as it was, and what was written is in {}.", working_);
+    } else if (kept_ && !working_.empty()) {
+        message += " It holds what was written until then.";
+    }
+    throw InputError(message);
 }
 
 void writeFileAtomically(const std::string& path, std::string_view bytes) {

@@ -19,7 +19,7 @@ public:
     AtomicFile(AtomicFile&&) = delete;
     AtomicFile& operator=(AtomicFile&&) = delete;
 
-    /// Unbuffered, so the bytes outlive the process.
+    /// Unbuffered, so the bytes outlive the process. A kept file gets all of them or none.
     void write(std::string_view bytes);
 
     /// Where the bytes are for now, for another program to write them.
@@ -31,10 +31,14 @@ public:
 
     void commit();
 
+    /// For a kept file that must not replace an older one. Returns where it then stays, or else nothing.
+    std::string commitUnlessBeside();
+
     /// Removes it, even if it was kept.
     void discard() noexcept;
 
 private:
+    [[nodiscard]] bool isBeside() const { return !working_.empty() && working_ != target_; }
     void openBeside();
     [[noreturn]] void fail() const;
 
@@ -42,6 +46,7 @@ private:
     std::string target_;   ///< The path with its links followed.
     std::string working_;  ///< Empty if there is nothing to rename or remove.
     int descriptor_ = -1;
+    std::size_t size_ = 0;  ///< After the last whole write.
     bool kept_ = false;
 };
 

@@ -14,13 +14,6 @@
 namespace jostle {
 namespace {
 
-std::string trimmed(std::string text) {
-    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-    for (std::size_t at = 0; (at = text.find(kNoBreakSpace)) != std::string::npos;) text.replace(at, 2, " ");
-    text.erase(text.find_last_not_of(" \t\r\n") + 1);
-    return text.erase(0, text.find_first_not_of(" \t\r\n"));
-}
-
 /// Rows that are not blank. A quote counts only at the start of a cell, and one that never closes is plain text.
 std::vector<CsvRow> split(std::string_view text, char delimiter) {
     std::vector<CsvRow> rows;
@@ -50,6 +43,13 @@ std::vector<CsvRow> split(std::string_view text, char delimiter) {
 }
 
 }  // namespace
+
+std::string trimmed(std::string text) {
+    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+    for (std::size_t at = 0; (at = text.find(kNoBreakSpace)) != std::string::npos;) text.replace(at, 2, " ");
+    text.erase(text.find_last_not_of(" \t\r\n") + 1);
+    return text.erase(0, text.find_first_not_of(" \t\r\n"));
+}
 
 bool isComment(std::string_view text) {
     constexpr std::array kErrors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};

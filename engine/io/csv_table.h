@@ -13,6 +13,9 @@ struct CsvRow {
     std::vector<std::string> cells;  ///< Without quotes and the spaces around them. Empty ones at the end are left off.
 };
 
+/// Without the white space round it, no-break spaces included.
+std::string trimmed(std::string text);
+
 /// Whether it begins with #, and is no spreadsheet's error such as #N/A.
 bool isComment(std::string_view text);
 

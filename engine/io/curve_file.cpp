@@ -30,6 +30,7 @@ std::optional<std::vector<Vec3>> readBareLines(const std::string& path, std::str
     for (int number = 1; std::getline(lines, line); ++number) {
         const std::size_t mark = std::min(line.find('#'), line.size());
         std::istringstream words(isComment(line.substr(mark)) ? line.substr(0, mark) : line);
+        words.imbue(std::locale::classic());
         if ((words >> std::ws).eof()) continue;
         Vec3 point;
         if (words >> point.x >> point.y >> point.z && !(words >> rest)) {

@@ -8,6 +8,8 @@
 #include <unordered_set>
 
 #include "engine/io/input_error.h"
+#include "engine/io/json_comments.h"
+#include "engine/io/limits.h"
 #include "engine/io/names.h"
 
 namespace jostle {
@@ -15,7 +17,6 @@ namespace {
 
 using Type = JsonValue::Type;
 
-constexpr std::size_t kDeepestNesting = 32;
 constexpr std::string_view kSpace = " \t\r\n";
 
 /// `line:column`, both from 1. A column is a character, not a byte, and a line may end in LF, CRLF or CR.
@@ -76,10 +77,24 @@ std::string_view nonFiniteWord(std::string_view rest) {
 /// Advice for the usual slips. `rest` begins at the offending token.
 std::string_view syntaxHint(std::string_view rest, bool afterComma) {
     if (rest.empty()) return " The file may have been cut short.";
-    if (rest.starts_with("//") || rest.starts_with("/*") || rest[0] == '#') return " JSON has no comments.";
+    if (rest.starts_with("/*")) return " This comment never ends.";
+    if (rest[0] == '#') return " A comment begins with //.";
     if (rest[0] == '\'' || rest.starts_with("\xE2\x80")) return " JSON needs straight double quotes.";
     if (afterComma && (rest[0] == ']' || rest[0] == '}')) return " Remove the comma before it.";
     return "";
+}
+
+/// Without parsing: each value but the outermost follows a comma or an opening bracket.
+std::size_t countValues(std::string_view json) {
+    std::size_t count = 0;
+    bool inString = false;
+    for (std::size_t i = 0; i < json.size(); ++i) {
+        const char c = json[i];
+        if (c == '"') inString = !inString;
+        if (inString && c == '\\') ++i;
+        if (!inString && (c == ',' || c == '[' || c == '{')) ++count;
+    }
+    return count;
 }
 
 }  // namespace
@@ -87,7 +102,8 @@ std::string_view syntaxHint(std::string_view rest, bool afterComma) {
 /// Builds the tree from the parser's events. The parser tells no positions, but the stream shows how far it has read.
 class JsonDocument::Builder final : public nlohmann::json_sax<nlohmann::json> {
 public:
-    explicit Builder(JsonDocument& document) : document_(document), text_(document.text_), stream_(document.text_) {}
+    /// `json` is the document's text without its comments.
+    Builder(JsonDocument& document, const std::string& json) : document_(document), text_(json), stream_(json) {}
 
     void parse() { nlohmann::json::sax_parse(stream_, this); }
 
@@ -126,7 +142,8 @@ public:
         std::string_view cause = error.what();
         cause.remove_prefix(std::min(cause.find(" - ") + 3, cause.size()));
         const bool afterComma = text_.substr(0, start).find(',', consumed_) != std::string_view::npos;
-        throw InputError(fmt::format("{}:{}: invalid JSON{}: {}.{}", document_.fileName_, lineAndColumn(text_, start),
+        throw InputError(fmt::format("{}:{}: invalid JSON{}: {}.{}", document_.fileName_,
+                                     lineAndColumn(document_.text_, start),
                                      rest.empty() ? "" : " at " + inQuotes(excerpt(rest)),
                                      cause.substr(0, cause.find("; last read")), syntaxHint(rest, afterComma)));
     }
@@ -178,9 +195,9 @@ private:
 
     bool open(Type type) {
         add(type);
-        if (open_.size() == kDeepestNesting) {
+        if (open_.size() == limits::kJsonDepth) {
             throw InputError(fmt::format("{}:{}: the JSON is nested more than {} levels deep.", document_.fileName_,
-                                         lineAndColumn(text_, current().offset), kDeepestNesting));
+                                         lineAndColumn(document_.text_, current().offset), limits::kJsonDepth));
         }
         open_.push_back({&current(), {}});
         return true;
@@ -201,14 +218,18 @@ private:
 
 JsonDocument::JsonDocument(std::string fileName, std::string text)
     : fileName_(std::move(fileName)), text_(std::move(text)) {
-    if (text_.find_first_not_of(kSpace) == std::string::npos) {
+    const std::string json = withoutComments(text_);
+    if (json.find_first_not_of(kSpace) == std::string::npos) {
         throw InputError(fmt::format("{}:1:1: the file is empty.", fileName_));
     }
     // The parser would take it for the end, and drop the rest in silence.
     if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
         throw InputError(message(zero, "a zero byte: the file is damaged, or is not text."));
     }
-    Builder(*this).parse();
+    if (countValues(json) > limits::kJsonValues) {
+        throw InputError(fmt::format("{}: the file has more than {} JSON values.", fileName_, limits::kJsonValues));
+    }
+    Builder(*this, json).parse();
 }
 
 std::string JsonDocument::message(std::size_t offset, std::string_view cause) const {

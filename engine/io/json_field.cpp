@@ -1,9 +1,11 @@
 #include "engine/io/json_field.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "engine/io/edit_distance.h"
 #include "engine/io/input_error.h"
 #include "engine/io/names.h"
 
@@ -25,6 +27,15 @@ std::string describe(const JsonValue& value) {
         case Type::Null: break;
     }
     return "null";
+}
+
+std::string adviceOnKey(std::string_view key, std::span<const std::string_view> known) {
+    if (std::string guess = didYouMean(key, known); !guess.empty()) return guess;
+    constexpr std::size_t kLongestCompared = 60;
+    const std::string typed = folded(key.substr(0, kLongestCompared));
+    std::vector keys(known.begin(), known.end());
+    std::ranges::stable_sort(keys, {}, [&](std::string_view each) { return editDistance(typed, folded(each)); });
+    return fmt::format(" The keys here are, nearest first: {}.", fmt::join(keys, ", "));
 }
 
 }  // namespace
@@ -109,8 +120,9 @@ std::vector<JsonField> JsonField::list(std::string_view key) const {
 void JsonField::expectKeys(std::span<const std::string_view> known) const {
     expectType(Type::Object, "an object");
     for (const JsonValue& member : value_->children) {
+        if (warnings_->size() > kMostWarnings) return;
         if (std::ranges::any_of(known, [&](std::string_view key) { return sameWord(member.key, key); })) continue;
-        warnAt(member.keyOffset, "unknown key, ignored." + didYouMean(member.key, known));
+        warnAt(member.keyOffset, "unknown key, ignored." + adviceOnKey(member.key, known));
     }
 }
 

@@ -11,14 +11,12 @@
 #include <map>
 
 #include "engine/io/isolated.h"
+#include "engine/io/limits.h"
 #include "engine/io/mesh_bytes.h"
 #include "engine/io/packing.h"
 
 namespace jostle {
 namespace {
-
-/// Nodes can repeat a mesh far more often than the file's size suggests.
-constexpr std::size_t kMostElements = 20'000'000;
 
 /// Serves the mesh file from memory, and the buffers and material libraries that it names.
 class MeshSource final : public Assimp::IOSystem {
@@ -103,8 +101,8 @@ std::vector<MeshPart> partsOf(const std::filesystem::path& path, const aiScene& 
                 readLooks(*scene.mMaterials[mesh.mMaterialIndex], format, part);
             }
             elements += part.vertices.size() + part.triangles.size();
-            if (elements > kMostElements) {
-                refuseMesh(path, fmt::format("it has more than {} vertices and triangles.", kMostElements));
+            if (elements > limits::kMeshElements) {
+                refuseMesh(path, fmt::format("it has more than {} vertices and triangles.", limits::kMeshElements));
             }
         }
         for (unsigned i = node->mNumChildren; i-- > 0;) pending.emplace_back(node->mChildren[i], transform);

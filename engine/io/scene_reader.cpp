@@ -6,6 +6,7 @@
 
 #include "engine/io/arm/arm_scene.h"
 #include "engine/io/crowd/crowd_scene.h"
+#include "engine/io/limits.h"
 #include "engine/io/names.h"
 #include "engine/io/param_settings.h"
 #include "engine/io/reader/parts.h"
@@ -69,6 +70,15 @@ Params readParams(const JsonField& field) {
     return params;
 }
 
+/// Before any of them is built.
+void checkCounts(const JsonField& root) {
+    for (const auto& [key, most] : {std::pair("bodies", limits::kBodies), std::pair("joints", limits::kJoints),
+                                    std::pair("rods", limits::kRods), std::pair("robots", limits::kRobots)}) {
+        const std::size_t count = root.list(key).size();
+        if (count > most) root.require(key).fail(fmt::format("there are {}, and a scene may have {}.", count, most));
+    }
+}
+
 }  // namespace
 
 Scene readSceneJson(const std::string& fileName, std::string text, const FileSource& files) {
@@ -79,9 +89,11 @@ Scene readSceneJson(const std::string& fileName, std::string text, const FileSou
     const JsonField root(document, scene.warnings);
     if (root.type() != Type::Object) root.fail(R"(a scene must be a JSON object, as in {"version": 1, "bodies": []}.)");
     if (const auto version = root.find("version")) checkVersion(*version, kSceneVersion);
-    root.expectKeys({"version", "description", "gravity", "dt", "duration", "materials", "material_pairs", "bodies",
-                     "robots", "excluded_pairs", "joints", "arms", "crowd", "rods", "rod_study", "expect", "camera",
-                     "params", "trained_model"});
+    root.expectKeys({"$schema",        "version",   "description",    "gravity", "dt",
+                     "duration",       "materials", "material_pairs", "bodies",  "robots",
+                     "excluded_pairs", "joints",    "arms",           "crowd",   "rods",
+                     "rod_study",      "expect",    "camera",         "params",  "trained_model"});
+    checkCounts(root);
     const std::filesystem::path path(fileName);
     scene.name = path.filename().string();
 

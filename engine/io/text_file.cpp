@@ -15,14 +15,13 @@
 #include <vector>
 
 #include "engine/io/input_error.h"
+#include "engine/io/limits.h"
 #include "engine/io/names.h"
 
 namespace jostle {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr std::size_t kMostBytes = std::size_t{1} << 28;
 
 thread_local FileLog* innermostLog = nullptr;
 
@@ -83,15 +82,19 @@ std::string readFile(const std::string& path, const FileSource& files) {
         throw InputError(fmt::format("{}: this is a directory, not a file.", path));
     }
     FileLog::note(path);
+    const auto checkSize = [&](std::uintmax_t size) {
+        if (size <= limits::kFileBytes) return;
+        throw InputError(fmt::format("{}: the file is larger than {} MiB.", path, limits::kFileBytes >> 20));
+    };
+    // A pipe tells its size only by being read.
+    if (isFile(path)) checkSize(std::filesystem::file_size(path, ignored));
     std::ifstream in(path, std::ios::binary);
     std::string bytes;
     std::array<char, 1 << 16> block{};
-    while (in && bytes.size() <= kMostBytes) {
+    while (in) {
         in.read(block.data(), block.size());
         bytes.append(block.data(), in.gcount());
-    }
-    if (bytes.size() > kMostBytes) {
-        throw InputError(fmt::format("{}: the file is larger than {} MiB.", path, kMostBytes >> 20));
+        checkSize(bytes.size());
     }
     if (!in.eof()) {
         throw InputError(fmt::format("{}: cannot read the file: {}.", path, std::generic_category().message(errno)));

@@ -1,11 +1,10 @@
 #include "engine/io/trajectory_writer.h"
 
-#include <fmt/format.h>
-
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <system_error>
+#include <utility>
+
+#include "engine/io/csv_cell.h"
 
 namespace jostle {
 namespace {
@@ -20,31 +19,25 @@ void appendVector(std::string& out, const Vec3& vector) {
     for (int i = 0; i < 3; ++i) appendNumber(out, vector[i]);
 }
 
-/// Quoted as RFC 4180 has it, where that is needed.
+/// Quoted only where that is needed.
 void appendName(std::string& out, const std::string& name) {
+    const std::string cell = textCell(name);
+    const bool plain = cell.size() == name.size() + 2 && name.find_first_of(",;\t\r\n") == std::string::npos;
     out += ',';
-    if (name.find_first_of(",\"\r\n") == std::string::npos) {
-        out += name;
-        return;
-    }
-    out += '"';
-    for (const char c : name) out.append(c == '"' ? 2 : 1, c);
-    out += '"';
+    out += plain ? name : cell;
 }
 
 }  // namespace
 
-TrajectoryWriter::TrajectoryWriter(std::string path)
-    : path_(std::move(path)),
-      file_(path_, std::ios::binary),
-      rows_("step,time,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n") {
-    flush();
+TrajectoryWriter::TrajectoryWriter(std::string path) : file_(std::move(path)) {
+    file_.write("step,time,body,x,y,z,qw,qx,qy,qz,vx,vy,vz,wx,wy,wz\n");
 }
 
 void TrajectoryWriter::write(const Model& model, std::int64_t step, double time, std::span<const Pose> poses,
                              std::span<const Twist> velocities) {
     std::string start = std::to_string(step);
     appendNumber(start, time);
+    rows_.clear();
     for (std::size_t i = 0; i < model.bodies.size(); ++i) {
         const Body& body = model.bodies[i];
         if (body.isStatic() || model.info[i].carrier) continue;
@@ -59,15 +52,8 @@ void TrajectoryWriter::write(const Model& model, std::int64_t step, double time,
         appendVector(rows_, velocity.angular);
         rows_ += '\n';
     }
-    flush();
-}
-
-void TrajectoryWriter::flush() {
-    if (!file_.write(rows_.data(), std::ssize(rows_)).flush()) {
-        throw OutputError(
-            fmt::format("{}: cannot write the trajectory: {}.", path_, std::generic_category().message(errno)));
-    }
-    rows_.clear();
+    file_.write(rows_);
+    if (!std::exchange(started_, true)) file_.keep();
 }
 
 }  // namespace jostle

@@ -1,24 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <fstream>
 #include <span>
-#include <stdexcept>
 #include <string>
 
+#include "engine/io/atomic_file.h"
 #include "engine/model/model.h"
 
 namespace jostle {
 
-/// A file could not be written. The message names it and the cause.
-struct OutputError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
-/// Writes the CSV trajectory of docs/commands.md. Every number reads back to the same bits. Throws OutputError.
+/// Writes the CSV trajectory of docs/commands.md. Every number reads back to the same bits. Throws InputError.
 class TrajectoryWriter {
 public:
-    /// Creates or replaces the file, and writes the header.
+    /// Writes the header. An older file stays as it is until the commit, and the rows grow beside it.
     explicit TrajectoryWriter(std::string path);
 
     /// Takes the mass frames, and writes the body frame of each body that is not static.
@@ -26,12 +20,12 @@ public:
     void write(const Model& model, std::int64_t step, double time, std::span<const Pose> poses,
                std::span<const Twist> velocities);
 
-private:
-    void flush();
+    [[nodiscard]] AtomicFile& file() { return file_; }
 
-    std::string path_;
-    std::ofstream file_;
+private:
+    AtomicFile file_;
     std::string rows_;
+    bool started_ = false;
 };
 
 }  // namespace jostle

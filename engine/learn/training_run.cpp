@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <iterator>
 #include <sstream>
@@ -45,6 +46,7 @@ TrainingRun::TrainingRun(std::uint32_t seed, std::string progressPath, Watcher w
 void TrainingRun::read(std::string_view lines) {
     for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos; lines.remove_prefix(end + 1)) {
         std::istringstream words{std::string(lines.substr(0, end))};
+        words.imbue(std::locale::classic());
         std::string stage;
         int index = 0;
         if (!(words >> stage >> index) || index != sizeOf(stages_[stage])) return;
@@ -62,7 +64,8 @@ void TrainingRun::restartFile() {
 }
 
 void TrainingRun::append(std::string_view lines) {
-    if (!path_.empty() && !(file_ << lines).flush()) throw InputError(fmt::format("{}: cannot write to it.", path_));
+    if (path_.empty() || (file_ << lines).flush()) return;
+    throw InputError(fmt::format("{}: cannot write the file: {}.", path_, std::generic_category().message(errno)));
 }
 
 std::vector<TrainingRun::Result> TrainingRun::solve(const std::string& stage, int count,

@@ -41,6 +41,9 @@ public:
 
     void finish();
 
+    /// As finish(), but a file that was at the path stays. Returns where the recording then is, or else nothing.
+    std::string finishBeside();
+
     /// Ends it, and leaves nothing new behind.
     void abandon();
 

@@ -47,11 +47,10 @@ public:
         if (frameCount_++ == 0) file.keep();
     }
 
-    void finish() {
+    void end() {
         if (frameCount_ == 0) throw std::logic_error("A recording needs a frame.");
         appendChunk(pending_, ChunkKind::End, true, {});
         flush();
-        file.commit();
     }
 
     AtomicFile file;
@@ -94,7 +93,15 @@ RecordingWriter::~RecordingWriter() = default;
 
 void RecordingWriter::add(const FrameRecord& frame, std::span<const Input> inputs) { stream_->add(frame, inputs); }
 
-void RecordingWriter::finish() { stream_->finish(); }
+void RecordingWriter::finish() {
+    stream_->end();
+    stream_->file.commit();
+}
+
+std::string RecordingWriter::finishBeside() {
+    stream_->end();
+    return stream_->file.commitUnlessBeside();
+}
 
 void RecordingWriter::abandon() { stream_->file.discard(); }
 

@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "engine/io/curve_file.h"
 #include "engine/io/scene.h"
 #include "engine/io/text_file.h"
 #include "engine/io/trajectory_writer.h"
@@ -27,6 +28,21 @@ TEST_CASE("a scene loads alike in every encoding that editors save") {
     for (const std::string& bytes : files) {
         CHECK(loadScene(folder.write("Scene.JSON", bytes)).model.info.at(0).name == "W\xC3\xBCrfel");
     }
+}
+
+TEST_CASE("numbers are read alike where the host program has chosen decimal commas") {
+    struct German : std::numpunct<char> {
+        char do_decimal_point() const override { return ','; }
+        char do_thousands_sep() const override { return '.'; }
+        std::string do_grouping() const override { return "\3"; }
+    };
+    const Folder folder;
+    const std::locale before = std::locale::global(std::locale(std::locale::classic(), new German));
+    const std::vector<Vec3> curve = readCurveFile(folder.write("c.txt", "0 0 1.125\n"));
+    const Scene scene = loadScene(folder.write("s.json", R"({"bodies": [], "dt": 0.125})"));
+    std::locale::global(before);
+    CHECK(curve.at(0).z == 1.125);
+    CHECK(scene.model.dt == 0.125);
 }
 
 TEST_CASE("a file that is no scene is refused by name") {
@@ -62,6 +78,6 @@ TEST_CASE("a trajectory has a row for each moving body, with every bit of each n
 TEST_CASE("a trajectory that cannot be written is reported with the cause") {
     const Folder folder;
     CHECK_THROWS_WITH(TrajectoryWriter(folder / "no/out.csv"),
-                      ContainsSubstring("no/out.csv: cannot write the trajectory: No such file"));
+                      ContainsSubstring("no/out.csv: cannot write the file: No such file"));
     CHECK_THROWS_WITH(TrajectoryWriter("/dev/full"), ContainsSubstring("No space left"));
 }

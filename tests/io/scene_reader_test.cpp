@@ -131,12 +131,30 @@ TEST_CASE("a bad value is refused with its line, column, path and cause") {
     }
 }
 
+TEST_CASE("comments may stand between any two tokens, and are text inside a string") {
+    std::string text = "// \"{\r\n";
+    bool inString = false;
+    for (const char c : kScene) {
+        inString = inString != (c == '"');
+        const bool isMark = !inString && std::string_view("{}[]:,").find(c) != std::string_view::npos;
+        if (isMark) text += R"(/* ", // */)";
+        text += c;
+        if (isMark) text += "// /* ]\n";
+    }
+    const Scene scene = read(replaced("Watch.", R"(a \" // b /* c */ \\)", text) + "// end");
+    CHECK(scene.warnings.empty());
+    CHECK(scene.description == R"(a " // b /* c */ \)");
+    CHECK(scene.model.info[1].initialVelocity.angular == Vec3{4, 5, 6});
+    CHECK_THROWS_WITH(read("/* only */"), ContainsSubstring("the file is empty"));
+}
+
 TEST_CASE("broken JSON is refused with its place and a hint") {
     const auto says = [](const std::string& place, const std::string& cause) {
         return Catch::Matchers::Matches(place + ".*" + cause + ".*");
     };
     CHECK_THROWS_WITH(read("{\r\n\"bodies\": [1,\r\n ]}"), says("s.json:3:2: invalid JSON", "Remove the comma"));
-    CHECK_THROWS_WITH(read("{\r// note\r}"), says("s.json:2:1: invalid JSON", "no comments"));
+    CHECK_THROWS_WITH(read("{\r# note\r}"), says("s.json:2:1: invalid JSON", "begins with //"));
+    CHECK_THROWS_WITH(read("{/* \xC3\xBC\n\xC3\xBC */ /* }"), says("s.json:2:6: invalid JSON", "never ends"));
     CHECK_THROWS_WITH(read("{\"\xC3\xBC\": 'x'}"), says("s.json:1:7: invalid JSON", "double quotes"));
     CHECK_THROWS_WITH(read(R"({"bodies": [)"), says("s.json:1:13: invalid JSON", "cut short"));
     CHECK_THROWS_WITH(read(R"({"bodies": [1,)"), says("s.json:1:15: invalid JSON", "cut short"));

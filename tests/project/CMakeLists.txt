@@ -1,1 +1,2 @@
 add_test(NAME "include rules" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/includes_test.py)
+add_test(NAME "links of the manual" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py)

@@ -27,11 +27,12 @@ class WindowCase(unittest.TestCase):
     """Each test gets a viewer that has begun to run `first_scene()`, and a folder of its own."""
 
     program = None
+    screen = "1280x720"
 
     @classmethod
     def setUpClass(cls):
         # Xvfb picks a free display, and names it once it is ready.
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{cls.screen}x24", "-nolisten", "tcp", "-noreset"]
         server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         cls.addClassCleanup(stop, server)
         with server.stdout:
@@ -43,11 +44,18 @@ class WindowCase(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name).resolve()
         self.probe = self.folder / ".probe"
-        command = [self.program, *self.first_scene(), "--size", "1280x720", "--threads", "1", "--device", "cpu"]
+        configuration = tempfile.TemporaryDirectory()
+        self.addCleanup(configuration.cleanup)
+        self.environment = {**self.environment, "XDG_CONFIG_HOME": configuration.name}
+        self.start(*self.first_scene(), "--size", "1280x720")
+        self.xdo("search", "--name", "jostle", "windowmove", 0, 0, "windowfocus", "--sync")
+
+    def start(self, *arguments):
+        self.probe.unlink(missing_ok=True)
+        command = [self.program, *arguments, "--threads", "1", "--device", "cpu"]
         self.viewer = subprocess.Popen(command, env={**self.environment, "JOSTLE_TEST_PROBE": str(self.probe)})
         self.addCleanup(stop, self.viewer)
         self.until("it runs", lambda s: s["steps"] > 5)
-        self.xdo("search", "--name", "jostle", "windowmove", 0, 0, "windowfocus", "--sync")
 
     def xdo(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)

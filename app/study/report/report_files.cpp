@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <list>
 #include <nlohmann/json.hpp>
 
 #include "app/study/report/pages.h"
@@ -49,13 +50,15 @@ std::string ReportFiles::journal(const Shard& shard) const {
 Json ReportFiles::write(const Study& study) const {
     Json data = toJson(study);
     std::vector<Attachment> attachments;
-    const auto save = [&](const std::string& path, std::string bytes) {
-        writeFileAtomically(path, bytes);
-        attachments.push_back({std::filesystem::path(path).filename(), std::move(bytes)});
-    };
-    for (const std::string& table : tables()) save(csvPath(table), toCsv(data[table]));
-    writeFileAtomically(stem_ + ".json", data.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
-    writeFileAtomically(page_, toHtml(kind_ == "suite" ? suitePage(study) : sweepPage(study), study, attachments));
+    // All are written before any takes its place, so that a full disk leaves no mixture of two reports.
+    std::list<AtomicFile> files;
+    for (const std::string& table : tables()) {
+        attachments.push_back({std::filesystem::path(csvPath(table)).filename(), toCsv(data[table])});
+        files.emplace_back(csvPath(table)).write(attachments.back().bytes);
+    }
+    files.emplace_back(stem_ + ".json").write(data.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+    files.emplace_back(page_).write(toHtml(kind_ == "suite" ? suitePage(study) : sweepPage(study), study, attachments));
+    for (AtomicFile& file : files) file.commit();
 
     // Only the table that answers the command's question is printed.
     for (const std::string& table : tables()) {

@@ -2,6 +2,7 @@
 
 #include "app/viewer/physics/input_kinds.h"
 #include "engine/base/bytes.h"
+#include "engine/model/motor_effort.h"
 
 namespace jostle::app {
 namespace {

@@ -1,7 +1,6 @@
 #include "app/viewer/physics/robot_facts.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "engine/arm/arm.h"
 #include "engine/model/mobility.h"
@@ -98,17 +97,6 @@ std::size_t movingBodyCount(const Model& model) {
     std::size_t bodies = 0;
     for (std::size_t i = 0; i < model.bodies.size(); ++i) bodies += model.bodies[i].moves() && !model.info[i].carrier;
     return bodies;
-}
-
-double motorEffort(const JointState& state) {
-    const Vec3& parts = state.motorEffort;
-    return std::ranges::max({parts.x, parts.y, parts.z}, {}, [](double part) { return std::abs(part); });
-}
-
-double effortShare(const Joint& joint, const JointState& state) {
-    const Motor& motor = joint.drive.motor;
-    const bool limited = motor.mode != MotorMode::Off && motor.maxEffort > 0 && std::isfinite(motor.maxEffort);
-    return limited ? motorEffort(state) / motor.maxEffort : std::numeric_limits<double>::quiet_NaN();
 }
 
 }  // namespace jostle::app

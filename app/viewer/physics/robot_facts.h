@@ -35,10 +35,4 @@ BodyIndex shownBody(const Model& model, BodyIndex body);
 /// The moving bodies, without carriers.
 std::size_t movingBodyCount(const Model& model);
 
-/// The motor's effort in the last step: on a ball joint, where the limit holds for each axis, the largest of the three.
-double motorEffort(const JointState& state);
-
-/// The same as a share of its limit, from -1 to 1. Not a number for a motor that is off or has no limit.
-double effortShare(const Joint& joint, const JointState& state);
-
 }  // namespace jostle::app

@@ -155,9 +155,10 @@ void FileDialog::accept(const Frame& frame) {
         goTo(path);
         return;
     }
-    std::erase(recent_, shown_.folder);
-    recent_.insert(recent_.begin(), shown_.folder);
-    recent_.resize(std::min(recent_.size(), kMostRecent));
+    std::vector<std::string>& recent = frame.ui.recentFolders;
+    std::erase(recent, shown_.folder.string());
+    recent.insert(recent.begin(), shown_.folder);
+    recent.resize(std::min(recent.size(), kMostRecent));
     frame.ui.choosingModel ? loadLearned(frame, path.string()) : frame.send(LoadScene{path.string()});
     frame.ui.choosingFile = false;
 }
@@ -177,11 +178,11 @@ void FileDialog::drawPlaces(const Frame& frame, Rect area) {
     place("Working folder", workingFolder());
     place("Home", homeFolder());
     place("Computer", "/");
-    if (!recent_.empty()) {
+    if (!frame.ui.recentFolders.empty()) {
         area.cutTop(px(8));
         drawText(area.cutTop(px(22)), "  RECENT", kHeading, kFaintText);
     }
-    for (const fs::path& folder : recent_) place(nameOf(folder), folder);
+    for (const std::string& folder : frame.ui.recentFolders) place(nameOf(folder), folder);
 }
 
 /// A button for each of the folders that lead here, or for as many of the last as fit.

@@ -38,7 +38,6 @@ private:
     std::optional<std::string> retyped_;  ///< Replaces what is typed, at the field's next chance.
     bool inField_ = false;
     bool allFiles_ = false;
-    std::vector<std::filesystem::path> recent_;  ///< The folders of the files opened, the latest first.
 
     TypedPath shown_;
     FolderListing listing_;

@@ -70,10 +70,12 @@ struct TimeZoom {
 
 /// What the user has chosen that physics need not know.
 struct UiState {
+    float scale = 0;  ///< Window coordinates to a design unit; 0 follows the display.
     bool panels = true;
     bool help = false;
     bool choosingFile = false;
-    bool choosingModel = false;  ///< That file is to be a trained model, and no scene.
+    bool choosingModel = false;              ///< That file is to be a trained model, and no scene.
+    std::vector<std::string> recentFolders;  ///< Of the files opened, the latest first.
     Tab tab = Tab::Solver;
     render::Overlays overlays;
     bool joints = true;        ///< Their signs are drawn.

@@ -45,7 +45,7 @@ Interface::~Interface() { ImGui_ImplOpenGL3_Shutdown(); }
 
 void Interface::build(const Snapshot& snapshot, float displayScale, std::optional<FrameRate> frameRate) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float scale = interfaceScale(size.x, size.y, displayScale);
+    const float scale = interfaceScale(size.x, size.y, state_.scale > 0 ? state_.scale : displayScale);
     applyTheme(scale);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();

@@ -6,6 +6,7 @@
 #include "app/viewer/ui/inspector.h"
 #include "app/viewer/ui/setting.h"
 #include "engine/model/joint_reading.h"
+#include "engine/model/motor_effort.h"
 
 namespace jostle::app {
 namespace {

@@ -18,6 +18,7 @@ using render::Glyph;
 using render::Paint;
 
 constexpr float kRowHeight = 24, kRowGap = 3, kPadding = 10;
+constexpr float kLowView = 400;  ///< In a view lower than this, the legend folds to one row.
 
 /// A sample of what is drawn, and its meaning. It may lack either.
 struct Entry {
@@ -194,9 +195,12 @@ void addBodyCards(std::vector<Card>& cards, const Frame& frame, const Legend& le
     }
 }
 
+/// Entries of one card, and their width.
+using Part = std::pair<std::span<const Entry>, float>;
+
 /// Breaks each card that is wider than `width`.
-std::vector<std::pair<std::span<const Entry>, float>> fitted(std::span<const Card> cards, float width) {
-    std::vector<std::pair<std::span<const Entry>, float>> parts;
+std::vector<Part> fitted(std::span<const Card> cards, float width) {
+    std::vector<Part> parts;
     for (const Card& card : cards) {
         for (auto first = card.begin(); first != card.end();) {
             float room = px(kPadding) + first->room();
@@ -217,6 +221,19 @@ void drawCard(std::span<const Entry> entries, Rect box) {
         cell.cutLeft(entry.sampleRoom());
         drawText(cell, entry.label, kSmall, entry.color);
     }
+}
+
+/// As many as fit the row, and a count of the rest.
+void drawFolded(const Frame& frame, std::span<const Part> parts, Rect row) {
+    const auto restAfter = [&](std::size_t shown) { return note(fmt::format("{} more…", parts.size() - shown)); };
+    const float kept = px(kPadding + kRowGap) + restAfter(0).room();
+    std::size_t shown = 0;
+    for (; shown < parts.size() && parts[shown].second + kept <= row.width; ++shown) {
+        drawCard(parts[shown].first, frame.anchor(fmt::format("legend {}", shown), row.cutLeft(parts[shown].second)));
+        row.cutLeft(px(kRowGap));
+    }
+    const Entry rest = restAfter(shown);
+    drawCard({&rest, 1}, frame.anchor("more legend", row.cutLeft(px(kPadding) + rest.room())));
 }
 
 }  // namespace
@@ -242,6 +259,10 @@ void drawLegend(const Frame& frame, const Rect& view, const Legend& legend) {
         boxes.push_back(row.cutLeft(width));
         row.cutLeft(px(kRowGap));
     }
+    const ImVec2 mouse = ImGui::GetIO().MousePos;
+    const bool pointedAt =
+        mouse.x >= bottom.x && mouse.x < bottom.right() && mouse.y >= bottom.y && mouse.y < bottom.bottom();
+    if (row.y > bottom.y && view.height < px(kLowView) && !pointedAt) return drawFolded(frame, parts, bottom);
     for (std::size_t i = 0; i < parts.size(); ++i) {
         boxes[i].y -= row.y - bottom.y;
         drawCard(parts[i].first, frame.anchor(fmt::format("legend {}", i), boxes[i]));

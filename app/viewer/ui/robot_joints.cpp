@@ -6,6 +6,7 @@
 #include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/setting.h"
 #include "engine/model/joint_reading.h"
+#include "engine/model/motor_effort.h"
 #include "render/joint_overlay.h"
 
 namespace jostle::app {

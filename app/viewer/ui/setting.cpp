@@ -26,7 +26,7 @@ std::optional<double> drawWords(const Frame& frame, const Setting& setting, Rect
 
 std::optional<double> drawSetting(const Frame& frame, const Setting& setting, double value, double initial,
                                   ImU32 accent) {
-    ImGui::PushID(setting.key.c_str());
+    ImGui::PushID(static_cast<int>(idOf(setting.key)));
     Rect row = reserve(0, px(kSettingHeight));
     const Rect label = row.cutLeft(px(setting.choices.empty() ? 142 : 96)),
                reset = frame.anchor("reset " + setting.key, row.cutRight(px(22)));
@@ -68,7 +68,7 @@ bool drawSwitch(const Frame& frame, std::string_view label, std::string_view hel
 std::optional<std::size_t> drawChoices(const Frame& frame, std::string_view key, Rect row,
                                        std::span<const Option> options, std::size_t chosen) {
     drawBox(row, kControl, px(6));
-    ImGui::PushID(std::string(key).c_str());
+    ImGui::PushID(static_cast<int>(idOf(key)));
     std::optional<std::size_t> clicked;
     for (std::size_t i = 0; i < options.size(); ++i) {
         const Rect box = frame.anchor(fmt::format("{} {}", key, options[i].label),

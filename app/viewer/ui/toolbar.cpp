@@ -5,6 +5,7 @@
 #include "app/viewer/ui/format.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/slider.h"
+#include "engine/rod/world/rod_set.h"
 #include "engine/solver/sweep/device.h"
 #include "gpu/cuda.h"
 
@@ -194,7 +195,9 @@ void drawStatusBar(const Frame& frame, const Layout& layout, double gridSpacing,
         addNote(row, fmt::format("Physics cannot keep up: time runs at {:.2g}×", *snapshot.slowedTo), kWarning);
     }
     const WorldSnapshot& world = frame.world();
-    addNote(row, counted(movingBodyCount(*world.model), "moving body", "moving bodies"), kDimText);
+    const std::size_t bodies = movingBodyCount(*world.model), rods = rodsOf(*world.model).size();
+    if (bodies > 0 || rods == 0) addNote(row, counted(bodies, "moving body", "moving bodies"), kDimText);
+    if (rods > 0) addNote(row, counted(rods, "rod", "rods"), kDimText);
     addNote(row, "dt " + quantity(world.model->dt, "s", true), kDimText);
     if (frame.ui.look.grid) addNote(row, "grid " + quantity(gridSpacing, "m", true), kDimText);
     if (const std::string reason = whyGpuIsOff(snapshot); !reason.empty()) {

@@ -24,6 +24,16 @@ void drawQualityChoice(UiState& ui) {
     paragraph("Drawn by " + render::rendererName(), kSmall, kFaintText);
 }
 
+void drawScaleChoice(const Frame& frame) {
+    constexpr std::array kScales{0.0F, 1.0F, 1.25F, 1.5F, 2.0F};
+    constexpr std::array kLabels{Option{"Auto", "Follows the display. A small window makes any of these smaller."},
+                                 Option{"100%", ""}, Option{"125%", ""}, Option{"150%", ""}, Option{"200%", ""}};
+    const std::size_t present = std::ranges::find(kScales, frame.ui.scale) - kScales.begin();
+    if (const auto chosen = drawChoices(frame, "scale", reserve(0, px(28)), kLabels, present)) {
+        frame.ui.scale = kScales.at(*chosen);
+    }
+}
+
 /// Where the selected body or contact is, if this frame has it.
 std::optional<Vec3> placeOfSelection(const Frame& frame) {
     const WorldSnapshot& world = frame.world();
@@ -83,6 +93,8 @@ void drawViewTab(const Frame& frame) {
                frame.ui.trails, true);
     heading("Quality");
     drawQualityChoice(frame.ui);
+    heading("Size of the interface");
+    drawScaleChoice(frame);
 }
 
 }  // namespace jostle::app

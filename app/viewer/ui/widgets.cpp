@@ -13,6 +13,13 @@ namespace {
 
 ImVec2 middleOf(const Rect& box) { return {box.x + box.width / 2, box.y + box.height / 2}; }
 
+/// A name may hold line ends and other control characters.
+std::string onOneLine(std::string_view text) {
+    std::string line(text);
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+    return line;
+}
+
 }  // namespace
 
 void beginPanel(const char* id, const Rect& rect, ImVec2 padding, bool scrolls) {
@@ -29,7 +36,7 @@ void beginPanel(const char* id, const Rect& rect, ImVec2 padding, bool scrolls) 
 
 float textWidth(std::string_view text, Font font) {
     const ScopedFont scope(font);
-    return ImGui::CalcTextSize(std::to_address(text.begin()), std::to_address(text.end())).x;
+    return ImGui::CalcTextSize(onOneLine(text).c_str()).x;
 }
 
 void drawText(const Rect& box, std::string_view text, Font font, ImU32 color, float align) {
@@ -39,9 +46,11 @@ void drawText(const Rect& box, std::string_view text, Font font, ImU32 color, fl
     const ImVec2 corner{std::round(box.x + align * std::max(spare, 0.0F)),
                         std::round(box.y + (box.height - ImGui::GetFontSize()) / 2)};
     ImGui::PushStyleColor(ImGuiCol_Text, color);
+    // Without its end, ImGui would stop at "##".
+    const std::string line = onOneLine(text);
     ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), corner,
-                              {box.right() + 1, corner.y + 2 * ImGui::GetFontSize()}, box.right() + 1,
-                              std::to_address(text.begin()), std::to_address(text.end()), nullptr);
+                              {box.right() + 1, corner.y + 2 * ImGui::GetFontSize()}, box.right() + 1, line.data(),
+                              line.data() + line.size(), nullptr);
     ImGui::PopStyleColor();
 }
 
@@ -166,8 +175,12 @@ Rect reserve(float width, float height) {
     return box;
 }
 
+ImGuiID idOf(std::string_view name) {
+    return ImHashData(name.data(), name.size(), ImGui::GetCurrentWindow()->IDStack.back());
+}
+
 bool clickable(std::string_view id, const Rect& box) {
-    const ImGuiID key = ImGui::GetID(std::to_address(id.begin()), std::to_address(id.end()));
+    const ImGuiID key = idOf(id);
     const ImRect area{box.x, box.y, box.right(), box.bottom()};
     return ImGui::ItemAdd(area, key) && ImGui::ButtonBehavior(area, key, nullptr, nullptr);
 }

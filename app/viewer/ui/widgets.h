@@ -59,6 +59,9 @@ void drawIcon(Icon icon, const Rect& box, ImU32 color);
 /// Takes room at the cursor; a width of 0 is all that is left.
 Rect reserve(float width, float height);
 
+/// As ImGui::GetID(), but "###" in a name means nothing.
+ImGuiID idOf(std::string_view name);
+
 /// Makes an area clickable, and returns whether it was clicked.
 bool clickable(std::string_view id, const Rect& box);
 

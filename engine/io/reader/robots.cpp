@@ -5,6 +5,7 @@
 
 #include "engine/io/arm/arm_scene.h"
 #include "engine/io/keywords.h"
+#include "engine/io/limits.h"
 #include "engine/io/names.h"
 #include "engine/io/reader/overrides.h"
 #include "engine/io/reader/parts.h"
@@ -118,6 +119,9 @@ LinkOrigins readRobots(const JsonField& root, const NameTable& materials, const 
         options.files = files;
         options.sceneMaterials = ownMaterials;
         addRobot(field, folder, options, scene);
+        if (scene.model.bodies.size() > limits::kBodies) {
+            field.fail(fmt::format("with its links the scene has more than {} bodies.", limits::kBodies));
+        }
         const Robot& robot = *scene.model.robots.back();
         const std::string prefix = options.name.empty() ? "" : options.name + '/';
         for (const LinkFrame& frame : robot.frames) {

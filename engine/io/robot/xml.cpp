@@ -69,6 +69,7 @@ std::string Element::tag() const { return lowerCase(element_->Name()); }
 Place Element::place() const { return {file_->path_, element_->GetLineNum()}; }
 
 std::optional<std::string> Element::attribute(std::string_view name) const {
+    noteAsked(name);
     for (const auto* each = element_->FirstAttribute(); each != nullptr; each = each->Next()) {
         if (lowerCase(each->Name()) != name) continue;
         file_->read_.insert(each);
@@ -102,6 +103,7 @@ std::vector<std::pair<std::string, std::string>> Element::allAttributes() const 
 }
 
 std::vector<Element> Element::children(std::string_view tag) const {
+    noteAsked(tag);
     std::vector<Element> named = allChildren();
     std::erase_if(named, [&](const Element& each) { return each.tag() != tag; });
     for (const Element& each : named) file_->read_.insert(each.element_);
@@ -109,6 +111,7 @@ std::vector<Element> Element::children(std::string_view tag) const {
 }
 
 std::optional<Element> Element::child(std::string_view tag) const {
+    noteAsked(tag);
     for (const Element& each : allChildren()) {
         if (each.tag() != tag) continue;
         file_->read_.insert(each.element_);
@@ -122,19 +125,30 @@ Element Element::requiredChild(std::string_view tag) const {
     refuse(place(), fmt::format("<{}> needs a <{}> inside it.", this->tag(), tag));
 }
 
+void Element::noteAsked(std::string_view name) const { file_->asked_[tag()].emplace(name); }
+
+std::string Element::hintFor(std::string_view name) const {
+    const std::set<std::string>& asked = file_->asked_[tag()];
+    if (asked.contains(lowerCase(std::string(name)))) return {};
+    const std::string guess = didYouMean(name, std::vector<std::string_view>(asked.begin(), asked.end()));
+    return guess.empty() ? guess : fmt::format(" ({})", lowerCase(guess.substr(1)));
+}
+
 void Element::noteUnread(Notes& notes) const {
     for (const auto* each = element_->FirstAttribute(); each != nullptr; each = each->Next()) {
         const std::string_view name = each->Name();
         const bool isLabel =
             name == "name" || name == "version" || name.starts_with("xmlns") || name.starts_with("xsi:");
         if (isLabel || file_->read_.contains(each)) continue;
-        notes.ignored(place(), "attributes that have no effect here", fmt::format("<{} {}>", tag(), name));
+        notes.ignored(place(), "attributes that have no effect here",
+                      fmt::format("<{} {}>{}", tag(), name, hintFor(name)));
     }
     for (const Element& each : allChildren()) {
         if (file_->read_.contains(each.element_)) {
             each.noteUnread(notes);
         } else {
-            notes.ignored(each.place(), "elements that have no effect here", fmt::format("<{}>", each.tag()));
+            notes.ignored(each.place(), "elements that have no effect here",
+                          fmt::format("<{}>{}", each.tag(), hintFor(each.tag())));
         }
     }
 }

@@ -1,8 +1,10 @@
 // XML as people write it: names match in any letter case.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_set>
 
 #include "engine/io/robot/notes.h"
@@ -41,6 +43,11 @@ public:
     void noteUnread(Notes& notes) const;
 
 private:
+    void noteAsked(std::string_view name) const;
+
+    /// ` (did you mean "x"?)`, of what was asked of elements with this tag; or nothing.
+    [[nodiscard]] std::string hintFor(std::string_view name) const;
+
     XmlFile* file_;
     const tinyxml2::XMLElement* element_;
 };
@@ -65,6 +72,7 @@ private:
     std::string path_, text_;
     std::unique_ptr<tinyxml2::XMLDocument> document_;
     std::unordered_set<const void*> read_;
+    std::map<std::string, std::set<std::string>> asked_;  ///< By tag, the names of attributes and children.
 };
 
 }  // namespace jostle::robot

@@ -18,8 +18,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto kRootKeys = std::to_array<std::string_view>(
-    {"version", "description", "gravity", "dt", "duration", "camera", "params", "trained_model", "materials",
-     "material_pairs", "bodies", "robots", "excluded_pairs", "joints", "arms", "crowd", "rod_study", "rods", "expect"});
+    {"$schema", "version",       "description", "gravity",        "dt",     "duration", "camera",
+     "params",  "trained_model", "materials",   "material_pairs", "bodies", "robots",   "excluded_pairs",
+     "joints",  "arms",          "crowd",       "rod_study",      "rods",   "expect"});
 
 const SceneOrigin& originOf(const Scene& scene) {
     static const SceneOrigin kNone{"{}", {}, {}, {"default"}, {}};

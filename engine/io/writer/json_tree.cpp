@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/io/json_comments.h"
 #include "engine/io/names.h"
 
 namespace jostle::writer {
@@ -27,12 +28,40 @@ std::string escaped(std::string_view text) {
 
 bool breaksLine(const std::string& space) { return space.find('\n') != std::string::npos; }
 
+/// Of text between two tokens.
+bool hasComment(std::string_view gap) { return gap.find('/') != std::string_view::npos; }
+
+/// Whether the comments in the gap would take in what follows on their line.
+bool endsInLineComment(const std::string& gap) { return withoutComments(gap + '!').back() != '!'; }
+
+/// Cuts off the comments that begin on the gap's first line, if it has more lines.
+std::string_view takeRestOfLine(std::string_view& gap) {
+    std::size_t end = 0, next = gap.find_first_not_of(" \t");
+    while (next != std::string_view::npos && gap[next] == '/') {
+        end = endOfComment(gap, next);
+        next = gap.find_first_not_of(" \t", end);
+    }
+    if (next == std::string_view::npos) return {};
+    const std::string_view comments = gap.substr(0, end);
+    gap.remove_prefix(end);
+    return comments;
+}
+
 }  // namespace
 
 class Json::Parser {
 public:
-    explicit Parser(std::string_view text) : text_(text) {}
+    explicit Parser(const std::string& text) : text_(text), bare_(withoutComments(text)) {}
 
+    Json takeRoot(const JsonValue& value) {
+        Json root = take(value);
+        const std::string_view before = text_.substr(0, value.offset), after = text_.substr(at_);
+        if (hasComment(before)) root.comments_.above = before;
+        root.comments_.after = after.substr(0, after.find_last_not_of(kSpace) + 1);
+        return root;
+    }
+
+private:
     Json take(const JsonValue& value) {
         Json json;
         json.type_ = value.type;
@@ -41,36 +70,47 @@ public:
         json.key_ = value.key;
         if (value.type != Type::Array && value.type != Type::Object) {
             at_ = endOfScalar(value.offset);
-            json.literal_ = from(value.offset);
+            json.literal_ = text_.substr(value.offset, at_ - value.offset);
             return json;
         }
         at_ = value.offset + 1;
-        skipSpace();
-        if (!value.children.empty()) json.opening_ = from(value.offset);
+        std::string_view gap = takeGap();
+        if (!value.children.empty() || hasComment(gap)) json.opening_ = text_[value.offset];
+        json.opening_ += takeRestOfLine(gap);
         for (const JsonValue& member : value.children) {
-            const std::size_t lead = text_.find_last_not_of(kSpace, member.keyOffset - 1) + 1;
             Json& child = json.children_.emplace_back(take(member));
-            child.lead_ = text_.substr(lead, member.keyOffset - lead);
+            const std::string lead(gap.substr(0, gap.find('/')));
+            if (json.children_.size() == 1) json.opening_ += lead;
+            child.lead_ = lead;
             child.keyLiteral_ = text_.substr(member.keyOffset, member.offset - member.keyOffset);
+            child.comments_.above = gap.substr(lead.size());
+            gap = takeGap();
+            if (text_[at_] == ',') {
+                if (hasComment(gap)) child.comments_.beforeComma = gap;
+                ++at_;
+                gap = takeGap();
+            }
+            child.comments_.after = takeRestOfLine(gap);
         }
-        const std::size_t last = at_;
-        skipSpace();
-        ++at_;
-        json.closing_ = from(last);
+        if (!json.opening_.empty()) json.closing_ = gap;
+        json.closing_ += text_[at_++];
         return json;
     }
 
-private:
-    void skipSpace() { at_ = text_.find_first_not_of(kSpace, at_); }
-    [[nodiscard]] std::string_view from(std::size_t start) const { return text_.substr(start, at_ - start); }
+    /// The white space and the comments up to the next token.
+    std::string_view takeGap() {
+        const std::size_t start = std::exchange(at_, bare_.find_first_not_of(kSpace, at_));
+        return text_.substr(start, at_ - start);
+    }
 
     [[nodiscard]] std::size_t endOfScalar(std::size_t i) const {
-        if (text_[i] != '"') return std::min(text_.find_first_of(" \t\r\n,]}", i), text_.size());
+        if (text_[i] != '"') return std::min(bare_.find_first_of(" \t\r\n,]}", i), text_.size());
         for (++i; text_[i] != '"'; ++i) i += text_[i] == '\\' ? 1 : 0;
         return i + 1;
     }
 
     std::string_view text_;
+    std::string bare_;  ///< The same, without its comments.
     std::size_t at_ = 0;
 };
 
@@ -78,7 +118,7 @@ class Json::Printer {
 public:
     explicit Printer(const Json& root) : newline_(root.opening_.find("\r\n") == std::string::npos ? "\n" : "\r\n") {
         root.opening_.empty() ? printBroken(root, true) : printAsWritten(root);
-        out += newline_;
+        out = root.comments_.above + out + root.comments_.after + newline_;
     }
 
     std::string out;
@@ -119,7 +159,8 @@ private:
     }
 
     void print(const Json& json, bool listed = false) {
-        if (!json.opening_.empty() && !json.children_.empty()) return printAsWritten(json);
+        const bool commented = hasComment(json.opening_) || hasComment(json.closing_);
+        if (!json.opening_.empty() && (commented || !json.children_.empty())) return printAsWritten(json);
         const bool ofObjects = !json.children_.empty() && std::ranges::all_of(json.children_, [](const Json& child) {
             return child.type_ == Type::Object;
         });
@@ -150,30 +191,38 @@ private:
     /// A new child gets a line if the others have one each.
     void printAsWritten(const Json& json) {
         const bool isRoot = out.empty();
-        std::string inner = nextLine() + std::string(kIndent);
-        bool lineEach = breaksLine(json.opening_) || (json.type_ == Type::Array && nests(json.children_.front()));
-        if (breaksLine(json.opening_)) inner = newline_ + json.opening_.substr(json.opening_.rfind('\n') + 1);
-        out += json.opening_;
-        for (const Json& child : json.children_) {
-            const bool first = &child == json.children_.data();
-            const std::string key = keyOf(json, child);
-            if (!first && child.lead_) {
-                out += ',' + *child.lead_;
-                lineEach = lineEach && breaksLine(*child.lead_);
-            } else if (!first) {
-                out += ',';
-                out += !lineEach && fits(key.size() + inOneLine(child).size() + 1) ? " " : inner;
-            }
-            out += key;
-            print(child, isRoot);
+        const std::string outer = nextLine();
+        std::string inner = outer + std::string(kIndent);
+        const bool ofNests = json.type_ == Type::Array && !json.children_.empty() && nests(json.children_.front());
+        bool lineEach = breaksLine(json.opening_) || ofNests;
+        if (const std::string bare = withoutComments(json.opening_); breaksLine(bare)) {
+            inner = newline_ + bare.substr(bare.rfind('\n') + 1);
         }
+        out += json.opening_;
+        bool lineIsOver = endsInLineComment(json.opening_);
+        for (const Json& child : json.children_) {
+            const std::string key = keyOf(json, child);
+            std::string lead;
+            if (&child != json.children_.data()) {
+                const bool stays = !lineEach && fits(key.size() + inOneLine(child).size() + 1);
+                lead = child.lead_.value_or(stays ? " " : inner);
+                if (child.lead_) lineEach = lineEach && breaksLine(lead);
+            }
+            out += lineIsOver && lead.find_first_of("\r\n") == std::string::npos ? inner : lead;
+            out += child.comments_.above + key;
+            print(child, isRoot);
+            out += child.comments_.beforeComma + (&child == &json.children_.back() ? "" : ",") + child.comments_.after;
+            lineIsOver = endsInLineComment(child.comments_.after);
+        }
+        const char next = json.closing_[json.closing_.find_first_not_of(" \t")];
+        if (lineIsOver && next != '\n' && next != '\r') out += outer;
         out += json.closing_;
     }
 
     std::string newline_;
 };
 
-Json Json::parse(const std::string& text) { return Parser(text).take(JsonDocument("the scene", text).root()); }
+Json Json::parse(const std::string& text) { return Parser(text).takeRoot(JsonDocument("the scene", text).root()); }
 
 Json Json::number(double value) {
     Json json;
@@ -246,6 +295,7 @@ Json& Json::named(std::string_view name) {
 void Json::assign(Json value) {
     value.key_ = std::move(key_);
     value.lead_ = std::move(lead_);
+    value.comments_ = std::move(comments_);
     value.keyLiteral_ = std::move(keyLiteral_);
     *this = std::move(value);
 }

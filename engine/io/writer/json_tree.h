@@ -10,7 +10,8 @@
 
 namespace jostle::writer {
 
-/// JSON that can be changed. What was parsed prints as it was written: its order, spelling, digits and white space.
+/// JSON that can be changed. What was parsed prints as it was written: its order, spelling, digits, white space and
+/// comments. A comment stays with the value that it stands above or after, and goes when that is erased.
 class Json {
 public:
     using Type = JsonValue::Type;
@@ -73,6 +74,13 @@ private:
     std::optional<std::string> lead_;  ///< The white space before it.
     std::string keyLiteral_;           ///< With the colon and the space round that.
     std::string opening_, closing_;    ///< The brackets, with the white space inside them.
+
+    /// The comments round a value, each with the white space between it and the value.
+    struct Comments {
+        std::string above, beforeComma;
+        std::string after;  ///< On the same line, after the comma if there is one.
+    };
+    Comments comments_;
 };
 
 }  // namespace jostle::writer

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/io/limits.h"
 #include "engine/io/text_file.h"
 
 namespace jostle::robot {
@@ -29,6 +30,9 @@ bool among(std::span<const std::string_view> list, std::string_view word) { retu
 
 MjcfSurvey::MjcfSurvey(XmlFile& file, Notes& notes) : root_(file.root().place()), notes_(notes) {
     visit(file.root(), "");
+    if (const std::size_t bodies = std::ranges::count(entries_, "body", &Entry::tag); bodies > limits::kRobotLinks) {
+        refuse(root_, fmt::format("the model has {} bodies, and may have {}.", bodies, limits::kRobotLinks));
+    }
     logAssets();
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/io/limits.h"
 #include "engine/io/names.h"
 #include "engine/io/robot/geometry.h"
 #include "engine/io/robot/readers.h"
@@ -156,6 +157,11 @@ void readUrdf(XmlFile& file, const RobotOptions& options, Description& out) {
     const std::vector<Element> links = robot.children("link"), joints = robot.children("joint");
     if (links.empty())
         refuse(robot.place(), "the robot has no <link>. If xacro made this file, check that its macro is called.");
+
+    if (links.size() > limits::kRobotLinks) {
+        refuse(robot.place(),
+               fmt::format("the robot has {} links, and may have {}.", links.size(), limits::kRobotLinks));
+    }
 
     LinkTree tree(links, out);
     for (const Element& joint : joints) readUrdfJoint(joint, tree.connect(joint), out);
