@@ -144,3 +144,5 @@ if(JOSTLE_PROGRAM)
   target_link_libraries(jostle_mobility PUBLIC jostle_physics PRIVATE Eigen3::Eigen)
   target_link_libraries(jostle_engine PUBLIC jostle_mobility)
 endif()
+
+add_subdirectory(api)

@@ -20,6 +20,7 @@ endfunction()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_subdirectory(engine)
+add_subdirectory(api)
 add_subdirectory(gpu)
 add_subdirectory(io)
 add_subdirectory(robots)

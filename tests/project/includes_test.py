@@ -9,6 +9,7 @@ GRAPHICS = r"epoxy/|GL/|EGL/|glm/"
 WINDOW = r"GLFW/|imgui|implot|X11/"
 CUDA = r"cuda|thrust/|cub/"
 PEERS = r"Jolt/|bt[A-Z]|bullet/"
+ENGINE_LIBRARIES = r"Eigen/|fmt/|nlohmann/|oneapi/"
 
 # For each folder: the other folders that it may include, and the libraries that it may not.
 RULES = {
@@ -16,6 +17,8 @@ RULES = {
     "gpu": ({"engine"}, f"{GRAPHICS}|{WINDOW}|{PEERS}"),
     "render": ({"engine"}, f"{WINDOW}|{CUDA}|{PEERS}"),
     "app": ({"engine", "gpu", "render"}, PEERS),
+    "include": (set(), f"{GRAPHICS}|{WINDOW}|{CUDA}|{ENGINE_LIBRARIES}"),
+    "examples": (set(), f"{GRAPHICS}|{WINDOW}|{CUDA}|{ENGINE_LIBRARIES}"),
     "bench/judge": ({"bench"}, f"{GRAPHICS}|{WINDOW}|{PEERS}"),
 }
 
@@ -43,6 +46,8 @@ class IncludeRules(unittest.TestCase):
             ("engine", "GLFW/glfw3.h"),
             ("engine", "btBulletDynamicsCommon.h"),
             ("render", "imgui.h"),
+            ("include", "engine/math/vector.h"),
+            ("include", "Eigen/Core"),
             ("gpu", "app/viewer/viewer.h"),
             ("bench/judge", "engine/math/vector.h"),
         ):

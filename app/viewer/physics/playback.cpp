@@ -41,6 +41,7 @@ TimelineInfo Playback::timeline() const {
     info.lastStep = lastStep();
     info.lastTime = recording_.figures().back().time;
     info.playback = true;
+    info.ofHost = recording_.facts().device == kHostDevice;
     return info;
 }
 

@@ -114,6 +114,7 @@ struct TimelineInfo {
     double longestSeek = 0;               ///< An estimate [s].
     std::optional<std::int64_t> seeking;  ///< The frame that it is still on its way to.
     bool playback = false;                ///< Frames come from a recording, and nothing is simulated.
+    bool ofHost = false;                  ///< That recording is of another engine, so none of our solvers made it.
 };
 
 /// The first frame in which the branches of a fork differ by more than some distance.

@@ -81,6 +81,7 @@ std::string subtitleOf(const Snapshot& snapshot, std::size_t branch) {
         const std::size_t differences = snapshot.fork->differences.size();
         return differences == 0 ? "the same settings" : counted(differences, "difference", "differences");
     }
+    if (snapshot.timeline.ofHost) return "another engine";
     constexpr std::array kMethods{"sequential impulses", "clustered forces", "Coulomb's law"};
     return kMethods[static_cast<std::size_t>(worlds[branch].solver)];
 }
@@ -97,6 +98,7 @@ void drawPaneHeader(const Snapshot& snapshot, std::size_t branch, Rect header) {
                             ? Figure{"deepest", measured(world.run.penetrationMax, "m"), px(90)}
                             : Figure{"joint error", measured(world.run.jointErrorMax, "m"), px(90)},
                         Figure{"step time", measured(world.stepTimes.mean / 1000, "s"), px(84)}};
+    if (snapshot.timeline.ofHost) figures.pop_back();  // It has no step times.
     if (const auto compliance = world.run.torqueCompliance; compliance && !world.model->robots.empty()) {
         figures.insert(figures.begin() + 1, {"torque compliance", quantity(100 * *compliance, "%", true, 4), px(124)});
     }
@@ -113,7 +115,7 @@ void drawPaneHeader(const Snapshot& snapshot, std::size_t branch, Rect header) {
         row.cutLeft(std::min(px(kNameWidth), std::max(row.width - figures.front().width + px(16), indent + px(98))));
     Rect top = title.cutTop(px(22));
     top.cutLeft(indent);
-    drawText(top, capitalized(name(world.solver)), {20, true}, color);
+    drawText(top, snapshot.timeline.ofHost ? "Host" : capitalized(name(world.solver)), {20, true}, color);
     title.cutRight(px(4));
     drawText(title, subtitleOf(snapshot, branch), kSmall, kDimText);
     for (const Figure& figure : figures) {

@@ -63,7 +63,7 @@ void drawSolverChoice(const Frame& frame, Rect box) {
     for (const SolverKind solver : kSolvers) {
         const bool exact = solver == SolverKind::Exact;
         const Rect part = frame.anchor(std::string(name(solver)), box.cutLeft(px(exact ? 56 : 80)));
-        const bool chosen = !settings.split && settings.params.solver == solver;
+        const bool chosen = !settings.split && settings.params.solver == solver && !frame.snapshot.timeline.ofHost;
         if (choice(capitalized(name(solver)), part, chosen, solverColor(solver))) frame.send(SetSolver{solver});
         const char* alone = exact ? "From the present state" : "S switches solver, from the present state";
         tooltip(kHelp[static_cast<std::size_t>(solver)], settings.split ? "It ends the fork, and runs alone" : alone);
