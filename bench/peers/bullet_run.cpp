@@ -1,8 +1,16 @@
 // Bullet, single precision, sequential impulses. Defaults: 1 substep, 10 iterations.
 // Bullet caps rotation at a quarter of pi per substep; that cannot be switched off.
+// WITH_JOSTLE, jostle's optimizer is its solver, and all else is the same.
 #include <btBulletDynamicsCommon.h>
 
 #include "bench/peers/runner.h"
+
+#ifdef WITH_JOSTLE
+#include <jostle/bullet/solver.h>
+using ConstraintSolver = jostle::BulletSolver;
+#else
+using ConstraintSolver = btSequentialImpulseConstraintSolver;
+#endif
 
 namespace {
 btVector3 vec(const peer::V3& v) { return btVector3(v[0], v[1], v[2]); }
@@ -25,7 +33,7 @@ public:
             16 * s.bodies.size() + 4096;
         auto* config = new btDefaultCollisionConfiguration(pools);
         world_ = new btDiscreteDynamicsWorld(new btCollisionDispatcher(config), new btDbvtBroadphase,
-                                             new btSequentialImpulseConstraintSolver, config);
+                                             new ConstraintSolver, config);
         world_->setGravity(vec(s.gravity));
         btContactSolverInfo& solver = world_->getSolverInfo();
         if (o.iterations) solver.m_numIterations = o.iterations;
