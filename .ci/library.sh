@@ -18,15 +18,21 @@ installed() (
     ensure_environment peers bench/peers/environment.yml
     activate env
     cmake --build build/release --target jostle jostle_library
-    rm -rf "$work"/{first,prefix,installed}
+    rm -rf "$work"/{first,prefix,installed,older}
     cmake --install build/release --component library --prefix "$work/first" >/dev/null
     mv "$work/first" "$work/prefix"
     cmake -S tests/outside -B "$work/installed" "${quickly[@]}" -DCMAKE_PREFIX_PATH="$work/prefix" \
         -DBULLET_ROOT="$cache/peers" -DWITH_BULLET=ON -DWITH_ADAPTER_TESTS=ON
     cmake --build "$work/installed" --parallel "$jobs"
     ctest --test-dir "$work/installed" --output-on-failure
-    build/release/bin/jostle replay "$work/installed/bullet.jrec" --screenshot "$work/bullet.png" --at 1
+    build/release/bin/jostle replay "$work/installed/bullet.jrec" --screenshot "$work/bullet.png" --at 0.2
     build/release/bin/jostle info "$work/installed/shapes.jrec" >/dev/null
+
+    # The same package serves an older compiler than the one that built it.
+    without_conda cmake -S tests/outside -B "$work/older" "${quickly[@]}" -DCMAKE_PREFIX_PATH="$work/prefix" \
+        -DCMAKE_DISABLE_FIND_PACKAGE_Bullet=ON
+    without_conda cmake --build "$work/older"
+    without_conda ctest --test-dir "$work/older" --output-on-failure
 
     # Only the public names may show.
     ! nm --dynamic --defined-only --demangle "$work"/prefix/lib*/libjostle.so | grep -vE ' (jostle[A-Z]|(.* for )?jostle::v1::)'

@@ -18,10 +18,17 @@ install(TARGETS jostle_library EXPORT jostle_package
   RUNTIME COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/jostle TYPE INCLUDE COMPONENT library)
-install(EXPORT jostle_package NAMESPACE jostle:: FILE jostleConfig.cmake DESTINATION ${package_folder} COMPONENT library)
+install(EXPORT jostle_package NAMESPACE jostle:: FILE jostleTargets.cmake DESTINATION ${package_folder} COMPONENT library)
 
 # The build folder is such a package too.
-export(EXPORT jostle_package NAMESPACE jostle:: FILE ${PROJECT_BINARY_DIR}/jostleConfig.cmake)
+export(EXPORT jostle_package NAMESPACE jostle:: FILE ${PROJECT_BINARY_DIR}/jostleTargets.cmake)
 
+include(StandardLibrary)
+jostle_libstdcxx_version(libstdcxx_version)
+find_library(JOSTLE_LIBSTDCXX libstdc++.so.6 PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+file(RELATIVE_PATH package_to_prefix /${package_folder} /)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/jostleConfig.cmake.in ${PROJECT_BINARY_DIR}/jostleConfig.cmake @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/StandardLibrary.cmake ${PROJECT_BINARY_DIR} COPYONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/jostleConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/jostleConfigVersion.cmake DESTINATION ${package_folder} COMPONENT library)
+install(FILES ${PROJECT_BINARY_DIR}/jostleConfig.cmake ${PROJECT_BINARY_DIR}/jostleConfigVersion.cmake
+  ${PROJECT_BINARY_DIR}/StandardLibrary.cmake DESTINATION ${package_folder} COMPONENT library)
