@@ -18,6 +18,9 @@ add_executable(rod_speed rod_speed.cpp)
 target_link_libraries(rod_speed PRIVATE jostle_engine nlohmann_json::nlohmann_json TBB::tbb)
 
 if(JOSTLE_VIEWER)
+  add_executable(draw_speed draw_speed.cpp)
+  target_link_libraries(draw_speed PRIVATE jostle_render fmt::fmt)
+
   add_executable(history_speed history_speed.cpp)
   target_link_libraries(history_speed PRIVATE jostle_viewer nlohmann_json::nlohmann_json TBB::tbb)
 endif()

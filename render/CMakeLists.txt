@@ -21,6 +21,8 @@ add_library(jostle_render STATIC
   ghost.cpp
   gl.cpp
   heat.cpp
+  impostor.cpp
+  impostor_passes.cpp
   ink.cpp
   joint_overlay.cpp
   meshes.cpp
@@ -35,13 +37,16 @@ add_library(jostle_render STATIC
   programs.cpp
   renderer.cpp
   roles.cpp
+  roster.cpp
   scenery.cpp
   shadow_map.cpp
   sight.cpp
   sorter.cpp
   sorter_crowd.cpp
+  sorter_impostors.cpp
   sorter_rods.cpp
   sphere_overlay.cpp
+  sunlight.cpp
   target_overlay.cpp
   trail.cpp
   tubes.cpp

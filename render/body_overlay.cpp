@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/base/parallel.h"
 #include "engine/crowd/crowd.h"
 #include "render/pen.h"
+#include "render/roles.h"
 
 namespace jostle::render {
 namespace {
@@ -66,9 +68,7 @@ std::size_t addWakes(Picture& picture, const Wakes& wakes, double time, const Ov
         return std::ranges::find(picture.highlighted, body) != picture.highlighted.end();
     };
     const double pixel = scale.pixel * picture.camera.metresPerPixel();
-    std::vector<Wake> found;
-    for (BodyIndex i = 0; i < std::ssize(picture.poses); ++i) {
-        if (picture.model->bodies[i].isStatic() || !isDrawn(picture, i)) continue;
+    const auto wakeOf = [&](BodyIndex i) {
         Wake wake{i, wakes.path(i, time - Wakes::kLength, time)};
         wake.points.push_back(picture.poses[i].position);
         const auto still =
@@ -76,16 +76,22 @@ std::size_t addWakes(Picture& picture, const Wakes& wakes, double time, const Ov
         wake.points.erase(still.begin(), still.end());
         wake.points.back() = picture.poses[i].position;
         for (std::size_t k = 1; k < wake.points.size(); ++k) wake.length += norm(wake.points[k] - wake.points[k - 1]);
-        if (wake.length > kShortestWakePixels * pixel) found.push_back(std::move(wake));
-    }
-    std::ranges::stable_sort(found, {},
-                             [&](const Wake& wake) { return std::pair(isHighlighted(wake.body), wake.length); });
+        return wake;
+    };
+    std::vector<std::tuple<bool, double, BodyIndex>> found;  // In this order the most telling come last.
+    Collector<decltype(found)::value_type>().collect(
+        sizeOf(picture.poses), kBodiesInTask, found, [&](int begin, int end, auto& some) {
+            for (BodyIndex i = begin; i < end; ++i) {
+                if (picture.model->bodies[i].isStatic() || !isDrawn(picture, i)) continue;
+                const double length = wakeOf(i).length;
+                if (length > kShortestWakePixels * pixel) some.emplace_back(isHighlighted(i), length, i);
+            }
+        });
     const auto drawn = std::span(found).last(std::min(found.size(), limit));
-    for (const Wake& wake : drawn) {
-        addWake(picture, wake,
-                scale.pixel * (isHighlighted(wake.body)    ? 4.0F
-                               : drawn.size() > kFewBodies ? 1.8F
-                                                           : 2.6F));
+    std::ranges::nth_element(found, found.end() - std::ssize(drawn));
+    std::ranges::sort(drawn);
+    for (const auto& [highlighted, length, body] : drawn) {
+        addWake(picture, wakeOf(body), scale.pixel * (highlighted ? 4.0F : drawn.size() > kFewBodies ? 1.8F : 2.6F));
     }
     return found.size() - drawn.size();
 }

@@ -32,6 +32,7 @@ double addChains(Picture& picture, std::span<const ContactRecord> patches, doubl
         std::max(std::min(kWeakestLink * reference, loadAbove(links, kFewLinks)), loadAbove(links, limit));
     // Equal loads, as in a lattice, stay or go together.
     const bool thinned = std::erase_if(links, [&](const ContactRecord* link) { return loadOf(link) < weakest; }) > 0;
+    keepNearest(picture.camera, links, links.size());
     const DepthCue cue(picture.camera, links);
 
     const double widest =

@@ -13,9 +13,8 @@ namespace {
 constexpr double kTouchingGap = 1e-4;      ///< [m]
 constexpr double kSmallestAxisPixels = 7;  ///< A frame or a cone smaller than this is only a dot.
 constexpr double kRoomyAxisPixels = 26;    ///< From this size on, the points of a patch stand apart.
-constexpr std::size_t kFewContacts = 150;
-constexpr double kSamePatch = 0.95;  ///< The least cosine between its normals.
-constexpr double kConeSlant = 1.25;  ///< In normals' lengths.
+constexpr double kSamePatch = 0.95;        ///< The least cosine between its normals.
+constexpr double kConeSlant = 1.25;        ///< In normals' lengths.
 
 Mat3 frameOf(const ContactRecord& contact) { return {{contact.tangent1, contact.tangent2, contact.normal}}; }
 
@@ -137,15 +136,25 @@ std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span
     const Vec3 eye = camera.eye();
     const Mat3 axes = camera.axes();
     const double across = 0.6 * camera.width / camera.focalLength(), up = 0.6 * camera.height / camera.focalLength();
-    std::vector<std::pair<double, const ContactRecord*>> found;
+    std::vector<const ContactRecord*> found;
     for (const ContactRecord& contact : contacts) {
         const Vec3 local = axes.transposedTimes(contact.position - eye);
-        if (std::abs(local.x) < -local.z * across && std::abs(local.y) < -local.z * up)
-            found.emplace_back(local.z, &contact);
+        if (std::abs(local.x) < -local.z * across && std::abs(local.y) < -local.z * up) found.push_back(&contact);
     }
-    std::ranges::sort(found);
-    const auto seen = std::views::values(found);
-    return {seen.begin(), seen.end()};
+    return found;
+}
+
+void keepNearest(const Camera& camera, std::vector<const ContactRecord*>& contacts, std::size_t limit) {
+    const Vec3 eye = camera.eye(), back = camera.axes().column[2];
+    std::vector<std::pair<double, const ContactRecord*>> keyed(contacts.size());
+    std::ranges::transform(contacts, keyed.begin(), [&](const ContactRecord* contact) {
+        return std::pair(dot(back, contact->position - eye), contact);
+    });
+    const auto kept = std::span(keyed).last(std::min(keyed.size(), limit));
+    std::ranges::nth_element(keyed, keyed.end() - std::ssize(kept));
+    std::ranges::sort(kept);
+    const auto nearest = std::views::values(kept);
+    contacts.assign(nearest.begin(), nearest.end());
 }
 
 ContactRecord carried(ContactRecord contact, const Model& model, std::span<const Pose> start,
@@ -159,6 +168,7 @@ ContactRecord carried(ContactRecord contact, const Model& model, std::span<const
 std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, const Model& model,
                                          std::span<const Pose> start, std::span<const Pose> drawn) {
     std::vector<ContactRecord> contacts;
+    contacts.reserve(solved.size());
     for (const ContactRecord& contact : solved) {
         if (contact.gap > kTouchingGap && contact.force == Vec3{}) continue;
         if (model.info[contact.a].removed || model.info[contact.b].removed) continue;
@@ -180,8 +190,8 @@ std::vector<ContactRecord> patchesOf(std::span<const ContactRecord> contacts) {
     return patches;
 }
 
-bool tooDenseForPoints(std::size_t contacts, const Camera& camera, const OverlayScale& scale) {
-    return contacts > kFewContacts && axisPixelsOf(camera, scale) < kRoomyAxisPixels;
+bool tooSmallForPoints(const Camera& camera, const OverlayScale& scale) {
+    return axisPixelsOf(camera, scale) < kRoomyAxisPixels;
 }
 
 double referenceForce(std::vector<double> forces, double previous) {
@@ -199,8 +209,9 @@ double referenceForce(std::vector<double> forces, double previous) {
 
 std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> contacts, const Overlays& overlays,
                               const OverlayScale& scale, std::size_t limit) {
-    const std::vector<const ContactRecord*> inView = contactsInView(picture.camera, contacts);
-    const auto seen = std::span(inView).last(std::min(inView.size(), limit));
+    std::vector<const ContactRecord*> seen = contactsInView(picture.camera, contacts);
+    const std::size_t inView = seen.size();
+    keepNearest(picture.camera, seen, limit);
     const DepthCue cue = overlays.xray ? DepthCue(picture.camera, seen) : DepthCue();
 
     const double axisPixels = axisPixelsOf(picture.camera, scale);
@@ -222,7 +233,7 @@ std::size_t addContactStrokes(Picture& picture, std::span<const ContactRecord> c
         if (overlays.cones) addCone(picture, *contact, scale, axisPixels, cue);
     }
     if (overlays.clusters) addClusters(out, seen, 1.5F * dotWidth, cue);
-    return inView.size() - seen.size();
+    return inView - seen.size();
 }
 
 void markContact(Picture& picture, const ContactRecord& contact, const OverlayScale& scale) {

@@ -17,8 +17,8 @@ std::vector<ContactRecord> drawnContacts(std::span<const ContactRecord> solved, 
 /// the key and the state of its most telling point: one that has not converged, or else slips, or else bears most.
 std::vector<ContactRecord> patchesOf(std::span<const ContactRecord> contacts);
 
-/// Whether arrows and cones would run together, so that each patch should have only one.
-bool tooDenseForPoints(std::size_t contacts, const Camera& camera, const OverlayScale& scale);
+/// Whether the arrows and cones of a patch's points would run together.
+bool tooSmallForPoints(const Camera& camera, const OverlayScale& scale);
 
 /// A round force (1, 2 or 5 times a power of ten) near the top of those given [N]. It stays at `previous` while
 /// that is about right, so that arrows do not keep changing scale.
@@ -46,7 +46,9 @@ private:
     Vec3 nearest_, slope_;
 };
 
-/// The farthest first.
 std::vector<const ContactRecord*> contactsInView(const Camera& camera, std::span<const ContactRecord> contacts);
+
+/// Leaves no more than `limit`, the farthest first.
+void keepNearest(const Camera& camera, std::vector<const ContactRecord*>& contacts, std::size_t limit);
 
 }  // namespace jostle::render

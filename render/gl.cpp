@@ -114,13 +114,19 @@ void feedAttributes(const GlObject& buffer, std::span<const std::byte> records, 
 
 void allocateTexture(const GlObject& texture, GLenum format, int width, int height, GLint filter) {
     glBindTexture(GL_TEXTURE_2D, texture.id());
-    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0,
-                 format == GL_RGBA8 ? GL_RGBA : GL_DEPTH_COMPONENT, GL_UNSIGNED_BYTE, nullptr);
+    const GLenum parts = format == GL_RGBA8 ? GL_RGBA : format == GL_R32UI ? GL_RED_INTEGER : GL_DEPTH_COMPONENT;
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, parts, GL_UNSIGNED_BYTE, nullptr);
     for (const GLenum name : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
         glTexParameteri(GL_TEXTURE_2D, name, filter);
     }
     for (const GLenum name : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
         glTexParameteri(GL_TEXTURE_2D, name, GL_CLAMP_TO_EDGE);
+    }
+}
+
+void requireCompleteFramebuffer(int width, int height) {
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        throw GlError(fmt::format("OpenGL ({}) cannot draw a picture of {}x{} pixels", rendererName(), width, height));
     }
 }
 
@@ -143,9 +149,7 @@ void Target::bind(int width, int height, int samples) {
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.id(), 0);
     }
     attach(depth_, GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        throw GlError(fmt::format("OpenGL ({}) cannot draw a picture of {}x{} pixels", rendererName(), width, height));
-    }
+    requireCompleteFramebuffer(width, height);
 }
 
 void Target::copyTo(GLuint framebuffer, int x, int y) const {

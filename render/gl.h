@@ -71,8 +71,12 @@ private:
 void feedAttributes(const GlObject& buffer, std::span<const std::byte> records, GLuint first, GLuint count,
                     GLuint floats, GLuint divisor);
 
-/// Binds the texture and gives it room, with no mipmaps and no wrapping. `format` is GL_RGBA8 or one of depth.
+/// Binds the texture and gives it room, with no mipmaps and no wrapping. `format` is GL_RGBA8, GL_R32UI or one of
+/// depth.
 void allocateTexture(const GlObject& texture, GLenum format, int width, int height, GLint filter);
+
+/// Throws GlError unless the bound framebuffer, of that size, can be drawn into.
+void requireCompleteFramebuffer(int width, int height);
 
 /// Colour, depth and stencil to draw into.
 class Target {

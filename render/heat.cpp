@@ -1,7 +1,6 @@
 #include "render/heat.h"
 
 #include <algorithm>
-#include <map>
 
 #include "render/pen.h"
 
@@ -32,13 +31,14 @@ void paintHeat(Picture& picture, std::span<const double> heat, const HeatScale& 
 }
 
 std::vector<BodyIndex> hottestOf(std::span<const double> heat, const HeatScale& scale) {
-    constexpr std::size_t kOneIn = 25;
+    constexpr int kOneIn = 25;
     std::vector<BodyIndex> bodies;
     for (BodyIndex i = 0; i < std::ssize(heat); ++i) {
         if (heat[i] > scale.low) bodies.push_back(i);
     }
-    std::ranges::stable_sort(bodies, std::greater{}, [&](BodyIndex body) { return heat[body]; });
-    bodies.resize(std::min(bodies.size(), 1 + heat.size() / kOneIn));
+    const auto last = bodies.begin() + std::min(std::ssize(bodies), 1 + std::ssize(heat) / kOneIn);
+    std::ranges::partial_sort(bodies, last, {}, [&](BodyIndex body) { return std::pair(-heat[body], body); });
+    bodies.erase(last, bodies.end());
     return bodies;
 }
 
@@ -49,12 +49,12 @@ void paintIslands(Picture& picture, std::span<const int> islandOf, const Overlay
     };
     const auto count = static_cast<BodyIndex>(std::min(islandOf.size(), picture.poses.size()));
     const auto inOne = [&](BodyIndex body) { return islandOf[body] >= 0 && picture.model->info[body].shown(); };
-    std::map<int, Island> islands;
+    std::vector<Island> islands(islandOf.empty() ? 0 : std::ranges::max(islandOf) + 1);
     for (BodyIndex i = 0; i < count; ++i) {
-        if (inOne(i)) ++islands.try_emplace(islandOf[i], Island{i}).first->second.size;
+        if (inOne(i) && islands[islandOf[i]].size++ == 0) islands[islandOf[i]].first = i;
     }
     const auto largest = std::ranges::max_element(
-        islands, {}, [](const auto& entry) { return std::pair(entry.second.size, -entry.second.first); });
+        islands, {}, [](const Island& island) { return std::pair(island.size, -island.first); });
 
     const double pixels = scale.axisLength / picture.camera.metresPerPixel();
     const float size = std::min(static_cast<float>(0.6 * pixels), 10 * scale.pixel);
@@ -63,7 +63,7 @@ void paintIslands(Picture& picture, std::span<const int> islandOf, const Overlay
         if (!inOne(i)) continue;
         constexpr int kOthers = kGroupColors - 1;
         const BodyIndex first = islands[islandOf[i]].first;
-        const bool inLargest = islandOf[i] == largest->first;
+        const bool inLargest = islandOf[i] == largest - islands.begin();
         const Badge badge = groupBadge(inLargest ? 0 : first / kOthers * kGroupColors + 1 + first % kOthers);
         picture.tints[i] = badge.color;
         if (inLargest || size < 4 * scale.pixel || picture.presenceOf(i) == Presence::Hidden) continue;

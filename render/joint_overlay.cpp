@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/model/robot.h"
 #include "render/pen.h"
-#include "render/roles.h"
 
 namespace jostle::render {
 namespace {
@@ -236,8 +236,12 @@ void addJoint(Picture& picture, const Joint& joint, const JointReading& reading,
 
 void addJointStrokes(Picture& picture, std::span<const JointReading> readings, const OverlayScale& scale,
                      std::optional<int> chosen, const Sight& sight) {
-    const std::vector<Role> roles = rolesOf(*picture.model, false);
-    const auto isLink = [&](BodyIndex body) { return body == kWorld || ofRobot(roles[body]); };
+    const auto isLink = [&model = *picture.model](BodyIndex body) {
+        const auto owns = [&](const auto& robot) {
+            return body >= robot->firstBody && body < robot->firstBody + robot->bodyCount;
+        };
+        return body == kWorld || !model.info[body].shown() || std::ranges::any_of(model.robots, owns);
+    };
     for (int i = 0; i < std::ssize(readings); ++i) {
         const Joint& joint = picture.model->joints[i];
         if (!sight.shows(joint, jointHandle(joint, readings[i]))) continue;

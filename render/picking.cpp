@@ -1,5 +1,6 @@
 #include "render/picking.h"
 
+#include "engine/base/parallel.h"
 #include "render/roles.h"
 #include "render/scenery.h"
 
@@ -43,6 +44,21 @@ double distanceTo(const Ray& ray, const Shape& shape, const Pose& origin, double
     return back ? from : HUGE_VAL;
 }
 
+/// In order, the planes and the bodies whose bounding balls the ray's line meets. Bodies move at every step and clicks
+/// are rare, so one quick pass costs less than keeping a tree.
+std::vector<BodyIndex> bodiesAlong(const Ray& ray, const Model& model, std::span<const Pose> poses) {
+    std::vector<BodyIndex> bodies;
+    Collector<BodyIndex>().collect(sizeOf(poses), kBodiesInTask, bodies, [&](int begin, int end, auto& found) {
+        for (BodyIndex i = begin; i < end; ++i) {
+            const Ball ball = boundingBall(model.bodies[i], poses[i]);
+            const double aside2 = squaredNorm(cross(ball.centre - ray.origin, ray.direction));
+            if (aside2 <= 1.01 * ball.radius * ball.radius || model.bodies[i].shape.type == ShapeType::Plane)
+                found.push_back(i);
+        }
+    });
+    return bodies;
+}
+
 }  // namespace
 
 std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<const Pose> poses, const Look& look,
@@ -57,7 +73,7 @@ std::optional<BodyHit> pickBody(const Ray& ray, const Model& model, std::span<co
         const double distance = distanceTo(ray, part, origin, stretch.from);
         if (distance < std::min(first.distance, stretch.to)) first = {body, distance};
     };
-    for (BodyIndex i = 0; i < std::ssize(poses); ++i) {
+    for (const BodyIndex i : bodiesAlong(ray, model, poses)) {
         const Body& body = model.bodies[i];
         if (model.info[i].removed) continue;
         if (body.shape.type != ShapeType::Plane && (roles[i] == Role::Visuals || roles[i] == Role::Unseen)) continue;
@@ -83,7 +99,11 @@ const ContactRecord* pickContact(const Camera& camera, const Pixel& pixel, std::
                                  double radius, double clearDepth) {
     const ContactRecord* best = nullptr;
     double bestScore = HUGE_VAL;
+    const Ray ray = camera.rayThrough(pixel);
+    const double widest = radius / camera.focalLength();  // No pixel takes up more of an angle than the middle one.
     for (const ContactRecord& contact : contacts) {
+        const Vec3 fromEye = contact.position - ray.origin;
+        if (squaredNorm(cross(fromEye, ray.direction)) > widest * widest * squaredNorm(fromEye)) continue;
         const auto place = camera.project(contact.position);
         if (!place) continue;
         const double away = std::hypot(place->x - pixel.x, place->y - pixel.y);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/parallel.h"
 #include "render/roles.h"
 
 namespace jostle::render {
@@ -27,14 +28,18 @@ bool looksSame(const Picture& a, const Picture& b) {
     const auto samePose = [&](const Pose& p, const Pose& q, double reach) {
         return stays(p.position, q.position, 2 * norm((conjugate(p.orientation) * q.orientation).v) * reach);
     };
-    const std::vector<Role> roles = rolesOf(*a.model, a.look.collisionShapes);
-    for (std::size_t i = 0; i < a.poses.size(); ++i) {
-        const Body& body = a.model->bodies[i];
-        // Visuals may be far larger than the shape, but what is seen of them is no larger than the view.
-        const double reach = roles[i] == Role::Visuals ? norm(a.poses[i].position - eye)
-                                                       : boundingRadius(body.shape) + norm(body.frame.position);
-        if (!samePose(a.poses[i], b.poses[i], reach)) return false;
-    }
+    const auto anyMoved = [&] {
+        const auto roles = a.model->robots.empty() ? std::vector<Role>() : rolesOf(*a.model, a.look.collisionShapes);
+        return anyIndex(sizeOf(a.poses), kBodiesInTask, [&](BodyIndex i) {
+            const Body& body = a.model->bodies[i];
+            // Visuals may be far larger than the shape, but what is seen of them is no larger than the view.
+            const double reach = !roles.empty() && roles[i] == Role::Visuals
+                                     ? norm(a.poses[i].position - eye)
+                                     : boundingRadius(body.shape) + norm(body.frame.position);
+            return !samePose(a.poses[i], b.poses[i], reach);
+        });
+    };
+    if (!a.poses.sharedWith(b.poses) && anyMoved()) return false;
     const auto sameGlobe = [&](const Globe& g, const Globe& h) {
         return g.radius == h.radius && samePose(g.pose, h.pose, g.radius);
     };

@@ -10,6 +10,7 @@
 #include "render/camera.h"
 #include "render/crowd_colors.h"
 #include "render/gait.h"
+#include "render/pose_list.h"
 
 namespace jostle::render {
 
@@ -76,7 +77,7 @@ struct Picture {
     Look look;
     std::shared_ptr<const Model> model;
     std::shared_ptr<const std::vector<Vec3f>> colors;  ///< One for each body.
-    std::vector<Pose> poses;                           ///< Of the mass frames.
+    PoseList poses;                                    ///< Of the mass frames.
     std::vector<bool> asleep;                          ///< By body; may end early.
     std::vector<BodyIndex> highlighted;
     Vec3 gridPoint;  ///< A scene without a plane gets a level grid through this point.

@@ -31,7 +31,7 @@ Program compile(Form form, Finish finish, bool cut) {
     if (finish == Finish::Depth) return {{"section.glsl", source.vertex}, {"depth.frag"}, defines};
     if (finish == Finish::Cap) return {{"section.glsl", source.vertex}, {"section.glsl", "cap.frag"}, defines};
     return {{"section.glsl", source.vertex},
-            {"section.glsl", "shadow.glsl", "light.glsl", "veil.glsl", source.fragment},
+            {"section.glsl", "shadow.glsl", "light.glsl", "veil.glsl", "coat.glsl", "ray.glsl", source.fragment},
             defines};
 }
 

@@ -4,6 +4,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 
 #include "render/batch_meshes.h"
+#include "render/impostor_passes.h"
 #include "render/ink.h"
 #include "render/paving.h"
 #include "render/scenery.h"
@@ -19,9 +20,13 @@ constexpr double kGroundRadius = 5;  ///< In camera distances; the ground fades 
 /// How opaque a see-through body's faces are, and its outlines.
 struct Veil {
     double face = 0, outline = 0;
+    double swell = 0;  ///< See shaders/body.frag.
 };
 
 constexpr Veil kGhostVeil{0.42, 0.9}, kSoughtVeil{0.5, 1};
+
+/// Draws nothing, and lies just in front of the body itself.
+constexpr Veil kProbeVeil{0, 0, 0.75};
 
 /// The more bodies lie behind each other, the clearer each must be.
 Veil veilFor(const SortedBodies& bodies) {
@@ -51,6 +56,12 @@ void applySection(const Program& program, const Camera& camera, const std::optio
     glEnable(GL_CLIP_DISTANCE0);
 }
 
+std::size_t countOf(const Batches& batches) {
+    std::size_t count = 0;
+    forEachBatch(batches, [&](const Batch& batch) { count += batch.size(); });
+    return count;
+}
+
 Finish litFinish(const Picture& picture) { return picture.look.quality == Quality::Best ? Finish::Best : Finish::Fast; }
 
 }  // namespace
@@ -59,16 +70,23 @@ class Renderer::Passes {
 public:
     Passes() { glGetIntegerv(GL_MAX_SAMPLES, &maxSamples_); }
 
-    void draw(const Picture& picture, Target& target) {
+    void draw(const Picture& picture, Target& target, const Shortcuts& shortcuts) {
         const int width = static_cast<int>(picture.camera.width), height = static_cast<int>(picture.camera.height);
         meshes_.dropUnused();
         paving_.dropUnused();
-        SortedBodies bodies = sortBodies(picture, meshes_.visuals());
+        const int samples = picture.look.quality == Quality::Best ? std::min(maxSamples_, 8) : 0;
+        const std::shared_ptr<const Roster> roster = rosters_.of(picture);
+        const Sunlight sunlight(picture);
+        const ImpostorLimits limits = shortcuts.impostors ? impostors_.begin(picture, samples) : ImpostorLimits{};
+        SortedBodies bodies =
+            sortBodies(picture, {*roster, sunlight, limits, shortcuts.culling}, meshes_.visuals(), impostors_.shards());
+        impostors_.upload();
+        counts_ = {countOf(bodies.seen) + countOf(bodies.cut), impostors_.seen(),
+                   countOf(bodies.casters) + impostors_.casters()};
         toClip_ = toClip(picture.camera);
 
         beginOpaque();
-        drawShadows(picture, bodies);
-        const int samples = picture.look.quality == Quality::Best ? std::min(maxSamples_, 8) : 0;
+        if (shadows_.begin(picture, sunlight, bodies.shading)) drawShadows(picture, bodies.casters, sunlight);
         scratch_.bind(width, height, samples);
         glClearColor(kBackdrop.x, kBackdrop.y, kBackdrop.z, 1);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
@@ -78,7 +96,9 @@ public:
             use(picture, Form::Paving, litFinish(picture), false);
             paving_.meshOf(*shape, picture.camera).draw(instances);
         }
-        drawPlanes(picture);
+        impostors_.drawSeen(picture, bodies.impostorCover, scratch_.framebuffer(),
+                            [&](const Program& program) { prepare(program, picture, false); });
+        drawPlanes(picture, roster->planes);
 
         beginTransparent();
         if (!bodies.glass.empty()) use(picture, Form::Glass, Finish::Fast, picture.section.has_value());
@@ -98,6 +118,7 @@ public:
     }
 
     [[nodiscard]] std::size_t meshesHeld() const { return meshes_.held(); }
+    [[nodiscard]] DrawCounts counts() const { return counts_; }
 
 private:
     static void beginOpaque() {
@@ -119,11 +140,15 @@ private:
     const Program& use(const Picture& picture, Form form, Finish finish, bool cut) {
         const Program& program = programs_.get(form, finish, cut);
         program.use();
+        prepare(program, picture, cut);
+        return program;
+    }
+
+    void prepare(const Program& program, const Picture& picture, bool cut) const {
         program.set("uToClip", toClip_);
         program.set("uFocalLength", picture.camera.focalLength());
         shadows_.apply(program);
         applySection(program, picture.camera, cut ? picture.section : std::nullopt);
-        return program;
     }
 
     BatchMeshes::Use with(const Picture& picture, Finish finish, bool cut) {
@@ -159,6 +184,7 @@ private:
         meshes_.draw(bodies, [&](Form form) -> const Program& {
             const Program& program = use(picture, form, Finish::Veil, cut);
             program.set("uVeil", veil.face, veil.outline);
+            program.set("uSwell", veil.swell);
             return program;
         });
     }
@@ -172,7 +198,7 @@ private:
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(-1, -8);
         glDepthFunc(GL_LEQUAL);
-        drawVeiled(picture, bodies, {}, false);
+        drawVeiled(picture, bodies, kProbeVeil, false);
         glDisable(GL_POLYGON_OFFSET_FILL);
         glDepthFunc(GL_ALWAYS);
         drawVeiled(picture, bodies, kSoughtVeil, false);
@@ -181,7 +207,7 @@ private:
 
     /// Only its nearest surface, or a pile would be opaque. Where it lies on a solid's face, the solid is in front.
     void drawGhost(const Picture& ghost, Cover& cover) {
-        const SortedBodies bodies = sortBodies(ghost, meshes_.visuals());
+        const SortedBodies bodies = sortBodies(ghost, *rosters_.of(ghost), meshes_.visuals());
         cover.include(bodies.cover);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(1, 8);
@@ -211,9 +237,9 @@ private:
         pass(GL_BACK, GL_LESS, 1);
     }
 
-    void drawShadows(const Picture& picture, const SortedBodies& bodies) {
-        shadows_.begin(picture, bodies.shading);
-        meshes_.draw(bodies.casters, [&](Form form) -> const Program& {
+    void drawShadows(const Picture& picture, const Batches& casters, const Sunlight& sunlight) {
+        impostors_.drawCasters(shadows_.toClip(), shadows_.square(), sunlight.texels());
+        meshes_.draw(casters, [&](Form form) -> const Program& {
             const Program& program = programs_.get(form, Finish::Depth, picture.section.has_value());
             program.use();
             program.set("uToClip", shadows_.toClip());
@@ -223,17 +249,14 @@ private:
         });
     }
 
-    void drawPlanes(const Picture& picture) {
+    void drawPlanes(const Picture& picture, std::span<const BodyIndex> planes) {
         const Program& program = use(picture, Form::Ground, litFinish(picture), false);
-        bool anyPlane = false;
-        for (std::size_t i = 0; i < picture.poses.size(); ++i) {
-            if (picture.model->bodies[i].shape.type != ShapeType::Plane || !picture.model->info[i].shown()) continue;
-            anyPlane = true;
+        for (const BodyIndex i : planes) {
             const Vec3f color = picture.model->info[i].color.value_or(kGroundColor);
             drawPlane(program, picture, picture.model->bodies[i].originPose(picture.poses[i]),
                       picture.look.muted ? 0.4F * (color + kBackdrop) : color);
         }
-        if (anyPlane || !picture.look.grid) return;
+        if (!planes.empty() || !picture.look.grid) return;
         // Only lines, behind everything: there is no floor to rest on or to shade.
         program.set("uShadowsOn", 0);
         glDepthRange(0.999999, 0.999999);
@@ -261,14 +284,7 @@ private:
 
     /// Multisampling costs a software renderer two or three times the rest of a picture, and this far less.
     void smoothEdges(const Camera& camera, const Cover& cover) const {
-        const auto inside = [](double at, double side) {
-            return static_cast<GLint>(std::max(std::min(at, side - 1), 1.0));
-        };
-        const GLint left = inside(cover.low.x - 1, camera.width), right = inside(cover.high.x + 2, camera.width);
-        const GLint bottom = inside(camera.height - cover.high.y - 1, camera.height),
-                    top = inside(camera.height - cover.low.y + 2, camera.height);
-        if (left >= right || bottom >= top) return;
-        glScissor(left, bottom, right - left, top - bottom);
+        if (!cover.scissor(camera, 1)) return;
         glEnable(GL_SCISSOR_TEST);
         glDisable(GL_BLEND);
         glDisable(GL_DEPTH_TEST);
@@ -279,7 +295,10 @@ private:
         glDisable(GL_SCISSOR_TEST);
     }
 
+    Rosters rosters_;
     BatchMeshes meshes_;
+    ImpostorPasses impostors_;
+    DrawCounts counts_;
     Mesh square_{squareMesh()};
     Paving paving_;
     Programs programs_;
@@ -295,12 +314,20 @@ Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const Picture& picture, Target& target) { passes_->draw(picture, target); }
+void Renderer::draw(const Picture& picture, Target& target, const Shortcuts& shortcuts) {
+    passes_->draw(picture, target, shortcuts);
+}
+
+DrawCounts Renderer::counts() const { return passes_->counts(); }
 
 std::size_t Renderer::meshesHeld() const { return passes_->meshesHeld(); }
 
 bool View::update(Renderer& renderer, Picture picture) {
-    if (drawn_ && looksSame(*drawn_, picture)) return false;
+    if (const bool known = std::exchange(alike_, picture.poses).sharedWith(picture.poses); drawn_) {
+        if (known) picture.poses = drawn_->poses;
+        if (looksSame(*drawn_, picture)) return false;
+        picture.poses = alike_;
+    }
     renderer.draw(picture, target_);
     drawn_ = std::move(picture);
     return true;

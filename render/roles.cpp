@@ -1,5 +1,6 @@
 #include "render/roles.h"
 
+#include "engine/base/parallel.h"
 #include "engine/crowd/crowd.h"
 
 namespace jostle::render {
@@ -19,9 +20,9 @@ std::vector<Role> rolesOf(const Model& model, bool collisionShapes) {
         if (model.bodies[model.crowd->ground].shape.type == ShapeType::HeightField)
             roles[model.crowd->ground] = Role::Paving;
     }
-    for (std::size_t i = 0; i < roles.size(); ++i) {
+    forEach(sizeOf(roles), kBodiesInTask, [&](BodyIndex i) {
         if (!model.info[i].shown()) roles[i] = Role::Unseen;
-    }
+    });
     return roles;
 }
 

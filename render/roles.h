@@ -7,6 +7,9 @@
 
 namespace jostle::render {
 
+/// Loops over more bodies than this are shared among threads.
+inline constexpr int kBodiesInTask = 8192;
+
 /// What is drawn for a body.
 enum class Role : std::uint8_t {
     Plain,    ///< Its shape.

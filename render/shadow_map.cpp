@@ -1,12 +1,8 @@
 #include "render/shadow_map.h"
 
-#include <algorithm>
-#include <limits>
-
 namespace jostle::render {
 namespace {
 
-constexpr double kHuge = std::numeric_limits<double>::max();
 constexpr double kUnseenTexelPixels = 1.8;
 
 void setSampling(GLuint sampler) {
@@ -19,18 +15,10 @@ void setSampling(GLuint sampler) {
 
 }  // namespace
 
-Mat3 sunAxes() {
-    const Vec3 toSun = normalized(Vec3{-0.42, -0.55, 0.85});
-    const Vec3 across = normalized(cross({0, 0, 1}, toSun));
-    return {{across, cross(toSun, across), toSun}};
-}
-
 ShadowMap::ShadowMap() { setSampling(comparison_.id()); }
 
-void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
-    // A crowd's shadows are thin and lie all over the view, so a finer map read less often is both better and quicker.
-    const bool crowded = picture.model->crowd != nullptr;
-    const int size = picture.look.quality == Quality::Best ? 2048 : crowded ? 1024 : 512;
+bool ShadowMap::begin(const Picture& picture, const Sunlight& sunlight, const SunBox& casters) {
+    const int size = sunlight.texels();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     if (size != size_) {
         size_ = size;
@@ -41,41 +29,20 @@ void ShadowMap::begin(const Picture& picture, std::span<const Ball> casters) {
     }
     glViewport(0, 0, size, size);
     glClear(GL_DEPTH_BUFFER_BIT);
-    fit(picture, casters);
-    taps_ = crowded && side_ / size_ < kUnseenTexelPixels * picture.camera.metresPerPixel() ? 1 : 4;
-}
+    const std::optional<ShadowSquare> fitted = sunlight.fit(casters);
+    enabled_ = fitted.has_value();
+    if (!enabled_) return false;
 
-void ShadowMap::fit(const Picture& picture, std::span<const Ball> casters) {
-    const Camera& camera = picture.camera;
     const Mat3 axes = sunAxes();
-    const Vec3 focus = axes.transposedTimes(camera.target);
-    const double reach = 1.2 * std::max(camera.width, camera.height) * camera.metresPerPixel();
-
-    Vec3 low{kHuge, kHuge, kHuge}, high = -low;
-    for (const auto& [centre_W, radius] : casters) {
-        const Vec3 centre = axes.transposedTimes(centre_W);
-        if (std::max(std::abs(centre.x - focus.x), std::abs(centre.y - focus.y)) > reach + radius) continue;
-        for (int axis = 0; axis < 3; ++axis) {
-            const double limit = axis == 2 ? kHuge : reach;
-            low[axis] = std::min(low[axis], std::max(centre[axis] - radius, focus[axis] - limit));
-            high[axis] = std::max(high[axis], std::min(centre[axis] + radius, focus[axis] + limit));
-        }
-    }
-    enabled_ = low.x < high.x;
-    if (!enabled_) return;
-
-    // Sizes go in steps and the centre by whole texels, so that the shadows of still bodies do not crawl.
-    const double needed = 1.12 * std::max({high.x - low.x, high.y - low.y, 0.4 * reach});
-    side_ = std::exp2(std::ceil(3 * std::log2(needed)) / 3);
-    range_ = 1.1 * (high.z - low.z);
-    const double texel = side_ / size_;
-    const Vec3 middle = 0.5 * (low + high);
-    const Vec3 centre{texel * std::round(middle.x / texel), texel * std::round(middle.y / texel), middle.z};
-    const Vec3 offset = axes.transposedTimes(camera.eye()) - centre, scale{2 / side_, 2 / side_, -2 / range_};
+    square_ = *fitted;
+    const Vec3 offset = axes.transposedTimes(picture.camera.eye()) - square_.centre;
+    taps_ = picture.model->crowd && square_.side / size < kUnseenTexelPixels * picture.camera.metresPerPixel() ? 1 : 4;
+    const Vec3 scale{2 / square_.side, 2 / square_.side, -2 / square_.range};
     for (int row = 0; row < 3; ++row) {
         for (int k = 0; k < 3; ++k) toClip_[k][row] = static_cast<float>(scale[row] * axes.column[row][k]);
         toClip_[3][row] = static_cast<float>(scale[row] * offset[row]);
     }
+    return true;
 }
 
 void ShadowMap::apply(const Program& program) const {
@@ -90,8 +57,8 @@ void ShadowMap::apply(const Program& program) const {
     program.set("uShadowDepth", 2);
     program.set("uToShadow", toClip_);
     program.set("uShadowTexel", 1.0 / size_);
-    program.set("uShadowSide", side_);
-    program.set("uShadowRange", range_);
+    program.set("uShadowSide", square_.side);
+    program.set("uShadowRange", square_.range);
     program.set("uShadowTaps", taps_);
     program.set("uShadowsOn", enabled_ ? 1 : 0);
     program.set("uSun", sunAxes().column[2]);

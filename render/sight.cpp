@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/parallel.h"
 #include "engine/crowd/crowd.h"
 #include "render/pen.h"
 #include "render/scenery.h"
@@ -80,9 +81,9 @@ Sight sightFor(const Overlays& overlays, const Camera& camera, const Model& mode
     // With both, the selection is all that could still hide its own contacts.
     for (const BodyIndex body : subjects)
         sight.presence[body] = alone && overlays.xray ? Presence::Veiled : Presence::Solid;
-    for (BodyIndex i = 0; i < std::ssize(model.bodies); ++i) {
+    forEach(sizeOf(model.bodies), kBodiesInTask, [&](BodyIndex i) {
         if (isGround(model, i)) sight.presence[i] = Presence::Solid;
-    }
+    });
     return sight;
 }
 

@@ -23,6 +23,15 @@ std::size_t levelFor(std::span<const int> segments, double relativeTolerance) {
     return static_cast<std::size_t>(std::ranges::find_if(segments, fine) - segments.begin());
 }
 
+Batch& visualBatchFor(Batches& batches, VisualLevels& levels, double tolerance) {
+    const Mesh* mesh = &levels.within(kCellToTolerance * tolerance);
+    const auto found = std::ranges::find(batches.visuals, mesh, &VisualBatch::mesh);
+    if (found != batches.visuals.end()) return found->instances;
+    return batches.visuals.emplace_back(VisualBatch{mesh, levels.closed(), {}}).instances;
+}
+
+}  // namespace
+
 Batch& batchFor(Batches& batches, const Shape& shape, double tolerance) {
     if (shape.type == ShapeType::Box) return batches.boxes;
     if (shape.type == ShapeType::Sphere && !batches.cutOpen) {
@@ -35,19 +44,8 @@ Batch& batchFor(Batches& batches, const Shape& shape, double tolerance) {
     };
     if (shape.type == ShapeType::Cylinder) return batches.cylinders[level(shape.halfExtents.x)];
     if (shape.geometry == nullptr) return batches.rounds[level(shape.radius)];
-    const auto [place, isNew] = batches.facetPlaces.try_emplace(shape.geometry, batches.facets.size());
-    if (isNew) batches.facets.push_back({&shape, {}});
-    return batches.facets[place->second].instances;
+    return batches.facetsOf(shape);
 }
-
-Batch& batchFor(Batches& batches, VisualLevels& levels, double tolerance) {
-    const Mesh* mesh = &levels.within(kCellToTolerance * tolerance);
-    const auto found = std::ranges::find(batches.visuals, mesh, &VisualBatch::mesh);
-    if (found != batches.visuals.end()) return found->instances;
-    return batches.visuals.emplace_back(VisualBatch{mesh, levels.closed(), {}}).instances;
-}
-
-}  // namespace
 
 BodyInstance placed(BodyInstance instance, const ShapeView& shape, const Vec3& fromEye, const Quat& orientation) {
     instance.position = cast<float>(fromEye);
@@ -58,13 +56,20 @@ BodyInstance placed(BodyInstance instance, const ShapeView& shape, const Vec3& f
     return instance;
 }
 
-Sorter::Sorter(const Picture& picture, SortedBodies& sorted)
+Sorter::Sorter(const Picture& picture, const SortingRules& rules, std::span<const BodyIndex> sought,
+               SortedBodies& sorted)
     : picture_(picture),
       model_(*picture.model),
+      rules_(rules),
+      sought_(sought),
       sorted_(sorted),
       eye_(picture.camera.eye()),
       axes_(picture.camera.axes()),
-      focal_(picture.camera.focalLength()) {}
+      focal_(picture.camera.focalLength()),
+      slopeX_(picture.camera.width / 2 / focal_),
+      slopeY_(picture.camera.height / 2 / focal_) {
+    sorted.cut.cutOpen = true;
+}
 
 bool Sorter::isHighlighted(BodyIndex index) const {
     return std::ranges::find(picture_.highlighted, index) != picture_.highlighted.end();
@@ -99,23 +104,13 @@ double Sorter::toleranceAt(const Vec3& point) const {
     return (picture_.look.quality == Quality::Best ? 0.15 : 0.4) / focal_ * norm(point - eye_);
 }
 
-bool Sorter::inView(const Vec3& local, double radius) const {
-    const auto within = [&](double across, double side) {
-        const double slope = side / 2 / focal_;
-        return std::abs(across) + slope * local.z < radius * (1 + slope);
-    };
-    return within(local.x, picture_.camera.width) && within(local.y, picture_.camera.height);
-}
-
-Batches& Sorter::batchesFor(BodyIndex body, const Vec3& local, double radius, double height) {
-    if (picture_.presenceOf(body) == Presence::Solid) return height > -radius ? sorted_.cut : sorted_.seen;
+void Sorter::cover(BodyIndex body, const Vec3& local, double radius) {
+    sorted_.cover.include(picture_.camera, local, radius);
     // A wall or a floor is one layer, however large.
-    if (!model_.bodies[body].isStatic()) {
-        const double scale = focal_ / std::max(-local.z, radius);
-        sorted_.veilArea += 2 * scale * scale * radius * std::min(radius, middleWidth(model_.bodies[body].shape));
-        sorted_.veilCover.include(picture_.camera, local, radius);
-    }
-    return sorted_.veiled;
+    if (picture_.presenceOf(body) == Presence::Solid || model_.bodies[body].isStatic()) return;
+    const double scale = focal_ / std::max(-local.z, radius);
+    sorted_.veilArea += 2 * scale * scale * radius * std::min(radius, middleWidth(model_.bodies[body].shape));
+    sorted_.veilCover.include(picture_.camera, local, radius);
 }
 
 void Sorter::addPiece(BodyIndex body, const BodyInstance& finish, const Shape& piece, const Pose& origin) {
@@ -168,7 +163,7 @@ void Sorter::addVisual(const Visual& visual, VisualCache& cache) {
     // The near end of a large mesh decides its detail.
     const double nearness = std::max(1 - bound.radius / norm(bound.centre - eye_), 0.05);
     add(visual.body, bound,
-        [&](Batches& to, double tolerance) { batchFor(to, levels, nearness * tolerance).push_back(instance); });
+        [&](Batches& to, double tolerance) { visualBatchFor(to, levels, nearness * tolerance).push_back(instance); });
 }
 
 }  // namespace jostle::render

@@ -16,7 +16,7 @@ constexpr double kRailWidth = 0.05, kPaneWidth = 0.01, kPaneHeight = 1.12, kPane
 
 const Vec3f kRailColor = colorFromHex(0xE6EAF0);
 
-std::vector<FigureInstance>& batchFor(Batches& batches, int kind, double height, double tolerance) {
+std::vector<FigureInstance>& figureBatchFor(Batches& batches, int kind, double height, double tolerance) {
     const auto level = std::ranges::count_if(kFigureLevelHeights, [&](double h) { return height < h * tolerance; });
     return batches.figures[level][kind];
 }
@@ -58,7 +58,7 @@ void Sorter::addFigure(BodyIndex body, int kind, Outfit outfit, const Gait& gait
     const FigureInstance figure{poseFigure(capsule, pose, gait, grounds, eye_), outfit};
     // A stride reaches beyond the capsule.
     add(body, {pose.position, 0.65 * height},
-        [&](Batches& to, double tolerance) { batchFor(to, kind, height, tolerance).push_back(figure); });
+        [&](Batches& to, double tolerance) { figureBatchFor(to, kind, height, tolerance).push_back(figure); });
 }
 
 void Sorter::addBarrier(BodyIndex body, const BodyInstance& kerb, const Shape& wall, const Pose& origin) {

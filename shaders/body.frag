@@ -11,29 +11,13 @@ in vec3 vEdges;
 in float vHeight;
 #endif
 
+uniform mat4 uToClip;
 uniform float uFocalLength;
+uniform float uSwell;   // How much larger the sphere of a veiled disc is taken to be, for its depth [px].
 uniform bool uSurface;  // The facets are a mesh or a height field, not a hull.
 uniform bool uTerrain;  // A height field.
 
 out vec4 fragment;
-
-// From the nearest edge of a box [px]. The least of the three distances is to the face itself.
-float edgeDistance(float pixel) {
-    vec3 x = dFdx(vLocal), y = dFdy(vLocal);
-    vec3 d = (vShape.xyz - abs(vLocal)) / max(sqrt(x * x + y * y), 0.5 * pixel);
-    return max(min(d.x, d.y), min(max(d.x, d.y), d.z));
-}
-
-// 1 on two opposite quarters of a round body and 0 on the others, so that it is seen to turn.
-float quarters(vec2 local, float pixel) {
-    vec2 side = clamp(local / pixel, -1.0, 1.0);
-    return 0.5 + 0.5 * side.x * side.y;
-}
-
-// How much a line darkens a body, some pixels from it. A small body has fainter lines.
-float edgeInk(float edgePixels, float bodyPixels) {
-    return 0.4 * clamp(1.2 - 0.7 * edgePixels, 0.0, 1.0) * clamp(0.25 * bodyPixels, 0.3, 1.0);
-}
 
 // 1 on the slanted stripes of a kinematic body, and otherwise 0.
 float stripes(vec3 local, float pixel) {
@@ -71,11 +55,8 @@ void main() {
 
 #if defined(BOX) || defined(GLASS)
     vec3 normal = vNormal;
-    float edgePixels = edgeDistance(pixel);
-    float outline = clamp(1.7 - edgePixels, 0.0, 1.0);
-    float smallest = min(vShape.x, min(vShape.y, vShape.z));
-    albedo *= 1.0 - edgeInk(edgePixels, smallest / pixel);
-    float gloss = 0.08;
+    float edgePixels = boxEdgePixels(vShape.xyz, local, dFdx(local), dFdy(local), pixel);
+    Coat coat = boxCoat(vShape.xyz, edgePixels, pixel);
 #elif defined(CYLINDER)
     vec3 normal = normalize(vNormal);
     bool onEnd = vEdges.x > 0.5;
@@ -86,7 +67,7 @@ void main() {
     albedo *= vStripes != 0.0 ? 1.0 : (1.0 - 0.32 * quarters(local.xy, pixel)) * (1.0 - 0.7 * spot);
     albedo *= 1.0 - edgeInk(edgePixels, vShape.x / pixel);
     float outline = max(clamp(1.7 - edgePixels, 0.0, 1.0), onEnd ? 0.0 : 1.0 - smoothstep(0.15, 0.3, dot(normal, toEye)));
-    float gloss = onEnd ? 0.08 : 0.35;
+    Coat coat = Coat(1.0, outline, onEnd ? 0.08 : 0.35);
 #elif defined(FACETS)
     // Either side may face the eye, and neighbours may be wound either way.
     vec3 normal = normalize(gl_FrontFacing ? vNormal : -vNormal);
@@ -97,21 +78,23 @@ void main() {
     // Paler with height, and slopes lit as if steeper, so that gentle relief can be read.
     albedo *= uSurface ? 0.8 + (uTerrain ? 0.34 : 0.22) * max(vHeight, -1.0) : 1.0;
     normal = normalize(normal * (uSurface ? vec3(1.5, 1.5, 1) : vec3(1)));
-    float outline = max(lines.x, 0.35 * lines.y);
-    float gloss = uTerrain ? 0.0 : 0.08;
+    Coat coat = Coat(1.0, max(lines.x, 0.35 * lines.y), uTerrain ? 0.0 : 0.08);
 #else
 #ifdef DISC
     float bulge = sqrt(max(1.0 - dot(vNormal, vNormal), 0.0));
     float radius = length(vLocal);
     vec3 normal = normalize(vNormal + bulge / radius * vLocal);
     position += bulge * vLocal;
-    local = radius * (normal + 2.0 * cross(vShape.xyz, cross(vShape.xyz, normal) - vShape.w * normal));
+    local = radius * turnedBack(vShape, normal);
+#ifdef VEIL
+    // It is compared with impostors, which have their true depth.
+    Entry entry = enterSphere(-toEye, vPosition - radius * vNormal, radius + uSwell * pixel);
+    gl_FragDepth = depthOf(uToClip, -entry.distance * toEye);
+#endif
 #else
     vec3 normal = normalize(vNormal);
 #endif
-    albedo *= vStripes < 0.0 ? 1.0 : 1.0 - 0.2 * quarters(local.xy, pixel);
-    float outline = 1.0 - smoothstep(0.3, 0.45, dot(normal, toEye));
-    float gloss = 0.45;
+    Coat coat = roundCoat(vStripes >= 0.0, local, normal, toEye, pixel);
 #endif
 
 #ifndef FACETS
@@ -123,10 +106,9 @@ void main() {
 #elif defined(VEIL) && (defined(ROUND) || defined(DISC))
     fragment = veiled(vColorHighlight.rgb, normal, grazingOutline(normal, toEye));
 #elif defined(VEIL)
-    fragment = veiled(vColorHighlight.rgb, normal, outline * outline);
+    fragment = veiled(vColorHighlight.rgb, normal, coat.outline * coat.outline);
 #else
-    albedo *= 1.0 - 0.45 * stripes(local, pixel);
-    vec3 color = shade(albedo, position, normal, facet, toEye, gloss);
-    fragment = vec4(sqrt(mix(color * (1.0 + 0.25 * highlight), vec3(1), highlight * outline)), 1);
+    albedo *= coat.tone * (1.0 - 0.45 * stripes(local, pixel));
+    fragment = outlined(shade(albedo, position, normal, facet, toEye, coat.gloss), highlight, coat.outline);
 #endif
 }

@@ -7,6 +7,9 @@ uniform float uShadowSide;   // Of the map [m].
 uniform float uShadowRange;  // From depth 0 to depth 1 [m].
 uniform bool uShadowsOn;
 uniform int uShadowTaps;  // 1 or 4, without BEST.
+// With BEST. A pixel that is shaded several times shares its taps out, and turns each share differently.
+uniform int uSoftTaps = 32;
+uniform float uShadowTurn = 0.0;
 uniform vec3 uSun;
 
 const float kSunRadius = 0.028;  // [rad]
@@ -30,7 +33,7 @@ float sunlight(vec3 position, vec3 normal) {
 
     // Loops of no turns, unlike branches, also save time on software renderers.
 #ifdef BEST
-    float turn = 6.2831853 * fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    float turn = uShadowTurn + 6.2831853 * fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
     float blockers = 0.0, gap = 0.0;
     int searches = inMap ? 16 : 0;
     for (int i = 0; i < searches; ++i) {
@@ -44,14 +47,14 @@ float sunlight(vec3 position, vec3 normal) {
     }
     float blur = kSunRadius * gap / max(blockers, 1.0) * uShadowRange / uShadowSide;
     blur = clamp(blur, 1.5 * uShadowTexel, kWidestBlur);
-    int taps = blockers > 0.0 ? 32 : 0;
+    int taps = blockers > 0.0 ? uSoftTaps : 0;
 #else
     int taps = inMap ? uShadowTaps : 0;
 #endif
     float shade = 0.0;
     for (int i = 0; i < taps; ++i) {
 #ifdef BEST
-        vec2 offset = blur * spiral(i, 32, turn);
+        vec2 offset = blur * spiral(i, uSoftTaps, turn);
 #else
         vec2 offset = 1.4 * uShadowTexel * (vec2(i & 1, i >> 1) - 0.5);
 #endif

@@ -84,7 +84,7 @@ Json describeBody(const WorldSnapshot& world, const Viewport& viewport, const Pa
             {"material", model.materials[model.bodies[i].material].name},
             {"position", toJson(world.poses[i].position)},
             {"turn", toJson(toRotationVector(world.poses[i].orientation))},
-            {"pixel", onScreen(viewport, pane, (i < pane.poses.size() ? pane.poses : world.poses)[i].position)}};
+            {"pixel", onScreen(viewport, pane, (i < pane.poses.size() ? pane.poses[i] : world.poses[i]).position)}};
 }
 
 Json describeAnnals(const WorldSnapshot& world) {

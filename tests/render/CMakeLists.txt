@@ -12,6 +12,7 @@ jostle_test(render_tests
     renderer_test.cpp
     robot_test.cpp
     rod_test.cpp
+    shortcuts_test.cpp
     sight_test.cpp
     target_overlay_test.cpp
   LIBRARIES jostle_engine jostle_render)

@@ -122,9 +122,9 @@ TEST_CASE("Ten thousand people in one view take fewer triangles than a hundred c
     picture.camera = {{}, 180, -1.15, 0.8, 1200, 700};
     picture.look.quality = Quality::Fast;
     picture.model = std::make_shared<Model>(model);
-    picture.poses = poses;
+    picture.poses = PoseList(poses);
     VisualCache visuals;
-    const Batches seen = sortBodies(picture, visuals).seen;
+    const Batches seen = sortBodies(picture, Roster(model, false), visuals).seen;
     std::size_t people = 0, indices = 0;
     for (int level = 0; level < kFigureLevels; ++level) {
         for (int kind = 0; kind < kFigureKinds; ++kind) {

@@ -49,7 +49,7 @@ JointDrive limitedTo(double low, double high) {
 }  // namespace
 
 TEST_CASE_METHOD(Bob, "A hinge's arc spans the angles that its body can reach") {
-    picture.poses[0] = Pose{{}, fromRotationVector({0, 0, 0.3})} * picture.poses[0];
+    picture.poses.edit()[0] = Pose{{}, fromRotationVector({0, 0, 0.3})} * picture.poses[0];
     draw({JointType::Hinge, kWorld, 0, {}, {}, {0, 0, 1}, limitedTo(-0.2, 0.9)});
     CHECK(std::abs(most(kLimitColor, [](const Vec3& p) { return std::atan2(p.y, p.x); }) - 0.9) < 1e-9);
     CHECK(std::abs(most(kLimitColor, [](const Vec3& p) { return -std::atan2(p.y, p.x); }) - 0.2) < 1e-9);
@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Bob, "A slack rope sags, and is drawn at about its length") {
 }
 
 TEST_CASE_METHOD(Bob, "A joint that has come apart shows its gap, and can be clicked unless it is buried") {
-    picture.poses[0].position.z = -0.25;
+    picture.poses.edit()[0].position.z = -0.25;
     draw({JointType::Ball, kWorld, 0});
     CHECK(most(kJointGapColor, [](const Vec3& p) { return -p.z; }) == 0.25);
     const Pixel handle = *picture.camera.project({0, 0, -0.25});
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Bob, "Two rolling spheres carry traces of the same length, whic
     SphereTrace trace;
     for (int step = 0; step <= 50; ++step) {
         const double angle = 0.02 * step;  // Rolling turns the bob (0.75 + 0.25) / 0.25 times as far.
-        picture.poses[0] = {{std::cos(angle), std::sin(angle), 0}, fromRotationVector({0, 0, 4 * angle})};
+        picture.poses.edit()[0] = {{std::cos(angle), std::sin(angle), 0}, fromRotationVector({0, 0, 4 * angle})};
         for (int again = 0; again < 2; ++again) trace.follow(joint, picture.poses, 31);
     }
     REQUIRE(trace.points().size() == 31);

@@ -32,7 +32,7 @@ struct Bench {
         }
         picture.model = simulation.sharedModel();
         picture.colors = std::make_shared<std::vector<Vec3f>>(model.bodies.size());
-        picture.poses.assign(simulation.poses().begin(), simulation.poses().end());
+        picture.poses.edit().assign(simulation.poses().begin(), simulation.poses().end());
         picture.camera = {{0, 0, 1}, 20, -1.15, 0.3, 1600, 1600};
         simulation.contacts(contacts);
         simulation.solveDetails(solve);

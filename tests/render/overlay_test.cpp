@@ -54,7 +54,7 @@ TEST_CASE_METHOD(BallOnFloor, "Contacts over the limit are counted, not dropped 
 
 TEST_CASE_METHOD(BallOnFloor, "Contacts travel with their body, and open ones are not drawn") {
     contacts.push_back({0, 1, 1, {}, {}, {}, {}, {}, 0.003, 0.5, 0});
-    std::vector<Pose> moved = picture.poses;
+    std::vector<Pose> moved(picture.poses.begin(), picture.poses.end());
     moved[0].position.x = 2;
     const auto drawn = drawnContacts(contacts, *picture.model, picture.poses, moved);
     REQUIRE(drawn.size() == 1);

@@ -69,7 +69,7 @@ TEST_CASE_METHOD(Studio, "A cylinder looks different after any part of a turn") 
     add(Shape::cylinder(1, 1), 1, {});
     Picture shot = picture();
     const Image before = draw(shot);
-    shot.poses[0].orientation = fromRotationVector({0, 0, GENERATE(kPi / 2, kPi)});
+    shot.poses.edit()[0].orientation = fromRotationVector({0, 0, GENERATE(kPi / 2, kPi)});
     CHECK(pixelsChanged(before, draw(shot)) > 40);
 }
 
@@ -159,7 +159,7 @@ TEST_CASE_METHOD(Studio, "A scene 1,000 km from the origin looks as it does at t
     shot.look.shadows = false;  // The map's texels are fixed in the world, so they would fall elsewhere.
     const Image near = draw(shot);
     shot.camera.target += {1e6, -1e6, 0};
-    shot.poses[0].position += {1e6, -1e6, 0};
+    shot.poses.edit()[0].position += {1e6, -1e6, 0};
     CHECK(draw(shot).rgb == near.rgb);
     CHECK(redPixels(near) > 500);
 }
@@ -170,11 +170,12 @@ TEST_CASE_METHOD(Studio, "A view is drawn again only for a change that can be se
     View view;
     CHECK(view.update(*renderer, shot));
     const double pixel = shot.camera.metresPerPixel();
-    shot.poses[0].position.x += 0.06 * pixel;
+    shot.poses.edit()[0].position.x += 0.06 * pixel;
     CHECK_FALSE(view.update(*renderer, shot));
-    shot.poses[0].position.x += 0.06 * pixel;  // Creep adds up.
+    CHECK_FALSE(view.update(*renderer, shot));
+    shot.poses.edit()[0].position.x += 0.06 * pixel;  // Creep adds up.
     CHECK(view.update(*renderer, shot));
-    shot.poses[0].orientation = fromRotationVector({0, 0, 0.05});
+    shot.poses.edit()[0].orientation = fromRotationVector({0, 0, 0.05});
     CHECK(view.update(*renderer, shot));
     shot.camera.orbit(1, 0);
     CHECK(view.update(*renderer, shot));

@@ -170,7 +170,7 @@ TEST_CASE_METHOD(Studio, "A visual has its own colour, a shadow and a highlight,
 
         // The placeholder is far too small to show a turn, but the visuals are not.
         Picture turned = shot;
-        turned.poses[0].orientation = fromRotationVector({0, 0, 0.02});
+        turned.poses.edit()[0].orientation = fromRotationVector({0, 0, 0.02});
         CHECK_FALSE(looksSame(shot, turned));
     }
     clear();

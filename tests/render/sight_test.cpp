@@ -133,7 +133,7 @@ TEST_CASE_METHOD(Studio, "A ghost shows only where the branches differ, and name
     CHECK(pixelsChanged(draw(alone), draw(same)) == 0);
 
     Picture other = alone, both = alone;
-    other.poses[1].position.z = 1;
+    other.poses.edit()[1].position.z = 1;
     const Stray stray = addGhost(both, other, kGreen, 1).value();
     CHECK(stray.body == 1);
     CHECK(stray.distance == 1);

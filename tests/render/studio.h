@@ -31,13 +31,13 @@ public:
         result.look.quality = quality;
         result.model = std::make_shared<Model>(model);
         result.colors = std::make_shared<std::vector<Vec3f>>(model.bodies.size(), Vec3f{1, 0, 0});
-        for (const BodyInfo& info : model.info) result.poses.push_back(info.initialPose);
+        for (const BodyInfo& info : model.info) result.poses.edit().push_back(info.initialPose);
         return result;
     }
 
-    Image draw(const Picture& picture) {
+    Image draw(const Picture& picture, const Shortcuts& shortcuts = {}) {
         Target target;
-        renderer->draw(picture, target);
+        renderer->draw(picture, target, shortcuts);
         return readPixels(target.framebuffer(), kSide, kSide);
     }
 
@@ -61,6 +61,13 @@ inline int channelAt(const Image& image, const Pixel& pixel, int channel) {
 }
 
 inline int greenAt(const Image& image, const Pixel& pixel) { return channelAt(image, pixel, 1); }
+
+inline int pixelsUnequal(const Image& a, const Image& b) {
+    int unequal = 0;
+    for (std::size_t i = 0; i < a.rgb.size(); i += 3)
+        unequal += std::equal(&a.rgb[i], &a.rgb[i] + 3, &b.rgb[i]) ? 0 : 1;
+    return unequal;
+}
 
 inline int pixelsChanged(const Image& a, const Image& b) {
     int changed = 0;

@@ -88,7 +88,8 @@ TEST_CASE("Poses are interpolated the short way round") {
     const Quat turned = fromRotationVector({0, 0, 0.4});
     world.before = {{}};
     world.poses = {{{2, 0, 0}, {-turned.w, -turned.v}}};
-    const Pose half = interpolatedPoses(world, 0.5).front();
+    Pose half;
+    interpolatePoses(world, 0.5, {&half, 1});
     CHECK(half.position == Vec3{1, 0, 0});
     CHECK(norm(rotate(half.orientation, {1, 0, 0}) - Vec3{std::cos(0.2), std::sin(0.2), 0}) < 1e-12);
 }

@@ -2,6 +2,9 @@
 
 #include <numeric>
 
+#include "engine/base/parallel.h"
+#include "render/roles.h"
+
 namespace jostle::app {
 
 StepTimes summarize(std::vector<double> stepMs) {
@@ -13,24 +16,27 @@ StepTimes summarize(std::vector<double> stepMs) {
 }
 
 WorldSnapshot snapshotOf(const FrameRecord& frame, bool withContacts) {
+    static std::atomic<std::uint64_t> made = 0;
     WorldSnapshot world;
+    world.serial = ++made;
     static_cast<FrameRecord&>(world) = frame;
     if (!withContacts) world.contacts = std::vector<ContactRecord>();
     world.solver = frame.params.solver;
     return world;
 }
 
-std::vector<Pose> interpolatedPoses(const WorldSnapshot& world, double phase) {
-    std::vector<Pose> poses = world.poses;
-    if (phase >= 1) return poses;
-    for (std::size_t i = 0; i < poses.size(); ++i) {
+void interpolatePoses(const WorldSnapshot& world, double phase, std::span<Pose> poses) {
+    forEach(sizeOf(poses), render::kBodiesInTask, [&](int i) {
+        if (phase >= 1) {
+            poses[i] = world.poses[i];
+            return;
+        }
         const Pose &from = world.before[i], &to = world.poses[i];
         const Quat &a = from.orientation, &b = to.orientation;
         const double weight = std::copysign(phase, a.w * b.w + dot(a.v, b.v));  // The short way round.
         poses[i] = {from.position + phase * (to.position - from.position),
                     normalized(Quat{(1 - phase) * a.w + weight * b.w, (1 - phase) * a.v + weight * b.v})};
-    }
-    return poses;
+    });
 }
 
 }  // namespace jostle::app

@@ -68,6 +68,7 @@ struct Annals {
 
 /// One branch at the present frame. Its contacts are empty unless Settings::wantContacts.
 struct WorldSnapshot : FrameRecord, Annals {
+    std::uint64_t serial = 0;  ///< Two with the same have the same poses and contacts.
     SolverKind solver = SolverKind::Optimizer;
     Tuning tuning;
     std::int64_t measuredSteps =
@@ -84,8 +85,8 @@ struct WorldSnapshot : FrameRecord, Annals {
 /// With only what the frame holds.
 WorldSnapshot snapshotOf(const FrameRecord& frame, bool withContacts);
 
-/// The poses `phase` of the way through the last step.
-std::vector<Pose> interpolatedPoses(const WorldSnapshot& world, double phase);
+/// Writes the poses `phase` of the way through the last step.
+void interpolatePoses(const WorldSnapshot& world, double phase, std::span<Pose> poses);
 
 /// Something that the user must be told.
 struct Notice {

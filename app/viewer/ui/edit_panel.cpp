@@ -220,9 +220,7 @@ void drawMaterial(const Frame& frame, BodyIndex body) {
     const Model& model = *frame.world().model;
     const int index = model.bodies[body].material;
     const Material& material = model.materials[index];
-    std::size_t users = 0;
-    for (std::size_t i = 0; i < model.bodies.size(); ++i)
-        users += model.info[i].shown() && model.bodies[i].material == index ? 1 : 0;
+    const std::size_t users = frame.census(frame.world()).shown[index];
 
     Rect row = labelledRow("Material", "Its friction and restitution are those of every body that has it.");
     if (clickable("material", frame.anchor("edit material", row))) ImGui::OpenPopup("materials");

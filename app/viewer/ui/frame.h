@@ -4,6 +4,7 @@
 #include <map>
 
 #include "app/viewer/physics/snapshot.h"
+#include "app/viewer/ui/census.h"
 #include "app/viewer/ui/edit_state.h"
 #include "app/viewer/ui/learning_state.h"
 #include "app/viewer/ui/rod_panel_state.h"
@@ -11,11 +12,6 @@
 #include "render/overlay.h"
 
 namespace jostle::app {
-
-inline const ContactRecord* findContact(std::span<const ContactRecord> contacts, const ContactKey& key) {
-    const auto found = std::ranges::find(contacts, key, keyOf);
-    return found == contacts.end() ? nullptr : &*found;
-}
 
 using Selection = std::variant<std::monostate, BodyIndex, ContactKey>;
 
@@ -68,6 +64,14 @@ struct TimeZoom {
     double length = 0;  ///< 0 for all of it.
 };
 
+/// What the inspector has found of a body among all of a branch's contacts.
+struct BodyFindings {
+    std::uint64_t serial = 0;  ///< Of the WorldSnapshot.
+    BodyIndex body = 0;
+    FollowedSample sample{};
+    std::vector<std::pair<ContactKey, ContactState>> loaded{};
+};
+
 /// What the user has chosen that physics need not know.
 struct UiState {
     float scale = 0;  ///< Window coordinates to a design unit; 0 follows the display.
@@ -97,7 +101,9 @@ struct UiState {
     EditState edit;
     LearningState learning;
     RodPanelState rods;
-    std::optional<SceneCamera> camera;  ///< Where the view's is.
+    Censuses censuses;
+    std::array<BodyFindings, 2> findings;  ///< By branch.
+    std::optional<SceneCamera> camera;     ///< Where the view's is.
     int dismissedNotice = 0;
     int scrolledToRun = 0;  ///< The run whose scene the browser last brought into view.
     int unfoldedForRun = 0;
@@ -158,6 +164,8 @@ struct Frame {
     [[nodiscard]] int focus() const { return snapshot.worlds.size() > 1 && settings.reach == Reach::B ? 1 : 0; }
 
     [[nodiscard]] const WorldSnapshot& world() const { return snapshot.worlds[focus()]; }
+
+    [[nodiscard]] const BodyCensus& census(const WorldSnapshot& of) const { return ui.censuses.of(of.model); }
 
     /// With the user's changes.
     [[nodiscard]] JointDrive driveOf(int joint) const {

@@ -157,10 +157,10 @@ void drawPaneFlags(const Frame& frame, const WorldSnapshot& world, const Rect& a
         }
     }
     if (world.params.sleeping) {
-        std::size_t asleep = 0;
-        for (std::size_t i = 0; i < world.asleep.size(); ++i)
-            asleep += world.asleep[i] && !world.model->info[i].carrier;
-        flag(fmt::format("{} of {} asleep", count(asleep), count(movingBodyCount(*world.model))), kDimText);
+        const BodyCensus& census = frame.census(world);
+        std::size_t asleep = std::ranges::count(world.asleep, true);
+        for (const BodyIndex i : census.carriers) asleep -= i < std::ssize(world.asleep) && world.asleep[i];
+        flag(fmt::format("{} of {} asleep", count(asleep), count(census.moving)), kDimText);
     }
 }
 

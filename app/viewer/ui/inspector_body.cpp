@@ -54,15 +54,23 @@ std::string describeLinks(const Model& model, BodyIndex body) {
     return fmt::format("\nOne body for {}{}", fmt::join(names, ", "), more);
 }
 
+/// It searches once for each snapshot, and not in every frame.
+const BodyFindings& findingsOf(const Frame& frame, WorldRef world, BodyIndex body) {
+    BodyFindings& found = frame.ui.findings[&world - frame.snapshot.worlds.data()];
+    if (found.serial == world.serial && found.body == body) return found;
+    found = {world.serial, body, sampleOf(world, body)};
+    for (const ContactRecord& contact : world.contacts) {
+        if ((contact.a == body || contact.b == body) && contact.state != ContactState::Open)
+            found.loaded.emplace_back(keyOf(contact), contact.state);
+    }
+    return found;
+}
+
 void drawFigures(const Frame& frame, BodyIndex index) {
     const Body& body = frame.world().model->bodies[index];
-    std::vector<FollowedSample> samples;
-    samples.reserve(frame.snapshot.worlds.size());
-    for (WorldRef world : frame.snapshot.worlds) samples.push_back(sampleOf(world, index));
     const Table table(frame.snapshot);
     const auto figure = [&](std::string_view label, std::string_view unit, BodyFigure which) {
-        table.number(label, unit,
-                     [&](WorldRef w) { return figureOf(samples[&w - frame.snapshot.worlds.data()], which); });
+        table.number(label, unit, [&](WorldRef w) { return figureOf(findingsOf(frame, w, index).sample, which); });
     };
     nameBranches(frame);
     if (!body.isStatic()) {
@@ -86,10 +94,7 @@ void drawFigures(const Frame& frame, BodyIndex index) {
 std::vector<ContactKey> loadedPoints(const Frame& frame, BodyIndex body, std::size_t& leftOut) {
     std::map<ContactKey, ContactState> worst;
     for (WorldRef world : frame.snapshot.worlds) {
-        for (const ContactRecord& contact : world.contacts) {
-            if ((contact.a != body && contact.b != body) || contact.state == ContactState::Open) continue;
-            worst[keyOf(contact)] = std::max(worst[keyOf(contact)], contact.state);
-        }
+        for (const auto& [key, state] : findingsOf(frame, world, body).loaded) worst[key] = std::max(worst[key], state);
     }
     std::vector<ContactKey> keys;
     for (const ContactState state : {ContactState::Unconverged, ContactState::Slip, ContactState::Stick}) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <implot.h>
 
-#include <map>
 #include <numeric>
 #include <set>
 
@@ -40,15 +39,11 @@ Shown shownPair(const Frame& frame, int index) {
 }
 
 /// Those that the scene's materials can form; with `all`, the rest after them.
-std::vector<int> listedPairs(const Model& model, bool all) {
-    std::map<int, int> bodies;  // By material.
+std::vector<int> listedPairs(const Model& model, const BodyCensus& census, bool all) {
     std::set<int> inUse;
-    for (std::size_t i = 0; i < model.bodies.size(); ++i) {
-        if (model.info[i].shown()) ++bodies[model.bodies[i].material];
-    }
-    for (const auto& [a, ofA] : bodies) {
-        for (const auto& [b, ofB] : bodies) {
-            if (a == b && ofA == 1) continue;
+    for (int a = 0; a < std::ssize(census.shown); ++a) {
+        for (int b = 0; census.shown[a] > 0 && b < std::ssize(census.shown); ++b) {
+            if (census.shown[b] < (a == b ? 2U : 1U)) continue;
             if (const auto law = lawBetween(model, a, b)) inUse.insert(law->pair);
         }
     }
@@ -149,7 +144,7 @@ void drawRestitutionTable(const Frame& frame) {
     heading("Restitution");
     LearningState& state = frame.ui.learning;
     drawSwitch(frame, "All pairs", "Also list those that this scene does not use.", state.allPairs, false);
-    const std::vector<int> pairs = listedPairs(model, state.allPairs);
+    const std::vector<int> pairs = listedPairs(model, frame.census(frame.world()), state.allPairs);
     if (pairs.empty()) {
         paragraph(
             "No body here follows a learned law. Give one a preset in the Edit tab, or open the scene \"materials\".",

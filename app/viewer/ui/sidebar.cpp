@@ -73,11 +73,7 @@ void drawWorldTab(const Frame& frame) {
 
     drawParamGroup(frame, ParamGroup::Both, "Sleeping", kDimText, true);
 
-    const Model& model = *frame.world().model;
-    std::vector<bool> used(model.materials.size());
-    for (std::size_t i = 0; i < model.bodies.size(); ++i) {
-        if (!model.info[i].removed) used[model.bodies[i].material] = true;
-    }
+    const std::vector<bool>& used = frame.census(frame.world()).used;
     for (int i = 0; i < std::min(std::ssize(used), std::ssize(frame.settings.materials)); ++i) {
         if (used[i]) drawMaterial(frame, i);
     }

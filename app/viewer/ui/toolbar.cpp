@@ -195,7 +195,7 @@ void drawStatusBar(const Frame& frame, const Layout& layout, double gridSpacing,
         addNote(row, fmt::format("Physics cannot keep up: time runs at {:.2g}×", *snapshot.slowedTo), kWarning);
     }
     const WorldSnapshot& world = frame.world();
-    const std::size_t bodies = movingBodyCount(*world.model), rods = rodsOf(*world.model).size();
+    const std::size_t bodies = frame.census(world).moving, rods = rodsOf(*world.model).size();
     if (bodies > 0 || rods == 0) addNote(row, counted(bodies, "moving body", "moving bodies"), kDimText);
     if (rods > 0) addNote(row, counted(rods, "rod", "rods"), kDimText);
     addNote(row, "dt " + quantity(world.model->dt, "s", true), kDimText);

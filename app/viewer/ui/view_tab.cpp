@@ -1,6 +1,7 @@
 #include "app/viewer/ui/overlay_controls.h"
 #include "app/viewer/ui/panels.h"
 #include "app/viewer/ui/setting.h"
+#include "engine/metrics/followed_figures.h"
 #include "render/gl.h"
 #include "render/sight.h"
 
@@ -38,7 +39,7 @@ void drawScaleChoice(const Frame& frame) {
 std::optional<Vec3> placeOfSelection(const Frame& frame) {
     const WorldSnapshot& world = frame.world();
     if (const auto* key = std::get_if<ContactKey>(&frame.ui.selection)) {
-        if (const ContactRecord* contact = findContact(world.contacts, *key)) return contact->position;
+        if (const ContactRecord* contact = contactAt(world.contacts, *key)) return contact->position;
     }
     const auto* body = std::get_if<BodyIndex>(&frame.ui.selection);
     if (body == nullptr || *body >= std::ssize(world.poses) || world.model->info[*body].removed) return std::nullopt;

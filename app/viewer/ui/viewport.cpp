@@ -42,7 +42,8 @@ void Viewport::build(const Frame& frame, const Rect& area, Clock::time_point now
     if (!capture_) drawViewControls(frame, area);
     chooseSights(frame);
     takeMouse(frame, area);
-    camera_.frame(framed_);
+    if (framing_ != camera_) camera_.frame(framed_);
+    framing_ = camera_;
     frame.ui.camera = {camera_.eye(), camera_.target};
 
     overlayScale_.pixel = density() * ImGui::GetStyle().FontScaleMain;
@@ -97,6 +98,7 @@ render::Image Viewport::image() const {
 void Viewport::frameSubject(const Frame& frame) {
     const std::vector<BodyIndex> selected = selectedBodies(frame.ui.selection);
     framed_.clear();
+    framing_.reset();
     for (const WorldSnapshot& world : frame.snapshot.worlds) {
         for (const BodyIndex index : presentIn(*world.model, selected)) {
             const Body& body = world.model->bodies[index];
@@ -131,25 +133,46 @@ void Viewport::placePanes(const Frame& frame, const Rect& area, Clock::time_poin
         first.height = second.height = std::floor(area.height / 2 - 1);
         second.y = area.bottom() - second.height;
     }
-    panes_.clear();
-    for (const WorldSnapshot& world : worlds) {
-        Rect& part = panes_.empty() ? first : second;
-        const Rect header = part.cutTop(px(kHeaderHeight));
-        if (ghosting_) part = {area.x, part.y, area.width, part.height};
-        Pane& pane = panes_.emplace_back(Pane{header, part, interpolatedPoses(world, phase), phase});
+    panes_.resize(worlds.size());
+    for (std::size_t i = 0; i < panes_.size(); ++i) {
+        Rect part = i == 0 ? first : second;
+        panes_[i].header = part.cutTop(px(kHeaderHeight));
+        panes_[i].area = ghosting_ ? Rect{area.x, part.y, area.width, part.height} : part;
+        fillPane(frame, i, phase);
+    }
+    activePane_ = ghosting_ ? solid_ : std::min(activePane_, panes_.size() - 1);
+    camera_.width = std::max(1.0F, std::round(density() * panes_.front().area.width));
+    camera_.height = std::max(1.0F, std::round(density() * panes_.front().area.height));
+}
+
+void Viewport::fillPane(const Frame& frame, std::size_t index, double phase) {
+    const WorldSnapshot& world = frame.snapshot.worlds[index];
+    Pane& pane = panes_[index];
+    const bool moved = pane.serial != world.serial || pane.phase != phase;
+    if (moved) {
+        pane.serial = world.serial;
+        pane.phase = phase;
+        std::swap(pane.poses, pane.sparePoses);
+        interpolatePoses(world, phase, pane.poses.rewrite(world.poses.size()));
         pane.curvatures = world.curvatures;
         for (std::size_t k = 0; phase < 1 && k < pane.curvatures.size(); ++k) {
             pane.curvatures[k] += (1 - phase) * (world.curvaturesBefore[k] - world.curvatures[k]);
         }
-        pane.contacts = render::drawnContacts(world.contacts, *world.model, world.before, pane.poses);
-        pane.selected = presentIn(*world.model, selectedBodies(frame.ui.selection));
-        for (std::size_t i = 0; (frame.ui.joints || frame.ui.overlays.jointFrames) && i < world.joints.size(); ++i) {
-            pane.joints.push_back(readJoint(world.model->joints[i], world.joints[i], pane.poses, world.velocities));
-        }
     }
-    activePane_ = ghosting_ ? solid_ : std::min(activePane_, panes_.size() - 1);
-    camera_.width = std::max(1.0F, std::round(density() * first.width));
-    camera_.height = std::max(1.0F, std::round(density() * first.height));
+    // A selected body alone needs none. A selected contact's arrow, or a sphere joint's, is scaled by them all.
+    const render::Overlays& overlays = frame.ui.overlays;
+    const bool wanted = overlays.marksContacts() || overlays.chains || overlays.selectedOnly ||
+                        std::holds_alternative<ContactKey>(frame.ui.selection) || !world.record.spheres.empty();
+    if (std::exchange(pane.hasContacts, wanted) != wanted || moved) {
+        pane.contacts = wanted ? render::drawnContacts(world.contacts, *world.model, world.before, pane.poses)
+                               : std::vector<ContactRecord>();
+        contactChoice_.reset();
+    }
+    pane.selected = presentIn(*world.model, selectedBodies(frame.ui.selection));
+    pane.joints.clear();
+    for (std::size_t i = 0; (frame.ui.joints || overlays.jointFrames) && i < world.joints.size(); ++i) {
+        pane.joints.push_back(readJoint(world.model->joints[i], world.joints[i], pane.poses, world.velocities));
+    }
 }
 
 void Viewport::drawHeaders(const Frame& frame) {

@@ -11,10 +11,14 @@
 namespace jostle::app {
 
 /// One branch's part of the 3D view, as drawn in this frame. A ghost has the same area as the other branch.
+/// Its lists of bodies and contacts last from frame to frame, until what they are made from changes.
 struct Pane {
     Rect header, area;
-    std::vector<Pose> poses;
-    double phase = 1;  ///< How far through the last step all that is.
+    std::uint64_t serial = 0;  ///< Of the WorldSnapshot.
+    render::PoseList poses;
+    render::PoseList sparePoses;  ///< Memory for the next, as the picture that is drawn holds on to these.
+    double phase = 1;             ///< How far through the last step all that is.
+    bool hasContacts = false;     ///< They are wanted, and made.
     std::vector<ContactRecord> contacts{};
     std::vector<JointReading> joints{};  ///< Empty unless they are shown.
 
@@ -65,11 +69,22 @@ private:
         std::shared_ptr<const std::vector<Vec3f>> byBody;
     };
 
+    /// All that the panes' marked contacts and patches are made from, but for the contacts themselves.
+    struct ContactChoice {
+        bool mayMerge = false, chains = false;
+        std::optional<render::Section> section;
+        std::array<std::vector<BodyIndex>, 2> subjects;
+        std::optional<std::size_t> ghost;
+
+        bool operator==(const ContactChoice&) const = default;
+    };
+
     /// Overlays show clearly this far behind a surface, in typical bodies: about one layer of a pile.
     static constexpr double kOverlayReach = 1.1;
 
     void placePanes(const Frame& frame, const Rect& area, Clock::time_point now);
     void followScene(const Frame& frame);
+    void fillPane(const Frame& frame, std::size_t index, double phase);
     void drawHeaders(const Frame& frame);
     render::Quality chooseQuality(const Frame& frame, Clock::time_point now);
 
@@ -79,7 +94,8 @@ private:
     // In viewport_picture.cpp.
     void chooseSights(const Frame& frame);
     void scaleOverlays(const Frame& frame);
-    void chooseContacts(const Frame& frame);
+    void chooseContacts(const ContactChoice& choice);
+    void scaleForces(const Frame& frame);
     void makePictures(const Frame& frame, render::Quality quality);
     render::Picture plainPicture(const Frame& frame, std::size_t index);
     void overlayContacts(const Frame& frame, std::size_t index, render::Picture& picture);
@@ -111,9 +127,10 @@ private:
 
     render::Camera camera_, lastCamera_;
     Clock::time_point lastMotion_;
-    std::vector<render::Ball> framed_;  ///< Kept in view as the window changes, until the user moves the camera.
-    SceneCamera sceneView_;             ///< Where a scene last put the camera.
-    std::optional<Vec3> followed_;      ///< Where the robot that the camera follows was in the last frame.
+    std::vector<render::Ball> framed_;       ///< Kept in view as the window changes, until the user moves the camera.
+    std::optional<render::Camera> framing_;  ///< As it was left by framing those.
+    SceneCamera sceneView_;                  ///< Where a scene last put the camera.
+    std::optional<Vec3> followed_;           ///< Where the robot that the camera follows was in the last frame.
     int followedRun_ = 0;
 
     std::shared_ptr<const SceneInfo> scene_;
@@ -121,7 +138,9 @@ private:
     double typicalSize_ = 1;
     Vec3 gridPoint_;
     render::OverlayScale overlayScale_;
-    double chainForce_ = 1;  ///< [N]
+    double chainForce_ = 1;                       ///< [N]
+    std::optional<ContactChoice> contactChoice_;  ///< Empty once a pane has other contacts.
+    bool merged_ = false;                         ///< Some patch is marked in place of its points.
     Legend legend_;
     bool ghosting_ = false;
     std::size_t solid_ = 0;  ///< The branch over which the other is a ghost.

@@ -28,6 +28,7 @@ void Viewport::aimAtRun(const SceneInfo* was, const SceneInfo& is, std::vector<r
     camera_.yaw = standard.yaw;
     camera_.pitch = standard.pitch;
     framed_ = std::move(subject);
+    framing_.reset();
     followed_.reset();
     if (is.camera) {
         camera_.lookAt(is.camera->eye, is.camera->target);

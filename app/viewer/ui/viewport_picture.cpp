@@ -3,6 +3,7 @@
 #include "app/viewer/ui/robot_panel.h"
 #include "app/viewer/ui/viewport.h"
 #include "engine/crowd/crowd.h"
+#include "engine/metrics/followed_figures.h"
 #include "render/body_overlay.h"
 #include "render/chain_overlay.h"
 #include "render/contact_overlay.h"
@@ -20,6 +21,7 @@ std::size_t mostContacts(const Picture& picture) {
 }
 
 constexpr std::size_t kMostTrails = 300;
+constexpr std::size_t kFewContacts = 150;  ///< So many keep their own arrows and cones, however small.
 
 void addCheckTrails(Picture& picture, const Record& record, float pixel) {
     for (const auto& [body, trail] : record.trails) {
@@ -33,7 +35,7 @@ void addCheckTrails(Picture& picture, const Record& record, float pixel) {
 std::optional<ContactRecord> selectedContact(const Frame& frame, const WorldSnapshot& world, const Pane& pane) {
     const auto* key = std::get_if<ContactKey>(&frame.ui.selection);
     const ContactRecord* contact =
-        key == nullptr || pane.selected.size() < 2 ? nullptr : findContact(world.contacts, *key);
+        key == nullptr || pane.selected.size() < 2 ? nullptr : contactAt(world.contacts, *key);
     if (contact == nullptr) return std::nullopt;
     return render::carried(*contact, *world.model, world.before, pane.poses);
 }
@@ -69,8 +71,27 @@ void Viewport::scaleOverlays(const Frame& frame) {
         size = std::max(size, scene_->model->joints[pair.joint].length);
     }
     overlayScale_.axisLength = std::min(0.42 * size, 36 * overlayScale_.pixel * camera_.metresPerPixel());
-    chooseContacts(frame);
 
+    // Frames and clusters are about the points themselves.
+    const render::Overlays& overlays = frame.ui.overlays;
+    const bool mayMerge = (overlays.forces || overlays.cones) && !overlays.contacts && !overlays.clusters &&
+                          render::tooSmallForPoints(camera_, overlayScale_);
+    const render::Sight &first = panes_.front().sight, &last = panes_.back().sight;
+    const ContactChoice choice{mayMerge,
+                               overlays.chains,
+                               first.section,
+                               {first.subjects, last.subjects},
+                               ghosting_ ? std::optional(1 - solid_) : std::nullopt};
+    if (std::exchange(contactChoice_, choice) != choice) {
+        chooseContacts(choice);
+        scaleForces(frame);
+    }
+    legend_.patches = merged_;
+    legend_.force = overlayScale_.referenceForce;
+    legend_.chainForce = chainForce_;
+}
+
+void Viewport::scaleForces(const Frame& frame) {
     std::vector<double> forces, loads;
     for (std::size_t i = 0; i < panes_.size(); ++i) {
         if (isGhost(i)) continue;
@@ -78,27 +99,26 @@ void Viewport::scaleOverlays(const Frame& frame) {
         for (const ContactRecord& contact : panes_[i].marked) forces.push_back(norm(contact.force));
         for (const ContactRecord& patch : panes_[i].patches) loads.push_back(dot(patch.force, patch.normal));
     }
-    legend_.force = overlayScale_.referenceForce =
-        render::referenceForce(std::move(forces), overlayScale_.referenceForce);
-    legend_.chainForce = chainForce_ = render::referenceForce(std::move(loads), chainForce_);
+    overlayScale_.referenceForce = render::referenceForce(std::move(forces), overlayScale_.referenceForce);
+    chainForce_ = render::referenceForce(std::move(loads), chainForce_);
 }
 
-void Viewport::chooseContacts(const Frame& frame) {
-    const render::Overlays& overlays = frame.ui.overlays;
+void Viewport::chooseContacts(const ContactChoice& choice) {
     std::size_t most = 0;
     for (Pane& pane : panes_) {
+        pane.marked.clear();
+        pane.patches.clear();
         std::ranges::copy_if(pane.contacts, std::back_inserter(pane.marked), [&](const ContactRecord& contact) {
             return pane.sight.shows(contact.a, contact.b, contact.position);
         });
         most = std::max(most, pane.marked.size());
     }
-    // Frames and clusters are about the points themselves.
-    const bool merge = (overlays.forces || overlays.cones) && !overlays.contacts && !overlays.clusters &&
-                       render::tooDenseForPoints(most, camera_, overlayScale_);
+    const bool merge = choice.mayMerge && most > kFewContacts;
+    merged_ = false;
     for (Pane& pane : panes_) {
-        if (merge || overlays.chains) pane.patches = render::patchesOf(pane.marked);
+        if (merge || choice.chains) pane.patches = render::patchesOf(pane.marked);
         if (merge) {
-            legend_.patches = legend_.patches || pane.patches.size() < pane.marked.size();
+            merged_ = merged_ || pane.patches.size() < pane.marked.size();
             pane.marked = pane.patches;
         }
         // Each person's weight would hide how they push each other.
