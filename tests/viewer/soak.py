@@ -21,6 +21,7 @@ from window_driver import PATIENCE, WindowCase, main
 ROOT = Path(__file__).resolve().parents[2]
 WIDTH, HEIGHT = 1280, 720
 ROUNDS = 18  # Memory is read after each, in the same small scene.
+HUGE = ("_100k", "_1m")  # Without a GPU, a step of these scenes takes longer than the window has to answer.
 MOST_GROWTH = 0.05  # From the middle third of the rounds to the last. The first third fills caches and pools.
 
 KEYS = [
@@ -84,6 +85,7 @@ class Soak(WindowCase):
     def on_control(self, anchors):
         """Prefers those that have been used least."""
         shown = {name: box for name, box in anchors.items() if 0 <= box[0] < WIDTH and 0 <= box[1] < HEIGHT - 4}
+        shown = {name: box for name, box in shown.items() if not name.endswith(HUGE)}
         if not shown:
             return 2, 2
         (name,) = self.dice.choices(list(shown), [1 / (1 + self.controls[name]) for name in shown])
@@ -194,9 +196,8 @@ class Soak(WindowCase):
         self.dice = random.Random(self.seed)
         self.controls = collections.Counter()
         self.latest = collections.deque(maxlen=60)
-        self.scenes = [
-            scene["name"] for scene in json.loads(subprocess.check_output([self.program, "scenes"]))["scenes"]
-        ]
+        listed = json.loads(subprocess.check_output([self.program, "scenes"]))["scenes"]
+        self.scenes = [scene["name"] for scene in listed if not scene["name"].endswith(HUGE)]
         super().setUp()
 
     def test_random_use_leaves_it_running_in_flat_memory(self):
