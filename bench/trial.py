@@ -80,5 +80,6 @@ class Trial:
         bodies = len(self.scene["bodies"])
         every = 1 if bodies < 100 else 5 if bodies < 500 else 20
         trajectory = self.file.with_name(f"{label}.csv")
+        trajectory.unlink(missing_ok=True)  # A run that blows up would leave an older one in its place.
         printed = run_for_json(*command, self.file, "--trajectory", trajectory, "--every", str(every), "--threads", "1")
         return Outcome(printed, run_for_json(self.programs.judge, self.file, trajectory), trajectory)

@@ -94,7 +94,9 @@ Study readJournal(const std::string& path, std::string_view text) {
     try {
         for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
             const Json json = Json::parse(text.substr(0, end), nullptr, false);
-            if (!study) {
+            if (text.find_first_not_of(" \t\r") == end) {
+                // An editor or a transfer may add blank lines.
+            } else if (!study) {
                 study = readHead(json);
             } else if (RunResult run = readRun(json); run.index < 0 || run.index >= study->head.runCount ||
                                                       !insertInOrder(study->runs, std::move(run))) {
@@ -201,7 +203,9 @@ Study mergeJournals(std::span<const std::string> paths) {
     Study whole;
     int count = 0;
     for (const std::string& path : paths) {
-        Study part = readJournal(path, readTextFile(path));
+        std::string text = readTextFile(path);
+        if (Json::accept(text.substr(text.rfind('\n') + 1))) text += '\n';  // The last line is whole but for its end.
+        Study part = readJournal(path, text);
         if (count == 0) std::tie(whole.head, count) = std::tie(part.head, part.shard.count);
         const std::string shard = part.shard.text();
         if (const std::string objection = whole.head.objectionTo(part.head); !objection.empty()) {

@@ -106,6 +106,18 @@ class Limits(ProgramTest):
         self.refuses("r.xml", "<mujoco><worldbody>" + "<body/>" * 10_001 + "</worldbody></mujoco>", "10001 bodies")
 
 
+class SavedAgain(ProgramTest):
+    def test_shards_merge_with_blank_lines_and_without_a_last_line_end(self):
+        for shard, end in ((1, "\r\n \r\n\r\n"), (2, "")):
+            text = (ROOT / f"tests/formats/1/sweep.shard-{shard}-of-2.jsonl").read_text()
+            (self.folder / f"{shard}.jsonl").write_text(text.rstrip() + end)
+        self.assertEqual(len(self.result("merge 1.jsonl 2.jsonl")["runs"]), 4)
+
+    def test_a_zero_byte_in_xml_is_named(self):
+        (self.folder / "r.urdf").write_text('<robot>\n<link name="a\0"/></robot>')
+        self.refused("info r.urdf", "r.urdf:2: a zero byte")
+
+
 class UnknownKeys(ProgramTest):
     def test_one_that_is_like_none_gets_them_all_nearest_first(self):
         self.write_scene(bodies=[BALL | {"shape": {"type": "capsule", "radius": 1, "length": 1, "height": 1}}])

@@ -85,8 +85,8 @@ class Schema(ProgramTest):
         for step in path[:-1]:
             parent = parent[step]
         parent[path[-1]] = value
-        if path[0] not in ("robots", "arms"):  # They take most of the time.
-            scene |= {"robots": [], "arms": [], "expect": scene["expect"][:1]}
+        if path[0] not in ("robots", "arms", "expect"):  # Robots take most of the time.
+            scene |= {"robots": [], "arms": [], "expect": []}
         self.write_scene(**scene)
         return subprocess.run([JOSTLE, "info", "s.json"], cwd=self.folder, capture_output=True, text=True).stderr
 

@@ -102,6 +102,20 @@ class ExportTest(WindowCase):
         self.drop(path)
         self.until("it plays", lambda s: s["scene"] == str(path) and s["timeline"]["playback"])
 
+    def test_each_export_says_that_the_disk_is_full(self):
+        extensions = {"Recording": "jrec", "SceneAs": "json", "Frame": "json", "Learned": "json"}
+        extensions |= {"Picture": "png", "Contacts": "csv", "Plots": "csv", "Problem": "hdf5"}
+        for kind, extension in extensions.items():
+            name = f"{kind}.{extension}"
+            (self.folder / name).symlink_to("/dev/full")
+            self.choose(kind)
+            self.name(name)
+            self.until("it asks", lambda s: "replace" in s["anchors"] and s["typing"])
+            self.click(self.place("replace"))
+            message = f"{name}: cannot write the file: No space left"
+            self.until(message, lambda s, message=message: message in s["notice"] and s["at_rest"])
+            self.press("Escape", "the dialog is gone", lambda s: "save name" not in s["anchors"])
+
     def test_a_video_needs_ffmpeg_and_one_that_fails_leaves_nothing(self):
         self.choose("Video")
         self.until("it says what to install", lambda s: "apt install ffmpeg" in s["notice"])

@@ -40,6 +40,9 @@ XmlFile::XmlFile(std::string path, std::string text, Notes& notes)
     if (text_.find('\n') == std::string::npos) std::ranges::replace(text_, '\r', '\n');
     const std::size_t start = text_.find_first_not_of(kSpace), firstTag = text_.find('<');
     if (start == std::string::npos) refuse({path_}, "the file is empty.");
+    if (const std::size_t zero = text_.find('\0'); zero < text_.rfind('>')) {
+        refuse({path_, lineAt(text_, zero)}, "a zero byte: the file is damaged, or is not text.");
+    }
     if (firstTag == std::string::npos) refuse({path_, 1}, "this is not XML: it has no tags.");
     if (start < firstTag) notes.ignored({path_, lineAt(text_, start)}, "text before the first tag");
     blankOut(text_, 0, firstTag);
