@@ -290,7 +290,7 @@ TEST_CASE("what has no effect is listed once, and what is inside it is not read"
              joint("fixed", "base", "b")));
     CHECK(warningsOf(scene) ==
           "r.urdf:3: ignored: elements that have no effect here: <gazebo> (2 times), <transmission> (line 4).\n"
-          "r.urdf:6: ignored: attributes that have no effect here: <origin xzy>.\n");
+          "r.urdf:6: ignored: attributes that have no effect here: <origin xzy> (did you mean \"xyz\"?).\n");
 }
 
 TEST_CASE("sloppy numbers that can mean only one thing are read, with a note") {
