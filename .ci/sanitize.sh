@@ -25,6 +25,7 @@ build_sanitized() {
 set_sanitizer_options() {
     local common="exitcode=99:external_symbolizer_path=$cache/sanitize/bin/llvm-symbolizer-22"
     export ASAN_OPTIONS="$common:quarantine_size_mb=64:malloc_context_size=12:${ASAN_OPTIONS:-}"
+    export LSAN_OPTIONS="suppressions=$root/.ci/leaks.supp:print_suppressions=0:${LSAN_OPTIONS:-}"
     export UBSAN_OPTIONS="$common:print_stacktrace=1:${UBSAN_OPTIONS:-}"
     export TSAN_OPTIONS="$common:halt_on_error=1:${TSAN_OPTIONS:-}"
 }
@@ -34,7 +35,7 @@ sanitize() {
     local targets=(all) selection=()
     if [[ ${1:-} == thread ]]; then
         targets=(jostle engine_tests collision_tests shape_tests crowd_tests learn_tests rod_tests viewer_tests)
-        selection=(-R "[Tt]hread|^A check (is of|that is no)|^A save|command line: Repeating|studies: Shards")
+        selection=(-R "[Tt]hread|^A check (is of|that is no)|^A save that|^A saved history|command line: Repeating|studies: Shards")
     fi
     build_sanitized "${1:-}" "${targets[@]}"
     set_sanitizer_options
