@@ -7,6 +7,7 @@
 
 using namespace jostle;
 using namespace jostle::fuzz;
+using Catch::Matchers::ContainsSubstring;
 
 TEST_CASE("The fuzzers' own seeds are accepted, and refused once they are cut short") {
     const Scratch scratch;
@@ -21,4 +22,15 @@ TEST_CASE("The fuzzers' own seeds are accepted, and refused once they are cut sh
         ++count;
     }
     CHECK(count > 0);
+}
+
+TEST_CASE("A visual mesh that is stretched into a line is refused with its file, line and link") {
+    const Scratch scratch;
+    const std::string robot = R"(<robot name="r">
+        <link name="needle"><visual><geometry>
+        <mesh filename="corner.obj" scale="0.1 1e12 0.1"/></geometry></visual></link></robot>)";
+    const auto namesTheLink = ContainsSubstring(R"(input.urdf:2: the shapes of link "needle" make no solid)");
+    CHECK_THAT(readerNamed("urdf").refusalOf(scratch, robot), namesTheLink);
+    CHECK_THAT(readerNamed("scene").refusalOf(scratch, R"({"bodies": [], "robots": [{"file": "input.urdf"}]})"),
+               namesTheLink);
 }

@@ -1,7 +1,9 @@
 #include "engine/io/robot/assembly.h"
 
 #include <algorithm>
+#include <stdexcept>
 
+#include "engine/io/names.h"
 #include "engine/io/robot/geometry.h"
 
 namespace jostle::robot {
@@ -62,12 +64,18 @@ Assembly::Assembly(const Description& description) : description_(description) {
             if (collision.shape.isSolid()) solids.push_back({collision.shape, collision.pose});
         }
         part.collides = !solids.empty();
-        for (const int link : part.collides ? std::vector<int>{} : part.links) {
-            for (const Visual& visual : description.links[link].visuals) {
-                if (visual.shape.isSolid()) solids.push_back({hullOf(visual), poseInPart_[link] * visual.pose});
+        try {
+            for (const int link : part.collides ? std::vector<int>{} : part.links) {
+                for (const Visual& visual : description.links[link].visuals) {
+                    if (visual.shape.isSolid()) solids.push_back({hullOf(visual), poseInPart_[link] * visual.pose});
+                }
             }
+            part.outline = solidOf(solids);
+        } catch (const std::invalid_argument& cause) {
+            const Link& link = description.links[part.links[0]];
+            refuse(link.place, "the shapes of link " + inQuotes(link.name) + " make no solid: " + cause.what() +
+                                   ". Check their sizes and scales.");
         }
-        part.outline = solidOf(solids);
     }
 }
 

@@ -97,7 +97,7 @@ int addRobotFile(Scene& scene, const std::string& path, const RobotOptions& opti
     return static_cast<int>(scene.model.robots.size()) - 1;
 }
 
-Scene loadRobotScene(const std::string& path, std::optional<bool> floating) {
+Scene loadRobotScene(const std::string& path, std::optional<bool> floating) try {
     RobotOptions options;
     Description description = readDescription(path, options);
     const Assembly assembly(description);
@@ -116,6 +116,9 @@ Scene loadRobotScene(const std::string& path, std::optional<bool> floating) {
     if (stage.floor) addFloor(scene.model, *stage.floor);
     if (!scene.model.robots[0]->floating && wantsController(description)) addArm(scene.model, 0);
     return scene;
+} catch (const std::invalid_argument& cause) {
+    // With no options given, whatever the engine will not build is the file's fault.
+    refuse({path}, fmt::format("{}.", cause.what()));
 }
 
 }  // namespace jostle
