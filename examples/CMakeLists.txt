@@ -1,5 +1,5 @@
 # A project of its own, as yours would be: cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=JOSTLE_PREFIX
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...3.27)
 project(jostle_examples LANGUAGES C CXX)
 
 if(NOT TARGET jostle::engine)

@@ -1,5 +1,5 @@
 # A user's project, which .ci/library.sh builds. It takes jostle from JOSTLE_URL if that is set, or else as installed.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...3.27)
 project(outside LANGUAGES C CXX)
 enable_testing()
 
