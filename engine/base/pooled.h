@@ -12,8 +12,12 @@ namespace jostle {
 
 /// Any thread may use it. It is never destroyed, as threads may outlive the program's statics.
 inline std::pmr::memory_resource& stepPool() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    return *std::pmr::new_delete_resource();  // A sanitizer cannot see into a pool.
+#else
     static auto* const pool = new std::pmr::synchronized_pool_resource(std::pmr::pool_options{0, 1U << 20U});
     return *pool;
+#endif
 }
 
 /// Unlike a plain polymorphic allocator, it stays with the pool when it is made by default or its container is copied.
