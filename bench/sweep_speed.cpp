@@ -18,7 +18,7 @@ int main(int argc, char** argv) try {
     const Scene scene = loadScene(argv[1]);
     const std::vector<InstructionSet>& sets = availableInstructionSets();
     std::vector<Simulation> worlds;
-    for (const InstructionSet set : sets) worlds.emplace_back(scene.model, scene.params).setDevice(makeCpuDevice(set));
+    for (const InstructionSet set : sets) worlds.emplace_back(scene.model, scene.params).setSweeper(makeCpuDevice(set));
 
     // Step by step in turn, so that a change in the machine's load falls on all alike.
     std::vector<double> ms(sets.size());

@@ -8,11 +8,13 @@ add_library(jostle_physics STATIC
   collision/forecast.cpp
   collision/foreseen_contacts.cpp
   collision/ground_seams.cpp
+  collision/growing_room.cpp
   collision/hold_back.cpp
   collision/lasting_points.cpp
   collision/overlap_finder.cpp
   collision/pair_contacts.cpp
   collision/piece.cpp
+  collision/prospect.cpp
   collision/reduction.cpp
   collision/seams.cpp
   collision/shape_distance.cpp
@@ -29,6 +31,7 @@ add_library(jostle_physics STATIC
   control/resistance.cpp
   control/sleep_watch.cpp
   control/waking.cpp
+  device_link.cpp
   learn/bounces.cpp
   learn/online_prior.cpp
   model/composite.cpp
@@ -102,6 +105,9 @@ else()
   target_sources(jostle_physics PRIVATE model/hull_faces.cpp)
   target_link_libraries(jostle_physics PRIVATE $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r>)
 endif()
+
+# gpu/check has its own in their place, which the linker takes only if each is an object by itself.
+set_source_files_properties(base/parallel.cpp model/hull_faces.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The hot loops, once for each instruction set; kernels.cpp chooses among them at run time.
 function(jostle_kernels table)

@@ -54,6 +54,21 @@ struct RodReport {
     double drivenWork = 0;    ///< Of kinematic bodies on the rods [J].
 };
 
+/// Whether the body is no longer finite, or is beyond 1e9 m or m/s.
+JOSTLE_INLINE bool isBlownUp(const Pose& pose, const Twist& velocity) {
+    return !(squaredNorm(pose.position) + squaredNorm(pose.orientation.v) + squaredNorm(velocity.linear) +
+                 squaredNorm(velocity.angular) <
+             1e9 * 1e9);
+}
+
+/// What a Device did in one step, beside the solve.
+struct DeviceReport {
+    int bodiesOnCpu = 0;    ///< Those of the islands that it left to the CPU.
+    int repeats = 0;        ///< Of stages, after a buffer was found full and was grown.
+    double metricsMs = 0;   ///< Spent on LastStep::figures, and no part of StepReport::totalMs.
+    std::size_t bytes = 0;  ///< Of all its buffers.
+};
+
 struct StepReport {
     SolveReport solve;
     double userWork = 0;   ///< Done on the bodies by a grab [J].
@@ -63,10 +78,11 @@ struct StepReport {
     double totalMs = 0;                                ///< Wall time.
     std::array<double, kStageNames.size()> stageMs{};  ///< By Stage. Shares of the wall time.
 
-    /// The first body whose state is no longer finite, or is beyond 1e9 m or m/s. The simulation cannot go on.
+    /// The first body that isBlownUp(). The simulation cannot go on.
     std::optional<BodyIndex> blownUp;
 
     RodReport rods{};
+    std::optional<DeviceReport> device{};  ///< None on the CPU.
 };
 
 /// How the velocity error fell in the worst substep's solve. Root mean square, as SolveReport::residual [m/s].

@@ -11,6 +11,7 @@
 #include "engine/control/edits.h"
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
+#include "engine/learn/trained_model.h"
 #include "engine/solver/motion.h"
 #include "engine/step.h"
 
@@ -31,17 +32,29 @@ Simulation::Simulation(const Simulation& other, WithoutLastStep /*tag*/)
     : model_(other.model_),
       params_(other.params_),
       device_(other.device_),
-      state_(std::make_unique<State>(*other.state_)),
+      sweeper_(other.sweeper_),
+      measured_(other.measured_),
+      state_(std::make_unique<State>(other.wholeState())),
       work_(std::make_unique<Workspace>()) {}
 
 Simulation::Simulation(const Simulation& other) : Simulation(other, WithoutLastStep{}) {
-    work_->last = other.work_->last;
+    work_->last = other.wholeLastStep();
+}
+
+const State& Simulation::wholeState() const {
+    work_->link.bringState(*state_);
+    return *state_;
+}
+
+const LastStep& Simulation::wholeLastStep() const {
+    work_->link.bringLastStep(work_->last);
+    return work_->last;
 }
 
 Simulation Simulation::checkpoint() const { return {*this, WithoutLastStep{}}; }
 
 std::size_t Simulation::stateBytes() const {
-    const State& state = *state_;
+    const State& state = wholeState();
     std::size_t bytes =
         sizeof(State) + sizeof(Workspace) +
         bytesOf(state.poses, state.velocities, state.memory, state.contacts, state.resistances, state.joints,
@@ -62,18 +75,29 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 StepReport Simulation::step(SolveTap* tap) {
-    if (!device_) return jostle::step(*model_, params_, nullptr, *state_, *work_, tap);
-    work_->backup = *state_;
-    try {
-        return jostle::step(*model_, params_, device_.get(), *state_, *work_, tap);
-    } catch (...) {
-        *state_ = work_->backup;
-        work_->last.forgetSolve();
-        throw;
+    if (device_ && tap == nullptr && device_->whyNot(*model_, params_).empty()) {
+        work_->continues = false;
+        if (!state_->sleep.rest.empty()) wakeDriven(*model_, params_, *state_);  // Sleeping has just been turned off.
+        return work_->link.step(*device_, model_, params_, *state_, work_->last, measured_);
     }
+    work_->link.close(*state_, work_->last);
+    return jostle::step(*model_, params_, sweeper_.get(), *state_, *work_, tap);
 }
 
-void Simulation::apply(const Edit& edit) { applyEdit(edit, model_, *state_); }
+void Simulation::setDevice(std::shared_ptr<const Device> device) {
+    if (device == device_) return;
+    work_->link.close(*state_, work_->last);
+    state_->contactsStale = true;  // Each has its own way with fast bodies.
+    device_ = std::move(device);
+}
+
+const StepFigures* Simulation::figures() const { return work_->last.figures ? &*work_->last.figures : nullptr; }
+
+void Simulation::apply(const Edit& edit) {
+    if (!std::holds_alternative<Grab>(edit) && !std::holds_alternative<Release>(edit))
+        work_->link.prepareForChange(*state_);
+    applyEdit(edit, model_, *state_);
+}
 
 Model& Simulation::modelToChange() {
     if (model_.use_count() > 1) model_ = std::make_shared<Model>(*model_);
@@ -82,6 +106,7 @@ Model& Simulation::modelToChange() {
 
 void Simulation::setParams(const Params& params) {
     if (params == params_) return;
+    work_->link.prepareForChange(*state_);
     state_->contactsStale |= params.continuous != params_.continuous;
     state_->restingPlaces.clear();
     params_ = params;
@@ -100,7 +125,7 @@ void Simulation::take(const Input& input) {
     setParams(params);
 }
 
-void Simulation::solveDetails(SolveDetails& out) const { out = work_->last.solve; }
+void Simulation::solveDetails(SolveDetails& out) const { out = wholeLastStep().solve; }
 
 const PriorWeights& Simulation::priorWeights() const { return state_->prior.weights(); }
 std::span<const Lesson> Simulation::lessons() const { return work_->last.lessons; }
@@ -125,7 +150,7 @@ SphereContactReport Simulation::sphereContact(int joint) const {
     const Joint& pair = model_->joints[joint];
     require(pair.type == JointType::SphereOnSphere, "the joint is not a sphere-on-sphere joint");
     // A step's velocities are those of half a substep ago, and its mean accelerations are half a step older still.
-    const auto substepsOf = [&](BodyIndex body) { return body == kWorld ? 1 : state_->memory[body].substeps; };
+    const auto substepsOf = [&](BodyIndex body) { return body == kWorld ? 1 : wholeState().memory[body].substeps; };
     const double lag = model_->dt / (2 * std::max(substepsOf(pair.a), substepsOf(pair.b)));
     const auto contactAt = [&](double time) {
         const auto end = [&](BodyIndex body) {
@@ -148,7 +173,7 @@ SphereContactReport Simulation::sphereContact(int joint) const {
 }
 
 void Simulation::contacts(std::vector<ContactRecord>& out) const {
-    recordContacts(work_->last, state_->sleep.contacts, out);
+    recordContacts(wholeLastStep(), state_->sleep.contacts, out);
     const std::vector<ContactRecord>& onRods = state_->rods.contacts;
     if (onRods.empty() || work_->last.startPoses.empty()) return;
     const auto middle = out.insert(out.end(), onRods.begin(), onRods.end());

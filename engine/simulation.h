@@ -13,14 +13,17 @@
 
 namespace jostle {
 
+class Device;
 class SolveTap;
 class SweepDevice;
 struct ArmState;
 struct BounceMemory;
 struct CrowdState;
+struct LastStep;
 struct RodMotion;
 struct RodState;
 struct State;
+struct StepFigures;
 struct Workspace;
 
 /// A running world: a shared Model, its parameters, the State and the scratch memory of a step.
@@ -36,7 +39,8 @@ public:
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
 
-    /// Advances by the model's dt. Throws DeviceError, with the state as it was, if the device fails.
+    /// Advances by the model's dt. Throws DeviceError if the device fails. The step is then not taken, and can be
+    /// taken on another. One with a tap runs on the CPU.
     StepReport step(SolveTap* tap = nullptr);
 
     /// Throws std::invalid_argument, and changes nothing, if the edit makes no sense.
@@ -58,8 +62,18 @@ public:
     /// The memory that a checkpoint takes, without the Model.
     [[nodiscard]] std::size_t stateBytes() const;
 
-    /// Where the optimizer's sweeps run; null is the CPU, on its widest instruction set.
-    void setDevice(std::shared_ptr<SweepDevice> device) { device_ = std::move(device); }
+    /// Where the steps run, unless Device::whyNot() has a reason; null is the CPU. The world moves there whole.
+    void setDevice(std::shared_ptr<const Device> device);
+    [[nodiscard]] const std::shared_ptr<const Device>& device() const { return device_; }
+
+    /// Whether a device is to give figures(), which spares a Meter from fetching the contacts.
+    void setMeasured(bool measured) { measured_ = measured; }
+
+    /// Of the last step, if it was measured on a device; otherwise null.
+    [[nodiscard]] const StepFigures* figures() const;
+
+    /// What runs the optimizer's sweeps on the CPU; null is its widest instruction set.
+    void setSweeper(std::shared_ptr<SweepDevice> sweeper) { sweeper_ = std::move(sweeper); }
 
     [[nodiscard]] const Model& model() const { return *model_; }
     [[nodiscard]] const std::shared_ptr<const Model>& sharedModel() const { return model_; }
@@ -119,9 +133,15 @@ private:
     struct WithoutLastStep {};
     Simulation(const Simulation& other, WithoutLastStep /*tag*/);
 
+    /// With the parts that a device may hold alone.
+    [[nodiscard]] const State& wholeState() const;
+    [[nodiscard]] const LastStep& wholeLastStep() const;
+
     std::shared_ptr<const Model> model_;
     Params params_;
-    std::shared_ptr<SweepDevice> device_;
+    std::shared_ptr<const Device> device_;
+    std::shared_ptr<SweepDevice> sweeper_;
+    bool measured_ = false;
     std::unique_ptr<State> state_;
     std::unique_ptr<Workspace> work_;
 };

@@ -13,6 +13,7 @@
 #include "engine/model/edit.h"
 #include "engine/rod/world/rod_state.h"
 #include "engine/solver/problem.h"
+#include "engine/step_figures.h"
 
 namespace jostle {
 
@@ -81,6 +82,7 @@ struct LastStep {
     std::vector<JointState> startJoints{};
     std::vector<Lesson> lessons{};
     RodMotion startRods{};
+    std::optional<StepFigures> figures{};
 
     void forgetSolve() {
         contacts.clear();

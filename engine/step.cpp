@@ -16,18 +16,6 @@
 namespace jostle {
 namespace {
 
-constexpr double kBlownUp = 1e9;
-
-std::optional<BodyIndex> findBlownUp(const State& state) {
-    for (BodyIndex i = 0; i < sizeOf(state.poses); ++i) {
-        const Twist& velocity = state.velocities[i];
-        const double size2 = squaredNorm(state.poses[i].position) + squaredNorm(state.poses[i].orientation.v) +
-                             squaredNorm(velocity.linear) + squaredNorm(velocity.angular);
-        if (!(size2 < kBlownUp * kBlownUp)) return i;
-    }
-    return std::nullopt;
-}
-
 /// The stages of one step.
 struct Stepper {
     const Model& model;
@@ -144,16 +132,6 @@ struct Stepper {
         work.continues = false;
     }
 
-    /// For Simulation::sphereContact(), and so only where there are joints.
-    void noteAccelerations() {
-        work.last.accelerations.resize(model.joints.empty() ? 0 : state.velocities.size());
-        for (int i = 0; i < sizeOf(work.last.accelerations); ++i) {
-            const Twist &before = work.last.startVelocities[i], &after = state.velocities[i];
-            work.last.accelerations[i] = {(after.linear - before.linear) / model.dt,
-                                          (after.angular - before.angular) / model.dt};
-        }
-    }
-
     /// Replaces the state's contacts with those that the coming step needs. The old ones go to `old`.
     void collide(std::vector<Contact>& old) {
         std::span<const Twist> velocities = state.velocities;
@@ -190,12 +168,29 @@ struct Stepper {
 
 }  // namespace
 
+std::optional<BodyIndex> findBlownUp(const State& state) {
+    for (BodyIndex i = 0; i < sizeOf(state.poses); ++i) {
+        if (isBlownUp(state.poses[i], state.velocities[i])) return i;
+    }
+    return std::nullopt;
+}
+
+void noteAccelerations(const Model& model, const State& state, LastStep& last) {
+    last.accelerations.resize(model.joints.empty() ? 0 : state.velocities.size());
+    for (int i = 0; i < sizeOf(last.accelerations); ++i) {
+        const Twist &before = last.startVelocities[i], &after = state.velocities[i];
+        last.accelerations[i] = {(after.linear - before.linear) / model.dt,
+                                 (after.angular - before.angular) / model.dt};
+    }
+}
+
 StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work,
                 SolveTap* tap) {
     Stepper stages{model, params, state, work};
     StepReport& report = stages.report;
     if (!work.continues || state.contactsStale) report.blownUp = findBlownUp(state);
     if (report.blownUp) return report;
+    work.last.figures.reset();
     work.last.startPoses = state.poses;
     work.last.startVelocities = state.velocities;
     work.last.startJoints = state.joints;
@@ -216,11 +211,11 @@ StepReport step(const Model& model, const Params& params, SweepDevice* device, S
     }
     if (model.rods && !report.blownUp) stages.finishRods();
     if (params.learning && !report.blownUp) learnFromBounces(work.seenBounces, state.bounces);
-    report.userWork = workOfPull(model, state, pulled, work.last);
+    report.userWork = workOfPull(model, state, pulled, work.last, isHeldBodyLoaded(state, work.last.contacts));
     report.driveWork = stages.workOfLoads();
     if (model.crowd && !report.blownUp) observeCrowd(model, state, work.last);
     if (params.sleeping && !report.blownUp) stages.letRestersSleep();
-    stages.noteAccelerations();
+    noteAccelerations(model, state, work.last);
 
     stages.clock.lap(Stage::Integration);
     report.stageMs = stages.clock.ms();

@@ -4,6 +4,7 @@
 
 #include "engine/collision/contact_finder.h"
 #include "engine/control/sleep_watch.h"
+#include "engine/device_link.h"
 #include "engine/model/params.h"
 #include "engine/report.h"
 #include "engine/rod/world/rod_stage.h"
@@ -26,7 +27,7 @@ struct Workspace {
     std::vector<BodyPair> solvedPairs;
     std::vector<Twist> comingVelocities;
     std::vector<SeenBounce> seenBounces;
-    State backup;  ///< To go back to if a device fails.
+    DeviceLink link;
 
     /// The last step ended on these very parameters and this State, unless its contacts are stale.
     bool continues = false;
@@ -38,7 +39,13 @@ struct Workspace {
     std::vector<Vec3> bounceImpulses;
 };
 
-/// Advances by the model's dt. `device` and `tap` may be null. If it throws, `state` is left part of the way.
+/// The first body that isBlownUp().
+std::optional<BodyIndex> findBlownUp(const State& state);
+
+/// For Simulation::sphereContact(), and so only where there are joints.
+void noteAccelerations(const Model& model, const State& state, LastStep& last);
+
+/// Advances by the model's dt, on the CPU. `device` and `tap` may be null.
 StepReport step(const Model& model, const Params& params, SweepDevice* device, State& state, Workspace& work,
                 SolveTap* tap = nullptr);
 

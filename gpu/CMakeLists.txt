@@ -1,52 +1,69 @@
-option(JOSTLE_CUDA "Build the CUDA back end if a toolkit is found" ON)
-option(JOSTLE_REQUIRE_CUDA "Fail if the CUDA back end cannot be built" OFF)
+include(Cuda)
 
-if(JOSTLE_CUDA OR JOSTLE_REQUIRE_CUDA)
-  if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
-    set(ENV{CUDAHOSTCXX} ${CMAKE_CXX_COMPILER})
-  endif()
-  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
-    find_program(JOSTLE_NVCC nvcc PATHS /usr/local/cuda/bin /opt/cuda/bin)
-    if(JOSTLE_NVCC)
-      set(ENV{CUDACXX} ${JOSTLE_NVCC})
-    endif()
-  endif()
-  include(CheckLanguage)
-  check_language(CUDA)
-endif()
+# What the CPU does in a step on a device. It knows no back end.
+set(JOSTLE_PIPELINE_SOURCES
+  device.cpp
+  pipeline/contact_lists.cpp
+  pipeline/cpu_islands.cpp
+  pipeline/geometry_copy.cpp
+  pipeline/model_copy.cpp
+  pipeline/nudges.cpp
+  pipeline/pipeline.cpp
+  pipeline/schedule.cpp
+  pipeline/storage.cpp
+  self_check.cpp)
 
-if(CMAKE_CUDA_COMPILER AND (JOSTLE_CUDA OR JOSTLE_REQUIRE_CUDA))
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # With PTX for newer cards.
-  endif()
-  enable_language(CUDA)
-endif()
+# The programs, as the host back end runs them. The files in cuda/ compile the same ones for a card.
+set(JOSTLE_PROGRAM_SOURCES
+  host/teams.cpp
+  kernels/bodies.cpp
+  kernels/bounces.cpp
+  kernels/broad_phase.cpp
+  kernels/contacts.cpp
+  kernels/crowd.cpp
+  kernels/end_solve.cpp
+  kernels/first_guess.cpp
+  kernels/handover.cpp
+  kernels/islands.cpp
+  kernels/layout.cpp
+  kernels/links.cpp
+  kernels/metrics.cpp
+  kernels/narrow_phase.cpp
+  kernels/sifting.cpp
+  kernels/sweeps.cpp)
 
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
-  # portable_check.cu is never called: it is there so that nvcc compiles the rest of the shared formulas.
-  add_library(jostle_gpu STATIC cuda_device.cu portable_check.cu)
-  set_target_properties(jostle_gpu PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
-  # Unoptimised, since inlining the whole narrow phase takes minutes.
-  set_source_files_properties(portable_check.cu PROPERTIES COMPILE_OPTIONS -G)
-  # No fused multiply-adds, as on the CPU.
-  target_compile_options(jostle_gpu PRIVATE --fmad=false "$<$<BOOL:${JOSTLE_WERROR}>:-Werror=all-warnings>")
-  # Linked statically, so that the program starts on a machine with no toolkit and no driver.
-  find_library(JOSTLE_CUDART libcudart_static.a HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-  find_package(Threads REQUIRED)
-  target_link_libraries(jostle_gpu PRIVATE ${JOSTLE_CUDART} Threads::Threads ${CMAKE_DL_LIBS} rt)
-elseif(JOSTLE_REQUIRE_CUDA)
-  message(FATAL_ERROR "JOSTLE_REQUIRE_CUDA is on, but there is no working nvcc of version 12.8 or later. Set CUDACXX.")
-else()
-  message(STATUS "No CUDA toolkit of version 12.8 or later: building for the CPU only")
-  add_library(jostle_gpu STATIC cuda_absent.cpp)
-endif()
+add_library(jostle_gpu STATIC card.cpp choice.cpp ${JOSTLE_PIPELINE_SOURCES})
 target_link_libraries(jostle_gpu PUBLIC jostle_physics)
 
-# Thrust's types mean something else here than under nvcc, so no program may link both libraries.
 if(JOSTLE_TESTS)
   find_package(Thrust REQUIRED CONFIG)
-  thrust_create_target(jostle_thrust_on_host HOST CPP DEVICE TBB)
-  add_library(jostle_gpu_on_host STATIC host_device.cpp)
-  set_target_properties(jostle_gpu_on_host PROPERTIES EXCLUDE_FROM_ALL ON)
-  target_link_libraries(jostle_gpu_on_host PUBLIC jostle_physics PRIVATE jostle_thrust_on_host)
+else()
+  find_package(Thrust QUIET CONFIG)
+endif()
+if(Thrust_FOUND)
+  thrust_create_target(jostle_thrust_on_host HOST CPP DEVICE CPP)
+  add_library(jostle_host_backend OBJECT host/host_backend.cpp)
+  target_link_libraries(jostle_host_backend PRIVATE jostle_options jostle_thrust_on_host)
+  target_sources(jostle_gpu PRIVATE ${JOSTLE_PROGRAM_SOURCES} $<TARGET_OBJECTS:jostle_host_backend>)
+else()
+  target_sources(jostle_gpu PRIVATE host/absent.cpp)
+endif()
+
+if(JOSTLE_HAS_CUDA)
+  jostle_cuda_library(jostle_cuda cuda/backend.cu cuda/collision.cu cuda/layout.cu cuda/solver.cu)
+  target_link_libraries(jostle_gpu PRIVATE jostle_cuda)
+else()
+  target_sources(jostle_gpu PRIVATE cuda/absent.cpp)
+endif()
+
+if(Thrust_FOUND AND JOSTLE_TESTS)
+  add_subdirectory(check)
+  list(TRANSFORM JOSTLE_PIPELINE_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE pipeline)
+  list(TRANSFORM JOSTLE_PROGRAM_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE programs)
+  # The same again under the address sanitizer, and with the bounds of every span checked.
+  add_library(jostle_gpu_checked STATIC EXCLUDE_FROM_ALL ${pipeline} ${programs} $<TARGET_OBJECTS:jostle_host_backend>)
+  target_link_libraries(jostle_gpu_checked PUBLIC jostle_physics)
+  target_compile_definitions(jostle_gpu_checked PRIVATE _GLIBCXX_ASSERTIONS)
+  target_compile_options(jostle_gpu_checked PRIVATE -O1 -fsanitize=address -fno-sanitize-address-use-after-scope)
+  target_link_options(jostle_gpu_checked INTERFACE -fsanitize=address)
 endif()

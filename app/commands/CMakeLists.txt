@@ -21,7 +21,7 @@ add_library(jostle_commands STATIC
   view.cpp)
 target_link_libraries(jostle_commands
   PUBLIC jostle_engine
-  PRIVATE jostle_fclib jostle_gpu CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+  PUBLIC jostle_gpu PRIVATE jostle_fclib CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 jostle_precompile(text jostle_commands)
 include(Embed)
 jostle_embed(jostle_commands FUNCTION jostle::app::embeddedSchema FILES ${PROJECT_SOURCE_DIR}/assets/scene.schema.json)

@@ -79,7 +79,7 @@ void addMachineFlags(CLI::App& command, SimulationOptions& options, const char* 
     command.add_option("--device", options.device, deviceHelp)
         ->option_text("NAME")
         ->group("SIMULATION")
-        ->transform(CLI::IsMember({"auto", "cpu", "cuda"}, CLI::ignore_case));
+        ->transform(CLI::IsMember({"auto", "cpu", "cuda", "emulated"}, CLI::ignore_case));
     command.add_option("--threads", options.threads, "Threads for the physics (default: one for each core)")
         ->option_text("N")
         ->group("SIMULATION")
@@ -91,7 +91,7 @@ void addSimulationFlags(CLI::App& command, SimulationOptions& options) {
         return command.add_option(flag, value, help)->option_text(form)->group("SIMULATION");
     };
     add("--solver", options.solver, "NAME", "baseline, optimizer (the default) or exact");
-    addMachineFlags(command, options, "auto (the default), cpu or cuda");
+    addMachineFlags(command, options, "auto (the default), cpu, cuda or emulated");
     add("--seconds", options.seconds, "T", "Time to simulate, instead of the scene's duration")->check(checkSeconds);
     add("--substeps", options.substeps, "N", "Least number of parts into which each step is divided");
     add("--iterations", options.iterations, "N", "Sweeps, for any solver");
@@ -151,7 +151,8 @@ void addReplayCommand(CLI::App& app, Arguments& arguments) {
     addWindowFlags(command, arguments.view);
     for (const char* flag : {"--screenshot", "--at", "--size", "--overlay", "--history-mb"}) verify->excludes(flag);
     verify->option_text(" ");
-    addMachineFlags(command, arguments.simulation, "auto (the default; with --verify, the recording's), cpu or cuda");
+    addMachineFlags(command, arguments.simulation,
+                    "auto (the default; with --verify, the recording's), cpu, cuda or emulated");
 }
 
 void addRunCommand(CLI::App& app, Arguments& arguments) {

@@ -17,31 +17,22 @@
 #include "engine/io/names.h"
 #include "engine/io/trajectory_writer.h"
 #include "engine/simulation.h"
-#include "gpu/cuda.h"
 
 namespace jostle::app {
 namespace {
 
 double processCpuMs() { return 1e3 * processorTime(CLOCK_PROCESS_CPUTIME_ID); }
 
-std::optional<std::string> gpuOffReason(const SimulationOptions& options, SolverKind solver) {
-    if (options.device == "cpu") return "--device cpu was given";
-    if (!gpu::cudaStatus().usable) return gpu::cudaStatus().description;
-    if (solver == SolverKind::Baseline) return "the baseline runs on the CPU only";
-    if (solver == SolverKind::Exact) return "the exact solver runs on the CPU only";
-    if (!options.wantsCuda()) {
-        return "--device auto takes the CPU; --device cuda takes " + gpu::cudaStatus().description;
-    }
-    return std::nullopt;
-}
-
 StepReport timedStep(Simulation& simulation, MeasuredRun& run) {
     const double cpuStart = processCpuMs();
     const auto start = std::chrono::steady_clock::now();
-    const StepReport report = simulation.step();
+    const StepReport report = run.device.step(simulation);
     const std::chrono::duration<double, std::milli> wall = std::chrono::steady_clock::now() - start;
-    run.cpuMs += processCpuMs() - cpuStart;
-    run.stepMs.push_back(wall.count());
+    // A device measures its step too. The CPU works or waits meanwhile.
+    const double metricsMs = report.device ? report.device->metricsMs : 0;
+    run.cpuMs += (processCpuMs() - cpuStart) * std::max(0.0, 1 - metricsMs / wall.count());
+    run.stepMs.push_back(std::max(0.0, wall.count() - metricsMs));
+    if (report.device) run.onDevice.add(*report.device);
     for (std::size_t i = 0; i < run.stageMs.size(); ++i) run.stageMs[i] += report.stageMs[i];
     run.solve.add(report.solve);
     run.rods.add(report.rods);
@@ -61,7 +52,7 @@ std::string advance(const Scene& scene, Simulation& simulation, std::int64_t ste
                     MeasuredRun& run) {
     const InterruptionHold hold;
     std::optional<RecordingWriter> recording;
-    if (options.record) recording.emplace(*options.record, scene, run.gpuOffReason ? "cpu" : "cuda");
+    if (options.record) recording.emplace(*options.record, scene, run.device.key());
     std::optional<TrajectoryWriter> trajectory;
     if (options.trajectory) trajectory.emplace(*options.trajectory);
     const auto writeState = [&] {
@@ -72,6 +63,7 @@ std::string advance(const Scene& scene, Simulation& simulation, std::int64_t ste
     writeState();
 
     Observer observer(simulation);
+    observer.setWantsContacts(simulation, recording.has_value());
     if (recording) recording->add(observer.frame());
     ProgressBar progress(std::string(name(run.solver)), steps);
     int mostContacts = -1;
@@ -129,6 +121,12 @@ void SolveTotals::add(const SolveReport& report) {
     unsolvedSteps += report.unsolvedIslands > 0 ? 1 : 0;
 }
 
+void DeviceTotals::add(const DeviceReport& report) {
+    bodiesOnCpu += report.bodiesOnCpu;
+    repeats += report.repeats;
+    bytes = std::max(bytes, report.bytes);
+}
+
 void RodTotals::add(const RodReport& report) {
     contacts += report.contacts;
     substeps += report.substeps;
@@ -162,14 +160,15 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
     MeasuredRun run;
     run.scene = scene.name;
     run.solver = scene.params.solver;
-    run.gpuOffReason = gpuOffReason(simulation, run.solver);
+    run.device = gpu::DeviceChoice(simulation.deviceWish(), scene.model, scene.params);
     run.threads = simulation.threads > 0 ? simulation.threads : tbb::info::default_concurrency();
 
     const std::int64_t steps = stepsIn(simulation.seconds.value_or(scene.duration), scene.model.dt);
     Simulation world(scene.model, scene.params);
     run.checker = Checker(scene.expectations, world);
     if (scene.model.crowd) run.crowd.emplace();
-    if (!run.gpuOffReason) world.setDevice(gpu::makeCudaDevice());
+    world.setDevice(run.device.device());
+    world.setMeasured(true);
 
     std::string files;
     withThreadCount(run.threads, [&] { files = advance(scene, world, steps, options, run); });
@@ -182,6 +181,8 @@ MeasuredRun measureRun(const Scene& scene, const SimulationOptions& simulation, 
         if (arm.hasTask)
             run.arms.push_back({scene.model.robots[arm.robot]->name, world.arm(i).cycles, world.arm(i).drops});
     }
+    if (run.device.failed())
+        printMessage(fmt::format("warning: {}: {}. The CPU went on.", run.scene, run.device.offReason()));
     if (run.solve.unsolvedSteps > 0) {
         printMessage(
             fmt::format("warning: {}: in {} of {} steps the exact solver gave up before its tolerance. "

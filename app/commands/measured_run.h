@@ -12,6 +12,7 @@
 #include "engine/crowd/crowd_state.h"
 #include "engine/io/scene.h"
 #include "engine/metrics/metrics.h"
+#include "gpu/choice.h"
 
 namespace jostle::app {
 
@@ -21,6 +22,14 @@ struct SolveTotals {
     std::int64_t starvedSteps = 0, unsolvedSteps = 0;
 
     void add(const SolveReport& report);
+};
+
+struct DeviceTotals {
+    double bodiesOnCpu = 0;
+    int repeats = 0;
+    std::size_t bytes = 0;  ///< The most.
+
+    void add(const DeviceReport& report);
 };
 
 /// The same for RodReport's.
@@ -47,7 +56,8 @@ struct ArmTotals {
 struct MeasuredRun {
     std::string scene;
     SolverKind solver = SolverKind::Optimizer;
-    std::optional<std::string> gpuOffReason;  ///< None if it ran on the card.
+    gpu::DeviceChoice device;  ///< As the run ended.
+    DeviceTotals onDevice;
     int threads = 0;
 
     double seconds = 0;          ///< Simulated.

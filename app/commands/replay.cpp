@@ -6,7 +6,7 @@
 #include "app/commands/measured_run.h"
 #include "app/commands/progress_bar.h"
 #include "engine/recording/verify.h"
-#include "gpu/cuda.h"
+#include "gpu/choice.h"
 
 namespace jostle::app {
 
@@ -18,9 +18,12 @@ ExitStatus replayCommand(const SimulationOptions& simulation, const ViewOptions&
 ExitStatus verifyCommand(const std::string& path, const SimulationOptions& simulation) {
     Recording recording = openRecordingAndWarn(path);
     const RecordingFacts facts = recording.facts();
-    const bool cuda =
-        simulation.device == "auto" ? facts.device == "cuda" && gpu::cudaStatus().usable : simulation.wantsCuda();
-    const char* device = cuda ? "cuda" : "cpu";
+    SimulationOptions machine = simulation;
+    if (simulation.device == "auto")
+        machine.device =
+            facts.device == "emulated" || (facts.device == "cuda" && gpu::card().device) ? facts.device : "cpu";
+    const gpu::DeviceChoice choice(machine.deviceWish(), recording.scene().model, recording.scene().params);
+    const std::string_view device = choice.key();
     const std::string obstacle = recording.whyIncomparable(device);
     const FrameFigures& last = recording.figures().back();
     const std::int64_t frames = std::ssize(recording.figures());
@@ -29,8 +32,7 @@ ExitStatus verifyCommand(const std::string& path, const SimulationOptions& simul
     withThreadCount(simulation.threads, [&] {
         ProgressBar progress("verifying", frames);
         if (obstacle.empty()) {
-            mismatch = verifyRecording(recording, cuda ? gpu::makeCudaDevice() : nullptr,
-                                       [&](std::int64_t step) { progress.update(step); });
+            mismatch = verifyRecording(recording, choice.device(), [&](std::int64_t step) { progress.update(step); });
         }
         // Whether it is whole can be told all the same.
         for (std::int64_t step = 0; !obstacle.empty() && step < frames; ++step) {

@@ -130,8 +130,13 @@ Json orNull(const std::optional<std::string>& text) { return text ? Json(*text) 
 Json outlineOf(const MeasuredRun& run) {
     return {{"scene", run.scene},
             {"solver", name(run.solver)},
-            {"device", run.gpuOffReason ? "cpu" : "cuda"},
-            {"gpu_off_reason", orNull(run.gpuOffReason)},
+            {"device", run.device.key()},
+            {"gpu_off_reason", run.device.device() ? Json() : Json(run.device.offReason())},
+            {"gpu", run.device.device() ? Json{{"name", run.device.device()->name()},
+                                               {"bodies_on_cpu", run.perStep(run.onDevice.bodiesOnCpu)},
+                                               {"repeats", run.onDevice.repeats},
+                                               {"bytes", run.onDevice.bytes}}
+                                        : Json()},
             {"threads", run.threads},
             {"steps", run.stepMs.size()},
             {"seconds", run.seconds},

@@ -15,8 +15,7 @@
 #include "engine/io/variation.h"
 #include "engine/learn/model_file.h"
 #include "engine/learn/presets.h"
-#include "engine/solver/device_error.h"
-#include "gpu/cuda.h"
+#include "gpu/choice.h"
 
 namespace jostle::app {
 namespace {
@@ -108,9 +107,12 @@ void SimulationOptions::check() const {
     Params params;
     applyTo(params);
     overlaid({}, settings);
-    if (wantsCuda() && !gpu::cudaStatus().usable) {
-        throw DeviceError(fmt::format("--device cuda: CUDA cannot be used: {}.", gpu::cudaStatus().description));
-    }
+    std::ignore = gpu::DeviceChoice(deviceWish(), {}, params);
+}
+
+gpu::DeviceWish SimulationOptions::deviceWish() const {
+    using enum gpu::DeviceWish;
+    return device == "cpu" ? Cpu : device == "cuda" ? Cuda : device == "emulated" ? Emulated : Auto;
 }
 
 }  // namespace jostle::app

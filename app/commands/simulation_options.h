@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/params.h"
+#include "gpu/device_wish.h"
 
 namespace jostle {
 struct Scene;
@@ -35,7 +36,7 @@ struct SimulationOptions {
     /// For a scene that they were not typed with.
     [[nodiscard]] SimulationOptions withoutCrowdSettings() const;
 
-    [[nodiscard]] bool wantsCuda() const { return device == "cuda"; }
+    [[nodiscard]] gpu::DeviceWish deviceWish() const;
 
     /// Throws if a parameter is wrong or the device is missing, before any work is done.
     void check() const;

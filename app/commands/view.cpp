@@ -59,7 +59,7 @@ ViewerOptions viewerOptions(const SimulationOptions& simulation, const ViewOptio
     viewer.floating = simulation.floating;
     viewer.onSlowStart = [scene = viewer.scene] { printMessage(fmt::format("loading {} ...", scene)); };
     viewer.compare = options.compare || (!options.scene && !simulation.solver);
-    viewer.cuda = simulation.wantsCuda();
+    viewer.device = simulation.deviceWish();
     viewer.threads = simulation.threads;
     viewer.at = options.at.value_or(0);
     viewer.seconds = simulation.seconds;

@@ -44,7 +44,7 @@ std::string commandOf(const Plan& plan, const SimulationOptions& options) {
     for (const std::string& setting : options.settings) add("--set", &setting);
     if (options.seed != 0) add("--seed", &options.seed);
     if (options.floating) words.insert(words.end(), {"--base", *options.floating ? "floating" : "fixed"});
-    if (options.wantsCuda()) add("--device", &options.device);
+    if (options.device != "auto" && options.device != "cpu") add("--device", &options.device);
     std::string command = "jostle " + plan.kind;
     for (const std::string& word : words) command += ' ' + forShell(word);
     return command;

@@ -14,7 +14,7 @@
 #include "app/study/statistics.h"
 #include "engine/base/processor_time.h"
 #include "engine/simulation.h"
-#include "gpu/cuda.h"
+#include "gpu/choice.h"
 
 namespace jostle::app {
 namespace {
@@ -98,8 +98,10 @@ RunResult runTrial(Scene scene, const SimulationOptions& options, bool alone) {
     const std::int64_t steps = stepsIn(options.seconds.value_or(scene.duration), scene.model.dt);
 
     std::optional<Simulation> simulation(std::in_place, std::move(scene.model), scene.params);
-    if (options.wantsCuda() && scene.params.solver != SolverKind::Baseline)
-        simulation->setDevice(gpu::makeCudaDevice());
+    // A study times each run by its thread's processor time, so it takes a device only when asked to.
+    if (options.deviceWish() != gpu::DeviceWish::Auto) {
+        simulation->setDevice(gpu::DeviceChoice(options.deviceWish(), simulation->model(), scene.params).device());
+    }
     tbb::task_arena(1).execute([&] { advance(*simulation, steps, result); });
     result.stateHash = fmt::format("{:016x}", simulation->stateHash());
     if (alone && result.steps > 0) {

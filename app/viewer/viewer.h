@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/viewer/physics/commands.h"
+#include "gpu/device_wish.h"
 
 namespace jostle::app {
 
@@ -24,8 +25,8 @@ struct ViewerOptions {
     /// Asked between frames. The window then closes without a question.
     std::function<bool()> interrupted;
     bool compare = false;
-    bool cuda = false;  ///< Start on the card, which the caller has found usable.
-    int threads = 0;    ///< For physics; 0 is all cores.
+    gpu::DeviceWish device = gpu::DeviceWish::Auto;  ///< Auto chooses for each scene, until the user does.
+    int threads = 0;                                 ///< For physics; 0 is all cores.
     int width = 1600, height = 900;
     bool sizeGiven = false, budgetGiven = false;  ///< Otherwise a window takes these from the user's settings.
     double at = 0;                                ///< Simulated time to reach before the first frame [s].

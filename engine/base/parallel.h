@@ -14,10 +14,10 @@ void runTasks(int count, void (*task)(const void* context, int index), const voi
 /// Whether that arena has only one. It may choose between two ways to the same result.
 bool runsAlone();
 
-inline int chunkCount(int count, int chunkSize) { return (count + chunkSize - 1) / chunkSize; }
+constexpr int chunkCount(int count, int chunkSize) { return (count + chunkSize - 1) / chunkSize; }
 
 template <class Container>
-int sizeOf(const Container& container) {
+constexpr int sizeOf(const Container& container) {
     return static_cast<int>(std::size(container));
 }
 

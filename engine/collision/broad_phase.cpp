@@ -10,26 +10,11 @@ namespace {
 /// A roomy box is larger on every side by this share of the body's least half width, and by half its reach.
 constexpr double kRoomShare = 0.2;
 
-/// A height field is solid this far [m] under its lowest point.
-constexpr double kGroundDepth = 1e4;
-
-Bounds boundsOf(const Collider& collider) {
-    const ShapeView& shape = collider.shape;
-    if (shape.geometry == nullptr) {
-        return grown(boundsOfBox(collider.position, collider.rotation, shape.halfExtents), shape.radius);
-    }
-    const Vec3 below{0, 0, shape.type == ShapeType::HeightField ? kGroundDepth / 2 : 0};
-    return boundsOfBox(collider.position + collider.rotation * (shape.center - below), collider.rotation,
-                       shape.halfExtents + below);
-}
-
 /// How far the sides of `inner` are inside those of `outer`; negative if outside.
 JOSTLE_INLINE std::pair<double, double> leastAndMostRoom(const Bounds& outer, const Bounds& inner) {
     const Vec3 below = inner.low - outer.low, above = outer.high - inner.high;
     return {-larger(largestOf(-below), largestOf(-above)), larger(largestOf(below), largestOf(above))};
 }
-
-BodyPair ordered(BodyIndex a, BodyIndex b) { return {std::min(a, b), std::max(a, b)}; }
 
 /// std::copy_if without its branch, which would be a coin toss. `out` must have room for all of `pairs`.
 template <class Keep>
@@ -143,13 +128,8 @@ void BroadPhase::refreshCandidates() {
 void BroadPhase::addPlanePairs(std::span<const Collider> colliders, std::span<const double> reach) {
     found_.clear();
     for (const int plane : planes_) {
-        const Vec3& up = colliders[plane].rotation.column[2];
         for (const int i : moving_.members) {
-            const Bounds& box = tight_[i];
-            const double centre = dot(0.5 * (box.low + box.high) - colliders[plane].position, up);
-            if (centre - 0.5 * dot(box.high - box.low, absolute(up)) <= reach[plane]) {
-                found_.push_back(ordered(plane, i));
-            }
+            if (reachesPlane(tight_[i], colliders[plane], reach[plane])) found_.push_back(ordered(plane, i));
         }
     }
     if (!std::ranges::is_sorted(found_)) std::ranges::sort(found_);

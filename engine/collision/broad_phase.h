@@ -1,23 +1,16 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "engine/base/buckets.h"
 #include "engine/base/parallel.h"
+#include "engine/collision/body_pair.h"
 #include "engine/collision/bounds_tree.h"
-#include "engine/collision/manifold.h"
 #include "engine/model/model.h"
 
 namespace jostle {
-
-struct BodyPair {
-    BodyIndex a = 0, b = 0;  ///< a < b
-
-    auto operator<=>(const BodyPair&) const = default;
-};
 
 /// Finds the pairs of bodies that may touch. It remembers the pairs of roomy boxes and searches again only for the
 /// bodies that leave theirs. That memory never shows in the result.

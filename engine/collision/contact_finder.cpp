@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "engine/base/hot.h"
+#include "engine/collision/convex_meeting.h"
 #include "engine/collision/forecast.h"
 #include "engine/collision/lasting_points.h"
-#include "engine/collision/narrow_phase.h"
 #include "engine/collision/piece.h"
 
 namespace jostle {
@@ -16,9 +16,6 @@ namespace {
 
 /// How many bodies deep a blow is followed within one step.
 constexpr int kKickRounds = 3;
-
-/// A blow counts if it moves a body this many times as far as its contacts allow for.
-constexpr double kKickFactor = 2;
 
 /// A box rests while no point of it strays from its resting place by this share of its least half width, or of the
 /// margin. The gaps of the points that it keeps are wrong only in the second order of that.
@@ -61,47 +58,16 @@ struct Scratch {
     Surface surface;
 };
 
-/// The manifold is in the frame of `first`, which is the pair's b if `swapped`.
-void appendContacts(const Model& model, BodyPair pair, const Collider& first, const Collider& second, bool swapped,
-                    Scratch& scratch, std::vector<Contact>& out) {
-    const Body &a = model.bodies[pair.a], &b = model.bodies[pair.b];
-    if (const std::pair materials{a.material, b.material}; std::exchange(scratch.materials, materials) != materials) {
-        scratch.surface = model.surfaceOf(a.material, b.material);
-    }
-    const auto& [manifold, materials, surface] = scratch;
-    const auto friction = static_cast<float>(surface.friction), restitution = static_cast<float>(surface.restitution);
-    const Vec3 offset = first.position - second.position;
-    const double sign = swapped ? -1 : 1;
-    for (const ManifoldPoint& point : std::span(manifold.points, manifold.count)) {
-        Contact& contact = out.emplace_back();
-        contact.a = pair.a;
-        contact.b = pair.b;
-        (swapped ? contact.anchorB : contact.anchorA) = point.onB - point.distance * point.normal;
-        (swapped ? contact.anchorA : contact.anchorB) =
-            second.rotation.transposedTimes(first.rotation * point.onB + offset);
-        if (a.framesDiffer) contact.anchorA = toWorld(a.frame, contact.anchorA);
-        if (b.framesDiffer) contact.anchorB = toWorld(b.frame, contact.anchorB);
-        contact.radiusA = swapped ? point.radiusB : point.radiusA;
-        contact.radiusB = swapped ? point.radiusA : point.radiusB;
-        contact.normal = cast<float>(first.rotation * (sign * point.normal));
-        contact.gap = static_cast<float>(point.gap());
-        contact.friction = friction;
-        contact.restitution = restitution;
-        contact.feature = point.feature;
-    }
-}
-
 JOSTLE_HOT void collideConvexPair(const Outset& outset, BodyPair pair, std::span<const Contact> old, Scratch& scratch,
                                   std::vector<Contact>& out) {
-    const bool swapped = !inCollisionOrder(outset.colliders[pair.a].shape, outset.colliders[pair.b].shape);
-    const Collider &a = outset.colliders[swapped ? pair.b : pair.a], &b = outset.colliders[swapped ? pair.a : pair.b];
-    Manifold& manifold = scratch.manifold;
-    const bool leans = !collision::hasFormulas(a.shape) || !collision::hasFormulas(b.shape);
-    collideShapes(a, b, outset.restMargin + mostClosing(outset.travel[pair.a], outset.travel[pair.b]), manifold,
-                  leans ? outset.leanOf(old) : Vec3{});
-    if (manifold.count == 0) return;
-    appendContacts(outset.model, pair, a, b, swapped, scratch, out);
-    if (!old.empty()) inheritForces(outset.model, old, std::span(out).last(manifold.count));
+    const ConvexMeeting meeting(outset, pair, old, scratch.manifold);
+    if (meeting.count() == 0) return;
+    const std::pair materials{outset.bodies[pair.a].material, outset.bodies[pair.b].material};
+    if (std::exchange(scratch.materials, materials) != materials) {
+        scratch.surface = outset.model.surfaceOf(materials.first, materials.second);
+    }
+    for (int i = 0; i < meeting.count(); ++i) meeting.describe(i, scratch.surface, out.emplace_back());
+    if (!old.empty()) inheritForces(outset.bodies, old, std::span(out).last(meeting.count()));
 }
 
 }  // namespace
@@ -125,7 +91,7 @@ void ContactFinder::collidePairs(const Outset& outset, std::span<const BodyPair>
                     keepPoints(outset, {oldBegin, old}, contacts);
                 } else if (composites &&
                            (isComposite(colliders_[pair.a].shape) || isComposite(colliders_[pair.b].shape))) {
-                    outset.collidePiecewise(pair, {}, contacts);
+                    outset.collidePiecewise(pair, nullptr, contacts);
                 } else {
                     collideConvexPair(outset, pair, {oldBegin, old}, scratch, contacts);
                 }
@@ -142,9 +108,7 @@ double ContactFinder::dropNearMisses(const Outset& outset, std::vector<Contact>&
             const Contact& contact = contacts[i];
             const double depth = outset.overshoot(contact);
             if (depth <= kFlush) continue;
-            const MovingPair pair{colliders_[contact.a], colliders_[contact.b], travel_[contact.a], travel_[contact.b],
-                                  std::min(kGraze, depth / 2)};
-            const bool misses = !outset.bearsLoad(contact) && pair.passBy(cast<double>(contact.normal));
+            const bool misses = outset.misses(contact, depth);
             if (misses || (1 + contact.restitution) * depth > outset.restMargin) out.push_back({i, misses, depth});
         }
     });
@@ -182,27 +146,19 @@ void ContactFinder::unsettle(BodyIndex body) {
 /// False if there are none.
 bool ContactFinder::kickStruckBodies(const Outset& outset, std::span<const Contact> contacts) {
     bool any = false;
-    const double least = kKickFactor * outset.restMargin;
     for (const Contact& contact : contacts) {
-        const double toYield = (1 + contact.restitution) * outset.overshoot(contact);
-        if (toYield <= least) continue;
-        const auto kick = [&](BodyIndex body, BodyIndex other, const Vec3& direction) {
-            const double mass = outset.model.bodies[body].mass, otherMass = outset.model.bodies[other].mass;
-            const double length = otherMass == 0 ? toYield : toYield * otherMass / (mass + otherMass);
-            const Vec3 shift = length * direction;
-            if (mass == 0 || norm(travel_[body].shift + shift) <= least + kKickFactor * travel_[body].distance) return;
+        for (const BodyIndex body : {contact.a, contact.b}) {
+            const Vec3 shift = outset.kickOn(body, contact);
+            if (shift == Vec3{}) continue;
             if (!std::exchange(any, true)) kicks_.assign(travel_.size(), {});
-            if (square(length) > squaredNorm(kicks_[body])) kicks_[body] = shift;
-        };
-        kick(contact.a, contact.b, -cast<double>(contact.normal));
-        kick(contact.b, contact.a, cast<double>(contact.normal));
+            if (squaredNorm(shift) > squaredNorm(kicks_[body])) kicks_[body] = shift;
+        }
     }
     for (int i = 0; any && i < sizeOf(kicks_); ++i) {
         if (kicks_[i] == Vec3{}) continue;
         unsettle(i);
-        travel_[i].shift += kicks_[i];
-        travel_[i].distance = norm(travel_[i].shift);
-        reach_[i] = outset.restMargin / 2 + travel_[i].farthest();
+        kick(travel_[i], kicks_[i]);
+        reach_[i] = outset.reachOf(i);
     }
     return any;
 }
@@ -226,26 +182,29 @@ void ContactFinder::followBlows(const Outset& outset, std::vector<Contact>& cont
 void ContactFinder::find(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
                          double margin, std::span<const Contact> previous, std::vector<Contact>& out, StageClock& clock,
                          std::span<const char> asleep, bool continuous, std::vector<Pose>* restingPlaces) {
-    const double restMargin = continuous ? margin + norm(model.gravity) * model.dt * model.dt : margin;
+    const double restMargin = restMarginOf(margin, model.gravity, model.dt, continuous);
     colliders_.resize(poses.size());
     travel_.resize(poses.size());
     reach_.resize(poses.size());
     rests_.resize(poses.size());
     if (restingPlaces != nullptr) restingPlaces->resize(poses.size(), kNowhere);
     restingPlaces_ = restingPlaces != nullptr ? std::span(*restingPlaces) : std::span<Pose>();
+    const Outset outset{{model.bodies, poses, colliders_, travel_, restMargin, model.dt, model.gravity},
+                        model,
+                        velocities,
+                        asleep,
+                        previous};
     forEach(sizeOf(poses), 2048, [&](int i) {
         const Body& body = model.bodies[i];
         colliders_[i] = makeCollider(body.shape, body.originPose(poses[i]));
-        const Vec3 massCentre = body.framesDiffer ? toBody(body.frame, {}) : Vec3{};
-        travel_[i] = travelOf(colliders_[i], massCentre, continuous ? velocities[i] : Twist{}, model.dt);
-        reach_[i] = restMargin / 2 + travel_[i].farthest();
+        travel_[i] = travelOf(body, colliders_[i], continuous ? velocities[i] : Twist{}, model.dt);
+        reach_[i] = outset.reachOf(i);
         rests_[i] = static_cast<char>(!restingPlaces_.empty() &&
                                       updateRest(body, poses[i], travel_[i], restMargin, restingPlaces_[i]));
     });
     pairs_ = broadPhase_.update(model, colliders_, reach_);
     clock.lap(Stage::BroadPhase);
 
-    const Outset outset{model, poses, velocities, colliders_, travel_, asleep, previous, restMargin};
     collidePairs(outset, pairs_, out);
     seams_.mend(outset, pairs_, out);
     if (continuous) {

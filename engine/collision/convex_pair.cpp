@@ -2,6 +2,13 @@
 
 #include "engine/collision/convex/giant.h"
 
+// In a batch with this file, a JOSTLE_HOT function would inline all of it, which takes minutes and gains nothing.
+#ifdef __CUDACC__
+#define JOSTLE_APART JOSTLE_OUT_OF_LINE
+#else
+#define JOSTLE_APART __attribute__((noinline))
+#endif
+
 namespace jostle {
 namespace collision {
 
@@ -16,7 +23,7 @@ JOSTLE_PORTABLE ManifoldPoint cylinderPoint(const Vec3& half, const Vec3& point)
 }
 
 /// The point on the cores at which the surfaces are nearest, if that is less than `margin`. A is at the origin.
-JOSTLE_PORTABLE bool nearestOfSolids(const SolidPair& pair, double margin, ManifoldPoint& out) {
+JOSTLE_LONG bool nearestOfSolids(const SolidPair& pair, double margin, ManifoldPoint& out) {
     const double reach = margin + pair.b.shape.radius;
     if (pair.a.shape.type == ShapeType::Plane) {
         const Vec3 lowest = pair.b.support({0, 0, -1});
@@ -36,7 +43,7 @@ JOSTLE_PORTABLE bool measureSolids(const SolidPair& pair, double margin, Manifol
     return true;
 }
 
-JOSTLE_PORTABLE void collideSolids(const SolidPair& pair, double margin, const Vec3& lean, Manifold& out) {
+JOSTLE_LONG void collideSolids(const SolidPair& pair, double margin, const Vec3& lean, Manifold& out) {
     out.count = 0;
     ManifoldPoint witness;
     if (!nearestOfSolids(pair, margin, witness)) return;
@@ -53,15 +60,15 @@ JOSTLE_PORTABLE void collideSolids(const SolidPair& pair, double margin, const V
     finishManifold(pair, out);
 }
 
-JOSTLE_OUT_OF_LINE void collideConvex(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
-                                      Manifold& out) {
+JOSTLE_APART void collideConvex(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
+                                Manifold& out) {
     BoxHull box;
     collideSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin,
                   a.rotation.transposedTimes(lean_W), out);
 }
 
-JOSTLE_OUT_OF_LINE void spreadOverGiant(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
-                                        Manifold& out) {
+JOSTLE_APART void spreadOverGiant(const Collider& a, const Collider& b, double margin, const Vec3& lean_W,
+                                  Manifold& out) {
     int deepest = 0;
     for (int i = 1; i < out.count; ++i) deepest = out.points[i].gap() < out.points[deepest].gap() ? i : deepest;
     BoxHull box;  // The giant is no box.
@@ -71,7 +78,7 @@ JOSTLE_OUT_OF_LINE void spreadOverGiant(const Collider& a, const Collider& b, do
     if (contact.applies()) contact.write(margin, a.rotation.transposedTimes(lean_W), out);
 }
 
-JOSTLE_OUT_OF_LINE bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
+JOSTLE_APART bool nearestConvex(const Collider& a, const Collider& b, double margin, ManifoldPoint& out) {
     BoxHull box;
     return measureSolids({atOrigin(a.shape), {box.viewOf(b.shape), relativePose(a, b)}}, margin, out);
 }
@@ -108,8 +115,8 @@ JOSTLE_PORTABLE bool capsuleIsClear(const Triangle& triangle, const ShapeView& s
 
 }  // namespace collision
 
-JOSTLE_OUT_OF_LINE void collideTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
-                                        double margin, Manifold& out, const Vec3& lean) {
+JOSTLE_APART void collideTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                  double margin, Manifold& out, const Vec3& lean) {
     using namespace collision;
     if (shape.type == ShapeType::Sphere) {
         out.count = static_cast<int>(nearestToTriangle(triangle, shape, pose, margin, out.points[0]));
@@ -122,8 +129,8 @@ JOSTLE_OUT_OF_LINE void collideTriangle(const Triangle& triangle, const ShapeVie
     collideSolids({atOrigin(hull.view()), {box.viewOf(shape), pose}}, margin, lean, out);
 }
 
-JOSTLE_OUT_OF_LINE void collideTriangleFace(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
-                                            double margin, Manifold& out, const Vec3& lean) {
+JOSTLE_APART void collideTriangleFace(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                      double margin, Manifold& out, const Vec3& lean) {
     using namespace collision;
     const TriangleHull hull(triangle);
     BoxHull box;
@@ -134,8 +141,8 @@ JOSTLE_OUT_OF_LINE void collideTriangleFace(const Triangle& triangle, const Shap
     finishManifold({a, b}, out);
 }
 
-JOSTLE_OUT_OF_LINE bool nearestToTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
-                                          double margin, ManifoldPoint& out) {
+JOSTLE_APART bool nearestToTriangle(const Triangle& triangle, const ShapeView& shape, const RelativePose& pose,
+                                    double margin, ManifoldPoint& out) {
     using namespace collision;
     if (shape.type == ShapeType::Sphere && trianglePoint(triangle, pose.position, shape.radius, out)) {
         return out.gap() < margin;

@@ -3,13 +3,6 @@
 
 #include "engine/collision/manifold.h"
 
-/// Marks a portable function that is too large to compile in every file that calls it. CUDA code includes its source.
-#ifdef __CUDACC__
-#define JOSTLE_OUT_OF_LINE JOSTLE_PORTABLE
-#else
-#define JOSTLE_OUT_OF_LINE
-#endif
-
 namespace jostle {
 
 /// Counter-clockwise about its normal. It must have an area.

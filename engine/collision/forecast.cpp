@@ -99,7 +99,7 @@ private:
     void watchPairsOf(BodyIndex traveller) {
         for (const int index : pairsByBody_[traveller]) {
             if (watches_.contains(index)) continue;
-            const GroundedPair sides(outset_.model, pairs_[index]);
+            const GroundedPair sides(outset_.bodies, pairs_[index]);
             const TrackedPair pair{outset_,
                                    sides,
                                    trackOf(sides.ground),
@@ -128,11 +128,12 @@ private:
         if (watch.next < HUGE_VAL) coming_.emplace(watch.next, watch.index);
     }
 
-    /// Where the body stands on other ground than the pair's, at `time`. It lasts until the thread's next call.
-    [[nodiscard]] std::span<const Footing> footingsBeside(const TrackedPair& pair, double time) const {
-        thread_local std::vector<Footing> footings;
-        footings.clear();
-        if (pair.ground.body->moves() || pair.ground.body->shape.type == ShapeType::Plane) return footings;
+    /// Where the body stands on other ground than the pair's, at `time`; null if nowhere. It lasts until the thread's
+    /// next call.
+    [[nodiscard]] const Footings* footingsBeside(const TrackedPair& pair, double time) const {
+        if (pair.ground.body->moves() || pair.ground.body->shape.type == ShapeType::Plane) return nullptr;
+        thread_local Footings footings;
+        footings = {};
         const Collider body = pair.body.mover().colliderAt(time);
         thread_local std::vector<Touch> touches;
         for (const int index : pairsByBody_[pair.sides.body]) {
@@ -142,10 +143,10 @@ private:
             if (&ground == &pair.ground || ground.body->moves()) continue;
             findTouches({ground.mover().colliderAt(time), body, outset_.restMargin, {{}, outset_.restMargin}}, touches);
             for (const Touch& touch : touches) {
-                addFooting({touch.normal, touch.onA(), touch.gap}, pair.graze(), footings);
+                footings.add({touch.normal, touch.onA(), touch.gap}, pair.graze());
             }
         }
-        return footings;
+        return footings.all().empty() ? nullptr : &footings;
     }
 
     /// Notes the pair's points at `time`, and returns those that touch.

@@ -158,7 +158,7 @@ void TrackedPair::merge(std::span<const Contact> present, std::span<const Forese
     for (const Contact& contact : present) {
         if (contact.gap >= outset.restMargin || std::ranges::count(kept(), contact.feature, &Contact::feature) > 0)
             continue;
-        inheritForces(outset.model, {&contact, 1}, kept());
+        inheritForces(outset.bodies, {&contact, 1}, kept());
     }
     for (Contact& contact : kept()) contact.timed = timed;
 }

@@ -4,48 +4,22 @@
 #include <utility>
 
 #include "engine/base/stable_sort.h"
-#include "engine/collision/seams.h"
+#include "engine/collision/stands.h"
 
 namespace jostle {
-namespace {
-
-Footing footingOf(const Outset& outset, BodyIndex ground, const Contact& contact) {
-    const bool first = contact.a == ground;
-    const Vec3 normal = cast<double>(first ? contact.normal : -contact.normal);
-    const Vec3 core = toWorld(outset.poses[ground], first ? contact.anchorA : contact.anchorB);
-    return {normalized(normal), core + (first ? contact.radiusA : contact.radiusB) * normal, contact.gap};
-}
-
-}  // namespace
 
 void GroundSeams::mendUnder(const Outset& outset, std::span<const Stand> stands, std::vector<BodyPair>& pairs,
                             std::vector<Contact>& fresh) {
-    thread_local std::vector<Footing> all, footings;
-    all.clear();
-    footings.clear();
-    for (const Stand& stand : stands) {
-        for (const Contact& contact : stand.contacts) all.push_back(footingOf(outset, stand.ground, contact));
-    }
-    sortStably(all, &Footing::gap);
-    const ShapeView& shape = outset.colliders[stands[0].body].shape;
-    const double graze = grazeOf(shape, shape);
-    for (const Footing& footing : all) addFooting(footing, graze, footings);
-
-    for (const Stand& stand : stands) {
-        const auto isHidden = [&](const Contact& contact) {
-            const Footing own = footingOf(outset, stand.ground, contact);
-            return std::ranges::any_of(footings, [&](const Footing& footing) { return footing.hides(own, graze); });
-        };
-        if (outset.colliders[stand.ground].shape.type == ShapeType::Plane) continue;
-        if (std::ranges::none_of(stand.contacts, isHidden)) continue;
-        const BodyPair pair = pairOf(stand.contacts[0]);
+    const auto standAt = [&](int i) { return stands[i].contacts; };
+    forHiddenStands(outset, stands[0].body, sizeOf(stands), standAt, [&](int i, const Footings& footings) {
+        const BodyPair pair = pairOf(stands[i].contacts[0]);
         const std::size_t before = fresh.size();
-        if (outset.collidePiecewise(pair, footings, fresh)) {
+        if (outset.collidePiecewise(pair, &footings, fresh)) {
             pairs.push_back(pair);
         } else {
             fresh.resize(before);
         }
-    }
+    });
 }
 
 void GroundSeams::mend(const Outset& outset, std::span<const BodyPair> pairs, std::vector<Contact>& contacts) {

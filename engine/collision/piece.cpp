@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "engine/base/portable_algorithms.h"
 #include "engine/collision/narrow_phase.h"
 #include "engine/collision/support.h"
 #include "engine/math/contact_frame.h"
@@ -14,20 +15,22 @@ namespace {
 /// A graze is this share of the smaller shape's radius, within these bounds [m].
 constexpr double kGrazeShare = 1e-3, kLeastGraze = 4 * kFlush, kMostGraze = 1e-4;
 
-Vec3 inWorld(const Collider& frame, const Vec3& point) { return frame.position + frame.rotation * point; }
+JOSTLE_PORTABLE Vec3 inWorld(const Collider& frame, const Vec3& point) {
+    return frame.position + frame.rotation * point;
+}
 
-Vec3 normalOf(const Triangle& triangle) {
+JOSTLE_PORTABLE Vec3 normalOf(const Triangle& triangle) {
     const auto& [a, b, c] = triangle.corners;
     return normalized(cross(b - a, c - a));
 }
 
-Touch touchOf(const Collider& frame, const ManifoldPoint& point) {
+JOSTLE_PORTABLE Touch touchOf(const Collider& frame, const ManifoldPoint& point) {
     const Vec3 onB = inWorld(frame, point.onB), normal = frame.rotation * point.normal;
     return {onB - point.distance * normal, onB, normal, point.radiusA, point.radiusB, point.gap(), point.feature};
 }
 
 /// The manifold is in the frame of `a`, or if `swapped` of `b`, which was then its shape A.
-Patch patchOf(const Piece& a, const Piece& b, bool swapped, const Manifold& manifold) {
+JOSTLE_PORTABLE Patch patchOf(const Piece& a, const Piece& b, bool swapped, const Manifold& manifold) {
     Patch patch{a.index, b.index, manifold.count, {}};
     for (int i = 0; i < manifold.count; ++i) {
         const Touch touch = touchOf((swapped ? b : a).collider, manifold.points[i]);
@@ -37,7 +40,7 @@ Patch patchOf(const Piece& a, const Piece& b, bool swapped, const Manifold& mani
     return patch;
 }
 
-double halfWidthOfConvex(const ShapeView& shape) {
+JOSTLE_PORTABLE double halfWidthOfConvex(const ShapeView& shape) {
     if (shape.type != ShapeType::Hull) return shape.radius - largestOf(-shape.halfExtents);
     const ConvexHull& hull = shape.hull();
     Vec3 sum;
@@ -51,32 +54,32 @@ double halfWidthOfConvex(const ShapeView& shape) {
 
 }  // namespace
 
-Vec3 Piece::normal() const { return collider.rotation * normalOf(triangle); }
+JOSTLE_OUT_OF_LINE Vec3 Piece::normal() const { return collider.rotation * normalOf(triangle); }
 
-Vec3 Piece::middle() const {
+JOSTLE_OUT_OF_LINE Vec3 Piece::middle() const {
     const auto& [a, b, c] = triangle.corners;
     return inWorld(collider, isTriangle() ? (a + b + c) / 3.0 : collider.shape.center);
 }
 
-double Piece::reachAlong(const Vec3& axis) const {
+JOSTLE_OUT_OF_LINE double Piece::reachAlong(const Vec3& axis) const {
     const Vec3 local = collider.rotation.transposedTimes(axis);
     const auto& [a, b, c] = triangle.corners;
     return dot(axis, collider.position) + (isTriangle() ? std::max({dot(local, a), dot(local, b), dot(local, c)})
                                                         : extentAlong(collider.shape, local));
 }
 
-bool Piece::hasFaceAlong(const Vec3& axis) const {
+JOSTLE_OUT_OF_LINE bool Piece::hasFaceAlong(const Vec3& axis) const {
     constexpr double kAligned = 1 - 1e-12;
     const Vec3 local = collider.rotation.transposedTimes(axis);
     const ShapeView& shape = collider.shape;
     if (isTriangle()) return std::fabs(dot(local, normalOf(triangle))) > kAligned;
     if (shape.type == ShapeType::Box) return largestOf(absolute(local)) > kAligned;
     if (shape.type != ShapeType::Hull) return shape.radius == 0 && std::fabs(local.z) > kAligned;
-    return std::ranges::any_of(std::span(shape.hull().faces, shape.hull().faceCount),
-                               [&](const ConvexHull::Face& face) { return dot(face.normal, local) > kAligned; });
+    return anyOf(std::span(shape.hull().faces, shape.hull().faceCount),
+                 [&](const ConvexHull::Face& face) { return dot(face.normal, local) > kAligned; });
 }
 
-Piece pieceOf(const Collider& whole, int index) {
+JOSTLE_OUT_OF_LINE Piece pieceOf(const Collider& whole, int index) {
     const ShapeView& shape = whole.shape;
     if (isSurface(shape)) {
         const TriangleMesh& mesh = trianglesOf(shape);
@@ -91,9 +94,11 @@ Piece pieceOf(const Collider& whole, int index) {
             {view, inWorld(whole, part.pose.position), {{r * turn.column[0], r * turn.column[1], r * turn.column[2]}}}};
 }
 
-int partCount(const ShapeView& shape) { return shape.type == ShapeType::Compound ? shape.compound().partCount : 1; }
+JOSTLE_OUT_OF_LINE int partCount(const ShapeView& shape) {
+    return shape.type == ShapeType::Compound ? shape.compound().partCount : 1;
+}
 
-double halfWidthOf(const ShapeView& shape) {
+JOSTLE_OUT_OF_LINE double halfWidthOf(const ShapeView& shape) {
     if (shape.type != ShapeType::Compound) return shape.isSolid() ? halfWidthOfConvex(shape) : 0;
     double least = HUGE_VAL;
     for (const CompoundPart& part : std::span(shape.compound().parts, shape.compound().partCount)) {
@@ -102,14 +107,14 @@ double halfWidthOf(const ShapeView& shape) {
     return least;
 }
 
-double grazeOf(const ShapeView& a, const ShapeView& b) {
+JOSTLE_OUT_OF_LINE double grazeOf(const ShapeView& a, const ShapeView& b) {
     const auto size = [](const ShapeView& shape) {
         return shape.isSolid() ? norm(shape.halfExtents) + shape.radius : HUGE_VAL;
     };
     return clamped(kGrazeShare * smaller(size(a), size(b)), kLeastGraze, kMostGraze);
 }
 
-Patch collidePieces(const Piece& a, const Piece& b, double margin, const Vec3& lean) {
+JOSTLE_OUT_OF_LINE Patch collidePieces(const Piece& a, const Piece& b, double margin, const Vec3& lean) {
     const bool swapped = !inCollisionOrder(a.collider.shape, b.collider.shape);
     const Piece& first = swapped ? b : a;
     const Collider &frame = first.collider, &second = (swapped ? a : b).collider;
@@ -123,7 +128,7 @@ Patch collidePieces(const Piece& a, const Piece& b, double margin, const Vec3& l
     return patchOf(a, b, swapped, manifold);
 }
 
-Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& solid, double margin) {
+JOSTLE_OUT_OF_LINE Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& solid, double margin) {
     Triangle face = triangle.triangle;
     if (dot(triangle.normal(), side) < 0) std::swap(face.corners[1], face.corners[2]);
     Manifold manifold;
@@ -131,14 +136,14 @@ Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& soli
     return patchOf(triangle, solid, false, manifold);
 }
 
-bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out) {
+JOSTLE_OUT_OF_LINE bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out) {
     ManifoldPoint point{};
     if (!nearestPoint(a, b, margin, point)) return false;
     out = touchOf(a, point);
     return true;
 }
 
-bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out) {
+JOSTLE_OUT_OF_LINE bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out) {
     if (!a.isTriangle() && !b.isTriangle()) return findNearest(a.collider, b.collider, margin, out);
     const Piece& first = a.isTriangle() ? a : b;
     const Collider &frame = first.collider, &solid = (a.isTriangle() ? b : a).collider;
@@ -148,7 +153,7 @@ bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out) {
     return true;
 }
 
-bool findGroundOver(const Collider& field, const Piece& solid, Piece& plane) {
+JOSTLE_OUT_OF_LINE bool findGroundOver(const Collider& field, const Piece& solid, Piece& plane) {
     const HeightField& grid = field.shape.heightField();
     const Vec3 middle = solid.middle(), local = field.rotation.transposedTimes(middle - field.position);
     const double x = (local.x / field.shape.halfExtents.x + 1) / 2 * (grid.columns - 1),

@@ -8,14 +8,16 @@
 
 namespace jostle {
 
-inline bool isSurface(const ShapeView& shape) {
+JOSTLE_PORTABLE bool isSurface(const ShapeView& shape) {
     return shape.type == ShapeType::Mesh || shape.type == ShapeType::HeightField;
 }
 
-inline bool isComposite(const ShapeView& shape) { return isSurface(shape) || shape.type == ShapeType::Compound; }
+JOSTLE_PORTABLE bool isComposite(const ShapeView& shape) {
+    return isSurface(shape) || shape.type == ShapeType::Compound;
+}
 
 /// Of a surface.
-inline const TriangleMesh& trianglesOf(const ShapeView& shape) {
+JOSTLE_PORTABLE const TriangleMesh& trianglesOf(const ShapeView& shape) {
     return shape.type == ShapeType::Mesh ? shape.mesh() : shape.heightField().surface;
 }
 
@@ -25,31 +27,31 @@ struct Piece {
     Collider collider;  ///< Of a triangle: that of its whole surface.
     Triangle triangle{};
 
-    [[nodiscard]] bool isTriangle() const { return isSurface(collider.shape); }
+    [[nodiscard]] JOSTLE_INLINE bool isTriangle() const { return isSurface(collider.shape); }
 
     /// Of the triangle, in the world frame.
-    [[nodiscard]] Vec3 normal() const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE Vec3 normal() const;
 
     /// Of its bounding box, or of the triangle, in the world frame.
-    [[nodiscard]] Vec3 middle() const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE Vec3 middle() const;
 
     /// The largest value of axis . point, for a unit `axis` in the world frame. A plane takes only its own normal.
-    [[nodiscard]] double reachAlong(const Vec3& axis) const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE double reachAlong(const Vec3& axis) const;
 
     /// Whether one of its flat faces looks along the unit `axis`.
-    [[nodiscard]] bool hasFaceAlong(const Vec3& axis) const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE bool hasFaceAlong(const Vec3& axis) const;
 };
 
-Piece pieceOf(const Collider& whole, int index);
+JOSTLE_OUT_OF_LINE Piece pieceOf(const Collider& whole, int index);
 
 /// Of a solid, 1 unless it is a compound.
-int partCount(const ShapeView& shape);
+JOSTLE_OUT_OF_LINE int partCount(const ShapeView& shape);
 
 /// The radius of a ball that fits in the thinnest piece; 0 for a plane or a surface.
-double halfWidthOf(const ShapeView& shape);
+JOSTLE_OUT_OF_LINE double halfWidthOf(const ShapeView& shape);
 
 /// An overlap or a step between two shapes that is this small counts as none [m].
-double grazeOf(const ShapeView& a, const ShapeView& b);
+JOSTLE_OUT_OF_LINE double grazeOf(const ShapeView& a, const ShapeView& b);
 
 /// A ManifoldPoint in the world frame.
 struct Touch {
@@ -58,8 +60,10 @@ struct Touch {
     double radiusA = 0, radiusB = 0, gap = 0;
     std::uint32_t feature = 0;
 
-    [[nodiscard]] Vec3 onA() const { return coreA + radiusA * normal; }
-    [[nodiscard]] Touch swapped() const { return {coreB, coreA, -normal, radiusB, radiusA, gap, feature}; }
+    [[nodiscard]] JOSTLE_INLINE Vec3 onA() const { return coreA + radiusA * normal; }
+    [[nodiscard]] JOSTLE_INLINE Touch swapped() const {
+        return {coreB, coreA, -normal, radiusB, radiusA, gap, feature};
+    }
 };
 
 /// The manifold of two pieces, with the nearest point first.
@@ -68,10 +72,10 @@ struct Patch {
     int count = 0;
     Touch points[kMaxPairContacts];
 
-    [[nodiscard]] const Touch& nearest() const { return points[0]; }
+    [[nodiscard]] JOSTLE_INLINE const Touch& nearest() const { return points[0]; }
 
     template <class Keep>
-    void keepIf(const Keep& keep) {
+    JOSTLE_INLINE void keepIf(const Keep& keep) {
         int kept = 0;
         for (int i = 0; i < count; ++i) {
             if (keep(points[i])) points[kept++] = points[i];
@@ -82,18 +86,18 @@ struct Patch {
 
 // One of the two pieces is a solid. `lean` is as for collideShapes().
 
-Patch collidePieces(const Piece& a, const Piece& b, double margin, const Vec3& lean = {});
+JOSTLE_OUT_OF_LINE Patch collidePieces(const Piece& a, const Piece& b, double margin, const Vec3& lean = {});
 
 /// The points of `solid` over the triangle or under it, however deep, with the normal of the face towards `side`.
-Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& solid, double margin);
+JOSTLE_OUT_OF_LINE Patch collideWithFace(const Piece& triangle, const Vec3& side, const Piece& solid, double margin);
 
 /// Where they are nearest or deepest. False if they are `margin` apart or more.
-bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out);
+JOSTLE_OUT_OF_LINE bool findNearest(const Piece& a, const Piece& b, double margin, Touch& out);
 
 /// The same for two shapes of one piece each.
-bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out);
+JOSTLE_OUT_OF_LINE bool findNearest(const Collider& a, const Collider& b, double margin, Touch& out);
 
 /// If the middle of `solid` is under the height field: the plane of the triangle over it.
-bool findGroundOver(const Collider& field, const Piece& solid, Piece& plane);
+JOSTLE_OUT_OF_LINE bool findGroundOver(const Collider& field, const Piece& solid, Piece& plane);
 
 }  // namespace jostle

@@ -28,7 +28,7 @@ JOSTLE_INLINE bool sweepsOver(const Bounds& moving, const Vec3& inverseShift, do
 /// Calls visit(piece of a, piece of b) for all that may meet in the corridor, which `visit` may narrow. One of the
 /// shapes is a solid.
 template <class Visit>
-void forPiecePairs(const Collider& a, const Collider& b, const Corridor& corridor, const Visit& visit) {
+JOSTLE_PORTABLE void forPiecePairs(const Collider& a, const Collider& b, const Corridor& corridor, const Visit& visit) {
     // The shape with more pieces is searched, once for each part of the other.
     const bool swapped = a.shape.isSolid() && (!b.shape.isSolid() || partCount(b.shape) > partCount(a.shape));
     const Collider &many = swapped ? b : a, &few = swapped ? a : b;

@@ -1,11 +1,10 @@
 #include "engine/collision/reduction.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "engine/base/parallel.h"
-#include "engine/base/stable_sort.h"
+#include "engine/base/portable_algorithms.h"
 #include "engine/math/contact_frame.h"
 
 namespace jostle {
@@ -27,36 +26,33 @@ constexpr double kLeastGain = 0.02, kOverhang = 0.2;
 constexpr double kThinnest = 1e-4;
 
 /// Twice the signed area.
-double areaOf(const Vec3& a, const Vec3& b, const Vec3& c) { return cross(b - a, c - a).z; }
+JOSTLE_PORTABLE double areaOf(const Vec3& a, const Vec3& b, const Vec3& c) { return cross(b - a, c - a).z; }
 
-double lengthSquared(const Vec3& a, const Vec3& b) { return square(a.x - b.x) + square(a.y - b.y); }
+JOSTLE_PORTABLE double lengthSquared(const Vec3& a, const Vec3& b) { return square(a.x - b.x) + square(a.y - b.y); }
 
 /// Points with one normal, as x and y along their plane and z for the gap. A point is needless if it lies between
 /// others and no lower than they imply, since it then cannot close unless one of them does.
 class PlaneReduction {
 public:
     /// The points are sorted by gap.
-    explicit PlaneReduction(std::span<const Vec3> points) : points_(points) {
+    JOSTLE_PORTABLE explicit PlaneReduction(std::span<const Vec3> points) : points_(points) {
         findOutline();
         const auto nearlyLowest = [&](int i) { return points_[i].z <= points_[0].z + kFlush; };
-        if (std::ranges::none_of(chosen(), nearlyLowest)) chosen_[count_++] = 0;
+        if (noneOf(chosen(), nearlyLowest)) chosen_[count_++] = 0;
         for (int i = 0; i < sizeOf(points_) && count_ < kMostOnPlane; ++i) {
             if (!isImplied(points_[i])) chosen_[count_++] = i;
         }
-        // An insertion sort. GCC warns of the library's, whose code for long lists would overrun so short an array.
-        for (auto next = chosen_.begin(); next != chosen_.begin() + count_; ++next) {
-            std::rotate(std::upper_bound(chosen_.begin(), next, *next), next, next + 1);
-        }
+        sortBy(std::span<int>(chosen_).first(count_), [](int a, int b) { return a < b; });
     }
 
-    [[nodiscard]] std::span<const int> chosen() const { return std::span(chosen_).first(count_); }
+    [[nodiscard]] JOSTLE_PORTABLE std::span<const int> chosen() const { return std::span(chosen_).first(count_); }
 
 private:
-    [[nodiscard]] const Vec3& at(int k) const { return points_[chosen_[k]]; }
+    [[nodiscard]] JOSTLE_PORTABLE const Vec3& at(int k) const { return points_[chosen_[k]]; }
 
     /// Near ties go to the first, and so to the lower.
     template <class Score>
-    [[nodiscard]] int best(const Score& score) const {
+    [[nodiscard]] JOSTLE_PORTABLE int best(const Score& score) const {
         int found = 0;
         double most = 0;
         for (int i = 0; i < sizeOf(points_); ++i) {
@@ -68,19 +64,20 @@ private:
         return found;
     }
 
-    [[nodiscard]] int farthestFrom(const Vec3& from) const {
+    [[nodiscard]] JOSTLE_PORTABLE int farthestFrom(const Vec3& from) const {
         return best([&](const Vec3& p) { return lengthSquared(p, from); });
     }
 
     /// The corners, counter-clockwise. Each is the one that adds most area.
-    void findOutline() {
+    JOSTLE_PORTABLE void findOutline() {
         const int first = farthestFrom(points_[0]), second = farthestFrom(points_[first]);
         const double length2 = lengthSquared(points_[first], points_[second]);
         if (length2 <= square(kFlush)) {
             count_ = 1;
             return;
         }
-        chosen_ = {first, second};
+        chosen_[0] = first;
+        chosen_[1] = second;
         count_ = 2;
         for (double area = 0; count_ < kMostCorners;) {
             double most = larger(kThinnest * length2, kLeastGain * area);
@@ -94,28 +91,28 @@ private:
                 corner = farthest;
             }
             if (side < 0) return;
-            std::copy_backward(chosen_.begin() + side + 1, chosen_.begin() + count_, chosen_.begin() + count_ + 1);
+            for (int k = count_; k > side + 1; --k) chosen_[k] = chosen_[k - 1];
             chosen_[side + 1] = corner;
             ++count_;
             area += most;
         }
     }
 
-    static bool isOverLine(const Vec3& p, const Vec3& a, const Vec3& b) {
+    JOSTLE_PORTABLE static bool isOverLine(const Vec3& p, const Vec3& a, const Vec3& b) {
         const double length2 = lengthSquared(a, b);
         if (length2 <= square(kFlush) || std::fabs(areaOf(a, b, p)) > 2 * kThinnest * length2) return false;
         const double t = ((p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y)) / length2;
         return std::fabs(t - 0.5) <= 0.5 + kThinnest && p.z >= a.z + t * (b.z - a.z) - kFlush;
     }
 
-    static bool isOverTriangle(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {
+    JOSTLE_PORTABLE static bool isOverTriangle(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {
         const double area = areaOf(a, b, c);
         if (std::fabs(area) <= kThinnest * lengthSquared(a, b)) return false;
         const double u = areaOf(p, b, c) / area, v = areaOf(a, p, c) / area, w = 1 - u - v;
         return std::min({u, v, w}) >= -kOverhang && p.z >= u * a.z + v * b.z + w * c.z - kFlush;
     }
 
-    [[nodiscard]] bool isImplied(const Vec3& p) const {
+    [[nodiscard]] JOSTLE_PORTABLE bool isImplied(const Vec3& p) const {
         for (int i = 0; i < count_; ++i) {
             if (lengthSquared(p, at(i)) <= square(2 * kFlush) && p.z >= at(i).z - kFlush) return true;
             for (int j = 0; j < i; ++j) {
@@ -129,14 +126,15 @@ private:
     }
 
     std::span<const Vec3> points_;
-    std::array<int, kMostOnPlane> chosen_{};
+    int chosen_[kMostOnPlane]{};
     int count_ = 0;
 };
 
-/// Moves what is needed of the points that have the normal of the first from `left` to `kept`.
-void reduceFirstPlane(std::vector<Touch>& left, std::vector<Touch>& kept) {
-    thread_local std::vector<Vec3> points;
-    thread_local std::vector<int> places;
+/// Moves what is needed of the spare points that have the normal of the first to the touches.
+JOSTLE_PORTABLE void reduceFirstPlane(TouchRoom& room) {
+    ShortList<Touch>&left = room.spare, &kept = room.touches;
+    ShortList<Vec3>& points = room.points;
+    ShortList<int>& places = room.places;
     points.clear();
     places.clear();
     const Touch first = left[0];
@@ -147,20 +145,20 @@ void reduceFirstPlane(std::vector<Touch>& left, std::vector<Touch>& kept) {
     for (int i = 0; i < sizeOf(left); ++i) {
         if (!inPlane(left[i])) continue;
         const Vec3 p = frame.transposedTimes(left[i].coreB - first.coreB);
-        points.push_back({p.y, p.z, left[i].gap});
-        places.push_back(i);
+        points.add({p.y, p.z, left[i].gap});
+        places.add(i);
     }
-    const PlaneReduction plane(points);
-    for (const int i : plane.chosen()) kept.push_back(left[places[i]]);
-    std::erase_if(left, inPlane);
+    const PlaneReduction plane(points.items());
+    for (const int i : plane.chosen()) kept.add(left[places[i]]);
+    left.removeIf(inPlane);
 }
 
 /// Keeps, one after another, the point that differs most from those before it for how near it is to closing.
-void keepMostTelling(std::vector<Touch>& touches) {
+JOSTLE_PORTABLE void keepMostTelling(ShortList<Touch>& touches, ShortList<double>& worth) {
     double size2 = square(kFlush);
     for (const Touch& touch : touches) size2 = larger(size2, squaredNorm(touch.onA() - touches[0].onA()));
-    thread_local std::vector<double> worth;
-    worth.assign(touches.size(), HUGE_VAL);
+    worth.clear();
+    for (int i = 0; i < sizeOf(touches); ++i) worth.add(HUGE_VAL);
     for (int last = 0, count = 1; count <= kMostTouches; ++count) {
         const Touch& chosen = touches[last];
         worth[last] = -1;
@@ -170,26 +168,28 @@ void keepMostTelling(std::vector<Touch>& touches) {
                 squaredNorm(touch.normal - chosen.normal) + squaredNorm(touch.onA() - chosen.onA()) / size2;
             worth[i] = smaller(worth[i], apart2 / square(larger(touch.gap - touches[0].gap, 0.0) + kAxisPreference));
         }
-        last = static_cast<int>(std::ranges::max_element(worth) - worth.begin());
+        last = 0;
+        for (int i = 1; i < sizeOf(touches); ++i) last = worth[i] > worth[last] ? i : last;
     }
-    int kept = 0;
-    for (int i = 0; i < sizeOf(touches); ++i) {
-        if (worth[i] < 0) touches[kept++] = touches[i];
-    }
-    touches.resize(kept);
+    int next = 0;
+    touches.removeIf([&](const Touch& /*touch*/) { return !(worth[next++] < 0); });
 }
 
 }  // namespace
 
-void reduceTouches(std::vector<Touch>& touches) {
+JOSTLE_OUT_OF_LINE void reduceTouches(TouchRoom& room) {
+    ShortList<Touch>& touches = room.touches;
     if (touches.size() < 2) return;
-    thread_local std::vector<Touch> left;
-    left = touches;
+    room.places.clear();
+    for (int i = 0; i < touches.size(); ++i) room.places.add(i);
+    sortBy(room.places.items(),
+           [&](int a, int b) { return touches[a].gap != touches[b].gap ? touches[a].gap < touches[b].gap : a < b; });
+    room.spare.clear();
+    for (const int i : room.places) room.spare.add(touches[i]);
     touches.clear();
-    sortStably(left, &Touch::gap);
-    for (int plane = 0; plane < kMostPlanes && !left.empty(); ++plane) reduceFirstPlane(left, touches);
-    touches.insert(touches.end(), left.begin(), left.end());
-    if (sizeOf(touches) > kMostTouches) keepMostTelling(touches);
+    for (int plane = 0; plane < kMostPlanes && !room.spare.empty(); ++plane) reduceFirstPlane(room);
+    for (const Touch& touch : room.spare) touches.add(touch);
+    if (touches.size() > kMostTouches) keepMostTelling(touches, room.worth);
 }
 
 }  // namespace jostle

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "engine/collision/piece.h"
+#include "engine/collision/touch_room.h"
 
 namespace jostle {
 
@@ -10,6 +8,6 @@ namespace jostle {
 inline constexpr int kMostTouches = 24;
 
 /// Keeps the few points that hold a pair as all of them would. Those with one normal stand together, the nearest first.
-void reduceTouches(std::vector<Touch>& touches);
+JOSTLE_OUT_OF_LINE void reduceTouches(TouchRoom& room);
 
 }  // namespace jostle

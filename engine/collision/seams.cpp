@@ -1,9 +1,8 @@
 #include "engine/collision/seams.h"
 
 #include <algorithm>
-#include <tuple>
 
-#include "engine/base/parallel.h"
+#include "engine/base/portable_algorithms.h"
 
 namespace jostle {
 namespace {
@@ -15,15 +14,12 @@ constexpr double kSameAngle = 1e-6;
 /// which flush pieces cover.
 constexpr double kSlope = 0.2;
 
-/// Only the nearest planes hide others, so that the cost stays linear.
-constexpr int kMostFootings = 24;
-
 /// A body is tried this many grazes beyond a hidden edge, and as far above it.
 constexpr double kTrialGrazes = 10;
 
-bool sameWay(const Vec3& a, const Vec3& b) { return squaredNorm(a - b) < kSameAngle * kSameAngle; }
+JOSTLE_PORTABLE bool sameWay(const Vec3& a, const Vec3& b) { return squaredNorm(a - b) < kSameAngle * kSameAngle; }
 
-Footing footingOf(const Touch& touch) { return {touch.normal, touch.onA(), touch.gap}; }
+JOSTLE_PORTABLE Footing footingOf(const Touch& touch) { return {touch.normal, touch.onA(), touch.gap}; }
 
 /// One patch, as one footing sees it.
 struct Seam {
@@ -32,26 +28,27 @@ struct Seam {
     double graze;
     Piece ground, body;
 
-    [[nodiscard]] double level() const { return dot(footing.normal, footing.point); }
+    [[nodiscard]] JOSTLE_PORTABLE double level() const { return dot(footing.normal, footing.point); }
 
     /// How far the body's piece reaches under the plane.
-    [[nodiscard]] double sunk() const { return larger(level() + body.reachAlong(-footing.normal), 0.0); }
+    [[nodiscard]] JOSTLE_PORTABLE double sunk() const {
+        return larger(level() + body.reachAlong(-footing.normal), 0.0);
+    }
 
-    [[nodiscard]] bool covers(const Touch& touch) const {
+    [[nodiscard]] JOSTLE_PORTABLE bool covers(const Touch& touch) const {
         return footing.hides(footingOf(touch), graze) &&
                !(dot(touch.normal, footing.normal) > kSlope && ground.hasFaceAlong(touch.normal));
     }
 
     /// A wall that rises from the footing has points in the open too, and then its lowest points are as real.
-    [[nodiscard]] bool isFalse(const Patch& patch, const Touch& touch) const {
-        return std::ranges::all_of(std::span(patch.points, patch.count), [&](const Touch& other) {
-            return !sameWay(other.normal, touch.normal) || covers(other);
-        });
+    [[nodiscard]] JOSTLE_PORTABLE bool isFalse(const Patch& patch, const Touch& touch) const {
+        return allOf(std::span(patch.points, patch.count),
+                     [&](const Touch& other) { return !sameWay(other.normal, touch.normal) || covers(other); });
     }
 
     /// For a piece that rises from the footing, as a ramp does. The body is tried just past the hidden edge, where it
     /// meets a true face, and those points are taken back to where it is.
-    [[nodiscard]] Patch onRisingFace(const Touch& hidden) const {
+    [[nodiscard]] JOSTLE_PORTABLE Patch onRisingFace(const Touch& hidden) const {
         const Vec3 &up = footing.normal, across = dot(hidden.normal, up) * up - hidden.normal;
         const Vec3 ahead = squaredNorm(across) > kSameAngle * kSameAngle ? normalized(across) : Vec3{};
         const double toEdge = larger(dot(ahead, hidden.coreA - hidden.coreB), 0.0), beyond = kTrialGrazes * graze;
@@ -74,13 +71,13 @@ struct Seam {
     }
 
     /// Whether the body's point is over the hidden one, or can get there in the step.
-    [[nodiscard]] bool isOver(const Touch& hidden) const {
+    [[nodiscard]] JOSTLE_PORTABLE bool isOver(const Touch& hidden) const {
         return norm(cross(hidden.coreB - hidden.coreA, footing.normal)) <=
                query.slide + graze + larger(hidden.gap, 0.0);
     }
 
     /// The body's point against the footing's plane, which the piece continues.
-    [[nodiscard]] Touch inPlane(Touch touch) const {
+    [[nodiscard]] JOSTLE_PORTABLE Touch inPlane(Touch touch) const {
         touch.normal = footing.normal;
         touch.gap = dot(touch.normal, touch.coreB) - touch.radiusB - level();
         touch.coreA = touch.coreB - (touch.gap + touch.radiusA + touch.radiusB) * touch.normal;
@@ -88,7 +85,7 @@ struct Seam {
     }
 
     /// False if the patch stays as it is.
-    bool mend(Patch& patch) const {
+    JOSTLE_PORTABLE bool mend(Patch& patch) const {
         // A body that reaches round the footing, as a hook does, can meet what lies behind it.
         if (sunk() > 2 * larger(-footing.gap, 0.0) + graze) return false;
         const Patch before = patch;
@@ -118,10 +115,10 @@ struct Seam {
     }
 };
 
-bool mendPatch(const SeamQuery& query, std::span<const Footing> footings, double graze, Patch& patch) {
+JOSTLE_PORTABLE bool mendPatch(const SeamQuery& query, std::span<const Footing> footings, double graze, Patch& patch) {
     for (const Footing& footing : footings) {
         const auto hidden = [&](const Touch& touch) { return footing.hides(footingOf(touch), graze); };
-        if (std::ranges::none_of(std::span(patch.points, patch.count), hidden)) continue;
+        if (noneOf(std::span(patch.points, patch.count), hidden)) continue;
         const Seam seam{query, footing, graze, pieceOf(query.ground, patch.pieceA), pieceOf(query.body, patch.pieceB)};
         if (seam.mend(patch)) return true;
     }
@@ -130,35 +127,36 @@ bool mendPatch(const SeamQuery& query, std::span<const Footing> footings, double
 
 }  // namespace
 
-bool Footing::hides(const Footing& other, double graze) const {
+JOSTLE_OUT_OF_LINE bool Footing::hides(const Footing& other, double graze) const {
     // A ball that truly touches two faces at a small angle does so only a little above either's plane.
     const double height = dot(normal, other.point - point);
     if (gap > other.gap + graze || height > graze || sameWay(normal, other.normal)) return false;
     return height <= graze * norm(normal - other.normal);
 }
 
-void addFooting(const Footing& footing, double graze, std::vector<Footing>& footings) {
+JOSTLE_OUT_OF_LINE void Footings::add(const Footing& footing, double graze) {
     const auto same = [&](const Footing& known) {
         return sameWay(known.normal, footing.normal) && known.gap <= footing.gap + graze &&
                std::fabs(dot(known.normal, footing.point - known.point)) < graze;
     };
-    if (sizeOf(footings) < kMostFootings && std::ranges::none_of(footings, same)) footings.push_back(footing);
+    if (count_ < kMostFootings && noneOf(all(), same)) footings_[count_++] = footing;
 }
 
-bool mendSeams(const SeamQuery& query, std::vector<Patch>& patches) {
+JOSTLE_OUT_OF_LINE bool mendSeams(const SeamQuery& query, ShortList<Patch>& patches) {
     const double graze = grazeOf(query.ground.shape, query.body.shape);
-    std::erase_if(patches, [](const Patch& patch) { return patch.count == 0; });
-    std::ranges::sort(patches, {},
-                      [](const Patch& patch) { return std::tuple(patch.nearest().gap, patch.pieceA, patch.pieceB); });
-    thread_local std::vector<Footing> footings;
-    footings.assign(query.elsewhere.begin(), query.elsewhere.end());
+    patches.removeIf([](const Patch& patch) { return patch.count == 0; });
+    sortBy(patches.items(), [](const Patch& a, const Patch& b) {
+        if (a.nearest().gap != b.nearest().gap) return a.nearest().gap < b.nearest().gap;
+        return a.pieceA != b.pieceA ? a.pieceA < b.pieceA : a.pieceB < b.pieceB;
+    });
+    Footings footings = query.elsewhere != nullptr ? *query.elsewhere : Footings();
     bool changed = false;
     for (Patch& patch : patches) {
-        changed |= mendPatch(query, footings, graze, patch);
-        if (patch.count > 0) addFooting(footingOf(patch.nearest()), graze, footings);
+        changed |= mendPatch(query, footings.all(), graze, patch);
+        if (patch.count > 0) footings.add(footingOf(patch.nearest()), graze);
     }
     // Of patches that are equally near, a false one may have come first.
-    for (Patch& patch : patches) changed |= mendPatch(query, footings, graze, patch);
+    for (Patch& patch : patches) changed |= mendPatch(query, footings.all(), graze, patch);
     return changed;
 }
 

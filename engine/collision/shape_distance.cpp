@@ -4,8 +4,8 @@
 
 namespace jostle {
 
-std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& b, double reach) {
-    if (!a.shape.isSolid() && !b.shape.isSolid()) return std::nullopt;
+JOSTLE_OUT_OF_LINE std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& b, double reach) {
+    if (!a.shape.isSolid() && !b.shape.isSolid()) return {};
     std::optional<ShapeDistance> least;
     Corridor corridor{{}, larger(reach, 0.0)};
     const auto measure = [&](const auto& ofA, const auto& ofB) {
@@ -30,8 +30,8 @@ std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& 
     return least;
 }
 
-std::optional<ShapeDistance> distanceBetween(const ShapeView& a, const Pose& poseA, const ShapeView& b,
-                                             const Pose& poseB, double reach) {
+JOSTLE_OUT_OF_LINE std::optional<ShapeDistance> distanceBetween(const ShapeView& a, const Pose& poseA,
+                                                                const ShapeView& b, const Pose& poseB, double reach) {
     return distanceBetween(makeCollider(a, poseA), makeCollider(b, poseB), reach);
 }
 

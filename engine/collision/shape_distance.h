@@ -17,8 +17,8 @@ struct ShapeDistance {
 
 /// Of any two shapes, at least one of them a solid. Empty unless the gap is under `reach`. Where a shape has many
 /// pieces, a depth is that of the deepest piece.
-std::optional<ShapeDistance> distanceBetween(const ShapeView& a, const Pose& poseA, const ShapeView& b,
-                                             const Pose& poseB, double reach);
-std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& b, double reach);
+JOSTLE_OUT_OF_LINE std::optional<ShapeDistance> distanceBetween(const ShapeView& a, const Pose& poseA,
+                                                                const ShapeView& b, const Pose& poseB, double reach);
+JOSTLE_OUT_OF_LINE std::optional<ShapeDistance> distanceBetween(const Collider& a, const Collider& b, double reach);
 
 }  // namespace jostle

@@ -1,7 +1,7 @@
 #include "engine/collision/sides.h"
 
-#include <algorithm>
 #include <optional>
+#include "engine/base/portable_algorithms.h"
 
 namespace jostle {
 namespace {
@@ -15,10 +15,12 @@ constexpr double kLeastDeep = 0.003;
 /// Normals with less than this cosine push against each other.
 constexpr double kOpposed = -0.5;
 
-double widthAlong(const Piece& piece, const Vec3& axis) { return piece.reachAlong(axis) + piece.reachAlong(-axis); }
+JOSTLE_PORTABLE double widthAlong(const Piece& piece, const Vec3& axis) {
+    return piece.reachAlong(axis) + piece.reachAlong(-axis);
+}
 
 /// If a part is deep in the mesh and would leave it away from the rest of its body: the other way.
-std::optional<Vec3> wayToTheRest(const Collider& solid, const std::vector<Patch>& patches) {
+JOSTLE_PORTABLE std::optional<Vec3> wayToTheRest(const Collider& solid, const ShortList<Patch>& patches) {
     const Vec3 middle = solid.position + solid.rotation * solid.shape.center;
     for (const Patch& patch : patches) {
         const Touch& touch = patch.nearest();
@@ -27,21 +29,23 @@ std::optional<Vec3> wayToTheRest(const Collider& solid, const std::vector<Patch>
             return -touch.normal;
         }
     }
-    return std::nullopt;
+    return {};
 }
 
-const Patch& deepestOf(const std::vector<Patch>& patches) {
-    return *std::ranges::min_element(patches, {}, [](const Patch& patch) { return patch.nearest().gap; });
+JOSTLE_PORTABLE const Patch& deepestOf(const ShortList<Patch>& patches) {
+    const Patch* deepest = patches.begin();
+    for (const Patch& patch : patches) deepest = patch.nearest().gap < deepest->nearest().gap ? &patch : deepest;
+    return *deepest;
 }
 
 /// Whether another patch pushes the deepest's part the other way, and the two leave it far too little room.
 template <class Counts>
-bool isWedged(const Collider& solid, const std::vector<Patch>& patches, const Counts& counts) {
+JOSTLE_PORTABLE bool isWedged(const Collider& solid, const ShortList<Patch>& patches, const Counts& counts) {
     if (patches.empty() || deepestOf(patches).nearest().gap >= 0) return false;
     const Patch& deepest = deepestOf(patches);
     const Touch& touch = deepest.nearest();
     const double deep = kDeepShare * widthAlong(pieceOf(solid, deepest.pieceB), touch.normal);
-    return std::ranges::any_of(patches, [&](const Patch& patch) {
+    return anyOf(patches, [&](const Patch& patch) {
         const Touch& other = patch.nearest();
         return patch.pieceB == deepest.pieceB && -(touch.gap + other.gap) > deep &&
                dot(touch.normal, other.normal) < kOpposed && counts(touch, other);
@@ -49,14 +53,15 @@ bool isWedged(const Collider& solid, const std::vector<Patch>& patches, const Co
 }
 
 /// If a part's middle is between two faces, as in a closed slab: the way through the nearer.
-std::optional<Vec3> wayThroughSlab(const Collider& solid, const std::vector<Patch>& patches) {
+JOSTLE_PORTABLE std::optional<Vec3> wayThroughSlab(const Collider& solid, const ShortList<Patch>& patches) {
     const auto facing = [](const Touch& a, const Touch& b) { return dot(a.normal, b.onA() - a.onA()) > kFlush; };
-    if (!isWedged(solid, patches, facing)) return std::nullopt;
+    if (!isWedged(solid, patches, facing)) return {};
     return -deepestOf(patches).nearest().normal;
 }
 
 /// From deep in a surface, the shortest way off each triangle may be across its edge and so into the next.
-void leaveByFaces(const Collider& surface, const Collider& solid, double margin, std::vector<Patch>& patches) {
+JOSTLE_PORTABLE void leaveByFaces(const Collider& surface, const Collider& solid, double margin,
+                                  ShortList<Patch>& patches) {
     if (!isWedged(solid, patches, [](const Touch&, const Touch&) { return true; })) return;
     for (Patch& patch : patches) {
         const Piece triangle = pieceOf(surface, patch.pieceA), part = pieceOf(solid, patch.pieceB);
@@ -64,12 +69,13 @@ void leaveByFaces(const Collider& surface, const Collider& solid, double margin,
         patch = patch.nearest().gap < 0 ? collideWithFace(triangle, part.middle() - triangle.middle(), part, margin)
                                         : Patch{};
     }
-    std::erase_if(patches, [](const Patch& patch) { return patch.count == 0; });
+    patches.removeIf([](const Patch& patch) { return patch.count == 0; });
 }
 
 }  // namespace
 
-void leaveUpwards(const Collider& field, const Collider& solid, double margin, std::vector<Patch>& patches) {
+JOSTLE_OUT_OF_LINE void leaveUpwards(const Collider& field, const Collider& solid, double margin,
+                                     ShortList<Patch>& patches) {
     leaveByFaces(field, solid, margin, patches);
     for (Patch& patch : patches) {
         const Piece triangle = pieceOf(field, patch.pieceA);
@@ -87,14 +93,15 @@ void leaveUpwards(const Collider& field, const Collider& solid, double margin, s
         const Piece part = pieceOf(solid, i);
         Piece ground;
         if (!findGroundOver(field, part, ground)) continue;
-        std::erase_if(patches, [&](const Patch& patch) { return patch.pieceB == i; });
-        patches.push_back(collidePieces(ground, part, margin));
+        patches.removeIf([&](const Patch& patch) { return patch.pieceB == i; });
+        patches.add(collidePieces(ground, part, margin));
     }
 }
 
-void leaveOnOneSide(const Collider& mesh, const Collider& solid, double margin, std::vector<Patch>& patches) {
+JOSTLE_OUT_OF_LINE void leaveOnOneSide(const Collider& mesh, const Collider& solid, double margin,
+                                       ShortList<Patch>& patches) {
     leaveByFaces(mesh, solid, margin, patches);
-    std::optional<Vec3> way = partCount(solid.shape) > 1 ? wayToTheRest(solid, patches) : std::nullopt;
+    std::optional<Vec3> way = partCount(solid.shape) > 1 ? wayToTheRest(solid, patches) : std::optional<Vec3>();
     if (!way) way = wayThroughSlab(solid, patches);
     if (!way) return;
     for (Patch& patch : patches) {

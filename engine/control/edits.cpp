@@ -10,6 +10,7 @@
 #include "engine/control/waking.h"
 #include "engine/crowd/crowd_control.h"
 #include "engine/learn/bounces.h"
+#include "engine/learn/trained_model.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
 #include "engine/rod/world/rod_model.h"

@@ -33,13 +33,6 @@ void pull(const Grab& grab, const Body& body, const Pose& pose, const Vec3& grav
     velocity = {velocity.linear + change.linear, velocity.angular + change.angular};
 }
 
-bool isRestrained(const Model& model, BodyIndex body, std::span<const Contact> contacts) {
-    const auto on = [&](const auto& constraint) { return constraint.a == body || constraint.b == body; };
-    return std::ranges::any_of(model.joints, on) || std::ranges::any_of(contacts, [&](const Contact& contact) {
-               return on(contact) && contact.meanForce != Vec3f{};
-           });
-}
-
 }  // namespace
 
 Twist pullHeldBody(const Model& model, State& state) {
@@ -51,14 +44,21 @@ Twist pullHeldBody(const Model& model, State& state) {
     return {velocity.linear - before.linear, velocity.angular - before.angular};
 }
 
+bool isHeldBodyLoaded(const State& state, std::span<const Contact> solved) {
+    return state.grab && std::ranges::any_of(solved, [&](const Contact& contact) {
+               return (contact.a == state.grab->body || contact.b == state.grab->body) && contact.meanForce != Vec3f{};
+           });
+}
+
 // An impulse works at the mean of the velocities before and after it. A free body takes it at once. On a restrained one
 // it acts together with the step's other impulses, so that pressing a body against a wall is no work.
-double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step) {
+double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step, bool loaded) {
     if (!state.grab) return 0;
     const BodyIndex held = state.grab->body;
     const Body& body = model.bodies[held];
     const Twist& before = step.startVelocities[held];
-    const Twist after = isRestrained(model, held, step.contacts)
+    const auto onHeld = [&](const Joint& joint) { return joint.a == held || joint.b == held; };
+    const Twist after = loaded || std::ranges::any_of(model.joints, onHeld)
                             ? state.velocities[held]
                             : Twist{before.linear + change.linear, before.angular + change.angular};
     const Quat toAxes = conjugate(step.startPoses[held].orientation);

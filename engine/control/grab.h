@@ -9,7 +9,10 @@ namespace jostle {
 /// drive a body through a wall.
 Twist pullHeldBody(const Model& model, State& state);
 
+/// Whether one of the `solved` contacts bore a force on the held body.
+bool isHeldBodyLoaded(const State& state, std::span<const Contact> solved);
+
 /// The work of that impulse [J], once the step is solved.
-double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step);
+double workOfPull(const Model& model, const State& state, const Twist& change, const LastStep& step, bool loaded);
 
 }  // namespace jostle

@@ -6,7 +6,6 @@
 #include "engine/state.h"
 
 namespace jostle {
-namespace {
 
 bool anyResistance(const Model& model) {
     const auto resists = [](const auto& material) {
@@ -14,8 +13,6 @@ bool anyResistance(const Model& model) {
     };
     return std::ranges::any_of(model.materials, resists) || std::ranges::any_of(model.materialPairs, resists);
 }
-
-}  // namespace
 
 void findResistances(const Model& model, std::span<const Contact> contacts, std::span<const Resistance> previous,
                      std::vector<Resistance>& out) {

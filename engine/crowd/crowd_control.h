@@ -16,6 +16,9 @@ void steerCrowd(const Model& model, State& state, std::span<Wrench> loads);
 /// After it. Brings the walkers and the reading up to date.
 void observeCrowd(const Model& model, State& state, const LastStep& step);
 
+/// The part of that which needs no contacts, for a device that has already brought Walker::compression up to date.
+void readCrowd(const Model& model, State& state, std::span<const Pose> startPoses, int loadedContacts);
+
 /// For SetCrowd, on the model's next version. Throws std::invalid_argument, and leaves the state alone, if the settings
 /// make no sense or have another layout.
 void retuneCrowd(const CrowdSettings& settings, Model& model, State& state);

@@ -8,9 +8,6 @@
 namespace jostle::crowd {
 namespace {
 
-constexpr double kLeafSpeed = 0.25;  ///< [m/s]
-constexpr double kMostThrust = 150;  ///< [N]
-constexpr double kArrived = 1e-9;    ///< [m]
 constexpr double kLeafHalfLength = (kWidestDoor - kNarrowestDoor) / 4 + 0.05;
 
 /// Along y [N].
@@ -31,10 +28,8 @@ Obstacle leafAt(double sign, double width) {
 
 void slideDoor(const Model& model, State& state) {
     for (const BodyIndex leaf : model.crowd->leaves) {
-        const double y = state.poses[leaf].position.y, sign = y < 0 ? -1 : 1;
-        const double toGo = leafAt(sign, model.crowd->settings.doorWidth).center.y - y;
-        const bool waits = std::abs(toGo) < kArrived || (sign * toGo < 0 && sign * forceOn(leaf, state) > kMostThrust);
-        state.velocities[leaf] = {{0, waits ? 0 : std::clamp(toGo / model.dt, -kLeafSpeed, kLeafSpeed), 0}, {}};
+        const double y = state.poses[leaf].position.y, goal = leafAt(1, model.crowd->settings.doorWidth).center.y;
+        state.velocities[leaf] = leafVelocity(y, goal, forceOn(leaf, state), model.dt);
     }
 }
 

@@ -7,6 +7,12 @@
 
 namespace jostle::crowd {
 
+/// Of unit length, but shorter where two ways part, and zero where there is none, as outside the walls.
+JOSTLE_INLINE Vec3f wayAt(const Grid& floor, const Vec3f* directions, const Vec3f& place) {
+    const float firmness = 4;  // Beside a wall, some of the four cells have no direction.
+    return limited(firmness * floor.interpolate(directions, place), 1.0F);
+}
+
 /// For each place on the floor, how near the obstacles are and which way each group's finish lies.
 class Ways {
 public:
@@ -17,15 +23,14 @@ public:
     /// By cell: the distance to the nearest obstacle, up to a metre [m].
     [[nodiscard]] const float* clearances() const { return clearances_.data(); }
 
-    /// Of unit length, but shorter where two ways part, and zero where there is none, as outside the walls.
+    /// By cell; see wayAt().
+    [[nodiscard]] const Vec3f* directions(int group) const { return directions_[group].data(); }
+
     [[nodiscard]] Vec3f directionAt(int group, const Vec3f& place) const {
-        return limited(kFirmness * grid_.interpolate(directions_[group].data(), place), 1.0F);
+        return wayAt(grid_, directions(group), place);
     }
 
 private:
-    /// Beside a wall, some of the four cells have no direction.
-    static constexpr float kFirmness = 4;
-
     void mark(const Obstacle& obstacle);
 
     Grid grid_;

@@ -13,6 +13,12 @@ void assign(std::vector<Item>& to, std::span<const Item> from) {
     to.assign(from.begin(), from.end());
 }
 
+/// Whether fetching its contacts would cost much, and the metrics do not need them.
+bool holdsBack(const Simulation& simulation) {
+    constexpr std::size_t kFewBodies = 4096;
+    return simulation.figures() != nullptr && simulation.poses().size() > kFewBodies;
+}
+
 }  // namespace
 
 Observer::Observer(const Simulation& simulation) : meter_(simulation) {
@@ -36,13 +42,24 @@ const FrameRecord& Observer::observe(const Simulation& simulation, const StepRep
         frame_.contacts.clear();
         frame_.solve = {};
         std::ranges::fill(frame_.joints, JointState{});
-    } else {
+    } else if (wantsContacts_ || !holdsBack(simulation)) {
         simulation.contacts(frame_.contacts);
         simulation.solveDetails(frame_.solve);
+    } else {
+        frame_.contacts.clear();
+        frame_.solve = {};
     }
     frame_.metrics = meter_.measure(simulation, report, frame_.contacts);
     frame_.events = watch_.observe(frame_);
     return frame_;
+}
+
+void Observer::setWantsContacts(const Simulation& simulation, bool wanted) {
+    if (wanted && !wantsContacts_ && holdsBack(simulation) && !frame_.report.blownUp && frame_.step > 0) {
+        simulation.contacts(frame_.contacts);
+        simulation.solveDetails(frame_.solve);
+    }
+    wantsContacts_ = wanted;
 }
 
 void Observer::refresh(const Simulation& simulation) {

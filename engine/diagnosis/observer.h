@@ -16,6 +16,10 @@ public:
     /// Call it after an input, for the frame to show it.
     void refresh(const Simulation& simulation);
 
+    /// Without them, the frames of a large world that a device has measured have no contacts and no islands, and raise
+    /// none of the events that need those. The present frame gets them at once.
+    void setWantsContacts(const Simulation& simulation, bool wanted);
+
     /// See Meter.
     void restartSummary() { meter_.restartSummary(); }
 
@@ -34,6 +38,7 @@ private:
     Meter meter_;
     Watch watch_;
     FrameRecord frame_;
+    bool wantsContacts_ = true;
 };
 
 }  // namespace jostle

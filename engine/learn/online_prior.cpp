@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/learn/trained_model.h"
 #include "engine/math/scalar.h"
-#include "engine/model/model.h"
 
 namespace jostle {
 namespace {
@@ -25,14 +23,12 @@ constexpr double kLeastEvidence = 2;
 
 }  // namespace
 
-const PriorWeights& trainedPriorOf(const Model& model) { return model.trained ? model.trained->prior : kAnalyticPrior; }
-
-void RecursiveFit::reopen(double variance) {
+JOSTLE_OUT_OF_LINE void RecursiveFit::reopen(double variance) {
     covariance = {};
     for (int i = 0; i < kPriorFeatures; ++i) covariance[i][i] = variance;
 }
 
-void RecursiveFit::add(const Lesson& lesson) {
+JOSTLE_OUT_OF_LINE void RecursiveFit::add(const Lesson& lesson) {
     PriorWeights gain{};
     for (int i = 0; i < kPriorFeatures; ++i) {
         for (int j = 0; j < kPriorFeatures; ++j) gain[j] += covariance[i][j] * lesson.features[i];
@@ -46,7 +42,7 @@ void RecursiveFit::add(const Lesson& lesson) {
     }
 }
 
-void RecursiveFit::forget(double kept, double mostVariance) {
+JOSTLE_OUT_OF_LINE void RecursiveFit::forget(double kept, double mostVariance) {
     const double growth = 1 / std::sqrt(kept);
     PriorWeights stretch{};
     for (int i = 0; i < kPriorFeatures; ++i) stretch[i] = covariance[i][i] <= kept * mostVariance ? growth : 1;
@@ -55,29 +51,29 @@ void RecursiveFit::forget(double kept, double mostVariance) {
     }
 }
 
-bool RecursiveFit::sound() const {
+JOSTLE_OUT_OF_LINE bool RecursiveFit::sound() const {
     for (int i = 0; i < kPriorFeatures; ++i) {
         if (!std::isfinite(weights[i]) || !std::isfinite(covariance[i][i]) || covariance[i][i] <= 0) return false;
     }
     return true;
 }
 
-OnlinePrior::OnlinePrior(const PriorWeights& trained) {
+JOSTLE_OUT_OF_LINE OnlinePrior::OnlinePrior(const PriorWeights& trained) {
     fit_.weights = trained;
     fit_.reopen(kTrainedVariance);
 }
 
-void OnlinePrior::learn(std::span<const Lesson> lessons) {
+JOSTLE_OUT_OF_LINE void OnlinePrior::learn(std::span<const Lesson> lessons) {
     if (lessons.empty()) return;
     double kept = 1;
+    const PriorWeights analytic = kAnalyticPrior;
     for (const Lesson& lesson : lessons) {
         recentError_ = kCheckKeeps * recentError_ + square(lesson.solved - lesson.predictedBy(fit_.weights));
-        recentPlainError_ =
-            kCheckKeeps * recentPlainError_ + square(lesson.solved - lesson.predictedBy(kAnalyticPrior));
+        recentPlainError_ = kCheckKeeps * recentPlainError_ + square(lesson.solved - lesson.predictedBy(analytic));
         kept *= kFitKeeps;
     }
-    if (recentError_ > std::max(recentPlainError_, kLeastEvidence)) {
-        if (recentError_ > kHopeless * recentPlainError_) fit_.weights = kAnalyticPrior;
+    if (recentError_ > larger(recentPlainError_, kLeastEvidence)) {
+        if (recentError_ > kHopeless * recentPlainError_) fit_.weights = analytic;
         fit_.reopen(kMostVariance);
         recentError_ = 0;
     }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string_view>
 
+#include "engine/math/portable.h"
+
 namespace jostle {
 
 inline constexpr int kPriorFeatures = 11;
@@ -35,7 +37,8 @@ struct Lesson {
 
     /// From impulses in N s. It counts by its relative error, but less if they answer to speeds under 0.3 m/s times
     /// `scale`. `response` is of the contact's speed to its impulse [1/kg].
-    static Lesson of(const std::array<float, kPriorFeatures>& impulses, float solved, float response, float scale = 1) {
+    JOSTLE_PORTABLE static Lesson of(const std::array<float, kPriorFeatures>& impulses, float solved, float response,
+                                     float scale = 1) {
         const float speed = response * std::max(impulses[feature::kAlone], solved), telling = 0.3F * scale;
         const float factor = response / std::sqrt(speed * speed + telling * telling);
         Lesson lesson{impulses, factor * solved};
@@ -43,7 +46,7 @@ struct Lesson {
         return lesson;
     }
 
-    [[nodiscard]] double predictedBy(const PriorWeights& weights) const {
+    [[nodiscard]] JOSTLE_PORTABLE double predictedBy(const PriorWeights& weights) const {
         double sum = 0;
         for (int i = 0; i < kPriorFeatures; ++i) sum += weights[i] * features[i];
         return sum;

@@ -4,6 +4,7 @@
 
 #include "engine/learn/prior.h"
 #include "engine/learn/restitution_table.h"
+#include "engine/model/model.h"
 
 namespace jostle {
 
@@ -16,5 +17,10 @@ struct TrainedModel {
 
     bool operator==(const TrainedModel&) const = default;
 };
+
+/// The analytic guess for a model that has no trained one.
+inline const PriorWeights& trainedPriorOf(const Model& model) {
+    return model.trained ? model.trained->prior : kAnalyticPrior;
+}
 
 }  // namespace jostle

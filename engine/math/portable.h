@@ -15,6 +15,27 @@
 #define JOSTLE_PORTABLE inline
 #endif
 
+/// Marks a portable function in a header that would only clutter the hot loop which seldom calls it.
+#ifdef __CUDA_ARCH__
+#define JOSTLE_RARE JOSTLE_PORTABLE __noinline__
+#elif defined(__CUDACC__)
+#define JOSTLE_RARE JOSTLE_PORTABLE
+#else
+#define JOSTLE_RARE inline __attribute__((noinline))
+#endif
+
+/// Marks a portable function that is too large to compile in every file that calls it. CUDA code includes its source,
+/// so all that is in that file must be portable.
+#ifdef __CUDA_ARCH__
+#define JOSTLE_OUT_OF_LINE JOSTLE_PORTABLE __noinline__
+#elif defined(__CUDACC__)
+#define JOSTLE_OUT_OF_LINE JOSTLE_PORTABLE
+#else
+#define JOSTLE_OUT_OF_LINE
+#endif
+
+// What only the CPU's solver reaches in a portable function stands inside #ifndef __CUDA_ARCH__.
+
 /// Unrolls the short loop that follows, so that its indices are constants.
 #ifdef __CUDACC__
 #define JOSTLE_UNROLL

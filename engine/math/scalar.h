@@ -2,7 +2,8 @@
 
 #include "engine/math/portable.h"
 
-// The SIMD batches' vocabulary for plain numbers, so that one formula serves both. Unlike <algorithm>, it runs on CUDA.
+// The SIMD batches' vocabulary for plain numbers, so that one formula serves both. Unlike <algorithm>, it runs on CUDA,
+// where a constant can be copied but not referred to.
 namespace jostle {
 
 template <class T>
@@ -13,22 +14,22 @@ JOSTLE_INLINE T select(bool condition, T a, T b) {
 JOSTLE_INLINE bool any(bool condition) { return condition; }
 
 template <class T>
-JOSTLE_INLINE T larger(const T& a, const T& b) {
+JOSTLE_INLINE T larger(T a, T b) {
     return select(a > b, a, b);
 }
 
 template <class T>
-JOSTLE_INLINE T smaller(const T& a, const T& b) {
+JOSTLE_INLINE T smaller(T a, T b) {
     return select(a < b, a, b);
 }
 
 template <class T>
-JOSTLE_INLINE T clamped(const T& x, const T& low, const T& high) {
+JOSTLE_INLINE T clamped(T x, T low, T high) {
     return smaller(larger(x, low), high);
 }
 
 template <class T>
-JOSTLE_INLINE T square(const T& x) {
+JOSTLE_INLINE T square(T x) {
     return x * x;
 }
 

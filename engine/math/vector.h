@@ -87,6 +87,8 @@ using Mat3 = Matrix3<double>;
 
 inline constexpr Mat3 kIdentity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+JOSTLE_INLINE Vec3 unitAlong(int axis) { return {axis == 0 ? 1.0 : 0.0, axis == 1 ? 1.0 : 0.0, axis == 2 ? 1.0 : 0.0}; }
+
 template <class To, class From>
 JOSTLE_INLINE Matrix3<To> cast(const Matrix3<From>& m) {
     return {{cast<To>(m.column[0]), cast<To>(m.column[1]), cast<To>(m.column[2])}};

@@ -12,22 +12,17 @@ namespace {
 
 constexpr double kLiftHeight = 0.01;  ///< [m]
 
-struct Stock {
-    double kinetic = 0, potential = 0;  ///< [J]
-    double mass = 0;                    ///< [kg]
-    double bending = 0;                 ///< The rods' part of the potential energy that is elastic [J].
+struct Stock : BodyStock {
+    double bending = 0;  ///< The rods' part of the potential energy that is elastic [J].
 };
 
 Stock stockOf(const Model& model, std::span<const Pose> poses, std::span<const Twist> velocities,
-              std::span<const JointState> joints, const RodMotion& rods) {
+              std::span<const JointState> joints, const RodMotion& rods, const BodyStock* measured) {
     const RodEnergy ofRods = rodEnergy(model, poses, rods);
-    Stock stock{ofRods.kinetic, ofRods.potential, ofRods.mass, ofRods.elastic};
-    for (std::size_t i = 0; i < poses.size(); ++i) {
-        const Body& body = model.bodies[i];
-        if (!body.moves()) continue;
-        stock.kinetic += kineticEnergy(body, poses[i], velocities[i]);
-        stock.potential -= body.mass * dot(model.gravity, poses[i].position);
-        stock.mass += body.mass;
+    Stock stock{{ofRods.kinetic, ofRods.potential, ofRods.mass}, ofRods.elastic};
+    if (measured != nullptr) stock += *measured;
+    for (std::size_t i = 0; measured == nullptr && i < poses.size(); ++i) {
+        if (model.bodies[i].moves()) stock += stockOf(model.bodies[i], poses[i], velocities[i], model.gravity);
     }
     for (std::size_t i = 0; i < joints.size(); ++i) {
         const Joint& joint = model.joints[i];
@@ -38,9 +33,9 @@ Stock stockOf(const Model& model, std::span<const Pose> poses, std::span<const T
     return stock;
 }
 
-Stock presentStock(const Simulation& simulation) {
+Stock presentStock(const Simulation& simulation, const BodyStock* measured = nullptr) {
     return stockOf(simulation.model(), simulation.poses(), simulation.velocities(), simulation.jointStates(),
-                   simulation.rods());
+                   simulation.rods(), measured);
 }
 
 bool moves(const Model& model, BodyIndex body) { return body != kWorld && model.bodies[body].moves(); }
@@ -57,29 +52,32 @@ EnergyLedger openLedger(const Simulation& simulation) {
     return {.kinetic = stock.kinetic, .potential = stock.potential, .atStart = stock.kinetic + stock.potential};
 }
 
-void EnergyAccountant::bookContacts(const Simulation& simulation, const StepReport& report,
-                                    std::span<const ContactRecord> contacts, std::span<const double> overlaps,
-                                    Flows& flows) {
+ContactTally EnergyAccountant::takeTally(const Model& model, const StepFigures& figures) {
+    loaded_.assign(model.joints.empty() ? 0 : model.bodies.size(), false);
+    for (std::size_t i = 0; i < model.joints.size(); ++i) {
+        const Joint& joint = model.joints[i];
+        if (figures.loadedJoints[i] != 0) loaded_[moves(model, joint.b) ? joint.b : joint.a] = true;
+    }
+    return figures.contacts;
+}
+
+ContactTally EnergyAccountant::makeTally(const Simulation& simulation, const StepReport& report,
+                                         std::span<const ContactRecord> contacts, std::span<const double> overlaps) {
     const Model& model = simulation.model();
     const auto poses = simulation.startPoses(), now = simulation.poses();
     const auto before = simulation.startVelocities(), after = simulation.velocities();
-    const double reported = report.solve.impactLoss + report.solve.resistanceLoss;
-    const double correction =
-        report.solve.impactLoss == 0 ? 0 : bounceCorrection(model, contacts, poses, before, after, reported);
-    const ContactLoss loss = contactLoss(contacts, overlaps, poses, before, after, model.dt, correction);
-    flows.friction += loss.friction + report.solve.resistanceLoss;
-    flows.impacts += loss.impact + report.solve.impactLoss;
-    flows.motors += kinematicWork(model.bodies, contacts, poses, before, after, model.dt);
-
+    ContactTally tally =
+        tallyContacts(model, {poses, before, after, model.dt}, contacts, overlaps, report.solve.impactLoss != 0);
     loaded_.assign(now.size(), false);
     for (const ContactRecord& contact : contacts) {
         if (contact.force != Vec3{}) loaded_[contact.a] = loaded_[contact.b] = true;
     }
     for (std::size_t i = 0; i < now.size(); ++i) {
         if (!loaded_[i] || !model.bodies[i].moves()) continue;
-        flows.impacts += timingLoss(model.bodies[i].mass * model.gravity, now[i].position - poses[i].position,
-                                    before[i].linear, after[i].linear, model.dt);
+        tally.timingLoss += timingLoss(model.bodies[i].mass * model.gravity, now[i].position - poses[i].position,
+                                       before[i].linear, after[i].linear, model.dt);
     }
+    return tally;
 }
 
 // Impulses that share a blow explain its energy only if all are valued alike. So the drives of jointed bodies that bear
@@ -129,12 +127,17 @@ void EnergyAccountant::book(const Simulation& simulation, const StepReport& repo
                             std::span<const ContactRecord> contacts, std::span<const double> overlaps,
                             EnergyLedger& ledger) {
     const Model& model = simulation.model();
-    const Stock before = stockOf(model, simulation.startPoses(), simulation.startVelocities(),
-                                 simulation.startJointStates(), simulation.startRods());
-    const Stock after = presentStock(simulation);
-    Flows flows{report.driveWork + report.rods.drivenWork, report.sleepLoss + report.rods.frictionLoss,
-                report.rods.impactLoss};
-    bookContacts(simulation, report, contacts, overlaps, flows);
+    const StepFigures* figures = simulation.figures();
+    const Stock before =
+        stockOf(model, simulation.startPoses(), simulation.startVelocities(), simulation.startJointStates(),
+                simulation.startRods(), figures != nullptr ? &figures->before : nullptr);
+    const Stock after = presentStock(simulation, figures != nullptr ? &figures->after : nullptr);
+    const ContactTally tally =
+        figures != nullptr ? takeTally(model, *figures) : makeTally(simulation, report, contacts, overlaps);
+    const ContactLoss loss = contactLoss(tally, report.solve, model.dt);
+    Flows flows{report.driveWork + report.rods.drivenWork + tally.kinematicPower * model.dt,
+                report.sleepLoss + report.rods.frictionLoss + loss.friction + report.solve.resistanceLoss,
+                report.rods.impactLoss + loss.impact + report.solve.impactLoss + tally.timingLoss};
     bookJoints(simulation, flows);
 
     ledger.userWork += (before.kinetic - ledger.kinetic) + (before.potential - ledger.potential) + report.userWork;

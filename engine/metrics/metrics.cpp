@@ -15,12 +15,9 @@
 namespace jostle {
 namespace {
 
-constexpr double kTouchingGap = 1e-5;     ///< [m]
-constexpr double kAllowedError = 1e-4;    ///< [m]
-constexpr double kAllowedAngle = 1e-3;    ///< The same at 10 cm from a joint [rad].
-constexpr double kAllowedClosing = 1e-3;  ///< [m/s]
-constexpr double kRestRadius = 1e-3;      ///< [m]
-constexpr double kRestTime = 1 - 1e-9;    ///< A second, less the rounding in a sum of steps [s].
+constexpr double kAllowedAngle = 1e-3;  ///< The same at 10 cm from a joint [rad].
+constexpr double kRestRadius = 1e-3;    ///< [m]
+constexpr double kRestTime = 1 - 1e-9;  ///< A second, less the rounding in a sum of steps [s].
 
 struct Mean {
     double sum = 0, count = 0;
@@ -82,6 +79,7 @@ bool hasStepped(const Simulation& simulation) { return simulation.startPoses().s
 struct MeterMemory {
     std::vector<Whereabouts> whereabouts;
     std::vector<Overlap> overlaps;  ///< As the last step left them, sorted by pair.
+    bool overlapsStale = false;     ///< A device measured that step, and kept them.
     EnergyLedger ledger;
     double elapsed = 0;  ///< [s]
 
@@ -108,7 +106,7 @@ struct Meter::Books : MeterMemory {
     }
 
     /// Notes the overlaps among them for the next step's energy.
-    std::span<const PairDistance> findTouchingPairs(const Simulation& simulation);
+    std::span<const PairDistance> findTouchingPairs(const Model& model, std::span<const Pose> poses);
 
     void measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step);
     void measureMotion(const Simulation& simulation, Means& sums);
@@ -116,8 +114,9 @@ struct Meter::Books : MeterMemory {
                        StepMetrics& step);
 };
 
-std::span<const PairDistance> Meter::Books::findTouchingPairs(const Simulation& simulation) {
-    const auto pairs = finder.find(simulation.model(), simulation.poses(), kTouchingGap);
+std::span<const PairDistance> Meter::Books::findTouchingPairs(const Model& model, std::span<const Pose> poses) {
+    const auto pairs = finder.find(model, poses, kTouchingGap);
+    overlapsStale = false;
     overlaps.clear();
     for (const PairDistance& pair : pairs) {
         if (pair.gap < 0) overlaps.push_back({{pair.a, pair.b}, -pair.gap});
@@ -126,6 +125,16 @@ std::span<const PairDistance> Meter::Books::findTouchingPairs(const Simulation& 
 }
 
 void Meter::Books::measureContacts(const Simulation& simulation, Means& sums, StepMetrics& step) {
+    if (const StepFigures* figures = simulation.figures()) {
+        const OverlapTally& tally = figures->overlaps;
+        sums.depth.add(Mean{tally.depths, 1.0 * tally.bodies});
+        sums.violation.add(Mean{1.0 * tally.violating, 1.0 * tally.touching});
+        step.penetrationMax = tally.deepest;
+        step.deepestA = tally.deepestA;
+        step.deepestB = tally.deepestB;
+        overlapsStale = true;
+        return;
+    }
     const Model& model = simulation.model();
     const auto now = simulation.poses();
     depths.assign(model.bodies.size(), 0);
@@ -141,10 +150,10 @@ void Meter::Books::measureContacts(const Simulation& simulation, Means& sums, St
         noteGap(meeting.a.body, meeting.b.body, meeting.gap);
         sums.violation.add(-meeting.gap > kAllowedError ? 1 : 0);
     }
-    for (const PairDistance& pair : findTouchingPairs(simulation)) {
+    for (const PairDistance& pair : findTouchingPairs(model, now)) {
         noteGap(pair.a, pair.b, pair.gap);
         const Vec3 velocity = relativeVelocity(now, simulation.velocities(), pair.a, pair.b, pair.position);
-        sums.violation.add(-pair.gap > kAllowedError || -dot(velocity, pair.normal) > kAllowedClosing ? 1 : 0);
+        sums.violation.add(violates(pair.gap, pair.normal, velocity) ? 1 : 0);
     }
     for (std::size_t i = 0; i < depths.size(); ++i) {
         if (!model.movesByForces(static_cast<BodyIndex>(i)) || model.info[i].carrier) continue;
@@ -182,6 +191,11 @@ void Meter::Books::measureEnergy(const Simulation& simulation, const StepReport&
         std::ranges::remove_copy_if(contacts, std::back_inserter(bodyContacts), &ContactRecord::onRod);
         contacts = bodyContacts;
     }
+    if (simulation.figures() != nullptr) {
+        contacts = {};
+    } else if (overlapsStale && hasStepped(simulation)) {
+        findTouchingPairs(simulation.model(), simulation.startPoses());
+    }
     contactOverlaps.resize(contacts.size());
     auto overlap = overlaps.begin();
     for (std::size_t i = 0; i < contacts.size(); ++i) {
@@ -202,7 +216,8 @@ void Meter::Books::measureEnergy(const Simulation& simulation, const StepReport&
 Meter::Meter(const Simulation& simulation) : books_(std::make_unique<Books>()) {
     books_->admit(simulation.poses());
     books_->ledger = openLedger(simulation);
-    books_->findTouchingPairs(simulation);
+    books_->overlapsStale = simulation.device() != nullptr;
+    if (!books_->overlapsStale) books_->findTouchingPairs(simulation.model(), simulation.poses());
 }
 
 Meter::Meter(const Meter& other) : books_(std::make_unique<Books>()) {
@@ -215,7 +230,7 @@ Meter::Meter(Meter&&) noexcept = default;
 Meter& Meter::operator=(Meter&&) noexcept = default;
 
 StepMetrics Meter::measure(const Simulation& simulation, const StepReport& report) {
-    if (!report.blownUp) simulation.contacts(books_->ownContacts);
+    if (!report.blownUp && simulation.figures() == nullptr) simulation.contacts(books_->ownContacts);
     return measure(simulation, report, books_->ownContacts);
 }
 

@@ -10,7 +10,7 @@ struct Inertia {
     Vec3 moments;
 
     /// About the centre of mass [m]; half a cube's edge.
-    [[nodiscard]] double radiusOfGyration() const {
+    [[nodiscard]] JOSTLE_INLINE double radiusOfGyration() const {
         return std::sqrt((moments.x + moments.y + moments.z) / (2 * mass));
     }
 };
@@ -21,7 +21,7 @@ struct Wrench {
 };
 
 /// [W]
-inline double powerOf(const Wrench& wrench, const Twist& velocity) {
+JOSTLE_INLINE double powerOf(const Wrench& wrench, const Twist& velocity) {
     return dot(wrench.force, velocity.linear) + dot(wrench.torque, velocity.angular);
 }
 

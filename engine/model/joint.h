@@ -17,7 +17,7 @@ enum class JointType : std::uint8_t { Ball, Hinge, Slider, Fixed, Distance, Sphe
 struct Limits {
     double low = -HUGE_VAL, high = HUGE_VAL;
 
-    [[nodiscard]] bool any() const { return low > -HUGE_VAL || high < HUGE_VAL; }
+    [[nodiscard]] JOSTLE_INLINE bool any() const { return low > -HUGE_VAL || high < HUGE_VAL; }
     bool operator==(const Limits&) const = default;
 };
 
@@ -25,7 +25,7 @@ struct Limits {
 struct Spring {
     double stiffness = 0, damping = 0, rest = 0;
 
-    [[nodiscard]] bool acts() const { return stiffness > 0 || damping > 0; }
+    [[nodiscard]] JOSTLE_INLINE bool acts() const { return stiffness > 0 || damping > 0; }
     bool operator==(const Spring&) const = default;
 };
 
@@ -53,7 +53,7 @@ struct JointDrive {
     Motor motor;
 
     /// A distance joint is a rigid rod unless this holds.
-    [[nodiscard]] bool any() const {
+    [[nodiscard]] JOSTLE_INLINE bool any() const {
         return limits.any() || swingLimit < HUGE_VAL || spring.acts() || friction > 0 || motor.mode != MotorMode::Off;
     }
     bool operator==(const JointDrive&) const = default;

@@ -7,10 +7,7 @@
 namespace jostle {
 
 Surface Model::surfaceOf(int materialA, int materialB) const {
-    const Material &a = materials[materialA], &b = materials[materialB];
-    Surface surface{std::sqrt(a.friction * b.friction), std::max(a.restitution, b.restitution),
-                    std::max(a.rollingResistance, b.rollingResistance),
-                    std::max(a.spinningResistance, b.spinningResistance)};
+    Surface surface = mixed(ownSurfaceOf(materials[materialA]), ownSurfaceOf(materials[materialB]));
     for (const MaterialPair& pair : materialPairs) {
         if (std::minmax(pair.a, pair.b) != std::minmax(materialA, materialB)) continue;
         surface = {pair.friction.value_or(surface.friction), pair.restitution.value_or(surface.restitution),

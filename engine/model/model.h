@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/math/pose.h"
+#include "engine/math/scalar.h"
 #include "engine/model/joint.h"
 #include "engine/model/shape.h"
 
@@ -46,11 +47,21 @@ struct Surface {
     double friction = 0, restitution = 0, rollingResistance = 0, spinningResistance = 0;
 };
 
+/// From what holds for each material on its own kind.
+JOSTLE_INLINE Surface mixed(const Surface& a, const Surface& b) {
+    return {std::sqrt(a.friction * b.friction), larger(a.restitution, b.restitution),
+            larger(a.rollingResistance, b.rollingResistance), larger(a.spinningResistance, b.spinningResistance)};
+}
+
+inline Surface ownSurfaceOf(const Material& material) {
+    return {material.friction, material.restitution, material.rollingResistance, material.spinningResistance};
+}
+
 /// Two bodies collide only if each is in a group that the other's mask names. A bit stands for a group.
 struct CollisionFilter {
     std::uint32_t groups = 1, mask = ~0U;
 
-    [[nodiscard]] bool accepts(const CollisionFilter& other) const {
+    [[nodiscard]] JOSTLE_INLINE bool accepts(const CollisionFilter& other) const {
         return (groups & other.mask) != 0 && (other.groups & mask) != 0;
     }
     bool operator==(const CollisionFilter&) const = default;
@@ -69,11 +80,11 @@ struct Body {
     Pose frame{};               ///< The body frame, in the mass frame.
 
     /// Whether forces move it.
-    [[nodiscard]] bool moves() const { return mass > 0; }
-    [[nodiscard]] bool isStatic() const { return mass == 0 && !kinematic; }
+    [[nodiscard]] JOSTLE_INLINE bool moves() const { return mass > 0; }
+    [[nodiscard]] JOSTLE_INLINE bool isStatic() const { return mass == 0 && !kinematic; }
 
     /// The body frame in the world, from the mass frame's pose.
-    [[nodiscard]] Pose originPose(const Pose& pose) const { return framesDiffer ? pose * frame : pose; }
+    [[nodiscard]] JOSTLE_INLINE Pose originPose(const Pose& pose) const { return framesDiffer ? pose * frame : pose; }
 
     /// The velocity of the body frame's origin, from the mass frame's pose and velocity.
     [[nodiscard]] Twist originVelocity(const Pose& pose, const Twist& velocity) const {
@@ -83,7 +94,7 @@ struct Body {
 };
 
 /// [J]
-inline double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity) {
+JOSTLE_INLINE double kineticEnergy(const Body& body, const Pose& pose, const Twist& velocity) {
     const Vec3 spin_B = rotate(conjugate(pose.orientation), velocity.angular);
     return (body.mass * squaredNorm(velocity.linear) + dot(spin_B, scaled(body.inertia, spin_B))) / 2;
 }

@@ -63,7 +63,7 @@ struct Params {
     int exactRounds = 3;
 
     /// An even number, so that friction is the same both ways along a line.
-    [[nodiscard]] int frictionCorners() const { return frictionDirections + frictionDirections % 2; }
+    [[nodiscard]] constexpr int frictionCorners() const { return frictionDirections + frictionDirections % 2; }
 
     bool operator==(const Params&) const = default;
 };

@@ -4,16 +4,16 @@ namespace jostle {
 namespace {
 
 /// Centres nearer than this [m] coincide: the line between them is rounding.
-constexpr double kCoincident = 1e-12;
+constexpr double kSameCentre = 1e-12;
 
 /// Of the material point at `arm` from the centre of mass.
-Vec3 pointAcceleration(const BodyKinematics& body, const Vec3& arm) {
+JOSTLE_PORTABLE Vec3 pointAcceleration(const BodyKinematics& body, const Vec3& arm) {
     const Vec3& spin = body.velocity.angular;
     return pointVelocity(body.acceleration, arm) + cross(spin, cross(spin, arm));
 }
 
 /// The tangent x is along normal x e, for the world axis e that is most nearly perpendicular to the normal.
-Mat3 frameAround(const Vec3& normal) {
+JOSTLE_PORTABLE Mat3 frameAround(const Vec3& normal) {
     const Vec3 size = absolute(normal);
     Vec3 across;
     across[size.x <= size.y ? (size.x <= size.z ? 0 : 2) : (size.y <= size.z ? 1 : 2)] = 1;
@@ -23,14 +23,14 @@ Mat3 frameAround(const Vec3& normal) {
 
 }  // namespace
 
-SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const BodyKinematics& b) {
+JOSTLE_OUT_OF_LINE SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const BodyKinematics& b) {
     const Vec3 armA = rotate(a.pose.orientation, joint.anchorA), armB = rotate(b.pose.orientation, joint.anchorB);
     const Vec3 d = (b.pose.position - a.pose.position) + (armB - armA);
     const Vec3 dRate = pointVelocity(b.velocity, armB) - pointVelocity(a.velocity, armA);
     const Vec3 dAcceleration = pointAcceleration(b, armB) - pointAcceleration(a, armA);
 
     const double distance = norm(d);
-    const bool apart = distance > kCoincident;
+    const bool apart = distance > kSameCentre;
     const Vec3 n = apart ? d / distance : rotate(a.pose.orientation * joint.frameA, {0, 0, 1});
     const auto tangential = [&](const Vec3& v) { return v - dot(v, n) * n; };
     const Vec3 nRate = apart ? tangential(dRate) / distance : cross(a.velocity.angular, n);
@@ -54,7 +54,8 @@ SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const B
     return contact;
 }
 
-SphereContact sphereContact(const Joint& joint, std::span<const Pose> poses, std::span<const Twist> velocities) {
+JOSTLE_OUT_OF_LINE SphereContact sphereContact(const Joint& joint, std::span<const Pose> poses,
+                                               std::span<const Twist> velocities) {
     const auto end = [&](BodyIndex body) {
         if (body == kWorld) return BodyKinematics{};
         return BodyKinematics{poses[body], velocities.empty() ? Twist{} : velocities[body]};

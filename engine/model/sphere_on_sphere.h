@@ -30,10 +30,11 @@ struct SphereContact {
     Vec3 slipAcceleration;  ///< The tangential part of its rate [m/s^2].
 };
 
-SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const BodyKinematics& b);
+JOSTLE_OUT_OF_LINE SphereContact sphereContact(const Joint& joint, const BodyKinematics& a, const BodyKinematics& b);
 
 /// For bodies that do not accelerate. `poses` and `velocities` are those of all bodies; the latter may be empty.
-SphereContact sphereContact(const Joint& joint, std::span<const Pose> poses, std::span<const Twist> velocities = {});
+JOSTLE_OUT_OF_LINE SphereContact sphereContact(const Joint& joint, std::span<const Pose> poses,
+                                               std::span<const Twist> velocities = {});
 
 /// A sphere-on-sphere joint after a step. The acceleration error is that of the step's middle.
 struct SphereContactReport {

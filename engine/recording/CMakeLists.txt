@@ -19,7 +19,7 @@ target_link_libraries(jostle_engine PRIVATE ZLIB::ZLIB
 # A build is named after all that can change a result: these sources, and the compiler.
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/engine/*.cpp ${PROJECT_SOURCE_DIR}/engine/*.h
-  ${PROJECT_SOURCE_DIR}/gpu/*.cu ${PROJECT_SOURCE_DIR}/gpu/*.h ${PROJECT_SOURCE_DIR}/cmake/Options.cmake)
+  ${PROJECT_SOURCE_DIR}/gpu/*.cpp ${PROJECT_SOURCE_DIR}/gpu/*.cu ${PROJECT_SOURCE_DIR}/gpu/*.h ${PROJECT_SOURCE_DIR}/cmake/Options.cmake)
 set(build_name ${CMAKE_CURRENT_BINARY_DIR}/build_name.cpp)
 add_custom_command(
   OUTPUT ${build_name}

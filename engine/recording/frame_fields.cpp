@@ -59,7 +59,7 @@ static void keep(const Field& field, RodReport& r) {
 static void keep(const Field& field, StepReport& r) {
     keepAll(field, r, "solve", r.solve, "user_work", r.userWork, "drive_work", r.driveWork, "sleep_loss", r.sleepLoss,
             "sleeping_bodies", r.sleepingBodies, "total_ms", r.totalMs, "stage_ms", Apart{}, "blown_up", r.blownUp,
-            "rods", r.rods);
+            "rods", r.rods, "device", Apart{});  // That tells of the device's buffers, and nothing of the run.
     const Field stages = field["stage_ms"];
     for (std::size_t i = 0; i < kStageNames.size(); ++i) keep(stages[kStageNames[i]], r.stageMs[i]);
 }

@@ -25,7 +25,8 @@ struct TimedInput {
 /// Writes frame by frame. Its functions throw InputError if the file cannot be written.
 class RecordingWriter {
 public:
-    /// `scene` holds the model and the parameters from which the simulation was made. `device` is "cpu" or "cuda".
+    /// `scene` holds the model and the parameters from which the simulation was made. `device` is "cpu" or a
+    /// Device::key().
     RecordingWriter(const std::string& path, const Scene& scene, std::string_view device);
 
     /// Without finish(), the frames so far stay as a recording that was cut short: at the path, or as PATH.partial if a

@@ -51,10 +51,11 @@ private:
 
 }  // namespace
 
-std::optional<Mismatch> verifyRecording(Recording& recording, std::shared_ptr<SweepDevice> device,
+std::optional<Mismatch> verifyRecording(Recording& recording, std::shared_ptr<const Device> device,
                                         const std::function<void(std::int64_t)>& progress) {
     Simulation simulation(recording.scene().model, recording.scene().params);
     simulation.setDevice(std::move(device));
+    simulation.setMeasured(true);
     Observer observer(simulation);
     Comparer comparer(recording.facts().rounded);
     const auto figures = recording.figures();

@@ -14,7 +14,7 @@ struct BounceThreshold {
     double scale = 1;  ///< See IslandEffort::scale.
     Vec3 fall;         ///< The velocity that gravity gives in a step.
 
-    [[nodiscard]] double of(const Contact& contact) const {
+    [[nodiscard]] JOSTLE_PORTABLE double of(const Contact& contact) const {
         constexpr double kLeastShare = 0.01, kStepsOfFall = 1.25;
         if (contact.restitution == 0 || contact.force != Vec3f{}) return most;
         const double pressed = kStepsOfFall * std::abs(dot(fall, cast<double>(contact.normal)));

@@ -10,7 +10,7 @@ namespace jostle {
 
 /// A body's centre moves in straight lines. To stay in its place on a driven body that turns, it must follow a chord
 /// and not the tangent, or it would creep off a turntable. This is the difference, for b relative to a.
-[[gnu::noinline]] inline Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
+JOSTLE_RARE Vec3 chordOnDrivenBody(const Bodies& bodies, const Contact& contact, double h) {
     const Vec3& spin = bodies.motions[bodies.motions[contact.a].driven ? contact.a : contact.b].travel.angular;
     const Vec3 arm = bodies.poseOf(contact.a).position - bodies.poseOf(contact.b).position;
     return chordLessTangent(spin, arm, h);
@@ -18,8 +18,7 @@ namespace jostle {
 
 /// What the arc of a round shape's centre adds to its contact's velocity, so that a loaded ball keeps its energy.
 /// Arcs that open the gap are left out: if the spin were stopped, they would leave an overlap.
-[[gnu::noinline]] inline Vec3 closingArcs(const Bodies& bodies, const Contact& contact, const ContactGeometry& at,
-                                          double h) {
+JOSTLE_RARE Vec3 closingArcs(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
     const auto arcOf = [&](const Motion& motion, const Vec3& anchor, double radius, const Vec3& arm) {
         if (!motion.swings || radius == 0) return Vec3{};
         const Vec3 &spin = motion.travel.angular, centre = motion.rotation * anchor, rim = cross(at.normal, centre);
@@ -39,7 +38,7 @@ namespace jostle {
 }
 
 /// Of b's point relative to a's, over the substep, if no lasting contact acts.
-inline Vec3 freeVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
+JOSTLE_PORTABLE Vec3 freeVelocity(const Bodies& bodies, const Contact& contact, const ContactGeometry& at, double h) {
     const Motion &a = bodies.motions[contact.a], &b = bodies.motions[contact.b];
     Vec3 travel = pointVelocity(b.travel, at.armB) - pointVelocity(a.travel, at.armA);
     if (a.driven || b.driven) travel += chordOnDrivenBody(bodies, contact, h);

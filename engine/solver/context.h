@@ -14,9 +14,13 @@ struct SolveContext {
     Bodies bodies;
     std::span<const BlockScale> blockScales;
     std::span<TreeBlock> trees;
-    const Layout::NodeTables& tables;
 
-    [[nodiscard]] const Problem& problem() const { return bodies.problem; }
+    /// Of Layout::NodeTables.
+    struct {
+        std::span<const int> segment, place;
+    } tables;
+
+    [[nodiscard]] JOSTLE_INLINE const Problem& problem() const { return bodies.problem; }
     [[nodiscard]] const BlockScale& scaleOf(int node) const { return blockScales[node - problem().inertias.size()]; }
 
     /// Null unless the node is a body of a tree.

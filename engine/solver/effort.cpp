@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "engine/base/parallel.h"
 #include "engine/math/scalar.h"
@@ -30,50 +29,14 @@ constexpr double kRestingSpeed = 0.01;
 /// A dear interior-point solve is for an island that stands still. In one that is settling, it converges too slowly.
 constexpr double kStillSpeed = 1e-4;
 
-/// Or for one in which a body touches this many times its own mass, because nothing else will hold it.
-constexpr double kLopsidedRatio = 64;
-
-/// An island with work to spare goes to Newton early, down to this share of the threshold. A tall stack sways visibly
-/// at errors that a pile would never show.
-constexpr double kLeastThresholdShare = 0.02;
-
 /// An error that comes with less motion than this is from gaps closing, which a steadying step would only hold up.
 constexpr double kLeastSpeedPerError = 2;
 
 /// A remembered price fades, so that an island which has become simpler is looked at again.
 constexpr double kPriceKept = 0.995;
 
-/// A starved island takes one substep for each such length [m] that its mean body would be pressed through in a step,
-/// if the contacts on one side of it gave way. A taller or more heavily loaded stack needs more.
-constexpr double kLoadPerSubstep = 0.02;
-
-/// The tolerances are for bodies of at least this size [m]. They halve with each halving of it, as far as floats allow.
-constexpr double kFullSize = 0.03, kLeastScale = 1.0 / 32;
-
-/// And for steps of at least this length [s]. Shorter ones would add up more errors, and never converge.
-constexpr double kFullStep = 1.0 / 60, kLeastStepScale = 1e-3;
-
-constexpr int kMostJointSubsteps = 128;
-constexpr double kMostJointTurn = 0.4;  ///< Of a jointed body in one substep [rad].
 constexpr double kMostVibration = 0.5;  ///< Of a tree in one substep [rad]. The leapfrog is unstable from 2.
 
-/// The square of the fastest that a joint's bodies, or the line between its anchors, turn [rad^2/s^2].
-double fastestTurn2(const Problem& problem, const Joint& joint) {
-    double fastest2 = 0;
-    Vec3 relative;
-    for (const auto& [body, anchor, sign] :
-         {std::tuple(joint.a, joint.anchorA, -1.0), std::tuple(joint.b, joint.anchorB, 1.0)}) {
-        if (body == kWorld) continue;
-        const Twist& velocity = problem.velocities[body];
-        fastest2 = std::max(fastest2, squaredNorm(velocity.angular));
-        relative += sign * pointVelocity(velocity, rotate(problem.poses[body].orientation, anchor));
-    }
-    if (joint.type != JointType::Distance && joint.type != JointType::SphereOnSphere) return fastest2;
-    const double length = joint.drive.limits.high < HUGE_VAL ? joint.drive.limits.high : joint.length;
-    return length > 0 ? std::max(fastest2, squaredNorm(relative) / square(length)) : fastest2;
-}
-
-/// A fixed number wherever it will do, because each change of the substep's length costs a little energy.
 int jointSubsteps(const Problem& problem, const Islands& islands, int island, int least) {
     double fastest2 = -1;
     for (const int index : islands.linksOf(island)) {
@@ -84,11 +47,7 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
     for (const int node : problem.forest != nullptr ? islands.nodesOf(island) : std::span<const int>()) {
         if (problem.inTree(node)) fastest2 = std::max(fastest2, squaredNorm(problem.velocities[node].angular));
     }
-    if (fastest2 < 0) return 1;
-    int substeps = least;
-    const double turn = std::sqrt(fastest2) * problem.dt;
-    while (substeps < kMostJointSubsteps && turn > substeps * kMostJointTurn) substeps *= 2;
-    return substeps;
+    return fastest2 < 0 ? 1 : substepsForTurn(std::sqrt(fastest2) * problem.dt, least);
 }
 
 int rescueSubsteps(const Problem& problem, const Islands& islands, int island, const IslandEffort& effort, int most) {
@@ -96,16 +55,10 @@ int rescueSubsteps(const Problem& problem, const Islands& islands, int island, c
     double acceleration = 0;
     for (const int index : islands.runsOf(island)) {
         const ContactRun& run = islands.run(index);
-        Vec3f force;
-        for (const Contact& contact : problem.contacts.subspan(run.first, run.count)) force += contact.force;
-        acceleration += norm(force) * (problem.inverseMassOf(run.a) + problem.inverseMassOf(run.b));
+        acceleration += loadOf(problem, problem.contacts.subspan(run.first, run.count));
     }
     const double pressed = acceleration / sizeOf(islands.nodesOf(island)) * square(problem.dt);
-    int wanted = 1;
-    while (wanted < most && wanted * kLoadPerSubstep < pressed) wanted *= 2;
-    // Each change jolts the stack, so the count falls only when it is far too high.
-    const int before = effort.lastSubsteps;
-    return std::min(most, wanted < before && 4 * wanted > before ? before : wanted);
+    return substepsForLoad(pressed, effort.lastSubsteps, most);
 }
 
 double newtonWork(const IslandEffort& effort, double steps, double factorisations) {
@@ -122,8 +75,7 @@ double priceOf(const IslandEffort& effort, Remedy remedy) {
 IslandEffort describe(const Problem& problem, const Islands& islands, int island, std::span<const NodeMemory> memory) {
     IslandEffort effort;
     effort.mass = islands.massOf(island);
-    const double size = islands.bodySizeOf(island);
-    while (size < effort.scale * kFullSize && effort.scale > kLeastScale) effort.scale /= 2;
+    effort.scale = scaleFor(islands.bodySizeOf(island));
     effort.contacts = islands.contactsOf(island);
     for (const int index : islands.linksOf(island)) {
         const LinkSource& link = islands.link(index);
@@ -133,7 +85,7 @@ IslandEffort describe(const Problem& problem, const Islands& islands, int island
     effort.hasCones = effort.constraints() > effort.joints;
     for (const int node : islands.nodesOf(island)) {
         if (problem.blockAt(node) == nullptr) {
-            effort.lopsided |= islands.massAround(node) > kLopsidedRatio * problem.inertias[node].mass;
+            effort.lopsided |= isLopsided(problem.inertias[node].mass, islands.massAround(node));
         }
         effort.hasTree |= problem.inTree(node);
         effort.wasStiff |= memory[node].stiff;
@@ -242,7 +194,7 @@ void IslandEffort::chargeNewton(int steps, int factorisations, int surcharge) {
 void IslandEffort::remember(std::span<const int> nodes, std::span<NodeMemory> memory) const {
     const double share = 1.0 / sizeOf(nodes);
     const NodeMemory each{static_cast<float>(share * (debt + spent)), static_cast<float>(share * factorWork), substeps,
-                          stiff};
+                          stiff, !unsettled};
     for (const int node : nodes) memory[node] = each;
 }
 
@@ -252,15 +204,6 @@ void IslandEffort::rememberWork(std::span<const int> nodes, std::span<NodeMemory
         memory[node].debt += static_cast<float>(spent / sizeOf(nodes));
         memory[node].factorWork = static_cast<float>(factorWork / sizeOf(nodes));
     }
-}
-
-Params scaledBy(double scale, double dt, Params params) {
-    const double speedScale = std::min(scale, std::max(dt / kFullStep, kLeastStepScale));
-    params.tolerance *= speedScale;
-    params.newtonThreshold *= speedScale;
-    params.exactTolerance *= speedScale;
-    params.deadBand *= scale;
-    return params;
 }
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/params.h"
+#include "engine/solver/effort_rules.h"
 #include "engine/solver/islands.h"
 #include "engine/solver/newton/factor_pattern.h"
 
@@ -38,6 +39,7 @@ struct IslandEffort {
     double factorWork = 0;    ///< Of one factorisation, as far as it is known.
 
     bool wasStiff = false, stiff = false;  ///< Sweeps alone did not solve it: in the last step, and in this one.
+    bool unsettled = false;                ///< See NodeMemory::settled.
     bool starved = false;                  ///< It was stiff and cannot pay for Newton, so it takes substeps.
     bool unsolved = false;                 ///< The exact solver gave up on it.
     int newtonSteps = 0;
@@ -73,9 +75,6 @@ struct IslandEffort {
     /// Adds only what it has spent: for the projection, whose account is a preview of the next step's.
     void rememberWork(std::span<const int> nodes, std::span<NodeMemory> memory) const;
 };
-
-/// The parameters that hold for islands of this IslandEffort::scale, in steps of `dt` seconds.
-Params scaledBy(double scale, double dt, Params params);
 
 void planEffort(const Problem& problem, const Islands& islands, const Params& params,
                 std::span<const NodeMemory> memory, std::vector<IslandEffort>& efforts);

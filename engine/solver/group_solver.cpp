@@ -6,79 +6,14 @@
 #include "engine/base/parallel.h"
 #include "engine/solver/exact_island.h"
 #include "engine/solver/integration.h"
+#include "engine/solver/passes.h"
 #include "engine/solver/slip.h"
 
 namespace jostle {
 namespace {
 
-/// The optimizer's velocity solve never pushes out of an overlap; that is the projection's work. With a warm start such
-/// a push feeds a stack's slowest sway, and winds up without end on a wedged body. It does close a joint's error, and a
-/// loaded contact's gap of up to kHeldGap [m], but at a low rate [1/s].
-constexpr double kClosingRate = 4, kMostClosingShare = 0.2, kHeldGap = 1e-3;
-
-/// Joints that cannot all be met, as in a taut bridge, would otherwise build up forces without limit. Under its
-/// island's weight a joint opens by about 10 um.
-constexpr double kJointGive = 1e-3;
-
-/// A joint's limit is soft like the joint while it is passed by less than this [m]. The projection undoes the rest.
-constexpr double kLimitSlack = 1e-3;
-
 /// Sweeps run again if a tree's arcs were wrong by this share of the tolerance. Such errors add up to creep.
 constexpr double kArcShare = 0.1;
-
-/// The projection undoes at most this much overlap in a round [m]; beyond it, its straight lines mislead.
-constexpr double kDeepestProjection = 0.05;
-
-void approximateFriction(const Params& params, Pass& pass) {
-    if (params.friction == FrictionModel::Box) pass.approximation = sweep::Friction::TwoAxis;
-    if (params.friction != FrictionModel::Directions) return;
-    const Quat turn = fromRotationVector({0, 0, 2 * kPi / params.frictionCorners()});
-    pass.approximation = sweep::Friction::Polygon;
-    pass.polygon = {params.frictionCorners(), static_cast<float>(turn.w), static_cast<float>(turn.v.z)};
-}
-
-Pass velocityPass(const Params& params, double h, double scale) {
-    Pass pass;
-    pass.h = h;
-    pass.warmStart = params.warmStart;
-    pass.leastSlip = static_cast<float>(scale * kReportedSlip);
-    if (params.solver == SolverKind::Baseline) {
-        pass.friction = sweep::Friction::TwoAxis;
-        pass.law = {.pushShare = params.baumgarte,
-                    .deepest = kBaselinePushSpeed * h / std::max(params.baumgarte, 1e-9)};
-        pass.limitLaw = pass.law;
-    } else {
-        pass.law = {.deadBand = params.deadBand,
-                    .pushShare = std::min(kMostClosingShare, h * kClosingRate),
-                    .deepest = 0,
-                    .heldGap = scale * kHeldGap};
-        pass.limitLaw = {.pushShare = pass.law.pushShare, .deepest = kLimitSlack, .heldGap = kHeldGap};
-        pass.followArcs = true;
-        pass.jointGive = scale * kJointGive;
-        if (params.solver == SolverKind::Optimizer) approximateFriction(params, pass);
-    }
-    pass.jointShare = pass.law.pushShare;
-    return pass;
-}
-
-/// Aims at the middle of the dead band, so that the bodies stay inside it for a while. It keeps joints as they are:
-/// near a taut pose, closing even a small error would turn the links too far for straight lines.
-Pass projectionPass(const Params& params) {
-    return {.friction = sweep::Friction::None,
-            .followArcs = true,
-            .law = {.deadBand = params.deadBand / 2, .pushShare = 1, .deepest = kDeepestProjection},
-            .limitLaw = {.deadBand = kLimitSlack / 2, .pushShare = 1, .deepest = kDeepestProjection},
-            .jointGive = kJointGive};
-}
-
-sweep::Settings optimizerSettings(const Params& params, int sweeps) {
-    return {sweeps, params.innerSteps, static_cast<float>(params.tolerance), params.acceleration};
-}
-
-sweep::Settings velocitySettings(const Params& params, int substeps) {
-    if (params.solver == SolverKind::Baseline) return {params.baselineSweeps, 1, -1, false};
-    return optimizerSettings(params, substeps > params.substeps ? (params.sweeps + 1) / 2 : params.sweeps);
-}
 
 void clearJointLoads(const Problem& problem, const Layout& layout) {
     for (const Layout::Link& link : layout.links) {
@@ -186,8 +121,7 @@ void GroupSolver::advance(const GroupTask& shared) {
     const GroupTask task{context, params, shared.device, shared.efforts, shared.prior, shared.tap};
     const bool optimizer = task.params.solver != SolverKind::Baseline;  // The exact solver builds on it.
     const int substeps = task.efforts[members[0]].substeps;
-    Pass pass = velocityPass(task.params, context.problem().dt / substeps, scale);
-    pass.bounce = {params.bounceThreshold, scale, context.problem().dt * context.problem().gravity};
+    const Pass pass = velocityPass(params, context.problem(), substeps, scale);
 
     log_.beginStep(sizeOf(members), params.solver == SolverKind::Exact
                                         ? params.exactTolerance

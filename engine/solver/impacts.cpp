@@ -14,36 +14,47 @@ constexpr int kEventsPerRun = 32;
 
 constexpr int kRunsPerTask = 1024;
 
-bool isBouncy(const Problem& problem, const ContactRun& run) {
-    return problem.contacts[run.first].restitution > 0 || problem.contacts[run.first].timed;
-}
+constexpr int kFirstPoints = 16;
 
-/// The run's moving bodies; the second is kWorld if there is only one.
+bool isBouncy(const Problem& problem, const ContactRun& run) { return isBouncy(problem.contacts[run.first]); }
+
 std::array<BodyIndex, 2> movingOf(const Problem& problem, const ContactRun& run) {
-    if (problem.moves(run.a) && problem.moves(run.b)) return {run.a, run.b};
-    return {problem.moves(run.a) ? run.a : run.b, kWorld};
+    return movingOf(problem, problem.contacts[run.first]);
 }
 
 }  // namespace
 
 /// A blow passes from one bouncy pair to the next as a series of events. What has no mass, and what a body rests on
 /// with no restitution, takes part at once: a ball bounces on a crate as on the floor beneath.
-void Impacts::gather(const SolveContext& context, const Layout& layout, const ContactRun& struck) {
+void Impacts::gather(const SolveContext& context, const Layout& layout, const ContactRun& struck,
+                     Strike& strike) const {
     const Problem& problem = context.problem();
-    for (int place = 0; place < strike_.size(); ++place) {
-        const BodyIndex body = strike_.body(place);
+    for (int place = 0; place < strike.size(); ++place) {
+        const BodyIndex body = strike.body(place);
         for (const int index : runsByNode_[context.tables.place[body]]) {
             const ContactRun& run = layout.runs[index];
             const BodyIndex other = run.a == body ? run.b : run.a;
-            const int otherPlace = strike_.placeOf(other);
+            const int otherPlace = strike.placeOf(other);
             if (otherPlace >= 0 && otherPlace < place) continue;  // It was offered from there.
             const bool atOnce = !problem.moves(other) || (run.a == struck.a && run.b == struck.b);
             const std::span<const Contact> contacts = problem.contacts.subspan(run.first, run.count);
             const bool supports = problem.contacts[struck.first].restitution > 0 && !isBouncy(problem, run) &&
                                   std::ranges::any_of(contacts, [](const Contact& c) { return c.force != Vec3f{}; });
             if (!atOnce && !supports) continue;
-            for (const Contact& contact : contacts) strike_.offer(contact);
+            for (const Contact& contact : contacts) strike.offer(contact);
         }
+    }
+}
+
+Strike Impacts::strikeOf(const SolveContext& context, const Layout& layout, const ContactRun& struck, double h,
+                         double time) {
+    const std::array<BodyIndex, 2> moving = movingOf(context.problem(), struck);
+    JointedResponse* joints = articulation_.engage(moving) ? &articulation_ : nullptr;
+    for (;;) {
+        Strike strike(context.bodies, joints, moving, h, time, points_);
+        gather(context, layout, struck, strike);
+        if (strike.pointsRefused() == 0) return strike;
+        points_.resize(points_.size() + strike.pointsRefused() + kFirstPoints);
     }
 }
 
@@ -86,7 +97,7 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
     std::ranges::make_heap(queue_, std::greater());
     versions_.assign(layout.runs.size(), 0);
 
-    const std::vector<int>& places = context.tables.place;
+    const std::span<const int> places = context.tables.place;
     runsByNode_.fill(sizeOf(layout.nodes), [&](auto add) {
         for (int run = 0; run < sizeOf(layout.runs); ++run) {
             for (const BodyIndex body : movingOf(problem, layout.runs[run])) {
@@ -102,10 +113,9 @@ double Impacts::resolve(const SolveContext& context, const Layout& layout, Packe
         queue_.pop_back();
         if (version != versions_[struck]) continue;
         --left;
-        strike_.begin(context.bodies, articulation_, movingOf(problem, layout.runs[struck]), pass.h, time);
-        gather(context, layout, layout.runs[struck]);
-        loss += strike_.resolve();
-        for (const Articulation::Change& change : strike_.changes()) {
+        Strike strike = strikeOf(context, layout, layout.runs[struck], pass.h, time);
+        loss += strike.resolve();
+        for (const VelocityChange& change : strike.changes()) {
             for (const int run : runsByNode_[places[change.body]]) {
                 if (isBouncy(problem, layout.runs[run])) schedule(run, time);
             }

@@ -5,6 +5,7 @@
 
 #include "engine/base/buckets.h"
 #include "engine/base/parallel.h"
+#include "engine/solver/joints/articulation.h"
 #include "engine/solver/strike.h"
 
 namespace jostle {
@@ -20,7 +21,8 @@ public:
     double resolve(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass);
 
 private:
-    void gather(const SolveContext& context, const Layout& layout, const ContactRun& struck);
+    void gather(const SolveContext& context, const Layout& layout, const ContactRun& struck, Strike& strike) const;
+    Strike strikeOf(const SolveContext& context, const Layout& layout, const ContactRun& struck, double h, double time);
 
     /// A time, a run and its version. The event is stale once the run has a newer one.
     using Event = std::tuple<double, int, int>;
@@ -31,7 +33,7 @@ private:
     std::vector<Event> queue_;
     Buckets runsByNode_;
     Articulation articulation_;
-    Strike strike_;
+    std::vector<Strike::Point> points_;
 };
 
 }  // namespace jostle

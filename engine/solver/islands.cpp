@@ -4,23 +4,13 @@
 #include <numeric>
 
 #include "engine/base/parallel.h"
+#include "engine/solver/effort_rules.h"
 #include "engine/solver/joints/parts.h"
 
 namespace jostle {
 namespace {
 
 constexpr int kContactsPerTask = 4096;
-
-/// How far a moving body's mass lies from a point on it, roughly [m]; 0 if it does not move.
-double reachFrom(const Problem& problem, BodyIndex body, const Vec3& anchor) {
-    if (!problem.moves(body)) return 0;
-    const double radius = problem.inertias[body].radiusOfGyration();
-    return std::sqrt(squaredNorm(anchor) + radius * radius);
-}
-
-double leverOf(const Problem& problem, const Joint& joint) {
-    return std::max(reachFrom(problem, joint.a, joint.anchorA), reachFrom(problem, joint.b, joint.anchorB));
-}
 
 bool touchesTree(const Problem& problem, const Contact& contact) {
     return problem.inTree(contact.a) || problem.inTree(contact.b);

@@ -32,9 +32,11 @@ struct LinkSource {
 
     bool islandHasLoop = false;  ///< Its joints close a loop, counting all that has no mass as one body.
 
-    [[nodiscard]] bool isJoint() const { return kind == Kind::Joint; }
-    [[nodiscard]] bool isJointOrRow() const { return isJoint() || kind == Kind::GivenRow; }
-    [[nodiscard]] bool isContact() const { return kind == Kind::BlockContact || kind == Kind::TreeContact; }
+    [[nodiscard]] JOSTLE_PORTABLE bool isJoint() const { return kind == Kind::Joint; }
+    [[nodiscard]] JOSTLE_PORTABLE bool isJointOrRow() const { return isJoint() || kind == Kind::GivenRow; }
+    [[nodiscard]] JOSTLE_PORTABLE bool isContact() const {
+        return kind == Kind::BlockContact || kind == Kind::TreeContact;
+    }
 };
 
 /// The sets of moving nodes that contacts and joints connect. They are numbered by their first node.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "engine/base/parallel.h"
 
@@ -11,9 +10,6 @@ namespace {
 
 using sweep::kLanes;
 using sweep::kMaxClusterSize;
-
-/// A body that touches more others than this is always the hub. As an outer body it would need a colour for each.
-constexpr int kCrowded = 24;
 
 }  // namespace
 
@@ -45,7 +41,7 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
     starts.push_back({sizeOf(nodes), segment, 0, 0, sizeOf(links)});
 }
 
-/// Each pair goes to its lighter body, which its contacts couple most strongly. A body's pairs then make its clusters.
+/// Each pair goes to one of its bodies, and a body's pairs then make its clusters.
 void Layout::formClusters(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
                           const NodeTables& tables) {
     const auto forEachRun = [&](const auto& visit) {
@@ -61,8 +57,8 @@ void Layout::formClusters(const Problem& problem, const Islands& islands, std::s
     const auto hubOf = [&](const ContactRun& run) {
         if (tables.segment[run.a] == 0 || tables.segment[run.b] == 0) return tables.segment[run.a] == 0 ? run.b : run.a;
         const int degreeA = degree_[tables.place[run.a]], degreeB = degree_[tables.place[run.b]];
-        if (std::max(degreeA, degreeB) > kCrowded) return degreeB > degreeA ? run.b : run.a;
-        return problem.inertias[run.b].mass < problem.inertias[run.a].mass ? run.b : run.a;
+        return hubIsSecond(degreeA, degreeB, problem.inertias[run.a].mass, problem.inertias[run.b].mass) ? run.b
+                                                                                                         : run.a;
     };
     buckets_.fill(sizeOf(nodes), [&](auto add) {
         forEachRun([&](int index, const ContactRun& run) { add(tables.place[hubOf(run)], index); });
@@ -95,18 +91,11 @@ int Layout::takeColor(std::span<const int> touched, const NodeTables& tables) {
     const auto moving = [&](int node) { return node != kWorld && tables.segment[node] != 0; };
     UsedColors all;
     for (const int node : touched) {
-        if (!moving(node)) continue;
-        all.low |= used_[tables.place[node]].low;
-        all.nextHigh = std::max(all.nextHigh, used_[tables.place[node]].nextHigh);
+        if (moving(node)) all.add(used_[tables.place[node]]);
     }
-    const int lowest = std::countr_one(all.low), color = lowest < 64 ? lowest : all.nextHigh;
+    const int color = all.lowestFree();
     for (const int node : touched) {
-        if (!moving(node)) continue;
-        if (color < 64) {
-            used_[tables.place[node]].low |= std::uint64_t{1} << static_cast<unsigned>(color);
-        } else {
-            used_[tables.place[node]].nextHigh = color + 1;
-        }
+        if (moving(node)) used_[tables.place[node]].add(color);
     }
     if (color >= sizeOf(colors)) colors.resize(color + 1);
     return color;

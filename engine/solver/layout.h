@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/solver/cluster_rules.h"
 #include "engine/solver/islands.h"
 #include "engine/solver/sweep/packed.h"
 
@@ -58,12 +59,6 @@ public:
     int contactCount = 0;
 
 private:
-    /// The colours that a node has met: the first 64 exactly, the rest by the next one free.
-    struct UsedColors {
-        std::uint64_t low = 0;
-        int nextHigh = 64;
-    };
-
     void listNodes(const Problem& problem, const Islands& islands, std::span<const int> members, NodeTables& tables);
     void formClusters(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
                       const NodeTables& tables);

@@ -92,32 +92,32 @@ struct Bodies {
 
     double elapsed = 0;  ///< Of the step, by which driven bodies are ahead of their poses [s].
 
-    [[nodiscard]] Pose poseOf(BodyIndex body) const {
+    [[nodiscard]] JOSTLE_PORTABLE Pose poseOf(BodyIndex body) const {
         const Motion& motion = motions[body];
         if (!motion.driven || elapsed == 0) return problem.poses[body];
         return moved(problem.poses[body], elapsed * motion.travel.linear, elapsed * motion.travel.angular);
     }
 
     /// The part of an overlap that the projection is to undo now, as a gap.
-    [[nodiscard]] double gapToProject(const Contact& contact, double gap) const {
+    [[nodiscard]] JOSTLE_PORTABLE double gapToProject(const Contact& contact, double gap) const {
         const float a = motions[contact.a].gentleParting, b = motions[contact.b].gentleParting;
         return a > 0 || b > 0 ? larger<double>(gap, -larger(a, b)) : gap;
     }
 
     /// While a substep of `h` seconds is being solved: the velocity that the body came with.
-    [[nodiscard]] Twist velocityBefore(BodyIndex body, double h) const {
+    [[nodiscard]] JOSTLE_PORTABLE Twist velocityBefore(BodyIndex body, double h) const {
         const Twist& velocity = problem.velocities[body];
         if (!problem.moves(body)) return velocity;
         const Twist& gain = motions[body].gain;
         return {velocity.linear - h * problem.gravity - gain.linear, velocity.angular - gain.angular};
     }
 
-    [[nodiscard, gnu::noinline]] ContactGeometry locateOnDriven(const Contact& contact) const {
+    [[nodiscard]] JOSTLE_RARE ContactGeometry locateOnDriven(const Contact& contact) const {
         const Pose a = poseOf(contact.a), b = poseOf(contact.b);
         return jostle::locate(contact, a.position, toMatrix(a.orientation), b.position, toMatrix(b.orientation));
     }
 
-    [[nodiscard, gnu::always_inline]] ContactGeometry locate(const Contact& contact) const {
+    [[nodiscard]] JOSTLE_INLINE ContactGeometry locate(const Contact& contact) const {
         if (elapsed > 0 && (motions[contact.a].driven || motions[contact.b].driven)) return locateOnDriven(contact);
         return jostle::locate(contact, problem.poses[contact.a].position, motions[contact.a].rotation,
                               problem.poses[contact.b].position, motions[contact.b].rotation);

@@ -194,6 +194,7 @@ double NewtonStage::finishVelocities(const SweptIsland& island, const Params& pa
     IslandEffort& effort = island.effort;
     double residual = island.residual();
     effort.stiff |= params.solver != SolverKind::Baseline && residual > params.newtonThreshold;
+    effort.unsettled |= isUnsettled(params, residual);
     Remedy remedy = effort.remedyFor(params, residual);
     if (remedy == Remedy::Steady || remedy == Remedy::Solve) {
         analyse(island, false);
@@ -208,8 +209,10 @@ double NewtonStage::finishVelocities(const SweptIsland& island, const Params& pa
         const std::optional<double> held = grips ? keepGrip(island, params, residual) : std::nullopt;
         if (remedy == Remedy::Solve) residual = held ? *held : solve(island, params, residual);
     }
-    if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h))
+    if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h)) {
+        effort.unsettled = true;
         residual = seekGrip(island, params, residual);
+    }
     if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones &&
         params.solver == SolverKind::Optimizer) {
         steady(island, h, !(residual < swept));

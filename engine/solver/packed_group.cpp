@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "engine/base/hot.h"
 #include "engine/base/large_array.h"
 #include "engine/base/parallel.h"
 #include "engine/solver/block_contacts.h"
-#include "engine/solver/contact_velocity.h"
+#include "engine/solver/contact_packing.h"
 #include "engine/solver/kernels.h"
 #include "engine/solver/sweep/link_formulas.h"
 #include "engine/solver/trees/tree_contacts.h"
@@ -27,24 +26,9 @@ int termCount(const Problem& problem, const LinkSource& source) {
 template <bool Projection>
 void fillRecords(const Bodies& shared, const Pass& pass, std::span<const PackedContact> contacts, Record* records) {
     const Bodies bodies = shared;
-    const GapLaw law = pass.law;
-    const double h = pass.h, perH = 1 / h;
-    const float guessTime = pass.warmStart ? static_cast<float>(h) : 0;
+    const ContactReader<Projection> reader(pass);
     for (const PackedContact& packed : contacts) {
-        const Contact& contact = bodies.problem.contacts[packed.index];
-        const ContactGeometry at = bodies.locate(contact);
-        const double gap = Projection ? bodies.gapToProject(contact, at.gap) : at.gap;
-        const Vec3f& force = contact.force;
-        const bool loaded = std::fabs(force.x) + std::fabs(force.y) + std::fabs(force.z) > 0;
-        Vec3 bias = law.allowance(gap, loaded) * perH * at.normal;
-        if constexpr (!Projection) bias += freeVelocity(bodies, contact, at, h);
-        const float sign = packed.sign();
-        const Vec3f arms[] = {cast<float>(at.armA), cast<float>(at.armB)};
-        (records++)->set({sign * contact.normal,
-                          {arms[packed.hubIsB], arms[1 - packed.hubIsB]},
-                          sign * cast<float>(bias),
-                          sign * guessTime * force,
-                          contact.friction});
+        (records++)->set(reader.read(bodies, bodies.problem.contacts[packed.index], packed.hubIsB));
     }
 }
 
@@ -56,42 +40,6 @@ JOSTLE_HOT void gatherContacts(const Bodies& bodies, const Pass& pass, std::span
         fillRecords<false>(bodies, pass, contacts, records);
     }
 }
-
-static_assert(kOpen == static_cast<int>(ContactState::Open) && kStick == static_cast<int>(ContactState::Stick) &&
-              kSlip == static_cast<int>(ContactState::Slip) &&
-              kUnconverged == static_cast<int>(ContactState::Unconverged));
-
-/// Writes one substep's answers into the contacts.
-struct ContactWriter {
-    const Problem& problem;
-    bool warmStart, first;
-    float share;  ///< The substep's part of the step.
-
-    /// Null if nobody asks for it.
-    [[nodiscard]] ContactOutcome* outcomeOf(const Contact& contact) const {
-        return problem.outcomes.empty() ? nullptr : &problem.outcomes[&contact - problem.contacts.data()];
-    }
-
-    void noteForce(Contact& contact, const Vec3f& force) const {
-        if (ContactOutcome* outcome = outcomeOf(contact); outcome != nullptr && first && warmStart) {
-            outcome->predicted = contact.force;
-        }
-        contact.force = force;
-        contact.meanForce = (first ? Vec3f{} : contact.meanForce) + share * force;
-    }
-
-    void noteReview(Contact& contact, const Review<float>& review) const {
-        constexpr int kOldest = std::numeric_limits<decltype(contact.age)>::max();
-        const auto state = static_cast<ContactState>(static_cast<int>(review.state));
-        const int loaded = static_cast<int>(state != ContactState::Open);
-        contact.age = static_cast<std::uint16_t>(loaded * std::min(contact.age + 1, kOldest));
-        if (ContactOutcome* outcome = outcomeOf(contact)) {
-            outcome->slip = review.slip;
-            outcome->residual = review.residual;
-            outcome->state = state;
-        }
-    }
-};
 
 /// Its slip is in the world frame.
 Review<float> reviewLink(const Arrays& arrays, const Link& link, const Vec3f& impulse, float leastSlip) {
@@ -183,10 +131,8 @@ void PackedGroup::packScales(const SolveContext& context, const Layout& layout) 
     forEach(sizeOf(layout.nodes), 4096, [&](int place) {
         const int node = layout.nodes[place];
         if (!context.problem().isLone(node)) return;
-        const Motion& motion = context.bodies.motions[node];
-        const auto axis = [&](int k) { return cast<float>(motion.rootInverseMoments[k] * motion.rotation.column[k]); };
-        firstAxes_[context.tables.segment[node]].value = {axis(0), axis(1)};
-        lastAxis_[context.tables.segment[node]].value = {axis(2), {static_cast<float>(motion.rootInverseMass), 0, 0}};
+        const int segment = context.tables.segment[node];
+        storeScale(context.bodies.motions[node], firstAxes_[segment], lastAxis_[segment]);
     });
 }
 

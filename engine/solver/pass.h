@@ -26,7 +26,7 @@ struct GapLaw {
     double heldGap = 0;
 
     /// How far the contact may close; negative if it must open.
-    [[nodiscard]] double allowance(double gap, bool loaded) const {
+    [[nodiscard]] JOSTLE_PORTABLE double allowance(double gap, bool loaded) const {
         const double beyond = gap - clamped(gap, -deadBand, deadBand);
         // An open one may close its whole gap, but for a ramp up from the band's edge. A branch would be a coin toss.
         const double choices[] = {smaller(gap, 2 * beyond), pushShare * larger(beyond, -deepest)};
@@ -54,7 +54,7 @@ struct Pass {
     std::optional<sweep::Friction> approximation{};
     sweep::Polygon polygon{};
 
-    [[nodiscard]] bool isProjection() const { return friction == sweep::Friction::None; }
+    [[nodiscard]] JOSTLE_PORTABLE bool isProjection() const { return friction == sweep::Friction::None; }
 };
 
 }  // namespace jostle

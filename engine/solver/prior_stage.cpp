@@ -10,13 +10,6 @@
 namespace jostle {
 namespace {
 
-/// A contact must close this much faster [m/s] than gravity alone would make it. A stack that is put down at rest
-/// settles more slowly from a guess than from none.
-constexpr float kLeastSpeed = 0.02F;
-
-/// A solved impulse is trusted if its island's residual is under this share of the speed that it stopped.
-constexpr double kTrustedShare = 0.1;
-
 /// The place in the problem's list of a cluster's k-th contact.
 int contactOf(const Layout& layout, const Layout::Cluster& cluster, int k) {
     const ContactRun* run = &layout.runs[cluster.firstRun];
@@ -48,7 +41,7 @@ void PriorStage::begin() {
 bool PriorStage::findNewContacts(const PackedGroup& packed, double scale, const Vec3& gravityGain) {
     gravityGain_ = cast<float>(gravityGain);
     scale_ = static_cast<float>(scale);
-    return contacts_.find(packed.arrays(), scale_ * kLeastSpeed + norm(gravityGain_));
+    return contacts_.find(packed.arrays(), scale_ * sweep::kLeastStrike + norm(gravityGain_));
 }
 
 void PriorStage::sweepWithout(PackedGroup& packed, SweepDevice& device, const sweep::Settings& settings) {
@@ -87,7 +80,7 @@ void PriorStage::review(const Problem& problem, const Layout& layout, const Pack
         const auto next = std::ranges::upper_bound(layout.starts, index, {}, &Layout::IslandStart::cluster);
         const double residual = efforts[members[next - layout.starts.begin() - 1]].residual;
         const float solved = arrays.slotImpulses(contact.slot)->lane[contact.lane];
-        if (!(residual < kTrustedShare * contact.closing) || !std::isfinite(solved)) continue;
+        if (!isTrusted(contact, solved, residual)) continue;
         results_.push_back(
             {{contact.guess.x, solved, contact.kept}, Lesson::of(contact.features, solved, contact.response, scale_)});
     }

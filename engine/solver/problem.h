@@ -101,38 +101,48 @@ struct Problem {
     std::span<GivenRow> rows{};        ///< Not on the bodies of a tree.
     std::span<Vec3> bounceImpulses{};  ///< By contact, on b: gains what its bounces deal [N s]. May be empty.
 
-    [[nodiscard]] double restitutionOf(const Contact& contact, double closing) const {
-        return laws.model != nullptr && contact.restitution > 0 ? laws.restitution(contact, closing)
-                                                                : contact.restitution;
+    [[nodiscard]] JOSTLE_INLINE double restitutionOf(const Contact& contact, double closing) const {
+#ifndef __CUDA_ARCH__
+        if (laws.model != nullptr && contact.restitution > 0) return laws.restitution(contact, closing);
+#endif
+        return contact.restitution;
     }
 
     /// Rigid bodies and then blocks, in one numbering.
-    [[nodiscard]] int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }
-    [[nodiscard]] int nodeOf(const BlockContact::End& end) const {
+    [[nodiscard]] JOSTLE_INLINE int nodeCount() const { return static_cast<int>(inertias.size() + blocks.size()); }
+    [[nodiscard]] JOSTLE_INLINE int nodeOf(const BlockContact::End& end) const {
         return end.block >= 0 ? static_cast<int>(inertias.size()) + end.block : end.body;
     }
     /// Null for a rigid body.
-    [[nodiscard]] Block* blockAt(int node) const {
+    [[nodiscard]] JOSTLE_INLINE Block* blockAt(int node) const {
         return node >= static_cast<int>(inertias.size()) ? blocks[node - inertias.size()] : nullptr;
     }
-    [[nodiscard]] bool moves(int node) const {
+    [[nodiscard]] JOSTLE_INLINE bool moves(int node) const {
         return node != kWorld && (blockAt(node) != nullptr || inertias[node].mass > 0);
     }
-    [[nodiscard]] double inverseMassOf(BodyIndex body) const { return moves(body) ? 1 / inertias[body].mass : 0; }
+    [[nodiscard]] JOSTLE_INLINE double inverseMassOf(BodyIndex body) const {
+        return moves(body) ? 1 / inertias[body].mass : 0;
+    }
 
     /// Null unless the node is a body of a tree. The tree's first body stands for all of them in a layout.
-    [[nodiscard]] const Tree* treeOf(int node) const {
+    [[nodiscard]] JOSTLE_INLINE const Tree* treeOf(int node) const {
+#ifndef __CUDA_ARCH__
         const int tree = forest != nullptr ? forest->placeOfBody(node).tree : -1;
-        return tree >= 0 ? &forest->trees()[tree] : nullptr;
+        if (tree >= 0) return &forest->trees()[tree];
+#endif
+        return nullptr;
     }
-    [[nodiscard]] bool inTree(int node) const { return treeOf(node) != nullptr; }
-    [[nodiscard]] bool inOneTree(int a, int b) const { return inTree(a) && treeOf(a) == treeOf(b); }
-    [[nodiscard]] bool isCoordinate(int joint) const {
-        return forest != nullptr && forest->placeOfJoint(joint).tree >= 0;
+    [[nodiscard]] JOSTLE_INLINE bool inTree(int node) const { return treeOf(node) != nullptr; }
+    [[nodiscard]] JOSTLE_INLINE bool inOneTree(int a, int b) const { return inTree(a) && treeOf(a) == treeOf(b); }
+    [[nodiscard]] JOSTLE_INLINE bool isCoordinate([[maybe_unused]] int joint) const {
+#ifndef __CUDA_ARCH__
+        if (forest != nullptr) return forest->placeOfJoint(joint).tree >= 0;
+#endif
+        return false;
     }
 
     /// Whether the node is a rigid body with six velocities of its own.
-    [[nodiscard]] bool isLone(int node) const { return blockAt(node) == nullptr && !inTree(node); }
+    [[nodiscard]] JOSTLE_INLINE bool isLone(int node) const { return blockAt(node) == nullptr && !inTree(node); }
 };
 
 /// What the optimizer remembers of a body or block from step to step. An island's figures are its members' sums, so
@@ -142,6 +152,10 @@ struct NodeMemory {
     float factorWork = 0;  ///< Its share of what a factorisation of its island was last found to take.
     int substeps = 1;      ///< In the last step.
     bool stiff = false;    ///< Sweeps alone did not solve its island in the last step.
+
+    // By these a device chooses the islands that the CPU solves for it.
+    bool settled = false;   ///< In the last step they solved it so well that Newton would not look at it.
+    bool followed = false;  ///< It is a traveller in the coming step, or near one. Only a device sets this.
 };
 
 }  // namespace jostle

@@ -10,6 +10,7 @@
 
 #include "engine/base/parallel.h"
 #include "engine/learn/online_prior.h"
+#include "engine/solver/body_steps.h"
 #include "engine/solver/group_solver.h"
 #include "engine/solver/trees/tree_loads.h"
 
@@ -24,14 +25,7 @@ constexpr int kLeastIdleWeight = 16 * kGroupSize;
 
 constexpr int kContactsPerTask = 8192;
 
-/// Taking out an overlap deeper than this [m] turns bodies so far that the contacts need a new look, and the projection
-/// another round.
-constexpr float kDeepOverlap = 0.005F;
 constexpr int kMostProjections = 3;
-
-/// A body that begins a step that deep was put there, and leaves at this many radii of gyration a second, or at
-/// the least speed [m/s].
-constexpr double kPartingRate = 5, kLeastPartingSpeed = 0.5;
 
 /// A block has no one mass. This is what one contact feels along its normal, and an island adds them up.
 double blockMassAt(const Problem& problem, std::span<const BlockScale> scales, const BlockContact& contact) {
@@ -59,7 +53,9 @@ public:
             params.solver == SolverKind::Optimizer && options.device != nullptr ? *options.device : *cpu_;
         prepareNodes(problem);
         prepareTrees(problem, options.continues);
-        const SolveContext context{{problem, motions_}, blockScales_, trees_, tables_};
+        tables_.segment.resize(problem.nodeCount());
+        tables_.place.resize(problem.nodeCount());
+        const SolveContext context{{problem, motions_}, blockScales_, trees_, {tables_.segment, tables_.place}};
         markEmbeddedBodies(problem);
         clock.lap(Stage::Setup);
 
@@ -109,15 +105,7 @@ private:
 
     void prepareNodes(const Problem& problem) {
         motions_.resize(problem.inertias.size());
-        forEach(sizeOf(motions_), 2048, [&](int body) {
-            const auto& [mass, moments] = problem.inertias[body];
-            Motion& motion =
-                motions_[body] = {toMatrix(problem.poses[body].orientation), {}, 0, problem.velocities[body]};
-            motion.driven = mass == 0 && (motion.travel.linear != Vec3{} || motion.travel.angular != Vec3{});
-            if (mass == 0) return;
-            motion.rootInverseMass = 1 / std::sqrt(mass);
-            motion.rootInverseMoments = rootInverse(moments);
-        });
+        forEach(sizeOf(motions_), 2048, [&](int body) { motions_[body] = motionOf(problem, body); });
         blockScales_.resize(problem.blocks.size());
         forEach(sizeOf(blockScales_), 1, [&](int block) {
             blockScales_[block].prepare(*problem.blocks[block]);
@@ -138,10 +126,7 @@ private:
         for (const Contact& contact : problem.contacts) {
             if (contact.gap >= -kDeepOverlap) continue;
             for (const BodyIndex body : {contact.a, contact.b}) {
-                if (!problem.moves(body)) continue;
-                const double speed =
-                    std::max(kLeastPartingSpeed, kPartingRate * problem.inertias[body].radiusOfGyration());
-                motions_[body].gentleParting = static_cast<float>(speed * problem.dt);
+                if (problem.moves(body)) motions_[body].gentleParting = gentlePartingOf(problem, body);
             }
         }
     }
@@ -178,8 +163,7 @@ private:
         groupedSubsteps_.resize(efforts_.size());
         std::ranges::transform(efforts_, groupedSubsteps_.begin(), &IslandEffort::substeps);
         formGroups();
-        tables_.segment.assign(problem.nodeCount(), 0);
-        tables_.place.resize(problem.nodeCount());
+        std::ranges::fill(tables_.segment, 0);
         forEach(groupCount_, 1, [&](int group) { groups_[group].arrange(problem, islands_, params, tables_); });
     }
 

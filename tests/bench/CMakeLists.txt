@@ -3,6 +3,9 @@ function(target_test scene seeds)
   add_test(NAME "targets: ${scene}"
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/bench/check_targets.py ${scene} --seeds ${seeds}
       --jostle $<TARGET_FILE:jostle> --judge $<TARGET_FILE:judge>)
+  add_test(NAME "targets on the GPU's host back end: ${scene}"
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/bench/check_targets.py ${scene} --seeds ${seeds}
+      --flags "--device emulated" --jostle $<TARGET_FILE:jostle> --judge $<TARGET_FILE:judge>)
 endfunction()
 
 foreach(scene IN ITEMS column heavy_100 heavy_on_light card_house incline_stick incline_slide cradle bounce chain)

@@ -26,7 +26,7 @@ TEST_CASE("Trajectories are the same on 1, 2 and 5 threads") {
 TEST_CASE("Every instruction set gives the scalar reference's trajectory") {
     Simulation start(busyWorld(5));
     const auto hashOn = [&](InstructionSet set) {
-        start.setDevice(makeCpuDevice(set));
+        start.setSweeper(makeCpuDevice(set));
         return hashAfter(start, 60);
     };
     const std::uint64_t reference = hashOn(InstructionSet::Scalar);

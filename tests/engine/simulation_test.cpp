@@ -1,12 +1,9 @@
-#include <atomic>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <cmath>
 #include <stdexcept>
 
-#include "engine/solver/device_error.h"
-#include "engine/solver/sweep/device.h"
 #include "tests/engine/worlds.h"
 
 using namespace jostle;
@@ -21,18 +18,6 @@ Model crateOnFloor() {
     model.addBody(body(cube(0.2), 2, {0, 0, 0.1}));
     return model;
 }
-
-/// Works once, then fails.
-class FailingDevice final : public SweepDevice {
-public:
-    int run(const sweep::Arrays& arrays, const sweep::Settings& settings) override {
-        if (used_.exchange(true)) throw DeviceError("the card is gone");
-        return makeCpuDevice(InstructionSet::Scalar)->run(arrays, settings);
-    }
-
-private:
-    std::atomic<bool> used_ = false;
-};
 
 }  // namespace
 
@@ -102,17 +87,6 @@ TEST_CASE("A body that blows up is named") {
     model.addBody(body(cube(0.2), 1, {5, 0, 5}));
     model.info[2].initialVelocity.linear.x = GENERATE(1e12, 1e300, std::nan(""));
     CHECK(Simulation(model).step().blownUp == 2);
-}
-
-TEST_CASE("A device that fails part of the way leaves the state as it was") {
-    Simulation simulation(busyWorld(3));
-    run(simulation, 20);
-    const Simulation before = simulation;
-    simulation.setDevice(std::make_shared<FailingDevice>());
-    CHECK_THROWS_AS(simulation.step(), DeviceError);
-    simulation.setDevice(nullptr);
-    run(simulation, 20);
-    CHECK(simulation.stateHash() == hashAfter(before, 20));
 }
 
 TEST_CASE("Every parameter's default is in its range, and either end of the range runs") {

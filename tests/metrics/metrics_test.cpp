@@ -71,7 +71,11 @@ TEST_CASE("a contact's loss is its work against closing and slip, and never its 
     const auto loss = [&](const Vec3& impulse, const Vec3& before, const Vec3& after, double overlap = 0) {
         contact.force = 10.0 * impulse;
         const std::vector<Twist> u0{{}, {before, {}}}, u1{{}, {after, {}}};
-        const auto [friction, impact] = contactLoss({&contact, 1}, {&overlap, 1}, std::vector<Pose>(2), u0, u1, 0.1);
+        const std::vector<Pose> poses(2);
+        ContactTally tally;
+        StepEnds{poses, u0, u1, 0.1}.addLoss({contact.a, contact.b, contact.position, contact.normal, contact.force},
+                                             overlap, tally);
+        const auto [friction, impact] = contactLoss(tally, {}, 0.1);
         return friction + impact;
     };
     // For a unit mass, so the loss is the fall in v^2 / 2.

@@ -4,8 +4,9 @@
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/ui/checks_panel.h"
 #include "engine/simulation.h"
-#include "engine/solver/device_error.h"
 #include "engine/solver/sweep/device.h"
+#include "gpu/choice.h"
+#include "tests/gpu/faults.h"
 #include "tests/viewer/sandboxes.h"
 
 using namespace jostle;
@@ -13,13 +14,6 @@ using namespace jostle::app;
 using Catch::Matchers::ContainsSubstring;
 
 namespace {
-
-class FailingDevice : public SweepDevice {
-public:
-    int run(const sweep::Arrays& /*arrays*/, const sweep::Settings& /*settings*/) override {
-        throw DeviceError("CUDA: the card fell off the bus");
-    }
-};
 
 const ParamInfo& firstNumber() {
     return *std::ranges::find_if(paramTable(), [](const ParamInfo& param) { return param.max > 1; });
@@ -170,7 +164,7 @@ TEST_CASE_METHOD(CrateFile, "The time limit pauses once") {
 }
 
 TEST_CASE_METHOD(CrateFile, "A card that cannot be opened leaves the CPU running, and says why") {
-    Sandbox sandbox(options, []() -> std::shared_ptr<SweepDevice> { throw DeviceError("CUDA: out of memory"); });
+    Sandbox sandbox(options, []() -> std::shared_ptr<const Device> { throw DeviceError("CUDA: out of memory"); });
     sandbox.apply(SetCuda{true});
     sandbox.runTo(0.5);
     const Snapshot snapshot = sandbox.snapshot();
@@ -181,8 +175,8 @@ TEST_CASE_METHOD(CrateFile, "A card that cannot be opened leaves the CPU running
 
 TEST_CASE_METHOD(CrateFile, "A card that fails in a step hands that step to the CPU") {
     Sandbox plain(options);
-    options.cuda = true;
-    Sandbox failing(options, [] { return std::make_shared<FailingDevice>(); });
+    options.device = gpu::DeviceWish::Cuda;
+    Sandbox failing(options, [] { return test::deviceThatFails(test::Fault::Lost, 0); });
     CHECK(failing.settings().cuda);
     plain.runTo(0.5);
     failing.runTo(0.5);
@@ -191,6 +185,25 @@ TEST_CASE_METHOD(CrateFile, "A card that fails in a step hands that step to the 
     CHECK_THAT(snapshot.notice.value().text, ContainsSubstring("fell off the bus"));
     CHECK(snapshot.steps == 30);
     CHECK(samePositions(snapshot.worlds[0].poses, plain.snapshot().worlds[0].poses));
+}
+
+TEST_CASE_METHOD(CrateFile, "On a device, a seek gives the frames that were kept, and the CPU can take over") {
+    options.device = gpu::DeviceWish::Emulated;
+    Sandbox sandbox(options);
+    sandbox.runTo(3);
+    const Snapshot end = sandbox.snapshot();
+    CHECK(end.deviceName == gpu::emulatedDevice()->name());
+    for (const std::int64_t step : {150, 20, 180}) {
+        sandbox.apply(Seek{step});
+        sandbox.finishWork();
+    }
+    CHECK_FALSE(sandbox.snapshot().notice);
+    CHECK(samePositions(sandbox.snapshot().worlds[0].poses, end.worlds[0].poses));
+
+    sandbox.apply(SetCuda{false});
+    sandbox.runTo(3.5);
+    CHECK(sandbox.snapshot().deviceName.empty());
+    CHECK(norm(sandbox.snapshot().worlds[0].poses.back().position - end.worlds[0].poses.back().position) < 1e-5);
 }
 
 TEST_CASE_METHOD(CrateFile, "A senseless edit is refused and changes nothing") {

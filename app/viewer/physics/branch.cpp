@@ -57,7 +57,7 @@ void Branch::approach(std::int64_t step) {
     const Checkpoints::Checkpoint& nearest = checkpoints_.before(step, figuresFrom_);
     if (world_.steps() < step && world_.steps() >= nearest.step && !world_.blownUp()) return;
     world_ = *nearest.world;
-    world_.setDevice(device_);
+    setDevice(device_, wantsContacts_);
     takeDue();
 }
 
@@ -106,9 +106,11 @@ void Branch::setBudget(std::size_t bytes) {
     keepWithinBudget();
 }
 
-void Branch::setDevice(std::shared_ptr<SweepDevice> device) {
+void Branch::setDevice(std::shared_ptr<const Device> device, bool wantsContacts) {
     device_ = std::move(device);
+    wantsContacts_ = wantsContacts;
     world_.setDevice(device_);
+    world_.setWantsContacts(wantsContacts);
 }
 
 EditedScene Branch::edited() const {

@@ -53,7 +53,7 @@ public:
     void restartFiguresAt(std::int64_t step);
 
     void setBudget(std::size_t bytes);
-    void setDevice(std::shared_ptr<SweepDevice> device);
+    void setDevice(std::shared_ptr<const Device> device, bool wantsContacts);
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const Script& script() const { return script_; }
@@ -84,7 +84,8 @@ private:
     Checkpoints checkpoints_;
     Chronicle chronicle_;
     std::optional<EditedScene> lastEdit_;
-    std::shared_ptr<SweepDevice> device_;
+    std::shared_ptr<const Device> device_;
+    bool wantsContacts_ = true;
     std::size_t budget_ = kDefaultHistoryBudget;
     std::int64_t firstStep_ = 0, figuresFrom_ = 0;
 };

@@ -29,7 +29,6 @@ std::size_t bytesBeyond(const Model& model, const Model& earlier) {
 void Checkpoints::beginWith(const World& world, double work) {
     clear();
     auto first = std::make_shared<World>(world);
-    first->setDevice(nullptr);
     const FrameRecord& frame = world.frame();
     const std::size_t frameBytes = bytesOf(frame.poses, frame.velocities, frame.contacts, frame.joints);
     list_.push_back({std::move(first), frame.step, frame.time, work, world.checkpointBytes() + 2 * frameBytes});

@@ -10,7 +10,10 @@ Tracer::Frames framesFrom(const Branch& branch, std::int64_t step) {
     if (!branch.keepsHistory()) return nullptr;
     const Checkpoints::Checkpoint& from = branch.checkpoints().before(step);
     if (branch.markOf(branch.world().steps()).work - from.work > kDearestTrace) return nullptr;
-    return [world = *from.world, log = branch.script().inputs]() mutable -> const FrameRecord& {
+    return [world = *from.world, log = branch.script().inputs,
+            device = branch.world().simulation().device()]() mutable -> const FrameRecord& {
+        world.setDevice(device);
+        world.setWantsContacts(true);
         world.takeDue(log);
         world.step();
         return world.frame();
@@ -177,8 +180,8 @@ void LiveRun::setBudget(std::size_t bytes) {
     for (Branch& branch : branches_) branch.setBudget(bytes / branches_.size());
 }
 
-void LiveRun::setDevice(const std::shared_ptr<SweepDevice>& device) {
-    for (Branch& branch : branches_) branch.setDevice(device);
+void LiveRun::setDevice(const std::shared_ptr<const Device>& device, bool wantsContacts) {
+    for (Branch& branch : branches_) branch.setDevice(device, wantsContacts);
 }
 
 std::int64_t LiveRun::leastStep() const {

@@ -42,7 +42,7 @@ public:
     void keep(int branch);
 
     void setBudget(std::size_t bytes);
-    void setDevice(const std::shared_ptr<SweepDevice>& device);
+    void setDevice(const std::shared_ptr<const Device>& device, bool wantsContacts);
 
     [[nodiscard]] const Branch& branch(int index) const { return branches_[index]; }
     [[nodiscard]] int original() const { return original_; }

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "engine/device.h"
 #include "engine/recording/recording.h"
 
 namespace jostle::app {
 
 RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
-                           std::shared_ptr<SweepDevice> device)
+                           std::shared_ptr<const Device> device)
     : path_(std::move(path)),
       job_([this, script = std::move(script), camera, device = std::move(device)](const Cancelled& cancelled) {
           try {
@@ -18,10 +19,11 @@ RecordingJob::RecordingJob(std::string path, Script script, std::optional<SceneC
       }) {}
 
 Notice RecordingJob::write(const Script& script, const std::optional<SceneCamera>& camera,
-                           const std::shared_ptr<SweepDevice>& device, const Cancelled& cancelled) {
+                           const std::shared_ptr<const Device>& device, const Cancelled& cancelled) {
     Scene scene = script.start->scene;
     if (camera) scene.camera = camera;
-    RecordingWriter writer(path_, scene, device ? "cuda" : "cpu");
+    RecordingWriter writer(path_, scene,
+                           device && device->whyNot(scene.model, scene.params).empty() ? device->key() : "cpu");
     World world(*script.start);
     world.setDevice(device);
     const std::size_t frames = script.marks.size();

@@ -12,7 +12,7 @@ class RecordingJob {
 public:
     /// The script must begin at frame 0. `device` may be null, and is the job's alone.
     RecordingJob(std::string path, Script script, std::optional<SceneCamera> camera,
-                 std::shared_ptr<SweepDevice> device);
+                 std::shared_ptr<const Device> device);
 
     void cancel() { job_.cancel(); }
 
@@ -24,7 +24,7 @@ public:
 
 private:
     Notice write(const Script& script, const std::optional<SceneCamera>& camera,
-                 const std::shared_ptr<SweepDevice>& device, const Cancelled& cancelled);
+                 const std::shared_ptr<const Device>& device, const Cancelled& cancelled);
 
     std::string path_;
     std::atomic<double> share_ = 0;

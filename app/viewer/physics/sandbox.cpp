@@ -5,7 +5,7 @@
 #include "app/viewer/physics/live_run.h"
 #include "app/viewer/physics/playback.h"
 #include "app/viewer/physics/recording_job.h"
-#include "engine/solver/device_error.h"
+#include "gpu/choice.h"
 
 namespace jostle::app {
 namespace {
@@ -18,11 +18,18 @@ bool changesRun(const Command& command) {
         command);
 }
 
+std::shared_ptr<const Device> deviceFor(gpu::DeviceWish wish) {
+    if (wish == gpu::DeviceWish::Emulated) return gpu::emulatedDevice();
+    if (!gpu::card().device) throw DeviceError(gpu::card().description);
+    return gpu::card().device;
+}
+
 }  // namespace
 
 Sandbox::Sandbox(ViewerOptions options, DeviceMaker makeDevice)
     : options_(std::move(options)), makeDevice_(std::move(makeDevice)) {
-    settings_.cuda = options_.cuda;
+    if (!makeDevice_) makeDevice_ = [wish = options_.device] { return deviceFor(wish); };
+    settings_.cuda = options_.device == gpu::DeviceWish::Cuda || options_.device == gpu::DeviceWish::Emulated;
     settings_.paused = options_.problem.has_value();
     settings_.floating = options_.floating;
     settings_.historyBudget = options_.historyBudget;
@@ -111,6 +118,10 @@ Snapshot Sandbox::snapshot() const {
     snapshot.busy = busy();
     snapshot.notice = notice_;
     snapshot.deviceFailure = deviceFailure_;
+    const WorldSnapshot& shown = snapshot.worlds[focus()];
+    snapshot.deviceName = device_ ? device_->name() : "";
+    snapshot.deviceRefusal = device_ ? device_->whyNot(*shown.model, shown.params) : "";
+    snapshot.emulates = options_.device == gpu::DeviceWish::Emulated;
     return snapshot;
 }
 
@@ -123,6 +134,7 @@ void Sandbox::obey(const Command& command) {
     } else {
         applyToSettings(command, settings_);
     }
+    if (isOneOf<SetCuda>(command) && options_.device == gpu::DeviceWish::Auto) options_.device = gpu::DeviceWish::Cpu;
     if (isSeek(command)) seek(command);
     if (isOneOf<SetPaused>(command)) {
         stopped_ = false;
@@ -233,7 +245,7 @@ void Sandbox::noteStop() {
 
 void Sandbox::followSettings() {
     chooseDevice();
-    if (LiveRun* run = liveRun()) run->setDevice(device_);
+    if (LiveRun* run = liveRun()) run->setDevice(device_, settings_.wantContacts);
     source_->follow(settings_.followed);
     settings_.split = source_->branchCount() > 1;
     if (!settings_.split) settings_.reach = Reach::Both;
@@ -242,13 +254,19 @@ void Sandbox::followSettings() {
 }
 
 void Sandbox::chooseDevice() {
+    const bool automatic = options_.device == gpu::DeviceWish::Auto;
+    if (automatic && liveRun() != nullptr && std::exchange(deviceChosenFor_, scene_->run) != scene_->run) {
+        settings_.cuda = gpu::gainsFromGpu(liveRun()->branch(0).world().simulation().model());
+    }
     if (!settings_.cuda) device_.reset();
     if (!settings_.cuda || device_) return;
     try {
         device_ = makeDevice_();
         deviceFailure_.clear();
     } catch (const DeviceError& error) {
-        giveUpDevice(error.what());
+        // Nobody asked for a card, so its lack is only for the badge to tell.
+        settings_.cuda = false;
+        if (!automatic) giveUpDevice(error.what());
     }
 }
 
@@ -256,7 +274,7 @@ void Sandbox::giveUpDevice(const std::string& reason) {
     settings_.cuda = false;
     deviceFailure_ = reason;
     device_.reset();
-    if (LiveRun* run = liveRun()) run->setDevice(nullptr);
+    if (LiveRun* run = liveRun()) run->setDevice(nullptr, true);
     notify({0, false, "The GPU failed, so the CPU goes on", reason, {}});
 }
 

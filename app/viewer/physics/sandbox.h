@@ -6,7 +6,7 @@
 #include "app/viewer/physics/background.h"
 #include "app/viewer/physics/frame_source.h"
 #include "app/viewer/viewer.h"
-#include "gpu/cuda.h"
+#include "engine/device.h"
 
 namespace jostle::app {
 
@@ -18,10 +18,11 @@ class RecordingJob;
 /// The open scene or recording, and what commands do to it. It knows no window, and no result depends on the clock.
 class Sandbox {
 public:
-    using DeviceMaker = std::function<std::shared_ptr<SweepDevice>()>;
+    /// It throws DeviceError if there is none. By default it gives the one that the options name, or else the card.
+    using DeviceMaker = std::function<std::shared_ptr<const Device>()>;
 
     /// Loads the first scene. Throws InputError.
-    explicit Sandbox(ViewerOptions options, DeviceMaker makeDevice = gpu::makeCudaDevice);
+    explicit Sandbox(ViewerOptions options, DeviceMaker makeDevice = {});
     ~Sandbox();
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
@@ -113,8 +114,9 @@ private:
 
     ViewerOptions options_;
     DeviceMaker makeDevice_;
-    std::shared_ptr<SweepDevice> device_;
+    std::shared_ptr<const Device> device_;
     std::string deviceFailure_;
+    std::optional<int> deviceChosenFor_;  ///< The run, while the choice is automatic.
 
     std::shared_ptr<const SceneInfo> scene_;
     std::shared_ptr<const Scene> recordedScene_;  ///< What a restart reads, if the run came from a recording.

@@ -13,13 +13,14 @@ namespace {
 /// Nothing if it is cancelled.
 std::optional<Simulation> beforeFrame(Branch branch, std::int64_t frame, const Cancelled& cancelled) {
     const std::int64_t start = branch.keepsHistory() ? std::max(frame - 1, branch.firstStep()) : frame;
-    branch.setDevice(nullptr);
     branch.approach(start);
     while (branch.world().steps() < start) {
         if (cancelled()) return std::nullopt;
         if (!branch.advance()) throw InputError("This build does not repeat the run as far as that frame.");
     }
-    return branch.world().simulation().checkpoint();
+    Simulation before = branch.world().simulation().checkpoint();
+    before.setDevice(nullptr);
+    return before;
 }
 
 }  // namespace

@@ -199,6 +199,9 @@ struct Snapshot {
     double time = 0;
     std::optional<Notice> notice;
     std::string deviceFailure;  ///< Why the card was last given up; empty if it never was.
+    std::string deviceName;     ///< Empty while the CPU is chosen.
+    std::string deviceRefusal;  ///< Why the chosen device leaves this world to the CPU, if it does.
+    bool emulates = false;      ///< The card is not a real one.
     std::string interference;   ///< The first thing that the user did to the scene before its checks were settled.
 
     std::uint64_t commandsApplied = 0;

@@ -11,6 +11,7 @@ World::World(const Start& start)
       observer_(simulation_),
       notes_{Record(frame(), simulation_, Checker(start.scene.expectations, simulation_, start.scene.duration)),
              start.tuning, start.undo, start.interference} {
+    simulation_.setMeasured(true);
     notes_.tuning.arms.clear();
     for (const ArmState& arm : frame().arms) notes_.tuning.arms.push_back(arm.command);
 }
@@ -78,11 +79,7 @@ void World::restartFigures() {
     notes_.stepMs.clear();
 }
 
-World World::checkpoint() const {
-    World copy(simulation_.checkpoint(), observer_.checkpoint(), notes_);
-    copy.setDevice(nullptr);
-    return copy;
-}
+World World::checkpoint() const { return {simulation_.checkpoint(), observer_.checkpoint(), notes_}; }
 
 std::size_t World::checkpointBytes() const {
     return sizeof(World) + simulation_.stateBytes() + observer_.checkpointBytes() + notes_.record.bytes() +

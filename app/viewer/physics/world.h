@@ -39,7 +39,10 @@ public:
     /// The run's figures start again from here.
     void restartFigures();
 
-    void setDevice(std::shared_ptr<SweepDevice> device) { simulation_.setDevice(std::move(device)); }
+    void setDevice(std::shared_ptr<const Device> device) { simulation_.setDevice(std::move(device)); }
+
+    /// See Observer.
+    void setWantsContacts(bool wanted) { observer_.setWantsContacts(simulation_, wanted); }
 
     /// A smaller copy, which has no frame to show until it has taken a step.
     [[nodiscard]] World checkpoint() const;

@@ -12,6 +12,7 @@
 #include "engine/crowd/noise.h"
 #include "engine/learn/bounces.h"
 #include "engine/learn/online_prior.h"
+#include "engine/learn/trained_model.h"
 
 namespace jostle::app {
 namespace {

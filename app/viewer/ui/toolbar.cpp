@@ -7,7 +7,7 @@
 #include "app/viewer/ui/slider.h"
 #include "engine/rod/world/rod_set.h"
 #include "engine/solver/sweep/device.h"
-#include "gpu/cuda.h"
+#include "gpu/card.h"
 
 namespace jostle::app {
 namespace {
@@ -88,24 +88,25 @@ void drawForkButton(const Frame& frame, Rect box) {
     drawText(box, "Fork", kBody, kText);
 }
 
-/// Empty if the card can be used.
+bool hasGpu(const Snapshot& snapshot) { return snapshot.emulates || gpu::card().device; }
+
+/// Empty if the card is in use, or could be.
 std::string whyGpuIsOff(const Snapshot& snapshot) {
-    return gpu::cudaStatus().usable ? snapshot.deviceFailure : gpu::cudaStatus().description;
+    if (!hasGpu(snapshot)) return gpu::card().description;
+    return snapshot.deviceName.empty() ? snapshot.deviceFailure : snapshot.deviceRefusal;
 }
 
 void drawDeviceBadge(const Frame& frame, Rect& row) {
-    const Settings& running = frame.snapshot.settings;
-    const bool onCard =
-        running.cuda && std::ranges::count(frame.snapshot.worlds, SolverKind::Optimizer, &WorldSnapshot::solver) > 0;
     const std::string reason = whyGpuIsOff(frame.snapshot);
+    const bool onCard = !frame.snapshot.deviceName.empty() && reason.empty();
     std::string label =
-        onCard ? gpu::cudaStatus().description : fmt::format("CPU ({})", name(availableInstructionSets().back()));
+        onCard ? frame.snapshot.deviceName : fmt::format("CPU ({})", name(availableInstructionSets().back()));
     if (!reason.empty()) label += " · GPU off";
 
     Rect badge = row.cutRight(std::min(textWidth(label, kSmall) + px(34), px(200)));
     clickable("badge", frame.anchor("badge", badge));
     tooltip(reason.empty() ? "The device in use: " + label : "The GPU is off: " + reason,
-            "CUDA runs the optimizer's sweeps. The other solvers and the rest of a step are always on the CPU.");
+            "The GPU takes the whole step. Beside it, the CPU solves robots and the small islands that need Newton.");
     const ImU32 color = frame.snapshot.deviceFailure.empty() ? kGood : kWarning;
     ImGui::GetWindowDrawList()->AddCircleFilled({badge.x + px(16), badge.y + badge.height / 2}, px(4), color);
     badge.cutLeft(px(26));
@@ -114,11 +115,12 @@ void drawDeviceBadge(const Frame& frame, Rect& row) {
 
 void drawDeviceChoice(const Frame& frame, Rect box) {
     drawBox(box, kControl, px(6));
-    const bool usable = gpu::cudaStatus().usable;
+    const bool usable = hasGpu(frame.snapshot);
     if (choice("CPU", frame.anchor("cpu", box.cutLeft(px(52))), !frame.settings.cuda)) frame.send(SetCuda{false});
     tooltip("Run everything on the processor.");
     if (choice("CUDA", frame.anchor("cuda", box), frame.settings.cuda, kText, usable)) frame.send(SetCuda{true});
-    tooltip((usable ? "Run the optimizer's sweeps on " : "The GPU is off: ") + gpu::cudaStatus().description);
+    tooltip(usable ? "Keep the world on the GPU. A large scene gains by that."
+                   : "The GPU is off: " + gpu::card().description);
 }
 
 /// Takes a note off the left of the row, if it fits.

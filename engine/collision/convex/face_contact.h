@@ -10,7 +10,7 @@ namespace jostle::collision {
 class FaceContact {
 public:
     /// Finds the points of `solid` whose heights over `base` are within `heights`. See collideShapes() for `lean`.
-    JOSTLE_PORTABLE FaceContact(const Flat& base, const Solid& solid, const Interval& heights, const Vec3& lean)
+    JOSTLE_LONG FaceContact(const Flat& base, const Solid& solid, const Interval& heights, const Vec3& lean)
         : base_(base), solid_(solid), heights_(heights), down_(-base.normal), patch_(base.normal) {
         const Vec3 sideways = across(lean, base.normal);
         if (squaredNorm(sideways) > kLeastLean * kLeastLean * squaredNorm(lean)) {
@@ -32,7 +32,7 @@ public:
     }
 
     /// Replaces `out` with up to four of the points. The base belongs to shape B if `baseIsB`.
-    JOSTLE_PORTABLE void write(bool baseIsB, Manifold& out) const {
+    JOSTLE_LONG void write(bool baseIsB, Manifold& out) const {
         Patch::Choice choice = patch_.choose(taste_);
         if (top_.isPolygon()) Settling(base_, top_, down_, heights_.high).revise(choice);
         out.count = choice.count;
@@ -51,7 +51,7 @@ private:
     static constexpr double kLeastLean = 0.01;  ///< [rad]
     static constexpr double kSteep = 1e-3;      ///< The cosine below which a face has no height to speak of.
 
-    JOSTLE_PORTABLE void add(const Vec3& point, Feature onBase, Feature onSolid) {
+    JOSTLE_LONG void add(const Vec3& point, Feature onBase, Feature onSolid) {
         const double height = base_.heightOf(point);
         if (height < heights_.low || height >= heights_.high) return;
         patch_.add({point - height * base_.normal, height, onBase, onSolid});
@@ -64,7 +64,7 @@ private:
 
     /// Adds the ends of the part of a line on the solid that is over the base. The end at `last` counts only if the
     /// base cuts it or `withLast`.
-    JOSTLE_PORTABLE void addLine(const Vec3& first, const Vec3& last, int from, int to, bool withLast) {
+    JOSTLE_LONG void addLine(const Vec3& first, const Vec3& last, int from, int to, bool withLast) {
         if (smaller(base_.heightOf(first), base_.heightOf(last)) >= heights_.high) return;
         const Vec3 along = last - first;
         const Span span = base_.clip(first, along);

@@ -39,7 +39,7 @@ struct Flat {
     [[nodiscard]] JOSTLE_INLINE const ConvexHull::Face& face() const { return solid->shape.hull().faces[index]; }
     [[nodiscard]] JOSTLE_INLINE const int* corners() const { return solid->shape.hull().corners + face().first; }
 
-    [[nodiscard]] JOSTLE_PORTABLE Span clip(const Vec3& start, const Vec3& along) const {
+    [[nodiscard]] JOSTLE_LONG Span clip(const Vec3& start, const Vec3& along) const {
         Span span{0, 1, feature(), feature()};
         if (isPolygon()) clipToPolygon(solid->ownPoint(start), solid->ownDirection(along), span);
         if (isDisc()) clipToDisc(across(start - middle, normal), across(along, normal), span);
@@ -109,7 +109,7 @@ private:
     }
 };
 
-JOSTLE_PORTABLE Flat polygonOf(const Solid& solid, int index) {
+JOSTLE_LONG Flat polygonOf(const Solid& solid, int index) {
     const ConvexHull& hull = solid.shape.hull();
     const ConvexHull::Face& face = hull.faces[index];
     const auto corner = [&](int i) { return hull.vertices[hull.corners[face.first + i]]; };
@@ -129,7 +129,7 @@ JOSTLE_PORTABLE Flat polygonOf(const Solid& solid, int index) {
 
 /// The flat at the solid's far end along the unit `direction` that faces most nearly that way. False if the cosine
 /// between the two is less than `leastCosine`, or if the solid is round there.
-JOSTLE_PORTABLE bool flatToward(const Solid& solid, const Vec3& direction, double leastCosine, Flat& out) {
+JOSTLE_LONG bool flatToward(const Solid& solid, const Vec3& direction, double leastCosine, Flat& out) {
     if (solid.showsCap(direction)) {
         const double cosine = dot(direction, solid.axis());
         const Vec3 normal = signOf(cosine) * solid.axis();

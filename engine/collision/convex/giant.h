@@ -31,7 +31,7 @@ public:
         return half == 0 || beyondEnd < -size || (beyondEnd > size && !giant_.isCylinder());
     }
 
-    JOSTLE_PORTABLE void write(double margin, const Vec3& lean, Manifold& out) const {
+    JOSTLE_LONG void write(double margin, const Vec3& lean, Manifold& out) const {
         const Flat tangent{nullptr, 0, up_, lowest_};
         const FaceContact onPlane(tangent, dwarf_, {-HUGE_VAL, margin - gap_}, lean);
         Manifold corners;
@@ -55,7 +55,7 @@ private:
     }
 
     /// From a point on the dwarf's core straight down to the giant.
-    [[nodiscard]] JOSTLE_PORTABLE ManifoldPoint pointAt(const Vec3& onDwarf, std::uint32_t feature) const {
+    [[nodiscard]] JOSTLE_LONG ManifoldPoint pointAt(const Vec3& onDwarf, std::uint32_t feature) const {
         const Vec3 arm = fromCore(onDwarf);
         const double distance =
             dot(arm, up_) - std::sqrt(square(radius_) - squaredNorm(across(arm, up_))) + giant_.shape.radius;

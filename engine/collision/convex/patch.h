@@ -35,7 +35,7 @@ public:
         lowest_ = smaller(lowest_, place.height);
     }
 
-    [[nodiscard]] JOSTLE_PORTABLE Choice choose(const Taste& taste) const {
+    [[nodiscard]] JOSTLE_LONG Choice choose(const Taste& taste) const {
         int chosen[kMaxPairContacts];
         Choice choice{pickFour(taste, chosen), {}, low()};
         for (int i = 0; i < choice.count; ++i) choice.places[i] = places_[chosen[i]];
@@ -52,7 +52,7 @@ private:
     [[nodiscard]] JOSTLE_INLINE bool isLow(int i) const { return places_[i].height <= low(); }
 
     /// Picks a lowest place, the one farthest from it, and the two that then add most area. Returns how many.
-    JOSTLE_PORTABLE int pickFour(const Taste& taste, int (&chosen)[kMaxPairContacts]) const {
+    JOSTLE_LONG int pickFour(const Taste& taste, int (&chosen)[kMaxPairContacts]) const {
         const auto pick = [&](int k, const auto& worth) {
             chosen[k] = best([&](int i) {
                 const double length = worth(places_[i].foot);
@@ -94,7 +94,7 @@ private:
     }
 
     /// Keeps the lowest place and those that are outermost in 16 directions.
-    JOSTLE_PORTABLE void thinOut() {
+    JOSTLE_LONG void thinOut() {
         constexpr double kCosine = 0.9238795325112867, kSine = 0.3826834323650898;
         bool kept[kRoom] = {};
         const Mat3 frame = contactFrame(normal_);

@@ -17,7 +17,7 @@ JOSTLE_PORTABLE Vec3 supportRate(const Solid& solid, const Vec3& normal, const V
 
 /// Newton's method for the normal with the widest gap. If `edge` is not zero, the normal stays square to it.
 /// With w the lowest point of B - A, H the two support rates and d the gap, it turns by t with (H + d) t = w - d n.
-JOSTLE_PORTABLE Vec3 turnToWidestGap(const SolidPair& pair, Vec3 normal, const Vec3& edge) {
+JOSTLE_LONG Vec3 turnToWidestGap(const SolidPair& pair, Vec3 normal, const Vec3& edge) {
     const bool free = edge == Vec3{};
     normal = normalized(across(normal, edge));
     for (int round = 0; round < 4; ++round) {
@@ -39,7 +39,7 @@ JOSTLE_PORTABLE Vec3 turnToWidestGap(const SolidPair& pair, Vec3 normal, const V
 
 /// Tries the exact normal of each kind of touch that is near the one found: at a face, across two edges, and where a
 /// rim or a side meets an edge or a point.
-JOSTLE_PORTABLE void sharpenNormal(const SolidPair& pair, Witness& out) {
+JOSTLE_LONG void sharpenNormal(const SolidPair& pair, Witness& out) {
     constexpr double kNear = 0.1;  // [rad]
     const Vec3 rough = out.normal;
     const double scale = pair.scale();
@@ -62,7 +62,7 @@ JOSTLE_PORTABLE void sharpenNormal(const SolidPair& pair, Witness& out) {
 
 /// Where the other solid lies near a cylinder's axis, every way out through the side is about as long, and EPA runs
 /// out of room. This tries the caps, then goes round the side and climbs each peak of the gap.
-JOSTLE_PORTABLE void searchRoundCylinder(const SolidPair& pair, const Solid& cylinder, Witness& out) {
+JOSTLE_LONG void searchRoundCylinder(const SolidPair& pair, const Solid& cylinder, Witness& out) {
     constexpr int kSamples = 32;
     constexpr double kTangent = 0.198912367379658;  // Of the angle between two samples.
     const auto turned = [&](const Vec3& n, double by) { return normalized(n + by * cross(cylinder.axis(), n)); };
@@ -112,7 +112,7 @@ JOSTLE_PORTABLE void sharpenPoint(const SolidPair& pair, double error, Witness& 
 }
 
 /// Moves the point to the lowest over a flat that has its normal, if there is one. A manifold has that point anyway.
-JOSTLE_PORTABLE void moveOntoFlat(const SolidPair& pair, ManifoldPoint& out) {
+JOSTLE_LONG void moveOntoFlat(const SolidPair& pair, ManifoldPoint& out) {
     constexpr double kSameWay = 1 - 1e-12;
     Flat base;
     const bool ofA = flatToward(pair.a, out.normal, kSameWay, base);
@@ -122,7 +122,7 @@ JOSTLE_PORTABLE void moveOntoFlat(const SolidPair& pair, ManifoldPoint& out) {
     if (lowest.count > 0) out.onB = lowest.points[0].onB;
 }
 
-JOSTLE_PORTABLE void sharpen(const SolidPair& pair, Witness& out) {
+JOSTLE_LONG void sharpen(const SolidPair& pair, Witness& out) {
     const Witness rough = out;
     const double doubt = std::fabs(out.atMost - out.distance), tolerance = kConverged * pair.scale();
     const bool unfinished = doubt > 16 * tolerance;

@@ -5,6 +5,14 @@
 #include "engine/collision/round_shapes.h"
 #include "engine/collision/support.h"
 
+/// Marks a long function with several callers. Inlined on a card, its copies would take minutes to compile, and each
+/// would add its frame to every thread's stack.
+#ifdef __CUDACC__
+#define JOSTLE_LONG JOSTLE_RARE
+#else
+#define JOSTLE_LONG JOSTLE_PORTABLE
+#endif
+
 namespace jostle::collision {
 
 /// Of one solid. A segment's ends are vertices 0 and 1, and so are the lowest points of a cylinder's rims.
@@ -66,7 +74,7 @@ struct Solid {
     [[nodiscard]] JOSTLE_INLINE Vec3 middle() const { return placed(shape.center); }
     [[nodiscard]] JOSTLE_INLINE Vec3 vertex(int i) const { return placed(shape.hull().vertices[i]); }
 
-    [[nodiscard]] JOSTLE_PORTABLE Vec3 support(const Vec3& direction) const {
+    [[nodiscard]] JOSTLE_LONG Vec3 support(const Vec3& direction) const {
         return placed(supportPoint(shape, ownDirection(direction)));
     }
 
@@ -77,7 +85,7 @@ struct Solid {
     }
 
     /// Of the edges that meet at the vertex farthest along `direction`, the one most nearly square to it.
-    [[nodiscard]] JOSTLE_PORTABLE Edge edgeToward(const Vec3& direction) const {
+    [[nodiscard]] JOSTLE_LONG Edge edgeToward(const Vec3& direction) const {
         if (!isPolytope()) return {{pose.position, axis(), shape.halfExtents.z}, 0, 1};
         const ConvexHull& hull = shape.hull();
         const Vec3 own = ownDirection(direction);

@@ -39,7 +39,7 @@ private:
     }
 
     /// Gives the points on the flat that is nearest to landing. True if the witness is as good as among them.
-    JOSTLE_PORTABLE bool addFace(const Vec3& lean) {
+    JOSTLE_LONG bool addFace(const Vec3& lean) {
         const Vec3& normal = witness_.normal;
         Flat ofA, ofB;
         const bool hasA = flatToward(pair_.a, normal, kFacing, ofA), hasB = flatToward(pair_.b, -normal, kFacing, ofB);
@@ -105,7 +105,7 @@ private:
     }
 
     /// Adds the point. If it repeats one, or there is no room, the nearer of the two stays, or this one if it `must`.
-    JOSTLE_PORTABLE void offer(const ManifoldPoint& point, bool must) {
+    JOSTLE_LONG void offer(const ManifoldPoint& point, bool must) {
         if (out_.count < kMaxPairContacts && isDistinct(point)) {
             out_.points[out_.count++] = point;
             return;

@@ -18,7 +18,7 @@ JOSTLE_PORTABLE Vec3 firstGuess(const SolidPair& pair) {
 enum class Approach : std::uint8_t { OutOfReach, Apart, Meeting };
 
 /// GJK. If the cores meet, `simplex` is left holding the origin.
-JOSTLE_PORTABLE Approach approach(const SolidPair& pair, double reach, Simplex& simplex, Witness& out) {
+JOSTLE_LONG Approach approach(const SolidPair& pair, double reach, Simplex& simplex, Witness& out) {
     constexpr int kMostRounds = 64;
     const double tolerance = kConverged * pair.scale();
     Vec3 normal = firstGuess(pair);
@@ -57,7 +57,7 @@ JOSTLE_PORTABLE void widen(const SolidPair& pair, Simplex& simplex) {
 }
 
 /// EPA. If it runs out of room, the normal still parts the cores, though not by the very shortest way.
-JOSTLE_PORTABLE void findDeepest(const SolidPair& pair, Simplex& simplex, Witness& out) {
+JOSTLE_LONG void findDeepest(const SolidPair& pair, Simplex& simplex, Witness& out) {
     const double scale = pair.scale(), tolerance = kConverged * scale;
     widen(pair, simplex);
     ExpandingPolytope polytope(simplex, kRounding * scale);
@@ -77,7 +77,7 @@ JOSTLE_PORTABLE void findDeepest(const SolidPair& pair, Simplex& simplex, Witnes
 }
 
 /// False if the cores are `reach` apart or more.
-JOSTLE_PORTABLE bool findWitness(const SolidPair& pair, double reach, ManifoldPoint& out) {
+JOSTLE_LONG bool findWitness(const SolidPair& pair, double reach, ManifoldPoint& out) {
     Witness witness{{{}, {0, 0, 1}, -HUGE_VAL}};
     Simplex simplex;
     const Approach result = approach(pair, reach, simplex, witness);

@@ -59,7 +59,7 @@ bool Articulation::factor(int member) {
 bool Articulation::engage(const std::array<BodyIndex, 2>& bodies) {
     if (layout_->links.empty()) return false;
     const Problem& problem = context_->problem();
-    const std::vector<int>& places = context_->tables.place;
+    const std::span<const int> places = context_->tables.place;
     if (jointed_.empty()) {
         jointed_.assign(layout_->nodes.size(), 0);
         for (const Layout::Link& link : layout_->links) {
@@ -116,7 +116,7 @@ std::array<Twist, 2> Articulation::effect(const std::array<Blow, 2>& blows) cons
     return sum;
 }
 
-std::span<const Articulation::Change> Articulation::changes(const std::array<Blow, 2>& blows) {
+std::span<const VelocityChange> Articulation::changes(const std::array<Blow, 2>& blows) {
     solve(blows);
     changes_.clear();
     for (int place = layout_->starts[member_].node; place < layout_->starts[member_ + 1].node; ++place) {

@@ -4,22 +4,15 @@
 #include <span>
 #include <vector>
 
+#include "engine/solver/jointed_response.h"
 #include "engine/solver/newton/island_system.h"
 #include "engine/solver/packed_group.h"
 
 namespace jostle {
 
-/// An impulse [N s] and its moment about a body's centre of mass, in the world frame.
-using Blow = Twist;
-
-/// How jointed bodies answer a blow, with their joints holding. A door bounces with its inertia about the hinge.
-class Articulation {
+/// A door bounces with its inertia about the hinge.
+class Articulation final : public JointedResponse {
 public:
-    struct Change {
-        BodyIndex body;
-        Twist twist;
-    };
-
     /// For a substep. It does nothing until a jointed body is struck, and then overwrites the packed arrays.
     void begin(const SolveContext& context, const Layout& layout, PackedGroup& packed, const Pass& pass);
 
@@ -27,11 +20,8 @@ public:
     /// the island is too large or has a tree: they are then struck as free bodies.
     bool engage(const std::array<BodyIndex, 2>& bodies);
 
-    /// The changes of the two bodies' velocities.
-    [[nodiscard]] std::array<Twist, 2> effect(const std::array<Blow, 2>& blows) const;
-
-    /// Those of all the bodies that move.
-    std::span<const Change> changes(const std::array<Blow, 2>& blows);
+    [[nodiscard]] std::array<Twist, 2> effect(const std::array<Blow, 2>& blows) const override;
+    std::span<const VelocityChange> changes(const std::array<Blow, 2>& blows) override;
 
 private:
     bool factor(int member);
@@ -54,7 +44,7 @@ private:
 
     std::array<BodyIndex, 2> bodies_{};
     std::array<std::array<Twist, 2>, 12> unitEffects_{};
-    std::vector<Change> changes_;
+    std::vector<VelocityChange> changes_;
 };
 
 }  // namespace jostle

@@ -24,9 +24,9 @@ struct Coordinate {
     double position = 0;
 };
 
-Vec3 centripetal(const Vec3& spin, const Vec3& arm) { return cross(spin, cross(spin, arm)); }
+JOSTLE_PORTABLE Vec3 centripetal(const Vec3& spin, const Vec3& arm) { return cross(spin, cross(spin, arm)); }
 
-RigidRow rowAlong(const JointView& view, const Vec3& direction, const Vec3& armA) {
+JOSTLE_PORTABLE RigidRow rowAlong(const JointView& view, const Vec3& direction, const Vec3& armA) {
     RigidRow row = linearRow(direction, armA, view.armB);
     if (view.isCoordinate) return row;
     const Vec3 swing = centripetal(view.b.travel.angular, view.armB) - centripetal(view.a.travel.angular, armA);
@@ -34,7 +34,7 @@ RigidRow rowAlong(const JointView& view, const Vec3& direction, const Vec3& armA
     return row;
 }
 
-Coordinate lengthOf(const JointView& view) {
+JOSTLE_PORTABLE Coordinate lengthOf(const JointView& view) {
     const Vec3 direction = view.direction();
     Coordinate length{rowAlong(view, direction, view.armA), norm(view.offset)};
     const Vec3 velocity = pointVelocity(view.b.before, view.armB) - pointVelocity(view.a.before, view.armA);
@@ -43,27 +43,27 @@ Coordinate lengthOf(const JointView& view) {
     return length;
 }
 
-Coordinate coordinateOf(const JointView& view) {
+JOSTLE_PORTABLE Coordinate coordinateOf(const JointView& view) {
     const Vec3& axis = view.axesA.column[0];
     switch (view.joint.type) {
         case JointType::Slider: return {rowAlong(view, axis, view.armA + view.offset), dot(axis, view.offset)};
         case JointType::Distance: return lengthOf(view);
         case JointType::Ball: {
             // The twist has no meaning where the axes are opposite.
-            const Vec3 between = (axis + view.axisB) / std::max(1 + dot(axis, view.axisB), 0.01);
+            const Vec3 between = (axis + view.axisB) / larger(1 + dot(axis, view.axisB), 0.01);
             return {angularRow(between, view.lever), limitedTwist(view.joint.drive.limits, view.turn)};
         }
         default: return {angularRow(axis, view.lever), unwrapped(twistOf(view.turn), view.state.angle)};
     }
 }
 
-double giveOf(const JointView& view, const RigidRow& row) {
+JOSTLE_PORTABLE double giveOf(const JointView& view, const RigidRow& row) {
     return row.linear == Vec3{} ? view.angularGive : view.linearGive;
 }
 
 /// Newmark's rule: the force is taken at (q_before + 2 q + q_after) / 4. It is stable at any stiffness and, unlike
 /// implicit Euler, takes no energy. The damper is implicit.
-RigidRow springRow(const JointView& view, RigidRow row, double stretch) {
+JOSTLE_PORTABLE RigidRow springRow(const JointView& view, RigidRow row, double stretch) {
     const auto& [stiffness, damping, rest] = view.joint.drive.spring;
     const double h = view.pass.h, lag = stiffness * h / 4, before = row.rate(view.a.before, view.b.before) - row.curve;
     row.offset = (stiffness * stretch - lag * before) / (lag + damping);
@@ -73,20 +73,20 @@ RigidRow springRow(const JointView& view, RigidRow row, double stretch) {
 }
 
 /// `goal` is the effort, the speed, or the position's error, by the motor's mode. Gains act implicitly.
-RigidRow motorRow(const JointView& view, RigidRow row, double goal) {
+JOSTLE_PORTABLE RigidRow motorRow(const JointView& view, RigidRow row, double goal) {
     const Motor& motor = view.joint.drive.motor;
     const double h = view.pass.h;
     row.role = RowRole::Motor;
     row.low = -motor.maxEffort;
     row.high = motor.maxEffort;
     if (motor.mode == MotorMode::Torque) {
-        row.low = row.high = std::clamp(goal, row.low, row.high);
+        row.low = row.high = clamped(goal, row.low, row.high);
         return row;
     }
     const bool positions = motor.mode == MotorMode::Position;
     const double gain = motor.damping + (positions ? h * motor.stiffness : 0);
-    const double rate = gain > 0 ? motor.stiffness / gain : std::min(kServoRate, 0.5 / h);
-    row.offset = -(positions ? std::clamp(rate * goal, -motor.maxSpeed, motor.maxSpeed) : goal);
+    const double rate = gain > 0 ? motor.stiffness / gain : smaller(kServoRate, 0.5 / h);
+    row.offset = -(positions ? clamped(rate * goal, -motor.maxSpeed, motor.maxSpeed) : goal);
     if (gain > 0) {
         row.compliance = 1 / (h * gain);
     } else if (motor.maxEffort == HUGE_VAL) {
@@ -95,7 +95,7 @@ RigidRow motorRow(const JointView& view, RigidRow row, double goal) {
     return row;
 }
 
-RigidRow commandedRow(const JointView& view, RigidRow row, double position) {
+JOSTLE_PORTABLE RigidRow commandedRow(const JointView& view, RigidRow row, double position) {
     const Motor& motor = view.joint.drive.motor;
     const auto& [given, target, speed, feedForward, acceleration] = view.state.command;
     const double t = view.elapsed, h = view.pass.h;
@@ -105,7 +105,7 @@ RigidRow commandedRow(const JointView& view, RigidRow row, double position) {
     return row;
 }
 
-RigidRows axisDriveRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows axisDriveRows(const JointView& view) {
     const JointDrive& drive = view.joint.drive;
     const auto [row, position] = coordinateOf(view);
     RigidRows link;
@@ -127,7 +127,7 @@ RigidRows axisDriveRows(const JointView& view) {
     return link;
 }
 
-RigidRows ballFrictionRows(const JointView& view, const Vec3& lastTorque) {
+JOSTLE_PORTABLE RigidRows ballFrictionRows(const JointView& view, const Vec3& lastTorque) {
     const Slip slip{view.b.before.angular - view.a.before.angular, view.b.travel.angular - view.a.travel.angular,
                     lastTorque, view.joint.drive.friction, view.pass.h};
     RigidRows link;
@@ -138,9 +138,9 @@ RigidRows ballFrictionRows(const JointView& view, const Vec3& lastTorque) {
 
 }  // namespace
 
-RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, double lastEffort) {
+JOSTLE_OUT_OF_LINE RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, double lastEffort) {
     double allowance = view.pass.limitLaw.allowance(gap * row.lever, lastEffort != 0) / row.lever;
-    if (row.linear == Vec3{}) allowance = std::max(allowance, -kMostTurnUndone);
+    if (row.linear == Vec3{}) allowance = larger(allowance, -kMostTurnUndone);
     row.offset = side * allowance / view.pass.h;
     if (view.joint.type == JointType::Distance)
         row.compliance = view.linearGive;  // Ropes can be taut against each other.
@@ -149,7 +149,7 @@ RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, 
     return row;
 }
 
-RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts) {
+JOSTLE_OUT_OF_LINE RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts) {
     const JointDrive& drive = view.joint.drive;
     const auto [row, position] = coordinateOf(view);
     RigidRows link;
@@ -170,7 +170,7 @@ RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts) {
     return link;
 }
 
-RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
+JOSTLE_OUT_OF_LINE RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
     const auto& [leader, ratio, range] = view.joint.coupling;
     auto [row, position] = coordinateOf(view);
     position -= ratio * view.leaderPosition;
@@ -178,7 +178,7 @@ RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
     RigidRows link;
     if (range.low == range.high) {
         const double most = kMostCouplingError / row.lever;
-        row.offset = view.pass.jointShare * std::clamp(position - range.low, -most, most) / view.pass.h;
+        row.offset = view.pass.jointShare * clamped(position - range.low, -most, most) / view.pass.h;
         link.rows[0] = row;
         return link;
     }
@@ -187,7 +187,7 @@ RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts) {
     return link;
 }
 
-RigidRows driveRows(const JointView& view, int part) {
+JOSTLE_OUT_OF_LINE RigidRows driveRows(const JointView& view, int part) {
     const JointPart kind = partsOf(view.joint)[part];
     if (kind == JointPart::Drive) return axisDriveRows(view);
     if (kind == JointPart::BallFriction) return ballFrictionRows(view, cast<double>(view.state.guesses[part]));
@@ -202,7 +202,7 @@ RigidRows driveRows(const JointView& view, int part) {
     RigidRows link;
     for (int k = 0; k < 3; ++k) {
         const RigidRow row = angularRow(view.axesA.column[k], view.lever);
-        link.rows[k] = (kind == JointPart::BallSpring ? springRow : motorRow)(view, row, goal[k]);
+        link.rows[k] = kind == JointPart::BallSpring ? springRow(view, row, goal[k]) : motorRow(view, row, goal[k]);
     }
     return link;
 }

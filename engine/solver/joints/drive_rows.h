@@ -10,14 +10,14 @@ namespace jostle {
 inline constexpr double kSpeedRowGiveShare = 0.01;
 
 /// Keeps a coordinate from passing a limit that is `gap` away. `side` is 1 for a lower limit and -1 for an upper one.
-RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, double lastEffort);
+JOSTLE_OUT_OF_LINE RigidRow limitRow(const JointView& view, RigidRow row, double gap, double side, double lastEffort);
 
-RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts);
+JOSTLE_OUT_OF_LINE RigidRows limitRows(const JointView& view, const Vec3f& lastEfforts);
 
 /// The rows hold the joint's own coordinate only. The caller adds the leader's.
-RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts);
+JOSTLE_OUT_OF_LINE RigidRows couplingRows(const JointView& view, const Vec3f& lastEfforts);
 
 /// For the part that is a Drive, BallMotor, BallFriction or BallSpring.
-RigidRows driveRows(const JointView& view, int part);
+JOSTLE_OUT_OF_LINE RigidRows driveRows(const JointView& view, int part);
 
 }  // namespace jostle

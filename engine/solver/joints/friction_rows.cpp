@@ -11,20 +11,20 @@ constexpr double kSureSlip = 1e-4;
 
 }  // namespace
 
-Vec3 Slip::direction(const Vec3& otherwise) const {
+JOSTLE_OUT_OF_LINE Vec3 Slip::direction(const Vec3& otherwise) const {
     if (norm(before) > kSureSlip) return normalized(before);
     if (squaredNorm(lastTorque) > 0) return normalized(lastTorque);
     return norm(free) > kSureSlip ? normalized(free) : otherwise;
 }
 
-RigidRow Slip::row(const Vec3& axis, double lever, bool across) const {
+JOSTLE_OUT_OF_LINE RigidRow Slip::row(const Vec3& axis, double lever, bool across) const {
     RigidRow row = brakeRow(angularRow(axis, lever), most);
     if (across && most > 0 && norm(before) > kSureSlip) row.compliance = norm(before) / (most * h);
     return row;
 }
 
-RigidRows resistanceRows(const Resistance& resistance, std::span<const Contact> contacts, const RigidEnd& a,
-                         const RigidEnd& b, double lever, double h) {
+JOSTLE_OUT_OF_LINE RigidRows resistanceRows(const Resistance& resistance, std::span<const Contact> contacts,
+                                            const RigidEnd& a, const RigidEnd& b, double lever, double h) {
     double load = 0;
     Vec3 normal;
     for (const Contact& contact : contacts.subspan(resistance.firstContact, resistance.contactCount)) {

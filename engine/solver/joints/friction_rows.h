@@ -7,7 +7,7 @@
 namespace jostle {
 
 /// Stops a coordinate with an effort of up to `most`.
-inline RigidRow brakeRow(RigidRow row, double most) {
+JOSTLE_PORTABLE RigidRow brakeRow(RigidRow row, double most) {
     row.low = -most;
     row.high = most;
     row.role = RowRole::Brakes;
@@ -23,13 +23,13 @@ struct Slip {
     double h = 0;
 
     /// Of the slip, or of the torque that prevents it.
-    [[nodiscard]] Vec3 direction(const Vec3& otherwise) const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE Vec3 direction(const Vec3& otherwise) const;
 
-    [[nodiscard]] RigidRow row(const Vec3& axis, double lever, bool across) const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE RigidRow row(const Vec3& axis, double lever, bool across) const;
 };
 
 /// Row 0 resists spinning and the others rolling. Their bounds follow the normal force of the substep before.
-RigidRows resistanceRows(const Resistance& resistance, std::span<const Contact> contacts, const RigidEnd& a,
-                         const RigidEnd& b, double lever, double h);
+JOSTLE_OUT_OF_LINE RigidRows resistanceRows(const Resistance& resistance, std::span<const Contact> contacts,
+                                            const RigidEnd& a, const RigidEnd& b, double lever, double h);
 
 }  // namespace jostle

@@ -18,21 +18,21 @@ constexpr double kCoincident = 1e-12;
 constexpr double kResolvedShare = 0.05;
 
 /// Holds a coordinate at zero that is now at `error`.
-RigidRow holding(const JointView& view, RigidRow row, double error) {
+JOSTLE_PORTABLE RigidRow holding(const JointView& view, RigidRow row, double error) {
     row.offset = view.closingShare * error / view.pass.h;
     row.compliance = row.linear == Vec3{} ? view.angularGive : view.linearGive;
     return row;
 }
 
-RigidRows pointRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows pointRows(const JointView& view) {
     RigidRows link{{}, kIdentity, view.armA, view.armB, kIdentity, 0, {}};
     for (int k = 0; k < 3; ++k) {
-        link.rows[k] = holding(view, linearRow(kIdentity.column[k], view.armA, view.armB), view.offset[k]);
+        link.rows[k] = holding(view, linearRow(unitAlong(k), view.armA, view.armB), view.offset[k]);
     }
     return link;
 }
 
-RigidRows lineRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows lineRows(const JointView& view) {
     RigidRows link;
     link.arcA = view.armA + view.offset;
     link.arcB = view.armB;
@@ -47,7 +47,7 @@ RigidRows lineRows(const JointView& view) {
     return link;
 }
 
-RigidRows lengthRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows lengthRows(const JointView& view) {
     const Joint& joint = view.joint;
     const double length = norm(view.offset), h = view.pass.h;
     const Mat3 frame = contactFrame(view.direction());
@@ -74,7 +74,7 @@ RigidRows lengthRows(const JointView& view) {
     // The tension of the rod's own whirling starts no vibration.
     const double added = taut ? h * h * tension / length : 0,
                  whirl = square(turnOf(link.rows[1])) + square(turnOf(link.rows[2]));
-    const double unresolved = square(std::max(0.0, added * view.inverseMass - whirl) / kResolvedShare);
+    const double unresolved = square(larger(0.0, added * view.inverseMass - whirl) / kResolvedShare);
     const double drag = unresolved / (unresolved + 1);
     for (RigidRow* row : {&link.rows[1], &link.rows[2]}) {
         row->role = RowRole::Aids;
@@ -89,7 +89,7 @@ RigidRows lengthRows(const JointView& view) {
 }
 
 /// The tips of the two axes, as arms one lever long, stay together.
-RigidRows alignRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows alignRows(const JointView& view) {
     const Vec3& axisA = view.axesA.column[0];
     RigidRows link;
     link.arcA = view.lever * axisA;
@@ -102,7 +102,7 @@ RigidRows alignRows(const JointView& view) {
     return link;
 }
 
-RigidRows lockRows(const JointView& view) {
+JOSTLE_PORTABLE RigidRows lockRows(const JointView& view) {
     const Vec3 error = toRotationVector(view.turn);
     RigidRows link;
     for (int k = 0; k < 3; ++k) link.rows[k] = holding(view, angularRow(view.axesA.column[k], view.lever), error[k]);
@@ -110,7 +110,7 @@ RigidRows lockRows(const JointView& view) {
 }
 
 /// The slip is made zero half way through the substep. At its start, rolling would lose energy in every one.
-RigidRows rollingRows(const JointView& view, const Vec3& armA, const Vec3& armB) {
+JOSTLE_PORTABLE RigidRows rollingRows(const JointView& view, const Vec3& armA, const Vec3& armB) {
     RigidRows link;
     if (view.pass.isProjection()) return link;
     const SphereContact contact = sphereContact(view.joint, {view.a.pose, view.a.travel}, {view.b.pose, view.b.travel});
@@ -123,7 +123,7 @@ RigidRows rollingRows(const JointView& view, const Vec3& armA, const Vec3& armB)
     return link;
 }
 
-RigidRows rowsOf(const JointView& view, int part, const Vec3& toLoadPoint) {
+JOSTLE_PORTABLE RigidRows rowsOf(const JointView& view, int part, const Vec3& toLoadPoint) {
     switch (partsOf(view.joint)[part]) {
         case JointPart::Point: return pointRows(view);
         case JointPart::Line: return lineRows(view);
@@ -140,7 +140,7 @@ RigidRows rowsOf(const JointView& view, int part, const Vec3& toLoadPoint) {
 
 }  // namespace
 
-void JointView::place() {
+JOSTLE_OUT_OF_LINE void JointView::place() {
     armA = rotate(a.pose.orientation, joint.anchorA);
     armB = rotate(b.pose.orientation, joint.anchorB);
     offset = (b.pose.position - a.pose.position) + (armB - armA);
@@ -150,9 +150,11 @@ void JointView::place() {
     turn = conjugate(frameA) * frameB;
 }
 
-Vec3 JointView::direction() const { return norm(offset) > kCoincident ? normalized(offset) : axesA.column[2]; }
+JOSTLE_OUT_OF_LINE Vec3 JointView::direction() const {
+    return norm(offset) > kCoincident ? normalized(offset) : axesA.column[2];
+}
 
-RigidRows jointRows(const JointView& view, int part) {
+JOSTLE_OUT_OF_LINE RigidRows jointRows(const JointView& view, int part) {
     const Joint& joint = view.joint;
     const Vec3 toLoadPoint =
         joint.type == JointType::SphereOnSphere ? -joint.radiusB / joint.length * view.offset : Vec3{};

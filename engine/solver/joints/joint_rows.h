@@ -28,13 +28,13 @@ struct JointView {
     Quat turn{};          ///< b's joint frame in a's.
 
     /// Fills in the second group from the first.
-    void place();
+    JOSTLE_OUT_OF_LINE void place();
 
     /// From a's anchor towards b's; where they coincide, the z axis of a's joint frame.
-    [[nodiscard]] Vec3 direction() const;
+    [[nodiscard]] JOSTLE_OUT_OF_LINE Vec3 direction() const;
 };
 
 /// The rows of one part. In a projection, only those that hold positions.
-RigidRows jointRows(const JointView& view, int part);
+JOSTLE_OUT_OF_LINE RigidRows jointRows(const JointView& view, int part);
 
 }  // namespace jostle

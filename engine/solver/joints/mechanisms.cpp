@@ -7,26 +7,6 @@
 #include "engine/solver/joints/parts.h"
 
 namespace jostle {
-namespace {
-
-/// A substep changes a mechanism's kinetic energy by at most this share. It matters only where there is next to none.
-constexpr double kMostRepaid = 0.5;
-
-/// Where h^2 K is a smaller share of a moment of inertia than this, the substep follows that vibration by itself.
-constexpr double kResolvedShare = 0.01;
-
-/// Fades out the added inertia that is not needed, and with it the drag.
-Vec3 unresolvedPart(Vec3 added, const Vec3& moments) {
-    for (int k = 0; k < 3; ++k) added[k] *= square(added[k]) / (square(added[k]) + square(kResolvedShare * moments[k]));
-    return added;
-}
-
-Vec3 leverPerForce(const Vec3& anchor_B) {
-    const double length = norm(anchor_B);
-    return length > 0 ? Vec3{length, length, length} - scaled(anchor_B, anchor_B) / length : Vec3{};
-}
-
-}  // namespace
 
 void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Layout::NodeTables& tables) {
     members_.clear();
@@ -41,7 +21,7 @@ void Mechanisms::arrange(const Problem& problem, const Layout& layout, const Lay
         int& member = memberAt_[tables.place[body]];
         if (member < 0) {
             member = sizeOf(members_);
-            members_.push_back({body, 0, {}, {}, {}});
+            members_.push_back({{}, body, 0});
             mechanisms_.emplace_back();
         }
         levers_.push_back({member, joint, leverPerForce(anchor_B)});
@@ -79,24 +59,13 @@ void Mechanisms::stiffen(const Bodies& bodies, double h) {
     for (Mechanism& mechanism : mechanisms_) mechanism = {mechanism.anchor, mechanism.mass, {}, {}, 0, 0, 0};
     for (Member& member : members_) {
         member.addedMoments = unresolvedPart(member.addedMoments, problem.inertias[member.body].moments);
-        const double weight = member.addedMoments.x + member.addedMoments.y + member.addedMoments.z;
+        const double weight = member.weight();
         mechanisms_[member.mechanism].spin += weight * problem.velocities[member.body].angular;
         mechanisms_[member.mechanism].addedInertia += weight;
     }
     for (Member& member : members_) {
         const Mechanism& mechanism = mechanisms_[member.mechanism];
-        Motion& motion = bodies.motions[member.body];
-        Vec3& spin = problem.velocities[member.body].angular;
-
-        motion.rootInverseMoments = rootInverse(problem.inertias[member.body].moments + member.addedMoments);
-        member.spinBefore = motion.rotation.transposedTimes(spin);
-        member.commonSpin = mechanism.addedInertia > 0
-                                ? motion.rotation.transposedTimes(mechanism.spin / mechanism.addedInertia)
-                                : Vec3{};
-        const Vec3 drag = angularResponse(
-            motion, motion.rotation * scaled(member.addedMoments, member.spinBefore - member.commonSpin));
-        spin -= drag;
-        motion.travel.angular -= drag;
+        member.apply(bodies, member.body, mechanism.spin, mechanism.addedInertia);
     }
 }
 
@@ -112,10 +81,8 @@ void Mechanisms::measureDrag(const SolveContext& context, const PackedGroup& pac
             packed.rigidLink(rod.link).aidLoss(solved(rod.a), solved(rod.b), h);
     }
     for (const Member& member : members_) {
-        const Vec3 spin = context.bodies.motions[member.body].rotation.transposedTimes(solved(member.body).angular);
-        // The drag's impulse is -h^2 K (spin - common spin), and works on the mean of the spins before and after.
         mechanisms_[member.mechanism].lostEnergy +=
-            dot(scaled(member.addedMoments, spin - member.commonSpin), member.spinBefore + spin) / 2;
+            member.dragLoss(context.bodies.motions[member.body], solved(member.body).angular);
     }
 }
 
@@ -133,21 +100,11 @@ void Mechanisms::repay(const Bodies& bodies) {
     }
     for (const Member& member : members_) {
         Mechanism& mechanism = mechanisms_[member.mechanism];
-        Motion& motion = bodies.motions[member.body];
-        const auto& [mass, moments] = problem.inertias[member.body];
-        const Twist& velocity = problem.velocities[member.body];
-        const Vec3 spin = motion.rotation.transposedTimes(velocity.angular);
-        mechanism.kineticEnergy +=
-            (mass * squaredNorm(velocity.linear - mechanism.drift) + dot(spin, scaled(moments, spin))) / 2;
-        motion.rootInverseMoments = rootInverse(moments);
+        mechanism.kineticEnergy += unstiffen(bodies, member.body, mechanism.drift);
     }
     for (const Member& member : members_) {
         const Mechanism& mechanism = mechanisms_[member.mechanism];
-        if (!(mechanism.kineticEnergy > 0)) continue;
-        const double factor =
-            std::sqrt(1 + std::clamp(mechanism.lostEnergy / mechanism.kineticEnergy, -kMostRepaid, kMostRepaid));
-        Twist& velocity = problem.velocities[member.body];
-        velocity = {mechanism.drift + factor * (velocity.linear - mechanism.drift), factor * velocity.angular};
+        repayBody(problem.velocities[member.body], mechanism.drift, mechanism.lostEnergy, mechanism.kineticEnergy);
     }
 }
 

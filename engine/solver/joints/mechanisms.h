@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/base/disjoint_sets.h"
+#include "engine/solver/joints/mechanism_formulas.h"
 #include "engine/solver/layout.h"
 #include "engine/solver/packed_group.h"
 
@@ -31,11 +32,9 @@ public:
     void repay(const Bodies& bodies);
 
 private:
-    struct Member {
+    struct Member : Stiffening {
         BodyIndex body = 0;
         int mechanism = 0;
-        Vec3 addedMoments;            ///< h^2 K about each principal axis [kg m^2].
-        Vec3 spinBefore, commonSpin;  ///< In the body frame at the start of the substep.
     };
 
     struct Mechanism {
@@ -51,7 +50,7 @@ private:
     /// One end of a joint, on a body that moves.
     struct Lever {
         int member = 0, joint = 0;
-        Vec3 perForce;  ///< K about each principal axis, for a unit force [m].
+        Vec3 perForce;
     };
 
     /// A joint that holds a length. It has a sideways drag of its own.

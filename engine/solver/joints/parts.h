@@ -25,7 +25,7 @@ enum class JointPart : std::uint8_t {
 };
 
 /// Each keeps its place, and so its first guess in JointState, when others come and go.
-inline std::array<JointPart, kMaxJointParts> partsOf(const Joint& joint) {
+JOSTLE_PORTABLE std::array<JointPart, kMaxJointParts> partsOf(const Joint& joint) {
     using enum JointPart;
     const JointDrive& drive = joint.drive;
     const auto when = [](bool present, JointPart part) { return present ? part : None; };
@@ -47,9 +47,9 @@ inline std::array<JointPart, kMaxJointParts> partsOf(const Joint& joint) {
 }
 
 /// Whether the part forbids what its joint's type does. A joint of a tree needs none of those.
-inline bool holds(JointPart part) { return part != JointPart::None && part < JointPart::Limits; }
+JOSTLE_PORTABLE bool holds(JointPart part) { return part != JointPart::None && part < JointPart::Limits; }
 
-inline void clearLoads(JointState& state) {
+JOSTLE_PORTABLE void clearLoads(JointState& state) {
     state.force = state.torque = state.motorEffort = {};
     state.motorWork = state.loss = 0;
     state.saturated = false;

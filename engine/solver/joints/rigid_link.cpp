@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/parallel.h"
+#include "engine/base/portable_algorithms.h"
 #include "engine/model/joint_geometry.h"
 #include "engine/solver/joints/friction_rows.h"
 #include "engine/solver/joints/joint_rows.h"
@@ -26,22 +27,22 @@ constexpr double kComplianceRange = 1e11;
 constexpr double kAtEffortLimit = 0.999;
 
 /// `locked` is the response under which a tree's joints leave a row no motion, and 0 for rows on no tree.
-float complianceOf(const RigidRow& row, double response, double locked) {
+JOSTLE_PORTABLE float complianceOf(const RigidRow& row, double response, double locked) {
     if (row.compliance == 0) return static_cast<float>(response < locked ? locked : 0);
-    response = std::max(response, locked);
+    response = larger(response, locked);
     return static_cast<float>(
-        std::clamp(row.compliance * square(row.lever), response / kComplianceRange, response * kComplianceRange));
+        clamped(row.compliance * square(row.lever), response / kComplianceRange, response * kComplianceRange));
 }
 
-RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
+JOSTLE_PORTABLE RigidEnd endOf(const SolveContext& context, BodyIndex body, const Pass& pass) {
     if (body == kWorld) return {};
     const Bodies& bodies = context.bodies;
     if (pass.isProjection()) return {bodies.poseOf(body), {}, {}};
     return {bodies.poseOf(body), bodies.velocityBefore(body, pass.h), bodies.motions[body].travel};
 }
 
-JointView viewOf(const SolveContext& context, const LinkSource& source, const Pass& pass, const RigidEnd& a,
-                 const RigidEnd& b) {
+JOSTLE_PORTABLE JointView viewOf(const SolveContext& context, const LinkSource& source, const Pass& pass,
+                                 const RigidEnd& a, const RigidEnd& b) {
     const Problem& problem = context.problem();
     const bool couples = partsOf(problem.joints[source.index])[source.part] == JointPart::Coupling;
     const double give = (source.islandHasLoop || couples ? 1 : kTreeGiveShare) * pass.jointGive / source.islandMass;
@@ -58,16 +59,18 @@ JointView viewOf(const SolveContext& context, const LinkSource& source, const Pa
                    problem.isCoordinate(source.index)};
     const bool onTree = problem.inTree(source.a) || problem.inTree(source.b);
     view.closingShare = onTree && pass.followArcs && !pass.isProjection() ? kClosingShareOnTree : pass.jointShare;
+#ifndef __CUDA_ARCH__
     if (couples) {
         const auto [tree, link] = problem.forest->placeOfJoint(view.joint.coupling.leader);
         view.leaderPosition = context.trees[tree].positionOf(link);
     }
+#endif
     view.place();
     return view;
 }
 
 /// It has no position, so a projection only keeps it as it is, and only if it is rigid. It gives as a joint does.
-RigidRows givenRows(const GivenRow& given, const LinkSource& source, const Pass& pass) {
+JOSTLE_PORTABLE RigidRows givenRows(const GivenRow& given, const LinkSource& source, const Pass& pass) {
     RigidRows link;
     const bool rigid = given.softness == 0 && given.low == -HUGE_VAL && given.high == HUGE_VAL;
     if (pass.isProjection() && !rigid) return link;
@@ -81,15 +84,15 @@ RigidRows givenRows(const GivenRow& given, const LinkSource& source, const Pass&
     return link;
 }
 
-sweep::Arc arcOf(const Motion& motion, const Vec3& spin, const Vec3& signedArm, double h) {
+JOSTLE_PORTABLE sweep::Arc arcOf(const Motion& motion, const Vec3& spin, const Vec3& signedArm, double h) {
     const auto axis = [&](int k) { return cast<float>(h * motion.rootInverseMoments[k] * motion.rotation.column[k]); };
     return {cast<float>(signedArm / h), cast<float>(h * spin), {{axis(0), axis(1), axis(2)}}};
 }
 
 /// Writes the terms of the bodies that move. The solver follows the arcs of those that are in no tree. Returns what the
 /// arcs of the others add to the rows' speeds.
-Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const RigidRows& link,
-                const std::array<RigidEnd, 2>& ends, const Pass& pass, std::span<sweep::Term> terms) {
+JOSTLE_PORTABLE Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const RigidRows& link,
+                                const std::array<RigidEnd, 2>& ends, const Pass& pass, std::span<sweep::Term> terms) {
     const Problem& problem = context.problem();
     BodyRows onA, onB;
     for (int k = 0; k < 3; ++k) {
@@ -97,7 +100,17 @@ Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const Rig
         onA[k] = {-row.lever * row.linear, -row.lever * row.turnA};
         onB[k] = {row.lever * row.linear, row.lever * row.turnB};
     }
-    writeBodyTerms(context, source, onA, onB, terms);
+    if (!problem.inTree(source.a) && !problem.inTree(source.b)) {
+        const auto termOf = [&](BodyIndex body, const BodyRows& rows) {
+            return loneTerm(context.bodies.motions[body], context.tables.segment[body], rows);
+        };
+        if (problem.moves(source.a)) terms.front() = termOf(source.a, onA);
+        if (problem.moves(source.b)) terms.back() = termOf(source.b, onB);
+    } else {
+#ifndef __CUDA_ARCH__
+        writeBodyTerms(context, source, onA, onB, terms);
+#endif
+    }
 
     Vec3 knownArcs;
     for (int side = 0; side < 2; ++side) {
@@ -117,7 +130,8 @@ Vec3 writeTerms(const SolveContext& context, const LinkSource& source, const Rig
 }
 
 /// Fills in the rows' bounds and compliances, and what a sweep needs to solve them.
-void writeLaw(const RigidRows& rigid, double h, double locked, std::span<const sweep::Term> terms, sweep::Link& link) {
+JOSTLE_PORTABLE void writeLaw(const RigidRows& rigid, double h, double locked, std::span<const sweep::Term> terms,
+                              sweep::Link& link) {
     Mat3 response = responseOf(terms);
     link.coupling = cast<float>(response);
     bool bounded = false;
@@ -137,7 +151,7 @@ void writeLaw(const RigidRows& rigid, double h, double locked, std::span<const s
 }
 
 /// Brings a hinge's angle up to date, after `h` seconds at the relative `spin`.
-void countTurns(const Bodies& bodies, int index, const Vec3& spin, double h) {
+JOSTLE_PORTABLE void countTurns(const Bodies& bodies, int index, const Vec3& spin, double h) {
     const Joint& joint = bodies.problem.joints[index];
     if (joint.type != JointType::Hinge) return;
     const auto frameOf = [&](BodyIndex body, const Quat& frame) {
@@ -149,7 +163,7 @@ void countTurns(const Bodies& bodies, int index, const Vec3& spin, double h) {
 }
 
 /// The other end of a coupling's effort.
-void bookOnLeader(const Bodies& bodies, const Coupling& coupling, double effort) {
+JOSTLE_PORTABLE void bookOnLeader(const Bodies& bodies, const Coupling& coupling, double effort) {
     const Joint& leader = bodies.problem.joints[coupling.leader];
     const Quat frame = leader.a == kWorld ? leader.frameA : bodies.poseOf(leader.a).orientation * leader.frameA;
     JointState& state = bodies.problem.jointStates[coupling.leader];
@@ -158,17 +172,19 @@ void bookOnLeader(const Bodies& bodies, const Coupling& coupling, double effort)
 
 }  // namespace
 
-Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, const Pass& pass, sweep::Link& link,
-                      std::span<sweep::Term> terms) {
+JOSTLE_OUT_OF_LINE Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, const Pass& pass,
+                                         sweep::Link& link, std::span<sweep::Term> terms) {
     const Problem& problem = context.problem();
     const std::array ends{endOf(context, source.a, pass), endOf(context, source.b, pass)};
-    const auto& [a, b] = ends;
+    const RigidEnd &a = ends[0], &b = ends[1];
     Vec3f guess;
     coordinates_.reset();
     if (source.isJoint()) {
         const JointView view = viewOf(context, source, pass, a, b);
         link_ = jointRows(view, source.part);
+#ifndef __CUDA_ARCH__
         if (view.isCoordinate) coordinates_.emplace(context, source, view, link_);
+#endif
         guess = problem.jointStates[source.index].guesses[source.part];
     } else if (source.kind == LinkSource::Kind::GivenRow) {
         link_ = givenRows(problem.rows[source.index], source, pass);
@@ -185,16 +201,22 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     link.arcFrame = cast<float>(link_.arcFrame);
     link.bend = link_.rodLength > 0 ? static_cast<float>(pass.h / link_.rodLength) : 0;
     Vec3 knownArcs, freeRates;
-    if (coordinates_) {
-        coordinates_->writeTerms(context, link_, terms);
-        ratesBefore_ = coordinates_->lastRates(problem);
-        if (!pass.isProjection()) freeRates = coordinates_->rates(context);
-    } else {
+    double locked = 0;
+    if (!coordinates_) {
         knownArcs = writeTerms(context, source, link_, ends, pass, terms);
         ratesBefore_ = ratesOf(a.before, b.before);
         freeRates = ratesOf(a.travel, b.travel);
+#ifndef __CUDA_ARCH__
+        locked = lockedResponse(problem, source);
+#endif
+    } else {
+#ifndef __CUDA_ARCH__
+        coordinates_->writeTerms(context, link_, terms);
+        ratesBefore_ = coordinates_->lastRates(problem);
+        if (!pass.isProjection()) freeRates = coordinates_->rates(context);
+#endif
     }
-    writeLaw(link_, pass.h, coordinates_ ? 0 : lockedResponse(problem, source), terms, link);
+    writeLaw(link_, pass.h, locked, terms, link);
 
     const Vec3 efforts = pass.warmStart ? link_.guessFrame.transposedTimes(cast<double>(guess)) : Vec3{};
     Vec3f impulse;
@@ -212,7 +234,8 @@ Vec3f RigidLink::pack(const SolveContext& context, const LinkSource& source, con
     return impulse;
 }
 
-void RigidLink::unpack(const Problem& problem, const LinkSource& source, const Vec3f& impulse, double h, bool acts) {
+JOSTLE_OUT_OF_LINE void RigidLink::unpack(const Problem& problem, const LinkSource& source, const Vec3f& impulse,
+                                          double h, bool acts) {
     Vec3 efforts;
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
@@ -228,11 +251,11 @@ void RigidLink::unpack(const Problem& problem, const LinkSource& source, const V
                       : problem.resistances[source.index].torque) = cast<float>(link_.guessFrame * efforts);
 }
 
-Vec3 RigidLink::ratesOf(const Twist& a, const Twist& b) const {
+JOSTLE_OUT_OF_LINE Vec3 RigidLink::ratesOf(const Twist& a, const Twist& b) const {
     return {link_.rows[0].rate(a, b), link_.rows[1].rate(a, b), link_.rows[2].rate(a, b)};
 }
 
-double RigidLink::aidLoss(const Twist& a, const Twist& b, double h) const {
+JOSTLE_OUT_OF_LINE double RigidLink::aidLoss(const Twist& a, const Twist& b, double h) const {
     double loss = 0;
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
@@ -241,12 +264,16 @@ double RigidLink::aidLoss(const Twist& a, const Twist& b, double h) const {
     return loss;
 }
 
-double RigidLink::book(const SolveContext& context, const LinkSource& source, double h, double share) const {
+JOSTLE_OUT_OF_LINE double RigidLink::book(const SolveContext& context, const LinkSource& source, double h,
+                                          double share) const {
     const Problem& problem = context.problem();
     const auto velocityOf = [&](BodyIndex body) { return body == kWorld ? Twist{} : problem.velocities[body]; };
     const Twist a = velocityOf(source.a), b = velocityOf(source.b);
     if (source.isJoint()) {
-        const Vec3 rates = coordinates_ ? coordinates_->rates(context) : ratesOf(a, b);
+        Vec3 rates = ratesOf(a, b);
+#ifndef __CUDA_ARCH__
+        if (coordinates_) rates = coordinates_->rates(context);
+#endif
         bookJoint(problem.joints[source.index], rates, h, share, problem.jointStates[source.index]);
         if (partsOf(problem.joints[source.index])[source.part] == JointPart::Coupling) {
             bookOnLeader(context.bodies, problem.joints[source.index].coupling, share * (efforts_.x + efforts_.y));
@@ -264,7 +291,8 @@ double RigidLink::book(const SolveContext& context, const LinkSource& source, do
     return loss;
 }
 
-void RigidLink::bookJoint(const Joint& joint, const Vec3& rates, double h, double share, JointState& state) const {
+JOSTLE_OUT_OF_LINE void RigidLink::bookJoint(const Joint& joint, const Vec3& rates, double h, double share,
+                                             JointState& state) const {
     for (int k = 0; k < 3; ++k) {
         const RigidRow& row = link_.rows[k];
         const double rate = rates[k], moved = h * (ratesBefore_[k] + rate) / 2;
@@ -274,20 +302,21 @@ void RigidLink::bookJoint(const Joint& joint, const Vec3& rates, double h, doubl
         if (row.role == RowRole::Spring) state.loss += joint.drive.spring.damping * (rate + row.curve) * moved;
         if (row.role == RowRole::Motor) {
             state.motorEffort[k] += share * efforts_[k];
-            state.saturated |= row.low < row.high && std::abs(efforts_[k]) >= kAtEffortLimit * row.high;
+            state.saturated |= row.low < row.high && std::fabs(efforts_[k]) >= kAtEffortLimit * row.high;
             state.motorWork += efforts_[k] * moved;
         }
     }
 }
 
-bool passesLimit(const SolveContext& context, const LinkSource& source, const Pass& projection, double slack) {
+JOSTLE_OUT_OF_LINE bool passesLimit(const SolveContext& context, const LinkSource& source, const Pass& projection,
+                                    double slack) {
     const Problem& problem = context.problem();
     if (!source.isJoint() || !problem.joints[source.index].drive.any()) return false;
     const JointPart part = partsOf(problem.joints[source.index])[source.part];
     if (part != JointPart::Limits && part != JointPart::Length) return false;
     const JointView view =
         viewOf(context, source, projection, endOf(context, source.a, projection), endOf(context, source.b, projection));
-    return std::ranges::any_of(jointRows(view, source.part).rows, [&](const RigidRow& row) {
+    return anyOf(jointRows(view, source.part).rows, [&](const RigidRow& row) {
         return row.role == RowRole::Brakes && (row.low == 0 ? -row.offset : row.offset) * row.lever > slack;
     });
 }

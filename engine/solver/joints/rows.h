@@ -32,16 +32,16 @@ struct RigidRow {
     double low = -HUGE_VAL, high = HUGE_VAL;
     RowRole role = RowRole::Holds;
 
-    [[nodiscard]] double rate(const Twist& a, const Twist& b) const {
+    [[nodiscard]] JOSTLE_PORTABLE double rate(const Twist& a, const Twist& b) const {
         return dot(linear, b.linear - a.linear) + dot(turnB, b.angular) - dot(turnA, a.angular);
     }
 };
 
-inline RigidRow linearRow(const Vec3& direction, const Vec3& armA, const Vec3& armB) {
+JOSTLE_PORTABLE RigidRow linearRow(const Vec3& direction, const Vec3& armA, const Vec3& armB) {
     return {direction, cross(armA, direction), cross(armB, direction), 1};
 }
 
-inline RigidRow angularRow(const Vec3& axis, double lever) { return {{}, axis, axis, lever}; }
+JOSTLE_PORTABLE RigidRow angularRow(const Vec3& axis, double lever) { return {{}, axis, axis, lever}; }
 
 /// One link's rows.
 struct RigidRows {

@@ -7,7 +7,7 @@
 
 namespace jostle::sweep {
 
-/// Changes are summed in runs of this many, and then the runs in order, on every device.
+/// Changes are summed in runs of this many, and then the runs in order, on every instruction set.
 inline constexpr int kSumRun = 64;
 
 /// A cluster takes inner steps while its mean squared error is this many times that of the sweep before.
@@ -36,6 +36,17 @@ JOSTLE_INLINE void sumRun(const Access& access, const Arrays& arrays, int run, C
     access.store(sums[run].error, error);
 }
 
+/// From the sweep's whole Change::energy, and its Change::error for each constraint.
+JOSTLE_INLINE void concludeSweep(double energy, double meanError, const Settings& settings, Control& control) {
+    const bool first = control.sweeps++ == 0, worse = !first && !(energy < control.energy);
+    control.done = control.sweeps >= settings.sweeps ||
+                   (settings.tolerance >= 0 && meanError <= square<double>(settings.tolerance));
+    control.innerLimit = kInnerErrorRatio * static_cast<float>(meanError);
+    control.beta = first || worse ? 0 : static_cast<float>(energy / control.energy);
+    control.keep = worse ? 0 : 1;
+    control.energy = energy;
+}
+
 JOSTLE_INLINE void endSweep(const Arrays& arrays, const Settings& settings, const Change* sums, Control& control) {
     double energy = 0, error = 0;
     for (int run = 0; run < runCount(arrays); ++run) {
@@ -46,13 +57,7 @@ JOSTLE_INLINE void endSweep(const Arrays& arrays, const Settings& settings, cons
     }
     const double meanError = error / arrays.constraintCount;
     arrays.meanErrors[control.sweeps] = static_cast<float>(meanError);
-    const bool first = control.sweeps++ == 0, worse = !first && !(energy < control.energy);
-    control.done = control.sweeps >= settings.sweeps ||
-                   (settings.tolerance >= 0 && meanError <= square<double>(settings.tolerance));
-    control.innerLimit = kInnerErrorRatio * static_cast<float>(meanError);
-    control.beta = first || worse ? 0 : static_cast<float>(energy / control.energy);
-    control.keep = worse ? 0 : 1;
-    control.energy = energy;
+    concludeSweep(energy, meanError, settings, control);
 }
 
 /// Moves `x` on along the search direction, and adds the last sweep's change (x - before) to that direction.

@@ -9,7 +9,7 @@
 
 namespace jostle {
 
-/// Something that runs sweeps. Every device does the same arithmetic in the same order, and gives the same bits.
+/// Runs sweeps on one instruction set. Each does the same arithmetic in the same order, and gives the same bits.
 class SweepDevice {
 public:
     SweepDevice() = default;
@@ -19,8 +19,7 @@ public:
     SweepDevice(SweepDevice&&) = delete;
     SweepDevice& operator=(SweepDevice&&) = delete;
 
-    /// Applies the first guess, sweeps, and returns the number of sweeps. `arrays` are on the host.
-    /// Several threads may call it at once. Throws DeviceError.
+    /// Applies the first guess, sweeps, and returns the number of sweeps. Several threads may call it at once.
     virtual int run(const sweep::Arrays& arrays, const sweep::Settings& settings) = 0;
 };
 

@@ -161,7 +161,7 @@ struct Arrays {
     int colorCount = 0, batchCount = 0, slotCount = 0, linkCount = 0, termCount = 0, segmentCount = 0;
     int constraintCount = 0;  ///< Contacts and links.
 
-    const Color* colors = nullptr;  ///< Always on the host.
+    const Color* colors = nullptr;
     const Batch* batches = nullptr;
     const Slot* slots = nullptr;
     const Link* links = nullptr;

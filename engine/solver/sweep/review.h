@@ -49,6 +49,21 @@ JOSTLE_INLINE Vector3<T> inWorld(const Access& access, const Slot& slot, const V
            local.z * load(access, slot.rows[2].direction);
 }
 
+/// A solved contact, with its review.
+template <Friction Law, class Access, class T>
+JOSTLE_INLINE Answer<T> reviewSlot(const Access& access, const Arrays& arrays, int index, const Ends<T>& pair,
+                                   float leastSlip) {
+    const Slot& slot = arrays.slots[index];
+    const Row<Lanes>* rows = slot.rows;
+    const Vector3<T> bias{access.load(rows[0].bias), access.load(rows[1].bias), access.load(rows[2].bias)};
+    const Vector3<T> impulse = loadRows<3>(access, arrays.slotImpulses(index));
+    Review<T> review =
+        reviewContact<Law>(impulse, contactSpeeds<3>(access, slot, pair), loadResponse<3>(access, slot.response),
+                           access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
+    review.slip = review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction);
+    return {inWorld(access, slot, impulse), review};
+}
+
 /// Gives the records their impulses, without a review.
 template <class Access>
 JOSTLE_INLINE void answerClusters(const Access& access, const Arrays& arrays, int batchIndex,
@@ -70,16 +85,8 @@ JOSTLE_INLINE void reviewClusters(const Access& access, const Arrays& arrays, in
     const Batch& batch = arrays.batches[batchIndex];
     Ends<T> pair{access.gather(arrays.velocities, batch.hub), {}, access.load(batch.hubScale), T(0)};
     for (int k = 0; k < batch.slotCount; ++k) {
-        const Slot& slot = arrays.slots[batch.firstSlot + k];
-        const Row<Lanes>* rows = slot.rows;
         takeOther(access, arrays, batch, batch.firstSlot + k, pair);
-        const Vector3<T> bias{access.load(rows[0].bias), access.load(rows[1].bias), access.load(rows[2].bias)};
-        const Vector3<T> impulse = loadRows<3>(access, arrays.slotImpulses(batch.firstSlot + k));
-        Review<T> review =
-            reviewContact<Law>(impulse, contactSpeeds<3>(access, slot, pair), loadResponse<3>(access, slot.response),
-                               access.load(slot.friction), arrays.polygon, leastSlipSquared(leastSlip, bias));
-        review.slip = review.slip.y * load(access, rows[1].direction) + review.slip.z * load(access, rows[2].direction);
-        records.write(access, batch, k, Answer<T>{inWorld(access, slot, impulse), review});
+        records.write(access, batch, k, reviewSlot<Law>(access, arrays, batch.firstSlot + k, pair, leastSlip));
     }
 }
 

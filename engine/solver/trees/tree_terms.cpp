@@ -22,9 +22,7 @@ void writeEnd(const SolveContext& context, BodyIndex body, const BodyRows& rows,
             setColumn(terms, k, speedsOf(rows, block->scaledTwist(k, link)));
         return;
     }
-    for (int k = 0; k < 3 && !terms.empty(); ++k) {
-        terms[0].rows[k] = scaledRow(context.bodies.motions[body], rows[k].force, rows[k].torque);
-    }
+    if (!terms.empty()) terms[0] = loneTerm(context.bodies.motions[body], context.tables.segment[body], rows);
 }
 
 }  // namespace

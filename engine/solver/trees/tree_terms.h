@@ -5,11 +5,9 @@
 #include <span>
 
 #include "engine/solver/context.h"
+#include "engine/solver/link_terms.h"
 
 namespace jostle {
-
-/// One body's part in a link's three speeds: each is a wrench's power on the body's velocity.
-using BodyRows = std::array<Wrench, 3>;
 
 /// Writes the terms of those of the link's two bodies that move, a's first, with no arcs. Two bodies of one tree share
 /// their terms.

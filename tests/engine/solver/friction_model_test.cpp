@@ -78,7 +78,7 @@ TEST_CASE("A heavy stack stands under every friction model, and every instructio
     std::vector<std::uint64_t> hashes;
     for (const InstructionSet set : availableInstructionSets()) {
         Simulation simulation(model, params);
-        simulation.setDevice(makeCpuDevice(set));
+        simulation.setSweeper(makeCpuDevice(set));
         for (int step = 0; step < 120; ++step) simulation.step();
         CHECK(norm(simulation.poses()[heavy].position - model.info[heavy].initialPose.position) < 1e-4);
         hashes.push_back(simulation.stateHash());

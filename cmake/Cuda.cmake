@@ -1,0 +1,51 @@
+# Looks for nvcc, and sets JOSTLE_HAS_CUDA.
+option(JOSTLE_CUDA "Build the CUDA back end if a toolkit is found" ON)
+option(JOSTLE_REQUIRE_CUDA "Fail if the CUDA back end cannot be built" OFF)
+
+if(JOSTLE_CUDA OR JOSTLE_REQUIRE_CUDA)
+  if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+    set(ENV{CUDAHOSTCXX} ${CMAKE_CXX_COMPILER})
+  endif()
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    find_program(JOSTLE_NVCC nvcc PATHS /usr/local/cuda/bin /opt/cuda/bin)
+    if(JOSTLE_NVCC)
+      set(ENV{CUDACXX} ${JOSTLE_NVCC})
+    endif()
+  endif()
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+set(JOSTLE_HAS_CUDA FALSE)
+if(CMAKE_CUDA_COMPILER AND (JOSTLE_CUDA OR JOSTLE_REQUIRE_CUDA))
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES OFF)
+  endif()
+  enable_language(CUDA)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    set(JOSTLE_HAS_CUDA TRUE)
+  endif()
+endif()
+if(NOT JOSTLE_HAS_CUDA AND JOSTLE_REQUIRE_CUDA)
+  message(FATAL_ERROR "JOSTLE_REQUIRE_CUDA is on, but there is no working nvcc of version 12.8 or later. Set CUDACXX.")
+elseif(NOT JOSTLE_HAS_CUDA)
+  message(STATUS "No CUDA toolkit of version 12.8 or later: building for the CPU only")
+endif()
+
+# jostle_cuda_library(NAME SOURCE...)
+function(jostle_cuda_library name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
+  # No fused multiply-adds, as on the CPU. Portable code uses the constexpr parts of the standard library.
+  target_compile_options(${name} PRIVATE --fmad=false --expt-relaxed-constexpr
+    "$<$<BOOL:${JOSTLE_WERROR}>:-Werror=all-warnings>")
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
+    # One PTX serves all the cards, which takes half the time. The code for 8.0 also runs on 8.6 and 8.9, and newer
+    # cards compile the PTX.
+    target_compile_options(${name} PRIVATE --gpu-architecture=compute_75 --gpu-code=sm_75,sm_80,sm_90,compute_75)
+  endif()
+  # Linked statically, so that the program starts on a machine with no toolkit and no driver.
+  find_library(JOSTLE_CUDART libcudart_static.a HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  find_package(Threads REQUIRED)
+  target_link_libraries(${name} PRIVATE jostle_options ${JOSTLE_CUDART} Threads::Threads ${CMAKE_DL_LIBS} rt)
+endfunction()
