@@ -12,7 +12,6 @@ dependencies:
   - catch2=3
   - eigen=5
   - libboost-headers
-  - xsimd=14
   - tbb-devel
   - cccl
   - cli11

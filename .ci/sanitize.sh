@@ -17,7 +17,7 @@ build_sanitized() {
     build=$root/build/$1
     configure -B "$build" -DCMAKE_CXX_COMPILER="$tools/clang++-22" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \
         -DCMAKE_CXX_FLAGS="${flags[*]} -isystem $CONDA_PREFIX/include" -DCMAKE_EXE_LINKER_FLAGS="$LDFLAGS --ld-path=$tools/ld.lld" \
-        -DJOSTLE_SANITIZER="$1" -DJOSTLE_BATCHES=ON -DJOSTLE_CUDA=OFF -DJOSTLE_REQUIRE_CUDA=OFF -DJOSTLE_WERROR=OFF
+        -DJOSTLE_SANITIZER="$1" -DJOSTLE_CUDA=OFF -DJOSTLE_REQUIRE_CUDA=OFF -DJOSTLE_WERROR=OFF
     cmake --build "$build" --target "${@:2}" >&2
 }
 

@@ -1,6 +1,6 @@
 # Compiles each target's files in batches. Most of a file's time goes into templates that its neighbours need too, so a
-# build from nothing takes half as long. The batches are chosen while configuring, and an edit may make one clash, so
-# they are for builds that are done once.
+# build from nothing takes half as long. The batches are chosen while configuring, so configure again if an edit
+# makes two files' private names clash.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 function(jostle_batch_target target)
