@@ -8,6 +8,7 @@
 #include <cstring>
 #include <new>
 
+#include "engine/base/large_array.h"
 #include "engine/device.h"
 #include "gpu/host/teams.h"
 #include "gpu/kernels/team.h"
@@ -34,6 +35,7 @@ public:
     void* allocate(Place /*place*/, std::size_t bytes) override {
         void* memory = ::operator new(bytes, kAlignment, std::nothrow);
         if (memory == nullptr) throw DeviceError("the emulated GPU is out of memory");
+        adviseHugePages(memory, bytes);  // As a card has.
         if (shuffles()) std::memset(memory, 0xa5, bytes);
         return memory;
     }
