@@ -15,8 +15,9 @@ build_sanitized() {
     local tools=$cache/sanitize/bin
     flags+=("--target=$triple" "--gcc-toolchain=$CONDA_PREFIX" "--sysroot=$CONDA_PREFIX/$triple/sysroot")
     build=$root/build/$1
-    configure -B "$build" -DCMAKE_CXX_COMPILER="$tools/clang++-22" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" \
-        -DCMAKE_CXX_FLAGS="${flags[*]} -isystem $CONDA_PREFIX/include" -DCMAKE_EXE_LINKER_FLAGS="$LDFLAGS --ld-path=$tools/ld.lld" \
+    configure -B "$build" -DCMAKE_C_COMPILER="$tools/clang-22" -DCMAKE_CXX_COMPILER="$tools/clang++-22" \
+        -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O1 -DNDEBUG" -DCMAKE_{C,CXX}_FLAGS="${flags[*]} -isystem $CONDA_PREFIX/include" \
+        -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="$LDFLAGS --ld-path=$tools/ld.lld" \
         -DJOSTLE_SANITIZER="$1" -DJOSTLE_CUDA=OFF -DJOSTLE_REQUIRE_CUDA=OFF -DJOSTLE_WERROR=OFF
     cmake --build "$build" --target "${@:2}" >&2
 }
