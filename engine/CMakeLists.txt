@@ -69,6 +69,7 @@ add_library(jostle_physics STATIC
   solver/layout.cpp
   solver/new_contacts.cpp
   solver/newton/factor_pattern.cpp
+  solver/newton/factorisation.cpp
   solver/newton/interior_point.cpp
   solver/newton/island_system.cpp
   solver/newton/minimum_degree.cpp

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/base/parallel.h"
+#include "engine/base/parallel_sum.h"
 #include "engine/math/scalar.h"
 
 namespace jostle {
@@ -52,11 +52,11 @@ int jointSubsteps(const Problem& problem, const Islands& islands, int island, in
 
 int rescueSubsteps(const Problem& problem, const Islands& islands, int island, const IslandEffort& effort, int most) {
     if (effort.links > 0 || effort.lopsided) return most;
-    double acceleration = 0;
-    for (const int index : islands.runsOf(island)) {
-        const ContactRun& run = islands.run(index);
-        acceleration += loadOf(problem, problem.contacts.subspan(run.first, run.count));
-    }
+    const std::span<const int> runs = islands.runsOf(island);
+    const double acceleration = sumOver(sizeOf(runs), 2048, [&](int i) {
+        const ContactRun& run = islands.run(runs[i]);
+        return loadOf(problem, problem.contacts.subspan(run.first, run.count));
+    });
     const double pressed = acceleration / sizeOf(islands.nodesOf(island)) * square(problem.dt);
     return substepsForLoad(pressed, effort.lastSubsteps, most);
 }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/base/parallel.h"
+#include "engine/base/shared_sets.h"
 #include "engine/solver/effort_rules.h"
 #include "engine/solver/joints/parts.h"
 
@@ -100,7 +101,7 @@ void Islands::listLinks(const Problem& problem) {
     }
 }
 
-void Islands::weigh(const Problem& problem) {
+void Islands::weighContacts(const Problem& problem) {
     massAround_.assign(problem.inertias.size(), 0);
     contactCounts_.assign(count_, 0);
     for (const ContactRun& run : runs_) {
@@ -108,6 +109,14 @@ void Islands::weigh(const Problem& problem) {
         massAround_[run.a] += problem.inertias[run.b].mass;
         massAround_[run.b] += problem.inertias[run.a].mass;
     }
+}
+
+void Islands::listAndWeighNodes(const Problem& problem) {
+    nodesByIsland_.fill(count_, [&](auto add) {
+        for (int node = 0; node < sizeOf(islandOf_); ++node) {
+            if (islandOf_[node] >= 0) add(islandOf_[node], node);
+        }
+    });
     masses_.assign(count_, 0);
     inverseSizes_.assign(count_, 0);
     for (BodyIndex body = 0; body < sizeOf(problem.inertias); ++body) {
@@ -147,40 +156,45 @@ void Islands::describeLinks(const Problem& problem) {
     }
 }
 
+void Islands::number(const Problem& problem) {
+    islandOf_.resize(problem.nodeCount());
+    const std::span<int> parents = islandOf_;
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto join = [&](const auto& constraint) {
+        if (problem.moves(constraint.a) && problem.moves(constraint.b)) joinShared(parents, constraint.a, constraint.b);
+    };
+    forEach(sizeOf(runs_), kContactsPerTask, [&](int index) { join(runs_[index]); });
+    std::ranges::for_each(links_, join);
+    forTreeLinks(problem, [&](const TreeLink& link) {
+        joinShared(parents, link.body, problem.treeOf(link.body)->links[0].body);
+    });
+
+    // A parent comes before its child, so it has its number by then.
+    count_ = 0;
+    for (int node = 0; node < sizeOf(islandOf_); ++node) {
+        const int parent = parents[node];
+        islandOf_[node] = !problem.moves(node) ? -1 : parent == node ? count_++ : islandOf_[parent];
+    }
+}
+
 void Islands::find(const Problem& problem) {
     listRuns(problem);
     listLinks(problem);
-    const int nodes = problem.nodeCount();
-    sets_.reset(nodes);
-    const auto join = [&](const auto& constraint) {
-        if (problem.moves(constraint.a) && problem.moves(constraint.b)) sets_.join(constraint.a, constraint.b);
-    };
-    std::ranges::for_each(runs_, join);
-    std::ranges::for_each(links_, join);
-    forTreeLinks(problem,
-                 [&](const TreeLink& link) { sets_.join(link.body, problem.treeOf(link.body)->links[0].body); });
-
-    count_ = 0;
-    islandOf_.assign(nodes, -1);
-    for (int node = 0; node < nodes; ++node) {
-        const int root = sets_.rootOf(node);
-        if (problem.moves(node)) islandOf_[node] = root == node ? count_++ : islandOf_[root];
-    }
-    nodesByIsland_.fill(count_, [&](auto add) {
-        for (int node = 0; node < nodes; ++node) {
-            if (islandOf_[node] >= 0) add(islandOf_[node], node);
-        }
-    });
+    number(problem);
     const auto sortByIsland = [&](const auto& constraints, Buckets& buckets) {
+        const auto islandAt = [&](int node) { return node != kWorld ? islandOf_[node] : -1; };
         buckets.fill(count_, [&](auto add) {
             for (int i = 0; i < sizeOf(constraints); ++i) {
-                add(islandOf_[problem.moves(constraints[i].a) ? constraints[i].a : constraints[i].b], i);
+                add(std::max(islandAt(constraints[i].a), islandAt(constraints[i].b)), i);
             }
         });
     };
-    sortByIsland(runs_, runsByIsland_);
+    forEach(3, sizeOf(runs_) > kContactsPerTask ? 1 : 3, [&](int job) {
+        if (job == 0) sortByIsland(runs_, runsByIsland_);
+        if (job == 1) weighContacts(problem);
+        if (job == 2) listAndWeighNodes(problem);
+    });
     sortByIsland(links_, linksByIsland_);
-    weigh(problem);
     describeLinks(problem);
 }
 

@@ -71,7 +71,9 @@ public:
 private:
     void listRuns(const Problem& problem);
     void listLinks(const Problem& problem);
-    void weigh(const Problem& problem);
+    void number(const Problem& problem);
+    void weighContacts(const Problem& problem);
+    void listAndWeighNodes(const Problem& problem);
     void describeLinks(const Problem& problem);
 
     Collector<ContactRun> collector_;

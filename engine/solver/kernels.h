@@ -20,8 +20,10 @@ struct Kernels {
     void (*review)(const sweep::Arrays&, int batch, float leastSlip, const sweep::BatchRecords&);
     void (*answer)(const sweep::Arrays&, int batch, const sweep::BatchRecords&);
 
-    void (*addConstraints)(const newton::BlockMatrix&, const newton::Assembly&);
-    bool (*factor)(const newton::BlockMatrix&, int* scratch);
+    void (*addConstraints)(const newton::BlockMatrix&, const newton::Assembly&, int firstRow, int endRow);
+    /// By the finished rows before `endAbove`.
+    void (*reduceRows)(const newton::BlockMatrix&, int firstRow, int endRow, int endAbove, int* scratch);
+    bool (*finishRows)(const newton::BlockMatrix&, int firstRow, int endRow, int* scratch);
     void (*backSolve)(const newton::BlockMatrix&, newton::Row8* x);
 };
 

@@ -91,12 +91,18 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
     }
 }
 
-[[gnu::flatten]] void addConstraints(const newton::BlockMatrix& matrix, const newton::Assembly& assembly) {
-    newton::addConstraints<Doubles>(matrix, assembly);
+[[gnu::flatten]] void addConstraints(const newton::BlockMatrix& matrix, const newton::Assembly& assembly, int firstRow,
+                                     int endRow) {
+    newton::addConstraints<Doubles>(matrix, assembly, firstRow, endRow);
 }
 
-[[gnu::flatten]] bool factor(const newton::BlockMatrix& matrix, int* scratch) {
-    return newton::factor<Doubles>(matrix, scratch);
+[[gnu::flatten]] void reduceRows(const newton::BlockMatrix& matrix, int firstRow, int endRow, int endAbove,
+                                 int* scratch) {
+    for (int row = firstRow; row < endRow; ++row) newton::reduceRow<Doubles>(matrix, row, 0, endAbove, scratch);
+}
+
+[[gnu::flatten]] bool finishRows(const newton::BlockMatrix& matrix, int firstRow, int endRow, int* scratch) {
+    return newton::finishRows<Doubles>(matrix, firstRow, endRow, scratch);
 }
 
 [[gnu::flatten]] void backSolve(const newton::BlockMatrix& matrix, newton::Row8* x) {
@@ -106,7 +112,7 @@ void solve(const Arrays& arrays, int firstBatch, int endBatch, int innerSteps, f
 }  // namespace
 
 extern const Kernels JOSTLE_KERNELS;
-const Kernels JOSTLE_KERNELS{linearize, warmStart, solve,          sumLanes, extrapolateAll,
-                             review,    answer,    addConstraints, factor,   backSolve};
+const Kernels JOSTLE_KERNELS{linearize, warmStart,      solve,      sumLanes,   extrapolateAll, review,
+                             answer,    addConstraints, reduceRows, finishRows, backSolve};
 
 }  // namespace jostle

@@ -11,6 +11,8 @@ namespace {
 using sweep::kLanes;
 using sweep::kMaxClusterSize;
 
+constexpr int kRunsPerTask = 4096;
+
 }  // namespace
 
 void Layout::listNodes(const Problem& problem, const Islands& islands, std::span<const int> members,
@@ -41,48 +43,56 @@ void Layout::listNodes(const Problem& problem, const Islands& islands, std::span
     starts.push_back({sizeOf(nodes), segment, 0, 0, sizeOf(links)});
 }
 
-/// Each pair goes to one of its bodies, and a body's pairs then make its clusters.
-void Layout::formClusters(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
-                          const NodeTables& tables) {
-    const auto forEachRun = [&](const auto& visit) {
-        for (const int island : members) {
-            for (const int run : islands.runsOf(island)) visit(run, islands.run(run));
-        }
-    };
+/// Each pair goes to one of its bodies. This leaves `runs` in the order of those hubs, and `buckets_` with their
+/// counts.
+void Layout::dealRuns(const Problem& problem, const Islands& islands, std::span<const int> members,
+                      const NodeTables& tables) {
+    hubs_.clear();
     degree_.assign(nodes.size(), 0);
-    forEachRun([&](int /*index*/, const ContactRun& run) {
-        if (tables.segment[run.a] != 0) ++degree_[tables.place[run.a]];
-        if (tables.segment[run.b] != 0) ++degree_[tables.place[run.b]];
-    });
+    for (const int island : members) {
+        for (const int index : islands.runsOf(island)) {
+            const ContactRun& run = islands.run(index);
+            hubs_.push_back({index, 0});
+            if (tables.segment[run.a] != 0) ++degree_[tables.place[run.a]];
+            if (tables.segment[run.b] != 0) ++degree_[tables.place[run.b]];
+        }
+    }
     const auto hubOf = [&](const ContactRun& run) {
         if (tables.segment[run.a] == 0 || tables.segment[run.b] == 0) return tables.segment[run.a] == 0 ? run.b : run.a;
         const int degreeA = degree_[tables.place[run.a]], degreeB = degree_[tables.place[run.b]];
         return hubIsSecond(degreeA, degreeB, problem.inertias[run.a].mass, problem.inertias[run.b].mass) ? run.b
                                                                                                          : run.a;
     };
+    forEach(sizeOf(hubs_), kRunsPerTask,
+            [&](int i) { hubs_[i].place = tables.place[hubOf(islands.run(hubs_[i].run))]; });
     buckets_.fill(sizeOf(nodes), [&](auto add) {
-        forEachRun([&](int index, const ContactRun& run) { add(tables.place[hubOf(run)], index); });
+        for (const Hub& hub : hubs_) add(hub.place, hub.run);
     });
+    runs.resize(hubs_.size());
+    const int* dealt = buckets_[0].data();
+    forEach(sizeOf(runs), kRunsPerTask, [&](int i) { runs[i] = islands.run(dealt[i]); });
+}
 
-    runs.clear();
+/// A body's pairs make its clusters.
+void Layout::formClusters(int clusterSize) {
     clusters.clear();
     contactCount = 0;
-    for (int member = 0; member < sizeOf(members); ++member) {
+    int next = 0;
+    for (int member = 0; member + 1 < sizeOf(starts); ++member) {
         for (int place = starts[member].node; place < starts[member + 1].node; ++place) {
             int label = nodes[place] * kMaxClusterSize;
-            for (const int index : buckets_[place]) {
-                const ContactRun& run = islands.run(index);
-                const bool fits = !clusters.empty() && clusters.back().hub == nodes[place] &&
-                                  clusters.back().size + run.count <= std::min(clusterSize, kMaxClusterSize);
-                if (!fits) clusters.push_back({nodes[place], label++, sizeOf(runs), 0, 0, contactCount});
+            for (const int first = next, end = next + sizeOf(buckets_[place]); next < end; ++next) {
+                const int count = runs[next].count;
+                const bool fits =
+                    next > first && clusters.back().size + count <= std::min(clusterSize, kMaxClusterSize);
+                if (!fits) clusters.push_back({nodes[place], label++, next, 0, 0, contactCount});
                 ++clusters.back().runCount;
-                clusters.back().size += run.count;
-                contactCount += run.count;
-                runs.push_back(run);
+                clusters.back().size += count;
+                contactCount += count;
             }
         }
         starts[member + 1].cluster = sizeOf(clusters);
-        starts[member + 1].run = sizeOf(runs);
+        starts[member + 1].run = next;
     }
 }
 
@@ -151,7 +161,8 @@ void Layout::placeLinks() {
 void Layout::build(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
                    NodeTables& tables) {
     listNodes(problem, islands, members, tables);
-    formClusters(problem, islands, members, clusterSize, tables);
+    dealRuns(problem, islands, members, tables);
+    formClusters(clusterSize);
     colorConstraints(tables);
     fillBatches();
     placeLinks();

@@ -59,15 +59,22 @@ public:
     int contactCount = 0;
 
 private:
+    struct Hub {
+        int run;    ///< In the islands' list.
+        int place;  ///< In `nodes`.
+    };
+
     void listNodes(const Problem& problem, const Islands& islands, std::span<const int> members, NodeTables& tables);
-    void formClusters(const Problem& problem, const Islands& islands, std::span<const int> members, int clusterSize,
-                      const NodeTables& tables);
+    void dealRuns(const Problem& problem, const Islands& islands, std::span<const int> members,
+                  const NodeTables& tables);
+    void formClusters(int clusterSize);
     int takeColor(std::span<const int> touched, const NodeTables& tables);
     void colorConstraints(const NodeTables& tables);
     void fillBatches();
     void placeLinks();
 
     std::vector<int> degree_;
+    std::vector<Hub> hubs_;
     std::vector<UsedColors> used_;
     Buckets buckets_;
 };

@@ -44,18 +44,25 @@ JOSTLE_INLINE void combine(Row8* out, const Row8* in, const Weight& weight) {
     }
 }
 
+/// To the rows from `firstRow` to before `endRow` only.
 template <class D>
-JOSTLE_INLINE void addConstraints(const BlockMatrix& matrix, const Assembly& assembly) {
-    const int* place = assembly.places;
+JOSTLE_INLINE void addConstraints(const BlockMatrix& matrix, const Assembly& assembly, int firstRow, int endRow) {
+    const int firstPlace = matrix.rowStart[firstRow], endPlace = matrix.rowStart[endRow];
+    const int* next = assembly.places;
     for (int i = 0; i < assembly.count; ++i) {
         const Mat3& g = assembly.weights[i];
-        for (int t = assembly.termStart[i]; t < assembly.termStart[i + 1]; ++t) {
+        const int firstTerm = assembly.termStart[i];
+        for (int t = firstTerm; t < assembly.termStart[i + 1]; ++t) {
+            const int* place = next;  // Rising, for the terms up to this one.
+            next += t - firstTerm + 1;
+            if (place[0] >= endPlace || place[t - firstTerm] < firstPlace) continue;
             Row8 weighted[3];
             combine<D, Into::Set, 3, 3>(weighted, assembly.jacobians[t].rows,
                                         [&](int r, int s) { return g.column[r][s]; });
-            for (int other = assembly.termStart[i]; other <= t; ++other) {
-                const Row8* left = assembly.jacobians[other].rows;
-                combine<D, Into::Add, 6, 3>(matrix.blocks[*place++].rows, weighted,
+            for (int k = 0; k <= t - firstTerm; ++k) {
+                if (place[k] < firstPlace || place[k] >= endPlace) continue;
+                const Row8* left = assembly.jacobians[firstTerm + k].rows;
+                combine<D, Into::Add, 6, 3>(matrix.blocks[place[k]].rows, weighted,
                                             [&](int r, int s) { return left[s].value[r]; });
             }
         }
@@ -88,20 +95,27 @@ JOSTLE_INLINE bool invertFactor(Block6& block) {
     return true;
 }
 
-/// Row by row, each gathering from the rows above, so that only the row in hand is written.
-/// `placeOfColumn` is scratch for `size` integers.
+/// Takes from one row what the finished rows from `firstAbove` to before `endAbove` have used up. Only that row is
+/// written. `placeOfColumn` is scratch for `size` integers.
 template <class D>
-JOSTLE_INLINE bool factor(const BlockMatrix& m, int* placeOfColumn) {
-    for (int row = 0; row < m.size; ++row) {
-        const int begin = m.rowStart[row], end = m.rowStart[row + 1];
-        for (int place = begin; place < end; ++place) placeOfColumn[m.column[place]] = place;
-        for (int k = m.aboveStart[row]; k < m.aboveStart[row + 1]; k += 2) {
-            const Row8* left = m.blocks[m.above[k + 1]].rows;
-            for (int place = m.above[k + 1], last = m.rowStart[m.above[k] + 1]; place < last; ++place) {
-                combine<D, Into::Subtract, 6, 6>(m.blocks[placeOfColumn[m.column[place]]].rows, m.blocks[place].rows,
-                                                 [&](int r, int s) { return left[s].value[r]; });
-            }
+JOSTLE_INLINE void reduceRow(const BlockMatrix& m, int row, int firstAbove, int endAbove, int* placeOfColumn) {
+    for (int place = m.rowStart[row]; place < m.rowStart[row + 1]; ++place) placeOfColumn[m.column[place]] = place;
+    for (int k = m.aboveStart[row]; k < m.aboveStart[row + 1]; k += 2) {
+        if (m.above[k] < firstAbove || m.above[k] >= endAbove) continue;
+        const Row8* left = m.blocks[m.above[k + 1]].rows;
+        for (int place = m.above[k + 1], last = m.rowStart[m.above[k] + 1]; place < last; ++place) {
+            combine<D, Into::Subtract, 6, 6>(m.blocks[placeOfColumn[m.column[place]]].rows, m.blocks[place].rows,
+                                             [&](int r, int s) { return left[s].value[r]; });
         }
+    }
+}
+
+/// Factors rows that have been reduced by all those before `firstRow`.
+template <class D>
+JOSTLE_INLINE bool finishRows(const BlockMatrix& m, int firstRow, int endRow, int* placeOfColumn) {
+    for (int row = firstRow; row < endRow; ++row) {
+        const int begin = m.rowStart[row], end = m.rowStart[row + 1];
+        reduceRow<D>(m, row, firstRow, row, placeOfColumn);
         if (!invertFactor(m.blocks[begin])) return false;
         const Row8* inverse = m.blocks[begin].rows;
         for (int place = begin + 1; place < end; ++place) {

@@ -15,7 +15,7 @@ struct Block6 {
 };
 
 /// The upper triangle of a symmetric matrix H, by block rows, with room for its factor U: H = U^T U.
-/// Each row starts with its diagonal block. After factor() that block holds the inverse of U's, transposed.
+/// Each row starts with its diagonal block. Once it is factored, that block holds the inverse of U's, transposed.
 struct BlockMatrix {
     int size = 0;
     const int* rowStart = nullptr;    ///< size + 1 places in `column` and `blocks`.

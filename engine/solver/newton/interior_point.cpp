@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/base/parallel.h"
+#include "engine/base/parallel_sum.h"
 #include "engine/solver/sweep/link_formulas.h"
 
 namespace jostle::newton {
@@ -21,6 +21,8 @@ constexpr double kProgress = 0.7;
 constexpr int kPatience = 6;
 /// A contact is open if its own impulse gives it less than this share of the speed that it has to spare.
 constexpr double kTraceShare = 1e-3;
+
+constexpr int kPointsPerTask = 2048;
 
 Vec3 coneSpeeds(const Vec3& scale, const Vec3& speeds, bool relaxed) {
     Vec3 z = scaled(scale, speeds);
@@ -86,24 +88,25 @@ double InteriorPoint::measure(const IslandSystem& system) {
     for (int i = 0; i < sizeOf(points_); ++i) {
         system.apply(i, scaled(points_[i].scale, points_[i].x - points_[i].x0), velocities_);
     }
-    double error = 0;
-    gap_ = 0;
-    for (int i = 0; i < sizeOf(points_); ++i) {
+    const double error = sumOver(sizeOf(points_), kPointsPerTask, [&](int i) {
         const Constraint& c = constraints[i];
         Point& p = points_[i];
         const Vec3 speeds = system.fullSpeeds(i, velocities_);
         if (const sweep::Link* link = c.rows) {
             p.mismatch = speeds + scaled(cast<double>(link->compliance), p.x);
-            error += squaredNorm(sweep::wrongSpeeds(*link, sweep::rowsStep(*link, p.x, p.mismatch)));
-            for (int k = 0; k < 3 && barriers_ > 0; ++k) gap_ += rows_[p.firstRow + k].gap(p.x[k]) / barriers_;
-            continue;
+            return squaredNorm(sweep::wrongSpeeds(*link, sweep::rowsStep(*link, p.x, p.mismatch)));
         }
         p.mismatch = coneSpeeds(p.scale, speeds, relaxed_) - p.z;
-        gap_ += dot(p.x, p.z) / barriers_;
         const Vec3 dilation{relaxed_ ? c.friction * offAxis(speeds) : 0, 0, 0};
         const Vec3 step =
             sweep::contactStep<sweep::Friction::Cone>(scaled(p.scale, p.x), speeds - dilation, c.response, c.friction);
-        error += squaredNorm(sweep::wrongSpeeds(step, c.response));
+        return squaredNorm(sweep::wrongSpeeds(step, c.response));
+    });
+    gap_ = 0;
+    for (int i = 0; i < sizeOf(points_) && barriers_ > 0; ++i) {
+        const Point& p = points_[i];
+        if (constraints[i].isCone()) gap_ += dot(p.x, p.z) / barriers_;
+        for (int k = 0; k < 3 && !constraints[i].isCone(); ++k) gap_ += rows_[p.firstRow + k].gap(p.x[k]) / barriers_;
     }
     return std::sqrt(error / sizeOf(points_));
 }
@@ -121,7 +124,7 @@ bool InteriorPoint::chooseStates(const IslandSystem& system) {
 }
 
 bool InteriorPoint::factor(IslandSystem& system) {
-    for (int i = 0; i < sizeOf(points_); ++i) {
+    forEach(sizeOf(points_), kPointsPerTask, [&](int i) {
         Point& p = points_[i];
         if (const sweep::Link* link = system.constraints()[i].rows) {
             for (int k = 0; k < 3; ++k) {
@@ -140,7 +143,7 @@ bool InteriorPoint::factor(IslandSystem& system) {
             const Vec3 axis = scaled(p.scale, p.scaling.axes.column[k]);
             for (int j = 0; j < 3; ++j) g.column[j] += p.weight[k] * axis[j] * axis;
         }
-    }
+    });
     return system.factor(weights_);
 }
 
@@ -148,8 +151,8 @@ bool InteriorPoint::factor(IslandSystem& system) {
 /// at x . z = centre and allows for the curvature that the direction before showed.
 double InteriorPoint::findDirection(const IslandSystem& system, bool correct, double centre) {
     const std::span<const Constraint> constraints = system.constraints();
-    step_.assign(system.size(), Row8{});
-    for (int i = 0; i < sizeOf(points_); ++i) {
+    perPoint_.resize(points_.size());
+    forEach(sizeOf(points_), kPointsPerTask, [&](int i) {
         Point& p = points_[i];
         p.right = -p.z - p.mismatch;
         if (!constraints[i].isCone()) {
@@ -162,27 +165,32 @@ double InteriorPoint::findDirection(const IslandSystem& system, bool correct, do
             const Vec3 aim = Vec3{centre, 0, 0} - jordanProduct(w.times(w.stretch, p.dx), w.times(shrink, p.dz));
             p.right += w.times(w.stretch, jordanQuotient(aim, w.times(w.stretch, p.x)));
         }
-        system.apply(i, scaled(p.scale, p.scaling.times(p.weight, p.right)), step_);
-    }
+        perPoint_[i] = scaled(p.scale, p.scaling.times(p.weight, p.right));
+    });
+    step_.assign(system.size(), Row8{});
+    for (int i = 0; i < sizeOf(points_); ++i) system.apply(i, perPoint_[i], step_);
     system.solve(step_);
-    double tightest = 0;
-    for (int i = 0; i < sizeOf(points_); ++i) {
+    forEach(sizeOf(points_), kPointsPerTask, [&](int i) {
         Point& p = points_[i];
         const Vec3 speedChange = scaled(p.scale, system.speeds(i, step_));
         p.dx = p.scaling.times(p.weight, p.right - speedChange);
         if (!constraints[i].isCone()) {
-            for (int k = 0; k < 3; ++k) tightest = std::max(tightest, rows_[p.firstRow + k].follow(p.x[k], p.dx[k]));
-            continue;
+            for (int k = 0; k < 3; ++k) perPoint_[i][k] = rows_[p.firstRow + k].follow(p.x[k], p.dx[k]);
+            return;
         }
         p.dz = p.mismatch + speedChange + epsilon_ * p.dx;
-        tightest = std::max(
-            {tightest, inverseReach(p.x, p.inverseDeterminantX, p.dx), inverseReach(p.z, p.inverseDeterminantZ, p.dz)});
+        perPoint_[i] = {inverseReach(p.x, p.inverseDeterminantX, p.dx), inverseReach(p.z, p.inverseDeterminantZ, p.dz),
+                        0};
+    });
+    double tightest = 0;
+    for (const Vec3& inverseReaches : perPoint_) {
+        tightest = std::max({tightest, inverseReaches.x, inverseReaches.y, inverseReaches.z});
     }
     return tightest > kStepShare ? kStepShare / tightest : 1;
 }
 
 void InteriorPoint::advance(const IslandSystem& system, double length) {
-    for (int i = 0; i < sizeOf(points_); ++i) {
+    forEach(sizeOf(points_), kPointsPerTask, [&](int i) {
         Point& p = points_[i];
         p.x += length * p.dx;
         p.z += length * p.dz;
@@ -191,7 +199,7 @@ void InteriorPoint::advance(const IslandSystem& system, double length) {
             row.advance(length);
             p.x[k] = row.clamp(p.x[k]);
         }
-    }
+    });
 }
 
 double InteriorPoint::distanceFromStart(const IslandSystem& system, double mass) const {

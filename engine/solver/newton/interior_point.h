@@ -79,6 +79,7 @@ private:
     std::vector<BoxRow> rows_;
     std::vector<Mat3> weights_;
     std::vector<Vec3> bestImpulses_;
+    std::vector<Vec3> perPoint_;  ///< What a parallel loop leaves for a serial one.
     std::vector<Row8> velocities_, bestVelocities_, step_;
     std::vector<float> residuals_;
     double epsilon_ = 0;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/parallel.h"
-#include "engine/solver/kernels.h"
+#include "engine/solver/newton/factorisation.h"
 #include "engine/solver/sweep/cluster_formulas.h"
 #include "engine/solver/sweep/link_formulas.h"
 
@@ -79,7 +79,6 @@ void IslandSystem::load(const Arrays& arrays, const IslandRows& island) {
     matrix_ = pattern_.layOut();
     blocks_.resize(matrix_.rowStart[matrix_.size]);
     matrix_.blocks = blocks_.data();
-    scratch_.resize(matrix_.size);
     constraints_.clear();
     termStart_.assign(1, 0);
     termRow_.clear();
@@ -175,14 +174,8 @@ void IslandSystem::apply(int constraint, const Vec3& impulse, std::span<Row8> ve
 }
 
 bool IslandSystem::factor(std::span<const Mat3> weights) {
-    std::ranges::fill(blocks_, Block6{});
-    for (int row = 0; row < matrix_.size; ++row) {
-        for (int i = 0; i < 6; ++i) blocks_[matrix_.rowStart[row]].rows[i].value[i] = 1;
-    }
-    const Kernels& kernels = bestKernels();
-    kernels.addConstraints(
-        matrix_, {sizeOf(constraints_), termStart_.data(), jacobians_.data(), weights.data(), places_.data()});
-    return kernels.factor(matrix_, scratch_.data());
+    const Assembly assembly{sizeOf(constraints_), termStart_.data(), jacobians_.data(), weights.data(), places_.data()};
+    return assembleAndFactor(bestKernels(), matrix_, assembly, scratch_);
 }
 
 void IslandSystem::solve(std::span<Row8> x) const { bestKernels().backSolve(matrix_, x.data()); }

@@ -1,9 +1,12 @@
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <Eigen/Dense>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
-#include "engine/solver/kernels.h"
 #include "engine/solver/newton/factor_pattern.h"
+#include "engine/solver/newton/factorisation.h"
 #include "tests/engine/worlds.h"
 
 using namespace jostle;
@@ -12,16 +15,14 @@ using jostle::test::Random;
 
 namespace {
 
-constexpr int kNodes = 30;
-
-/// I + sum(J^T G J) on a random graph, as a dense matrix and as the kernels' input.
+/// I + sum(J^T G J) on a random graph, as a product and as the kernels' input.
 struct System {
-    explicit System(unsigned seed) : random(seed) {
-        for (int i = 0; i < 2 * kNodes; ++i) {
-            const int a = i % kNodes;
-            edges.emplace_back(a, (a + static_cast<int>(random.between(1, kNodes))) % kNodes);
+    System(unsigned seed, int size) : nodes(size), random(seed) {
+        for (int i = 0; i < 4 * nodes; ++i) {
+            const int a = i % nodes;
+            edges.emplace_back(a, (a + static_cast<int>(random.between(1, nodes))) % nodes);
         }
-        pattern.analyse(kNodes, edges);
+        pattern.analyse(nodes, edges);
         matrix = pattern.layOut();
         for (const auto& [a, b] : edges) {
             addConstraint(std::min(pattern.rowOf(a), pattern.rowOf(b)), std::max(pattern.rowOf(a), pattern.rowOf(b)));
@@ -29,39 +30,47 @@ struct System {
     }
 
     void addConstraint(int first, int second) {
-        Eigen::MatrixXd j = Eigen::MatrixXd::Zero(3, 6 * kNodes);
+        const Vec3 root = random.vector(10);
+        Eigen::VectorXd weighted = Eigen::VectorXd::Zero(6 * nodes);
         for (const int row : {first, second}) {
             Jacobian& jacobian = jacobians.emplace_back();
             for (int k = 0; k < 18; ++k) {
-                j(k / 6, 6 * row + k % 6) = jacobian.rows[k / 6].value[k % 6] = random.between(-1, 1);
+                jacobian.rows[k / 6].value[k % 6] = random.between(-1, 1);
+                weighted[6 * row + k % 6] += root[k / 6] * jacobian.rows[k / 6].value[k % 6];
             }
         }
-        const Vec3 root = random.vector(10);
         weights.push_back({{root.x * root, root.y * root, root.z * root}});
-        const Eigen::RowVectorXd weighted = Eigen::RowVector3d(root.x, root.y, root.z) * j;
-        dense += weighted.transpose() * weighted;
+        roots.push_back(weighted);
         termStart.push_back(termStart.back() + 2);
         places.insert(places.end(),
                       {pattern.placeOf(first, first), pattern.placeOf(first, second), pattern.placeOf(second, second)});
     }
 
-    /// Empty if the factorisation fails.
-    Eigen::VectorXd solve(const Kernels& kernels, const Eigen::VectorXd& right, double diagonal) {
-        std::vector<Block6> blocks(matrix.rowStart[kNodes]);
-        std::vector<Row8> x(kNodes);
-        std::vector<int> scratch(kNodes);
-        for (int i = 0; i < 6 * kNodes; ++i) {
-            blocks[matrix.rowStart[i / 6]].rows[i % 6].value[i % 6] = diagonal;
-            x[i / 6].value[i % 6] = right[i];
-        }
-        matrix.blocks = blocks.data();
-        kernels.addConstraints(matrix, {static_cast<int>(weights.size()), termStart.data(), jacobians.data(),
-                                        weights.data(), places.data()});
-        if (!kernels.factor(matrix, scratch.data())) return {};
-        kernels.backSolve(matrix, x.data());
-        return Eigen::VectorXd::NullaryExpr(6 * kNodes, [&](Eigen::Index i) { return x[i / 6].value[i % 6]; });
+    [[nodiscard]] Eigen::VectorXd times(const Eigen::VectorXd& x) const {
+        Eigen::VectorXd product = x;
+        for (const Eigen::VectorXd& root : roots) product += root.dot(x) * root;
+        return product;
     }
 
+    /// With every G times `sign`. Empty if the factorisation fails.
+    Eigen::VectorXd solve(const Kernels& kernels, const Eigen::VectorXd& right, double sign) {
+        std::vector<Block6> blocks(matrix.rowStart[nodes]);
+        std::vector<Row8> x(nodes);
+        std::vector<int> scratch;
+        for (int i = 0; i < 6 * nodes; ++i) x[i / 6].value[i % 6] = right[i];
+        std::vector<Mat3> signedWeights = weights;
+        for (Mat3& weight : signedWeights) {
+            for (Vec3& column : weight.column) column = sign * column;
+        }
+        matrix.blocks = blocks.data();
+        const Assembly assembly{static_cast<int>(weights.size()), termStart.data(), jacobians.data(),
+                                signedWeights.data(), places.data()};
+        if (!assembleAndFactor(kernels, matrix, assembly, scratch)) return {};
+        kernels.backSolve(matrix, x.data());
+        return Eigen::VectorXd::NullaryExpr(6 * nodes, [&](Eigen::Index i) { return x[i / 6].value[i % 6]; });
+    }
+
+    int nodes;
     Random random;
     std::vector<Edge> edges;
     FactorPattern pattern;
@@ -69,22 +78,37 @@ struct System {
     std::vector<int> termStart{0}, places;
     std::vector<Jacobian> jacobians;
     std::vector<Mat3> weights;
-    Eigen::MatrixXd dense = Eigen::MatrixXd::Identity(6 * kNodes, 6 * kNodes);
+    std::vector<Eigen::VectorXd> roots;  ///< Each G has rank one, so its J^T G J is r r^T.
 };
 
 }  // namespace
 
 TEST_CASE("The block factor solves its system, to the same bits on every instruction set") {
-    System system(GENERATE(1, 2, 3));
-    const Eigen::VectorXd right = Eigen::VectorXd::LinSpaced(6 * kNodes, -1, 2);
+    System system(GENERATE(1, 2, 3), 30);
+    const Eigen::VectorXd right = Eigen::VectorXd::LinSpaced(6 * system.nodes, -1, 2);
     const Eigen::VectorXd reference = system.solve(kernelsFor(InstructionSet::Scalar), right, 1);
     REQUIRE(reference.size() == right.size());
-    CHECK((system.dense * reference - right).norm() < 1e-10);
+    CHECK((system.times(reference) - right).norm() < 1e-10);
     for (const InstructionSet set : availableInstructionSets()) {
         CAPTURE(name(set));
         CHECK((system.solve(kernelsFor(set), right, 1) - reference).norm() == 0);
         CHECK(system.solve(kernelsFor(set), right, -1).size() == 0);
     }
+}
+
+TEST_CASE("A large block factor solves its system, to the same bits on any number of threads") {
+    System system(GENERATE(1, 2), 250);
+    REQUIRE(system.pattern.blockCount() > 5000);
+    const Eigen::VectorXd right = Eigen::VectorXd::LinSpaced(6 * system.nodes, -1, 2);
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 5);
+    const auto solveOn = [&](int threads, double sign) {
+        return tbb::task_arena(threads).execute([&] { return system.solve(bestKernels(), right, sign); });
+    };
+    const Eigen::VectorXd alone = solveOn(1, 1);
+    REQUIRE(alone.size() == right.size());
+    CHECK((system.times(alone) - right).norm() < 1e-11 * right.norm());
+    CHECK((solveOn(5, 1) - alone).norm() == 0);
+    CHECK(solveOn(5, -1).size() == 0);
 }
 
 TEST_CASE("The ordering leaves a star without fill") {

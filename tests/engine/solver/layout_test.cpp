@@ -1,5 +1,8 @@
 #include "engine/solver/layout.h"
 
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <numeric>
@@ -96,4 +99,33 @@ TEST_CASE("No two clusters or links of one colour touch the same moving body") {
             }
         }
     }
+}
+
+TEST_CASE("Threads that join bodies at once find the islands that one would") {
+    // About one pair for each body leaves islands of every size.
+    constexpr int kBodies = 30'000;
+    Random random(GENERATE(1, 2, 3));
+    std::vector<Inertia> inertias(kBodies, {1, {1, 1, 1}});
+    for (int i = 0; i < kBodies; i += 7) inertias[i] = {};
+    std::vector<Contact> contacts;
+    DisjointSets sets;
+    sets.reset(kBodies);
+    for (BodyIndex a = 0; a + 1 < kBodies; ++a) {
+        const auto b = static_cast<BodyIndex>(random.between(a + 1, kBodies));
+        contacts.emplace_back().a = a;
+        contacts.back().b = b;
+        if (inertias[a].mass > 0 && inertias[b].mass > 0) sets.join(a, b);
+    }
+    std::vector<int> expected(kBodies, -1), found;
+    for (int body = 0, count = 0; body < kBodies; ++body) {
+        if (inertias[body].mass > 0) expected[body] = sets.rootOf(body) == body ? count++ : expected[sets.rootOf(body)];
+    }
+
+    Islands islands;
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 5);
+    tbb::task_arena(5).execute([&] { islands.find({0.01, {}, inertias, {}, {}, contacts, {}, {}, {}, {}}); });
+    found.reserve(kBodies);
+    for (int body = 0; body < kBodies; ++body) found.push_back(islands.islandOf(body));
+    CHECK(islands.count() > 1000);
+    CHECK((found == expected));
 }
