@@ -18,6 +18,10 @@ function(jostle_precompile set)
   foreach(target IN LISTS ARGN)
     target_link_libraries(${target} PRIVATE fmt::fmt)
     target_precompile_headers(${target} REUSE_FROM jostle_${set}_headers)
+    get_target_property(type ${target} TYPE)
+    if(CMAKE_POSITION_INDEPENDENT_CODE AND type STREQUAL "EXECUTABLE")
+      target_compile_options(${target} PRIVATE -fPIC) # It would get -fPIE, which the headers do not suit.
+    endif()
   endforeach()
 endfunction()
 

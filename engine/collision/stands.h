@@ -24,7 +24,10 @@ JOSTLE_PORTABLE void forHiddenStands(const Prospect& prospect, BodyIndex body, i
     const double graze = grazeOf(shape, shape);
     Footings footings;
     // In order of gap, without room for a sorted copy: each round takes those with the least gap that is left.
-    for (float gap = -HUGE_VALF, next = HUGE_VALF; gap < HUGE_VALF; gap = next, next = HUGE_VALF) {
+    float next = -HUGE_VALF;
+    while (next < HUGE_VALF) {
+        const float gap = next;
+        next = HUGE_VALF;
         for (int i = 0; i < count; ++i) {
             for (const Contact& contact : standAt(i)) {
                 if (contact.gap == gap) footings.add(footingOf(prospect, contact), graze);

@@ -38,7 +38,7 @@ double msOfNextSteps(Simulation& simulation, Clock now) {
 
 void printHeading() {
     std::printf("| pile | contacts | ms a step |");
-    for (const std::string_view stage : kStageNames) std::printf(" %s |", stage.data());
+    for (const std::string_view stage : kStageNames) std::printf(" %s |", std::string(stage).c_str());
     std::printf(" metrics | bytes a body | penetration (um) | CPU's time over this |\n");
     for (std::size_t i = 0; i < kStageNames.size() + 7; ++i) std::printf("| --- ");
     std::printf("|\n");

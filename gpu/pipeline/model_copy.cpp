@@ -48,6 +48,7 @@ void ModelCopy::loadBodies(Heap& heap, const Model& model, Fixtures& fixtures) {
     fixtures.bodies = bodies_.assign(heap, bodies);
 
     std::vector<BodyPair> barred;
+    barred.reserve(model.excludedPairs.size() + model.joints.size());
     for (const auto& [a, b] : model.excludedPairs) barred.push_back(ordered(a, b));
     for (const Joint& joint : model.joints) barred.push_back(ordered(joint.a, joint.b));
     std::ranges::sort(barred);
