@@ -85,5 +85,6 @@ TEST_CASE("Warmed-up steps of built-in scenes allocate nothing") {
         GENERATE("spheres_1k", "pyramid_hit", "card_house", "chain", "machines", "rolling", "crowd");
     CAPTURE(name);
     const Scene scene = loadScene(name);
-    CHECK(countRepeat(scene.model, scene.params, name == "spheres_1k" ? 30 : 90).allocations == 0);
+    const Counted counted = countRepeat(scene.model, scene.params, name == "spheres_1k" ? 30 : 90);
+    CHECK(counted.allocations == 0);
 }

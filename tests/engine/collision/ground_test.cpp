@@ -178,8 +178,10 @@ TEST_CASE("bodies come to rest on bumpy ground, and their energy never rises", "
         Model model = emptySpace(0.6);
         model.gravity = {0, 0, -kGravity};
         model.addBody(body(terrain(ground, 4, 16, bumps, dice), 0, {}));
-        model.addBody(body(sampleOf(type, 0.3, dice), 1, Vec3{0, 0, 0.7} + scaled(dice.inCube(1), {0.8, 0.8, 0.1}), {},
-                           dice.orientation()));
+        // Drawn one by one, as compilers differ in the order of a call's arguments.
+        const Quat orientation = dice.orientation();
+        const Vec3 position = Vec3{0, 0, 0.7} + scaled(dice.inCube(1), {0.8, 0.8, 0.1});
+        model.addBody(body(sampleOf(type, 0.3, dice), 1, position, {}, orientation));
         Simulation simulation(model);
         double energy = totalsOf(simulation).energy, rise = 0;
         int still = 0;
