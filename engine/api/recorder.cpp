@@ -9,6 +9,7 @@
 #include "engine/diagnosis/observer.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
+#include "engine/model/time_step.h"
 #include "engine/recording/recording.h"
 #include "engine/simulation.h"
 #include "engine/solver/pass.h"
@@ -167,7 +168,7 @@ struct Recorder::Parts {
 };
 
 Recorder::Recorder(const std::string& path, const std::string& engine, double timeStep, const Vec3& gravity) {
-    if (!(timeStep > 0 && std::isfinite(timeStep))) throw Error("the time step must be positive");
+    if (!isTimeStep(timeStep)) throw Error(kTimeStepRule);
     if (!isFinite(inward(gravity))) throw Error("gravity must be finite");
     Model model;
     model.dt = timeStep;

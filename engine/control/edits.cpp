@@ -13,6 +13,7 @@
 #include "engine/learn/trained_model.h"
 #include "engine/model/body_frames.h"
 #include "engine/model/checks.h"
+#include "engine/model/time_step.h"
 #include "engine/rod/world/rod_model.h"
 
 namespace jostle {
@@ -72,7 +73,7 @@ public:
     }
 
     void operator()(const SetTimeStep& edit) {
-        require(edit.dt > 0 && std::isfinite(edit.dt), "the time step must be positive");
+        require(isTimeStep(edit.dt), kTimeStepRule);
         if (edit.dt != model_->dt) {
             state_.epochTime = state_.timeAt(state_.steps, model_->dt);
             state_.epochStep = state_.steps;

@@ -12,6 +12,7 @@
 #include "engine/io/reader/parts.h"
 #include "engine/io/scene_origin.h"
 #include "engine/learn/presets.h"
+#include "engine/model/time_step.h"
 
 namespace jostle {
 namespace {
@@ -19,7 +20,8 @@ namespace {
 using namespace reader;
 using Type = JsonValue::Type;
 
-constexpr Range kGravity{-1e9, 1e9, "m/s^2"}, kTimeStep{1e-9, 1e3, "s"}, kDuration{1e-9, 1e9, "s"};
+constexpr Range kGravity{-1e9, 1e9, "m/s^2"}, kTimeStep{kShortestTimeStep, kLongestTimeStep, "s"},
+    kDuration{1e-9, 1e9, "s"};
 
 Expectation readExpectation(const JsonField& field, const NameTable& bodies, const LinkOrigins& links) {
     field.expectKeys({"what", "body", "field", "at", "low", "high"});

@@ -10,6 +10,7 @@
 #include "engine/learn/trained_model.h"
 #include "engine/model/checks.h"
 #include "engine/model/robot.h"
+#include "engine/model/time_step.h"
 #include "engine/rod/world/rod_model.h"
 
 namespace jostle::jrec {
@@ -153,8 +154,7 @@ void checkRods(const Model& model) {
 }
 
 void checkModel(const Model& model) {
-    require(isFinite(model.gravity) && model.dt > 0 && std::isfinite(model.dt),
-            "its gravity or its time step makes no sense");
+    require(isFinite(model.gravity) && isTimeStep(model.dt), "its gravity or its time step makes no sense");
     for (const MaterialPair& pair : model.materialPairs) {
         checkMaterial(pair.a, model);
         checkMaterial(pair.b, model);

@@ -254,7 +254,7 @@ TEST_CASE("What makes no sense is refused with its cause, and changes nothing") 
     refused("no joint 0", [&] { world.setMotor(JointId{0}, {}); });
     refused("substeps", [&] { world.setParameter("substep", 2); });
     refused("whole number from 1 to 256", [&] { world.setParameter("substeps", 1.5); });
-    refused("time step", [&] { world.setTimeStep(-1); });
+    for (const double seconds : {-1.0, 1e-300, 1e300}) refused("time step", [&] { world.setTimeStep(seconds); });
     refused("negative", [&] { world.setThreads(-1); });
     refused("direction", [&] { return world.castRay({}, {}); });
     refused("empty", [&] { world.restore({}); });

@@ -5,7 +5,7 @@ jostle_test(study_tests
 foreach(suite IN ITEMS Suite Sweep Shards Resuming)
   add_test(NAME "studies: ${suite}" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/study_test.py ${suite})
   set_tests_properties("studies: ${suite}" PROPERTIES ENVIRONMENT
-    "JOSTLE=$<TARGET_FILE:jostle>;JOSTLE_HAS_VIEWER=$<BOOL:${JOSTLE_VIEWER}>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/commands")
+    "JOSTLE=$<TARGET_FILE:jostle>;JOSTLE_SANITIZER=${JOSTLE_SANITIZER};JOSTLE_HAS_VIEWER=$<BOOL:${JOSTLE_VIEWER}>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/commands")
 endforeach()
 
 add_test(NAME "studies: the peers' verdict and chart" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/peers_test.py)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import signal
 import statistics
@@ -52,7 +53,9 @@ class Suite(StudyTest):
         self.assertEqual(self.files(), set(result["files"]))
         data = self.data("r.json")
         self.assertEqual(result["claims"], data["claims"])
-        self.assertNotIn("not run", {claim["verdict"] for claim in data["claims"]})
+        # A sanitizer has a heap of its own, which the C library cannot weigh.
+        unrun = [claim["claim"] for claim in data["claims"] if claim["verdict"] == "not run"]
+        self.assertEqual(unrun, ["Memory"] if os.environ.get("JOSTLE_SANITIZER") else [])
         self.assertEqual([row["state_hash"] for row in self.rows("r.csv")], [run["state_hash"] for run in data["runs"]])
 
         key = "penetration_mean_um"
