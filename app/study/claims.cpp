@@ -73,7 +73,7 @@ Claim shareClaim(Runs runs, Figure figure, std::string_view group, double share,
     const FigureInfo& info = infoOf(figure);
     Claim claim{fmt::format("{}, against the baseline", info.label), group, levels + changeText(share)};
     claim.bound = share;
-    const Comparison both = compare(runs, group, figure);
+    const PairedMetric both = compare(runs, group, figure);
     if (both.pairs == 0) return mindingFailures(claim, runs);
 
     const double before = both.baseline.value, after = both.optimizer.value;

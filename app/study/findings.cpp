@@ -56,8 +56,8 @@ std::vector<const RunResult*> clusterRuns(std::span<const RunResult> runs) {
     return found;
 }
 
-Comparison compare(std::span<const RunResult> runs, std::string_view group, Figure figure) {
-    Comparison comparison{group, figure};
+PairedMetric compare(std::span<const RunResult> runs, std::string_view group, Figure figure) {
+    PairedMetric comparison{group, figure};
     std::vector<double> baseline, optimizer, difference, logRatio;
     // Without a floor, one figure of next to nothing would outweigh all the others.
     const double floor = std::max(infoOf(figure).negligible / 10, 1e-9);
@@ -80,11 +80,11 @@ Comparison compare(std::span<const RunResult> runs, std::string_view group, Figu
     return comparison;
 }
 
-std::vector<Comparison> compareAll(std::span<const RunResult> runs) {
-    std::vector<Comparison> all;
+std::vector<PairedMetric> compareAll(std::span<const RunResult> runs) {
+    std::vector<PairedMetric> all;
     for (const std::string_view group : kGroups) {
         for (const FigureInfo& info : metricTable()) {
-            if (const Comparison one = compare(runs, group, info.figure); one.pairs > 0) all.push_back(one);
+            if (const PairedMetric one = compare(runs, group, info.figure); one.pairs > 0) all.push_back(one);
         }
     }
     return all;

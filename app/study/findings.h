@@ -32,7 +32,7 @@ std::vector<RunPair> pairsIn(std::span<const RunResult> runs, std::string_view g
 std::vector<const RunResult*> clusterRuns(std::span<const RunResult> runs);
 
 /// One metric over the pairs of a group that have it.
-struct Comparison {
+struct PairedMetric {
     std::string_view group;
     Figure figure;
     int pairs = 0, wins = 0, losses = 0;
@@ -42,10 +42,10 @@ struct Comparison {
     double baselineMedian = NAN, optimizerMedian = NAN;
 };
 
-Comparison compare(std::span<const RunResult> runs, std::string_view group, Figure figure);
+PairedMetric compare(std::span<const RunResult> runs, std::string_view group, Figure figure);
 
 /// Every metric of every group, where there is a pair.
-std::vector<Comparison> compareAll(std::span<const RunResult> runs);
+std::vector<PairedMetric> compareAll(std::span<const RunResult> runs);
 
 /// The scenarios, the crowd and the arm in which the optimizer is worse by this figure, the worst first.
 std::vector<RunPair> lossesBy(std::span<const RunResult> runs, Figure figure);

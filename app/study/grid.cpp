@@ -12,8 +12,8 @@ Labels withoutSeed(Labels labels) {
     return labels;
 }
 
-Setting settingOf(std::span<const RunResult> runs) {
-    Setting setting{withoutSeed(runs[0].labels), static_cast<int>(runs.size())};
+Combination settingOf(std::span<const RunResult> runs) {
+    Combination setting{withoutSeed(runs[0].labels), static_cast<int>(runs.size())};
     for (const RunResult& run : runs) setting.blownUp += run.blownUp ? 1 : 0;
     for (std::size_t i = 0; i < setting.figures.size(); ++i) {
         std::vector<double> sample;
@@ -27,15 +27,15 @@ Setting settingOf(std::span<const RunResult> runs) {
 
 }  // namespace
 
-std::string Setting::text() const {
+std::string Combination::text() const {
     std::string text;
     for (const auto& [key, value] : labels) text += fmt::format("{}{}={}", text.empty() ? "" : " ", key, value);
     return text.empty() ? "as given" : text;
 }
 
 // The seed varies fastest, so a setting's runs are neighbours.
-std::vector<Setting> settingsOf(std::span<const RunResult> runs) {
-    std::vector<Setting> settings;
+std::vector<Combination> settingsOf(std::span<const RunResult> runs) {
+    std::vector<Combination> settings;
     while (!runs.empty()) {
         const Labels labels = withoutSeed(runs[0].labels);
         const auto end =
@@ -46,17 +46,17 @@ std::vector<Setting> settingsOf(std::span<const RunResult> runs) {
     return settings;
 }
 
-std::vector<const Setting*> bestTradeOffs(std::span<const Setting> settings, Figure error) {
-    const auto costAndError = [&](const Setting* setting) {
+std::vector<const Combination*> bestTradeOffs(std::span<const Combination> settings, Figure error) {
+    const auto costAndError = [&](const Combination* setting) {
         return std::pair((*setting)[Figure::StepMean].value, (*setting)[error].value);
     };
-    std::vector<const Setting*> candidates, best;
-    for (const Setting& setting : settings) {
+    std::vector<const Combination*> candidates, best;
+    for (const Combination& setting : settings) {
         const auto [cost, size] = costAndError(&setting);
         if (setting.blownUp == 0 && std::isfinite(cost + size)) candidates.push_back(&setting);
     }
     std::ranges::stable_sort(candidates, {}, costAndError);
-    for (const Setting* setting : candidates) {
+    for (const Combination* setting : candidates) {
         if (best.empty() || costAndError(setting).second < costAndError(best.back()).second) best.push_back(setting);
     }
     return best;

@@ -7,7 +7,7 @@
 namespace jostle::app {
 
 /// One combination of a sweep's values, over its seeds.
-struct Setting {
+struct Combination {
     Labels labels;  ///< Without the seed.
     int runs = 0, blownUp = 0;
     std::array<Estimate, kFigureCount> figures{};  ///< Without their signs, over the runs that did not blow up.
@@ -18,9 +18,9 @@ struct Setting {
     [[nodiscard]] std::string text() const;
 };
 
-std::vector<Setting> settingsOf(std::span<const RunResult> runs);
+std::vector<Combination> settingsOf(std::span<const RunResult> runs);
 
 /// The settings that no other beats on both this error and step time, from the cheapest on. One that blew up is none.
-std::vector<const Setting*> bestTradeOffs(std::span<const Setting> settings, Figure error);
+std::vector<const Combination*> bestTradeOffs(std::span<const Combination> settings, Figure error);
 
 }  // namespace jostle::app

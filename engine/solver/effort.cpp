@@ -66,8 +66,8 @@ double newtonWork(const IslandEffort& effort, double steps, double factorisation
 }
 
 /// Without cones, one factorisation mostly serves all the steps.
-double priceOf(const IslandEffort& effort, Remedy remedy) {
-    if (remedy == Remedy::Steady) return newtonWork(effort, 1, 1);
+double priceOf(const IslandEffort& effort, NewtonForm form) {
+    if (form == NewtonForm::Steady) return newtonWork(effort, 1, 1);
     if (effort.hasCones) return newtonWork(effort, kUsualNewtonSteps, kUsualNewtonSteps);
     return newtonWork(effort, kUsualStepsWithoutCones, 1);
 }
@@ -133,32 +133,33 @@ double speedSpread(const Problem& problem, const Islands& islands, int island, b
 
 bool IslandEffort::resting() const { return speed < scale * kRestingSpeed; }
 
-bool IslandEffort::canPayFor(Remedy remedy) const {
-    const double price = priceOf(*this, remedy);
+bool IslandEffort::canPayFor(NewtonForm form) const {
+    const double price = priceOf(*this, form);
     if (debt + spent + price > limit) return false;
     if (lopsided) return true;
     const bool withinStep = spent + price <= kSolvesPerStep * routinePrice;
-    if (remedy != Remedy::Steady) return speed < scale * kStillSpeed || (withinStep && price <= routinePrice);
+    if (form != NewtonForm::Steady) return speed < scale * kStillSpeed || (withinStep && price <= routinePrice);
     // One steadying serves all the substeps, so another must come out of the step's own income.
     return withinStep && (newtonSteps == 0 || spent + price <= routinePrice / kStepsOfIncomeMoving);
 }
 
-Remedy IslandEffort::remedyFor(const Params& params, double error) const {
-    if (params.solver == SolverKind::Baseline || params.newtonSteps == 0) return Remedy::None;
-    const auto worthEarly = [&](Remedy remedy) {
-        const double scarcity = (debt + spent + priceOf(*this, remedy)) / limit;
-        return canPayFor(remedy) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
+NewtonForm IslandEffort::formFor(const Params& params, double error) const {
+    if (params.solver == SolverKind::Baseline || params.newtonSteps == 0) return NewtonForm::None;
+    const auto worthEarly = [&](NewtonForm form) {
+        const double scarcity = (debt + spent + priceOf(*this, form)) / limit;
+        return canPayFor(form) && error > params.newtonThreshold * std::max(scarcity, kLeastThresholdShare);
     };
     // Joints alone are solved as cheaply as they are steadied. What a tree holds would creep at the sweeps' error.
-    if ((!hasCones || hasTree) && worthEarly(Remedy::Solve)) return Remedy::Solve;
-    if (error > params.newtonThreshold && canPayFor(Remedy::Solve)) return Remedy::Solve;
-    if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return Remedy::Joints;
-    const bool steadies = hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(Remedy::Steady);
-    return steadies ? Remedy::Steady : Remedy::None;
+    if ((!hasCones || hasTree) && worthEarly(NewtonForm::Solve)) return NewtonForm::Solve;
+    if (error > params.newtonThreshold && canPayFor(NewtonForm::Solve)) return NewtonForm::Solve;
+    if (error > params.newtonThreshold && joints > 0 && debt + spent < limit) return NewtonForm::Joints;
+    const bool steadies =
+        hasCones && resting() && speed >= kLeastSpeedPerError * error && worthEarly(NewtonForm::Steady);
+    return steadies ? NewtonForm::Steady : NewtonForm::None;
 }
 
 bool IslandEffort::projectsByNewton(const Params& params, double error) const {
-    const double price = priceOf(*this, Remedy::Solve);
+    const double price = priceOf(*this, NewtonForm::Solve);
     // Half the limit is left for the velocities.
     const bool affordable = price <= routinePrice && debt + spent + price <= limit / 2;
     return params.newtonSteps > 0 && affordable && error > std::max(params.deadBand / 2, params.tolerance);
@@ -169,7 +170,7 @@ bool IslandEffort::goesStraightToNewton(const Params& params) const {
 }
 
 bool IslandEffort::hasWorkToSpare(const Params& params) const {
-    const double price = priceOf(*this, Remedy::Solve);
+    const double price = priceOf(*this, NewtonForm::Solve);
     return params.solver != SolverKind::Baseline && params.newtonSteps > 0 && price <= routinePrice &&
            debt + spent + price <= limit / 4;
 }
@@ -231,7 +232,7 @@ void planEffort(const Problem& problem, const Islands& islands, const Params& pa
         effort.speed = speedSpread(problem, islands, island, anyDriven);
         effort.routinePrice = kStepsOfIncomeMoving * (ownIncome + params.newtonBudget * kSharedIncome);
         effort.starved = params.solver == SolverKind::Optimizer && effort.wasStiff && params.newtonSteps > 0 &&
-                         !effort.canPayFor(Remedy::Solve);
+                         !effort.canPayFor(NewtonForm::Solve);
         if (!effort.starved) return;
         const int rescue = rescueSubsteps(problem, islands, island, effort, params.rescueSubsteps);
         effort.substeps = std::max(effort.substeps, rescue);

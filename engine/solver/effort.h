@@ -12,7 +12,7 @@
 
 namespace jostle {
 
-enum class Remedy : std::uint8_t {
+enum class NewtonForm : std::uint8_t {
     None,
     Steady,  ///< One Newton step that keeps every contact's state.
     Joints,  ///< A direct solve of the joints alone, with the contacts' impulses as the sweeps left them.
@@ -47,10 +47,10 @@ struct IslandEffort {
 
     [[nodiscard]] int constraints() const { return contacts + links; }
     [[nodiscard]] bool resting() const;
-    [[nodiscard]] bool canPayFor(Remedy remedy) const;
+    [[nodiscard]] bool canPayFor(NewtonForm form) const;
 
     /// What an error of `error` [m/s] calls for, of the things that the island can pay for.
-    [[nodiscard]] Remedy remedyFor(const Params& params, double error) const;
+    [[nodiscard]] NewtonForm formFor(const Params& params, double error) const;
 
     /// Whether the projection's error of `error` [m] calls for Newton, and the island can pay for that out of its
     /// income.

@@ -195,25 +195,25 @@ double NewtonStage::finishVelocities(const SweptIsland& island, const Params& pa
     double residual = island.residual();
     effort.stiff |= params.solver != SolverKind::Baseline && residual > params.newtonThreshold;
     effort.unsettled |= isUnsettled(params, residual);
-    Remedy remedy = effort.remedyFor(params, residual);
-    if (remedy == Remedy::Steady || remedy == Remedy::Solve) {
+    NewtonForm form = effort.formFor(params, residual);
+    if (form == NewtonForm::Steady || form == NewtonForm::Solve) {
         analyse(island, false);
-        remedy = effort.remedyFor(params, residual);  // Now at its true price.
+        form = effort.formFor(params, residual);  // Now at its true price.
     }
     const double swept = residual;
-    if (remedy == Remedy::Joints) {
+    if (form == NewtonForm::Joints) {
         solveJoints(island, params, residual);
-    } else if (remedy != Remedy::None) {
+    } else if (form != NewtonForm::None) {
         system_.load(island.arrays, rows_);
         const bool grips = effort.hasTree && effort.hasCones && !wasSlipping(island, h);
         const std::optional<double> held = grips ? keepGrip(island, params, residual) : std::nullopt;
-        if (remedy == Remedy::Solve) residual = held ? *held : solve(island, params, residual);
+        if (form == NewtonForm::Solve) residual = held ? *held : solve(island, params, residual);
     }
     if (effort.hasWorkToSpare(params) && slips(island) && !wasSlipping(island, h)) {
         effort.unsettled = true;
         residual = seekGrip(island, params, residual);
     }
-    if ((remedy == Remedy::Steady || remedy == Remedy::Solve) && effort.resting() && effort.hasCones &&
+    if ((form == NewtonForm::Steady || form == NewtonForm::Solve) && effort.resting() && effort.hasCones &&
         params.solver == SolverKind::Optimizer) {
         steady(island, h, !(residual < swept));
     }

@@ -86,14 +86,14 @@ TEST_CASE("nothing is no reduction of nothing") {
 }
 
 TEST_CASE("a sweep's best trade-offs are those that nothing beats on both counts") {
-    std::vector<Setting> settings;
+    std::vector<Combination> settings;
     for (const auto& [cost, error] :
          std::vector<std::pair<double, double>>{{3, 1}, {1, 9}, {2, 10}, {2, 4}, {4, 1}, {1, 0}}) {
-        Setting& setting = settings.emplace_back();
+        Combination& setting = settings.emplace_back();
         setting.figures[static_cast<std::size_t>(StepMean)].value = cost;
         setting.figures[static_cast<std::size_t>(Penetration)].value = error;
     }
     settings.back().blownUp = 1;
     CHECK(bestTradeOffs(settings, Penetration) ==
-          std::vector<const Setting*>{&settings[1], &settings[3], &settings[0]});
+          std::vector<const Combination*>{&settings[1], &settings[3], &settings[0]});
 }

@@ -16,12 +16,12 @@ using Runs = std::span<const RunResult>;
 struct Side {
     const char* name;
     const RunResult* RunPair::* run;
-    Estimate Comparison::* estimate;
+    Estimate PairedMetric::* estimate;
     double offset;  ///< Keeps its whiskers apart from the other's.
 };
 
-constexpr std::array kSides{Side{"baseline", &RunPair::baseline, &Comparison::baseline, -0.12},
-                            Side{"optimizer", &RunPair::optimizer, &Comparison::optimizer, 0.12}};
+constexpr std::array kSides{Side{"baseline", &RunPair::baseline, &PairedMetric::baseline, -0.12},
+                            Side{"optimizer", &RunPair::optimizer, &PairedMetric::optimizer, 0.12}};
 
 Chart meanChart(Runs runs, const FigureInfo& info) {
     Chart chart{std::string(info.label), {"", false, {kGroups.begin(), kGroups.end()}}, {std::string(info.unit)}};

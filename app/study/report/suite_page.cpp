@@ -20,7 +20,7 @@ constexpr std::size_t kMostUnfolded = 8;
 std::string cardsOf(Runs runs, std::span<const Claim> claims) {
     std::string html;
     for (const Figure figure : {Penetration, Violation, Drift, StepMean}) {
-        const Comparison both = compare(runs, kWholeSuite, figure);
+        const PairedMetric both = compare(runs, kWholeSuite, figure);
         if (both.pairs == 0) continue;
         const FigureInfo& info = infoOf(figure);
         html += cardOf(info.label, fmt::format("{} <small>{}</small>", numberText(both.optimizer.value), info.unit),
@@ -62,7 +62,7 @@ std::string testCell(const Estimate& estimate) {
 std::string comparisonTable(Runs runs, std::string_view group) {
     std::vector<std::string> rows;
     for (const FigureInfo& info : metricTable()) {
-        const Comparison one = compare(runs, group, info.figure);
+        const PairedMetric one = compare(runs, group, info.figure);
         if (one.pairs == 0) continue;
         rows.push_back(wordCell(info.heading()) + numberCell(one.pairs) + estimateCell(one.baseline) +
                        estimateCell(one.optimizer) + estimateCell(one.difference) + testCell(one.difference) +

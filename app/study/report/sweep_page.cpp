@@ -10,7 +10,7 @@ namespace jostle::app {
 namespace {
 
 using enum Figure;
-using Settings = std::span<const Setting>;
+using Settings = std::span<const Combination>;
 
 constexpr std::array kErrors{Penetration, PenetrationMax, Violation, Drift, Jitter, JointError};
 constexpr std::size_t kColors = 8;
@@ -18,7 +18,7 @@ constexpr std::size_t kColors = 8;
 /// One for each value of the first key, if there are colours enough.
 std::vector<std::string> seriesNames(Settings settings) {
     std::vector<std::string> names;
-    for (const Setting& setting : settings) {
+    for (const Combination& setting : settings) {
         names.push_back(setting.labels.empty() ? "" : setting.labels[0].first + '=' + setting.labels[0].second);
     }
     std::vector<std::string> distinct = names;
@@ -28,7 +28,7 @@ std::vector<std::string> seriesNames(Settings settings) {
 
 Chart errorChart(Settings settings, Figure error) {
     const FigureInfo& info = infoOf(error);
-    const auto pointOf = [&](const Setting& setting) {
+    const auto pointOf = [&](const Combination& setting) {
         const double cost = setting[StepMean].value, size = setting[error].value;
         return Chart::Point{
             cost, size,
@@ -39,7 +39,8 @@ Chart errorChart(Settings settings, Figure error) {
                 {"ms a step"},
                 {std::string(info.unit)},
                 {{"best trade-offs", "none", Chart::Mark::Line}}};
-    for (const Setting* setting : bestTradeOffs(settings, error)) chart.series[0].points.push_back(pointOf(*setting));
+    for (const Combination* setting : bestTradeOffs(settings, error))
+        chart.series[0].points.push_back(pointOf(*setting));
     const std::vector<std::string> names = seriesNames(settings);
     for (std::size_t i = 0; i < settings.size(); ++i) {
         if (i == 0 || names[i] != names[i - 1])
@@ -49,9 +50,9 @@ Chart errorChart(Settings settings, Figure error) {
     return chart;
 }
 
-std::string cardsOf(std::span<const Setting* const> best) {
+std::string cardsOf(std::span<const Combination* const> best) {
     if (best.empty()) return "";
-    const auto card = [](std::string_view label, const Setting& setting) {
+    const auto card = [](std::string_view label, const Combination& setting) {
         return cardOf(label,
                       fmt::format("{} <small>µm at</small> {} <small>ms a step</small>",
                                   numberText(setting[Penetration].value), numberText(setting[StepMean].value)),
@@ -61,15 +62,15 @@ std::string cardsOf(std::span<const Setting* const> best) {
            "</div>\n";
 }
 
-Section settingsSection(Settings settings, std::span<const Setting* const> best) {
+Section settingsSection(Settings settings, std::span<const Combination* const> best) {
     std::vector<Figure> shown{StepMean};
     for (const Figure figure : {Penetration, PenetrationMax, Violation, Drift, Jitter, JointError, Compliance, Moved}) {
-        const auto hasIt = [&](const Setting& setting) { return std::isfinite(setting[figure].value); };
+        const auto hasIt = [&](const Combination& setting) { return std::isfinite(setting[figure].value); };
         if (std::ranges::any_of(settings, hasIt)) shown.push_back(figure);
     }
     std::vector<std::string> headings{"Setting", ">Runs"}, rows;
     for (const Figure figure : shown) headings.push_back('>' + infoOf(figure).heading());
-    for (const Setting& setting : settings) {
+    for (const Combination& setting : settings) {
         std::string row = wordCell(setting.text(), "scene");
         if (std::ranges::count(best, &setting) > 0)
             row += "<small class='good'>best trade-off for mean penetration</small>";
@@ -87,8 +88,8 @@ Section settingsSection(Settings settings, std::span<const Setting* const> best)
 }  // namespace
 
 Page sweepPage(const Study& study) {
-    const std::vector<Setting> settings = settingsOf(study.runs);
-    const std::vector<const Setting*> best = bestTradeOffs(settings, Penetration);
+    const std::vector<Combination> settings = settingsOf(study.runs);
+    const std::vector<const Combination*> best = bestTradeOffs(settings, Penetration);
     std::vector<Chart> charts(kErrors.size());
     std::ranges::transform(kErrors, charts.begin(), [&](Figure error) { return errorChart(settings, error); });
     std::vector<std::string> keys;

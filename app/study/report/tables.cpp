@@ -55,7 +55,7 @@ Json claimsTable(Runs runs) {
 
 Json comparisonsTable(Runs runs) {
     Json table = Json::array();
-    for (const Comparison& one : compareAll(runs)) {
+    for (const PairedMetric& one : compareAll(runs)) {
         Json row{{"group", one.group}, {"metric", infoOf(one.figure).key}, {"pairs", one.pairs}};
         addEstimate("baseline", one.baseline, row);
         addEstimate("optimizer", one.optimizer, row);
@@ -91,7 +91,7 @@ Json lossesTable(Runs runs) {
 
 Json settingsTable(Runs runs) {
     Json table = Json::array();
-    for (const Setting& setting : settingsOf(runs)) {
+    for (const Combination& setting : settingsOf(runs)) {
         Json row = Json::object();
         addLabels(setting.labels, row);
         row.update({{"runs", setting.runs}, {"blown_up", setting.blownUp}});

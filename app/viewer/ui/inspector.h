@@ -38,7 +38,7 @@ ImU32 stateColor(ContactState state);
 void drawVerdicts(const Frame& frame, const ContactKey& key);
 
 /// One of the plots that a history offers. The lines are places in FollowedSample::values.
-struct Chart {
+struct HistoryChart {
     struct Line {
         std::size_t figure = 0;
         std::string_view label;
@@ -55,7 +55,7 @@ struct Chart {
 };
 
 /// Plots what is followed against time, with a choice of charts.
-void drawHistory(const Frame& frame, const Followed& followed, std::span<const Chart> charts);
+void drawHistory(const Frame& frame, const Followed& followed, std::span<const HistoryChart> charts);
 
 /// Plots the residual against the iteration, for each branch's island at that place in SolveDetails::islands, or -1.
 void drawConvergence(const Frame& frame, const std::function<int(WorldRef)>& islandIn);

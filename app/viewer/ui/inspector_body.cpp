@@ -209,11 +209,11 @@ void inspectBody(const Frame& frame, BodyIndex index) {
         drawPersonFigures(frame, person);
 
     using enum BodyFigure;
-    const std::array charts{Chart{"Force", "N", 1e-6, {ContactForce, "Net contact force"}, {{Load, "Normal load"}}},
-                            Chart{"Speed", "m/s", 1e-6, {Speed, "Speed"}},
-                            Chart{"Slip", "m/s", 1e-6, {Slip, "Fastest slip"}},
-                            Chart{"Overlap", "m", 1e-7, {Overlap, "Deepest overlap"}},
-                            Chart{"Residual", "m/s", 1e-9, {Residual, "Its island's residual"}, {}, true}};
+    const std::array charts{
+        HistoryChart{"Force", "N", 1e-6, {ContactForce, "Net contact force"}, {{Load, "Normal load"}}},
+        HistoryChart{"Speed", "m/s", 1e-6, {Speed, "Speed"}}, HistoryChart{"Slip", "m/s", 1e-6, {Slip, "Fastest slip"}},
+        HistoryChart{"Overlap", "m", 1e-7, {Overlap, "Deepest overlap"}},
+        HistoryChart{"Residual", "m/s", 1e-9, {Residual, "Its island's residual"}, {}, true}};
     drawHistory(frame, index, charts);
     listContacts(frame, index);
     listJoints(frame, index);

@@ -128,10 +128,10 @@ void inspectContact(const Frame& frame, const ContactKey& key) {
 
     using enum ContactFigure;
     const std::array charts{
-        Chart{"Friction", "N", 1e-6, {FrictionForce, "Friction force"}, {{FrictionLimit, "Its limit µ fn"}}},
-        Chart{"Normal", "N", 1e-6, {NormalForce, "Normal force"}, {{PredictedForce, "Predicted"}}},
-        Chart{"Slip", "m/s", 1e-6, {Slip, "Slip speed"}}, Chart{"Gap", "m", 1e-7, {Gap, "Gap"}},
-        Chart{"Residual", "m/s", 1e-9, {Residual, "Residual"}, {}, true}};
+        HistoryChart{"Friction", "N", 1e-6, {FrictionForce, "Friction force"}, {{FrictionLimit, "Its limit µ fn"}}},
+        HistoryChart{"Normal", "N", 1e-6, {NormalForce, "Normal force"}, {{PredictedForce, "Predicted"}}},
+        HistoryChart{"Slip", "m/s", 1e-6, {Slip, "Slip speed"}}, HistoryChart{"Gap", "m", 1e-7, {Gap, "Gap"}},
+        HistoryChart{"Residual", "m/s", 1e-9, {Residual, "Residual"}, {}, true}};
     drawHistory(frame, key, charts);
     heading("Solve of its island");
     drawConvergence(frame, [&](WorldRef world) {

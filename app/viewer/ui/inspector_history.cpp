@@ -10,12 +10,12 @@ constexpr float kPlotHeight = 92;
 constexpr unsigned kFaintAlpha = 110;
 
 /// Returns the one that is chosen. The window remembers it for each kind of thing.
-const Chart& chooseChart(const Frame& frame, std::span<const Chart> charts) {
+const HistoryChart& chooseChart(const Frame& frame, std::span<const HistoryChart> charts) {
     int& chosen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("chart"));
     chosen = std::min(chosen, static_cast<int>(charts.size()) - 1);
-    const auto widthOf = [](const Chart& chart) { return std::round(textWidth(chart.name, kAxisFont)) + px(9); };
+    const auto widthOf = [](const HistoryChart& chart) { return std::round(textWidth(chart.name, kAxisFont)) + px(9); };
     float width = 0;
-    for (const Chart& chart : charts) width += widthOf(chart);
+    for (const HistoryChart& chart : charts) width += widthOf(chart);
     Rect row = heading("History", kDimText, width);
     for (int i = 0; i < std::ssize(charts); ++i) {
         const Rect box = frame.anchor("chart " + std::string(charts[i].name), row.cutLeft(widthOf(charts[i])));
@@ -27,9 +27,9 @@ const Chart& chooseChart(const Frame& frame, std::span<const Chart> charts) {
     return charts[chosen];
 }
 
-void drawKey(const Chart& chart) {
+void drawKey(const HistoryChart& chart) {
     Rect row = reserve(0, px(15));
-    const auto entry = [&](const Chart::Line& line, ImU32 color) {
+    const auto entry = [&](const HistoryChart::Line& line, ImU32 color) {
         const Rect dash = row.cutLeft(px(16));
         drawBox({dash.x, dash.y + dash.height / 2, px(12), px(2)}, color, 0);
         drawText(row.cutLeft(textWidth(line.label, kAxisFont) + px(10)), line.label, kAxisFont, kFaintText);
@@ -46,7 +46,7 @@ ImU32 colorOf(const Frame& frame, std::size_t branch, const Followed& followed, 
     return stateColor(std::isnan(state) ? ContactState::Open : static_cast<ContactState>(static_cast<int>(state)));
 }
 
-std::vector<Curve> curvesOf(const Frame& frame, const Followed& followed, const Chart& chart, float width) {
+std::vector<Curve> curvesOf(const Frame& frame, const Followed& followed, const HistoryChart& chart, float width) {
     const TimeSpan span = shownSpan(frame);
     std::vector<Curve> faintCurves, curves;
     for (std::size_t branch = 0; branch < frame.snapshot.worlds.size(); ++branch) {
@@ -58,7 +58,7 @@ std::vector<Curve> curvesOf(const Frame& frame, const Followed& followed, const 
         for (std::size_t i = trace.countWhile([&](const FollowedSample& s) { return s.time < span.from - dt; });
              i < trace.size() && trace[i].time <= span.to + dt; ++i) {
             const FollowedSample& sample = trace[i];
-            const auto valueOf = [&](const Chart::Line& of) {
+            const auto valueOf = [&](const HistoryChart::Line& of) {
                 return Extremes{sample.values[of.figure], sample.values[of.figure]};
             };
             line.add(sample.time, valueOf(chart.line), colorOf(frame, branch, followed, sample));
@@ -71,12 +71,12 @@ std::vector<Curve> curvesOf(const Frame& frame, const Followed& followed, const 
     return faintCurves;
 }
 
-void listValues(const Frame& frame, const Chart& chart, double time) {
+void listValues(const Frame& frame, const HistoryChart& chart, double time) {
     for (std::size_t branch = 0; branch < frame.snapshot.worlds.size(); ++branch) {
         const auto& trace = frame.snapshot.worlds[branch].trace;
         const std::size_t place = trace.countWhile([&](const FollowedSample& sample) { return sample.time < time; });
         if (place == trace.size()) continue;
-        const auto row = [&](const Chart::Line& line) {
+        const auto row = [&](const HistoryChart::Line& line) {
             drawValueRow(line.label, branchColor(frame.snapshot, branch),
                          quantity(trace[place].values[line.figure], chart.unit));
         };
@@ -107,10 +107,10 @@ TimeZoom zoomOnTrace(const Frame& frame) {
 
 }  // namespace
 
-void drawHistory(const Frame& frame, const Followed& followed, std::span<const Chart> charts) {
+void drawHistory(const Frame& frame, const Followed& followed, std::span<const HistoryChart> charts) {
     ImGui::PushID("history");
     ImGui::PushID(static_cast<int>(followed.index()));
-    const Chart& chart = chooseChart(frame, charts);
+    const HistoryChart& chart = chooseChart(frame, charts);
     drawKey(chart);
     const Rect area = frame.anchor("history", reserve(0, px(kPlotHeight)));
 

@@ -121,7 +121,7 @@ void drawJointHistory(const Frame& frame, int index, JointType type) {
     using enum JointFigure;
     const JointUnits units = unitsOf(type);
     const bool turns = type != JointType::Distance && type != JointType::SphereOnSphere;
-    std::vector charts{Chart{"Force", "N", 1e-6, {Force, "Force"}}};
+    std::vector charts{HistoryChart{"Force", "N", 1e-6, {Force, "Force"}}};
     if (turns) charts.push_back({"Torque", "N·m", 1e-6, {Torque, "Torque"}});
     charts.push_back({"Error", "m", 1e-9, {LinearError, "Linear error"}});
     if (turns) charts.push_back({"Skew", "rad", 1e-9, {AngularError, "Angular error"}});
