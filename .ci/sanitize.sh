@@ -28,7 +28,7 @@ set_sanitizer_options() {
     export ASAN_OPTIONS="$common:quarantine_size_mb=64:malloc_context_size=12:${ASAN_OPTIONS:-}"
     export LSAN_OPTIONS="suppressions=$root/.ci/leaks.supp:print_suppressions=0:${LSAN_OPTIONS:-}"
     export UBSAN_OPTIONS="$common:print_stacktrace=1:${UBSAN_OPTIONS:-}"
-    export TSAN_OPTIONS="$common:halt_on_error=1:${TSAN_OPTIONS:-}"
+    export TSAN_OPTIONS="$common:halt_on_error=1:suppressions=$root/.ci/threads.supp:${TSAN_OPTIONS:-}"
 }
 
 # sanitize address|thread [CTEST ARGS]

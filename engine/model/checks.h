@@ -13,6 +13,7 @@ inline bool isAmount(double x) { return x >= 0 && std::isfinite(x); }
 inline void checkSize(const ShapeView& shape) {
     for (const double size : {shape.halfExtents.x, shape.halfExtents.y, shape.halfExtents.z, shape.radius}) {
         require(isAmount(size), "the shape's size must be finite, and cannot be negative");
+        require(size < 1e30, "the shape's size must be under 1e30 m");  // Collision takes a length to the eighth power.
     }
 }
 

@@ -74,6 +74,7 @@ public:
     void asset(std::string_view kind, Assets::Handle& asset, const Assets::Contents& contents) const;
 
 private:
+    [[nodiscard]] bool isAbsent() const;
     [[nodiscard]] std::uint64_t next(bool real) const;
     [[noreturn]] void fail(std::string_view fault) const;
 

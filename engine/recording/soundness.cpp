@@ -118,6 +118,7 @@ void checkBodies(const Model& model) {
     require(model.info.size() == model.bodies.size(), "its bodies and their names differ in number");
     for (const Body& body : model.bodies) checkParts(body, model);
     for (const BodyInfo& info : model.info) checkPose(info.initialPose);
+    require(model.removedBodies.size() <= model.bodies.size(), "it has deleted more bodies than it ever had");
     for (const RemovedBody& removed : model.removedBodies) {
         checkBody(removed.index, model);
         checkParts(removed.body, model);

@@ -13,6 +13,8 @@ namespace jostle::jrec {
 /// What reading may still take, so that a small file cannot ask for all memory or all day.
 class Allowance {
 public:
+    static constexpr std::uint64_t kValueBytes = 32;  ///< A value is held in several forms at once.
+
     explicit Allowance(std::uint64_t fileBytes);
 
     /// Throws std::invalid_argument if that is more than is left.

@@ -236,7 +236,7 @@ void TrackReader::decode(std::string_view bytes, bool key, Allowance& allowance)
 
 void TrackReader::decode(Column& column, std::string_view& heads, std::string_view& body, Allowance& allowance) {
     const std::uint64_t count = take(heads);
-    allowance.spend(count, 4 * sizeof(std::uint64_t));  // It is held in several forms at once.
+    allowance.spend(count, Allowance::kValueBytes);
     lineUp(column, count);
     stored_.resize(count);
     const std::uint64_t flags = count > 0 ? take(heads) : 16;

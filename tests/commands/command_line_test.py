@@ -279,17 +279,18 @@ class Repeating(ProgramTest):
 
     def test_more_threads_than_cores_really_start(self):
         one_core = {min(os.sched_getaffinity(0))}
+        expected = 4 if os.environ.get("JOSTLE_SANITIZER") == "thread" else 3  # It has a thread of its own.
         with subprocess.Popen(
             [JOSTLE, "run", "spheres_10k", "--threads", "3", "--seconds", "1", "--device", "cpu"],
             stdout=subprocess.DEVNULL,
             preexec_fn=lambda: os.sched_setaffinity(0, one_core),
         ) as process:
             most = 0
-            while most < 3 and process.poll() is None:
+            while most < expected and process.poll() is None:
                 most = max(most, len(os.listdir(f"/proc/{process.pid}/task")))
                 time.sleep(0.01)
             process.terminate()
-        self.assertEqual(most, 3)
+        self.assertEqual(most, expected)
 
 
 class BadInput(ProgramTest):

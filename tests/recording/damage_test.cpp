@@ -144,6 +144,29 @@ TEST_CASE("A small file cannot ask for much memory") {
     CHECK_THROWS_WITH(jrec::TrackReader().decode(writer.encode(), true, allowance), ContainsSubstring("far more data"));
 }
 
+TEST_CASE("A long list whose items have no fields is refused") {
+    const Folder folder;
+    record(folder / "whole.jrec", crateScene(), 0);
+    const auto refusalWith = [&](const std::string& list, std::uint64_t length) {
+        const auto lengthen = [&](ChunkKind kind, int, jrec::Table& table) {
+            if (kind == ChunkKind::Model) columnAt(table, list).values = {length};
+        };
+        return refusalOf(folder.write("long.jrec", rewritten(folder / "whole.jrec", lengthen)));
+    };
+    CHECK_THAT(refusalWith("removed_bodies", 3), ContainsSubstring("deleted more bodies"));
+    CHECK_THAT(refusalWith("material_pairs", 5'000'000), ContainsSubstring("far more data"));
+}
+
+TEST_CASE("A shape whose size would overflow in collision is refused") {
+    const Folder folder;
+    record(folder / "whole.jrec", crateScene(), 0);
+    const std::string bytes = rewritten(folder / "whole.jrec", [&](ChunkKind kind, int, jrec::Table& table) {
+        if (kind == ChunkKind::Model)
+            columnAt(table, "bodies.shape.half_extents.x").values.back() = std::bit_cast<std::uint64_t>(1e100);
+    });
+    CHECK_THAT(refusalOf(folder.write("huge.jrec", bytes)), ContainsSubstring("under 1e30 m"));
+}
+
 TEST_CASE("Nonsense behind good checksums is refused or played, and never crashes") {
     const Folder folder;
     const bool crowd = GENERATE(false, true);

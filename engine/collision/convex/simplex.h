@@ -93,6 +93,7 @@ struct Simplex {
         for (int i = 0; i < before; ++i) {
             if (point.weights[i] > 0) add({corners[i], onB[i]});
         }
+        if (count == 0) count = 1;  // The weights have overflowed.
     }
 };
 

@@ -32,7 +32,7 @@ JOSTLE_LONG Approach approach(const SolidPair& pair, double reach, Simplex& simp
         out.onB = simplex.pointOnB(nearest);
         out.atMost = nearest.distance;
         simplex.keepCornersOf(nearest);
-        if (nearest.distance <= tolerance / 16) return Approach::Meeting;
+        if (nearest.distance <= tolerance / 16 || simplex.count == 4) return Approach::Meeting;
         normal = normalized(nearest.direction);
     }
     return out.atMost - out.distance <= tolerance || out.distance > 0 ? Approach::Apart : Approach::Meeting;

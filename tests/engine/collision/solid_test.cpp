@@ -6,6 +6,7 @@
 #include <future>
 #include <map>
 
+#include "engine/collision/convex/simplex.h"
 #include "engine/collision/support.h"
 #include "engine/model/mass_properties.h"
 #include "tests/engine/collision/manifold_checks.h"
@@ -210,6 +211,16 @@ TEST_CASE("mass properties agree with numerical integration", "[mass]") {
         parts.push_back({shape, {dice.inCube(0.5), dice.orientation()}, dice.logBetween(0.2, 5)});
     }
     checkSame(massPropertiesOf(Shape::compoundOf(parts)), integrate(parts), kSamplingError);
+}
+
+TEST_CASE("a simplex whose weights overflow keeps a corner", "[convex]") {
+    for (const double size : {1.0, 1e80, 1e160, 1e300}) {
+        CAPTURE(size);
+        collision::Simplex simplex;
+        for (const Vec3& corner : {Vec3{2, 0, 0}, Vec3{-1, 2, 0}, Vec3{-1, -2, 0}}) simplex.add({size * corner, {}});
+        simplex.keepCornersOf(simplex.nearest());
+        CHECK(simplex.count >= (size == 1 ? 3 : 1));
+    }
 }
 
 }  // namespace jostle::test
