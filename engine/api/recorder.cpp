@@ -169,7 +169,7 @@ struct Recorder::Parts {
 
 Recorder::Recorder(const std::string& path, const std::string& engine, double timeStep, const Vec3& gravity) {
     if (!isTimeStep(timeStep)) throw Error(kTimeStepRule);
-    if (!isFinite(inward(gravity))) throw Error("gravity must be finite");
+    if (!(norm(inward(gravity)) < kHostOutOfRange)) throw Error("gravity must be finite, and under 1e9");
     Model model;
     model.dt = timeStep;
     model.gravity = inward(gravity);

@@ -23,6 +23,7 @@ JOSTLE_INLINE double draw(std::uint64_t key, std::uint64_t index) {
 /// Goes smoothly through valueAt(i) at each whole number i. `x` is not negative.
 template <class ValueAt>
 JOSTLE_INLINE double smoothlyThrough(double x, const ValueAt& valueAt) {
+    if (!(x < 0x1p62)) return 0;  // Only in a world that is blowing up.
     const auto whole = static_cast<std::uint64_t>(x);
     const double t = x - static_cast<double>(whole), blend = t * t * (3 - 2 * t);
     return (1 - blend) * valueAt(whole) + blend * valueAt(whole + 1);

@@ -16,7 +16,8 @@
 namespace jostle::jrec {
 namespace {
 
-constexpr double kWidestFloor = 1e4;  ///< [m]
+constexpr double kWidestFloor = 1e4;       ///< [m]
+constexpr double kFarBeyondScenes = 1e12;  ///< [m], [m/s^2]
 constexpr std::size_t kMostRoutes = 8, kMostObstacles = 100'000;
 
 bool isIn(std::int64_t index, const auto& list) { return index >= 0 && index < std::ssize(list); }
@@ -218,6 +219,10 @@ void checkSound(const Scene& scene) {
     for (const Expectation& expectation : scene.expectations) checkBody(expectation.body, scene.model);
 
     // This model alone is simulated, so it must also pass the engine's own checks.
+    require(norm(scene.model.gravity) < kFarBeyondScenes, "its gravity makes no sense");
+    for (const BodyInfo& info : scene.model.info) {
+        require(norm(info.initialPose.position) < kFarBeyondScenes, "a body starts impossibly far away");
+    }
     Model copy = scene.model;
     for (int i = 0; i < std::ssize(copy.joints); ++i) {
         const Joint joint = copy.joints[i];

@@ -2,7 +2,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "engine/io/scene.h"
 #include "engine/io/text_file.h"
+#include "engine/simulation.h"
 #include "tests/fuzz/harness.h"
 
 using namespace jostle;
@@ -33,4 +35,15 @@ TEST_CASE("A visual mesh that is stretched into a line is refused with its file,
     CHECK_THAT(readerNamed("urdf").refusalOf(scratch, robot), namesTheLink);
     CHECK_THAT(readerNamed("scene").refusalOf(scratch, R"({"bodies": [], "robots": [{"file": "input.urdf"}]})"),
                namesTheLink);
+}
+
+TEST_CASE("A rod that is wound into a knot blows up, and is named") {
+    const Scratch scratch;
+    const std::string rods = readFile(JOSTLE_SOURCE_FOLDER "/tests/fuzz/seeds/scene/rods.json");
+    const Scene scene = loadScene(scratch.write("input.json", R"({"gravity": [1e9, 0, -9.81],)" + rods.substr(1)));
+    Simulation simulation(scene.model, scene.params);
+    std::optional<BodyIndex> blownUp = simulation.step().blownUp;
+    if (!blownUp) blownUp = simulation.step().blownUp;
+    REQUIRE(blownUp);
+    CHECK(scene.model.info[*blownUp].rod >= 0);
 }

@@ -157,14 +157,19 @@ TEST_CASE("A long list whose items have no fields is refused") {
     CHECK_THAT(refusalWith("material_pairs", 5'000'000), ContainsSubstring("far more data"));
 }
 
-TEST_CASE("A shape whose size would overflow in collision is refused") {
+TEST_CASE("A scene with a number that would overflow in a step is refused") {
     const Folder folder;
     record(folder / "whole.jrec", crateScene(), 0);
-    const std::string bytes = rewritten(folder / "whole.jrec", [&](ChunkKind kind, int, jrec::Table& table) {
-        if (kind == ChunkKind::Model)
-            columnAt(table, "bodies.shape.half_extents.x").values.back() = std::bit_cast<std::uint64_t>(1e100);
-    });
-    CHECK_THAT(refusalOf(folder.write("huge.jrec", bytes)), ContainsSubstring("under 1e30 m"));
+    const auto refusalWith = [&](const std::string& field, double value) {
+        const auto change = [&](ChunkKind kind, int, jrec::Table& table) {
+            if (kind == ChunkKind::Model) columnAt(table, field).values.back() = std::bit_cast<std::uint64_t>(value);
+        };
+        return refusalOf(folder.write("huge.jrec", rewritten(folder / "whole.jrec", change)));
+    };
+    CHECK_THAT(refusalWith("bodies.shape.half_extents.x", 1e100), ContainsSubstring("under 1e30 m"));
+    CHECK_THAT(refusalWith("info.initial_pose.position.x", 1e30), ContainsSubstring("impossibly far"));
+    CHECK_THAT(refusalWith("gravity.z", 1e39), ContainsSubstring("gravity"));
+    CHECK_THAT(refusalWith("dt", 1e-300), ContainsSubstring("time step"));
 }
 
 TEST_CASE("Nonsense behind good checksums is refused or played, and never crashes") {

@@ -39,6 +39,11 @@ struct Strand {
     double loss = 0;
 };
 
+/// Such a rod has blown up, and finding where its coils meet would take minutes.
+bool isOverwound(std::span<const Arc> arcs) {
+    return std::ranges::any_of(arcs, [](const Arc& arc) { return arc.mostBend() * arc.length > 2 * kMostElementTurn; });
+}
+
 }  // namespace
 
 class RodStage::Work {
@@ -91,6 +96,7 @@ public:
             placeTip(layArcs(rod.filament, clamp, rod.knotsIn(state.rods.curvatures), strands_[i].arcs),
                      state.poses[rod.tip]);
             state.velocities[rod.tip] = stepper.twistOfNode(rod.filament.elements);
+            if (isOverwound(strands_[i].arcs)) state.velocities[rod.tip].linear.x = NAN;
         });
     }
 
@@ -209,7 +215,7 @@ private:
             std::vector<Vec3>& nodes = strands_[i].nodeVelocities;
             nodes.resize(rod.filament.elements + 1);
             for (int node = 0; node < sizeOf(nodes); ++node) nodes[node] = steppers_[i].twistOfNode(node).linear;
-            strands_[i].sound = std::isfinite(squaredNorm(nodes.back()));
+            strands_[i].sound = std::isfinite(squaredNorm(nodes.back())) && !isOverwound(steppers_[i].shape().arcs);
             views_[i] = {steppers_[i].shape().arcs, nodes};
         });
         return sound_ = std::ranges::all_of(strands_, &Strand::sound);
