@@ -40,8 +40,9 @@ TEST_CASE("A visual mesh that is stretched into a line is refused with its file,
 TEST_CASE("A rod that is wound into a knot blows up, and is named") {
     const Scratch scratch;
     const std::string rods = readFile(JOSTLE_SOURCE_FOLDER "/tests/fuzz/seeds/scene/rods.json");
-    const Scene scene = loadScene(scratch.write("input.json", R"({"gravity": [1e9, 0, -9.81],)" + rods.substr(1)));
+    const Scene scene = loadScene(scratch.write("input.json", rods));
     Simulation simulation(scene.model, scene.params);
+    simulation.take(SetGravity{{1e9, 0, -9.81}});
     std::optional<BodyIndex> blownUp = simulation.step().blownUp;
     if (!blownUp) blownUp = simulation.step().blownUp;
     REQUIRE(blownUp);

@@ -48,8 +48,13 @@ class HairTest(WindowCase):
         return ["hair"]
 
     def test_the_head_is_shaken(self):
+        # Step by step, since on a busy machine the whole swing can fall between two pictures.
+        self.press("space", "it pauses", lambda s: s["paused"])
         self.click(self.place("shake"))
-        self.until("it turns", lambda s: abs(bodies(s)["head"]["turn"][2]) > 0.05)
+        start = self.until("it is shaken", lambda s: s["worlds"][0]["changes"])["steps"]
+        for step in range(start + 1, start + 4):
+            state = self.press("period", "it steps", lambda s, step=step: s["steps"] == step)
+        self.assertGreater(abs(bodies(state)["head"]["turn"][2]), 0.05)
 
 
 if __name__ == "__main__":
