@@ -6,6 +6,10 @@
 #include <cstdlib>
 #include <future>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "app/viewer/frame_clock.h"
 #include "app/viewer/physics/physics_thread.h"
 #include "app/viewer/preferences.h"
@@ -35,6 +39,22 @@ constexpr std::chrono::milliseconds kSlowStart{700};
 
 constexpr std::chrono::milliseconds kProblemPoll{10};
 
+/// Gives the system back what a closed scene took, which the C library would otherwise keep for good.
+class HeapTrimmer {
+public:
+    void afterFrameOf(int run) {
+        frames_ = std::exchange(run_, run) == run ? frames_ + 1 : 0;
+#ifdef __GLIBC__
+        if (frames_ == kFramesToLetGo) malloc_trim(0);
+#endif
+    }
+
+private:
+    static constexpr int kFramesToLetGo = 3;  ///< Until then, the view may hold on to the old scene.
+    int run_ = 0;
+    std::int64_t frames_ = 0;
+};
+
 UiState initialState(const ViewerOptions& options, UiState state = {}) {
     state.problemAsked = options.problem;
     for (const std::string& name : options.overlays) {
@@ -60,6 +80,7 @@ Preferences runFrames(Window& window, PhysicsThread& physics, const UiState& sta
     // A little over the display's rate, so that the limit never fights with its own pacing.
     FrameClock clock(render::isSoftwareRenderer() ? kSoftwareFrameRate : 1.1 * Window::refreshRate());
     FileWatch watch;
+    HeapTrimmer trimmer;
     const auto reloads = [&] {
         const bool changed = !interface.exporter().active() && watch.poll(*physics.latest()->scene);
         if (changed) interface.send(Reload{});
@@ -89,6 +110,7 @@ Preferences runFrames(Window& window, PhysicsThread& physics, const UiState& sta
         interface.build(*snapshot, window.displayScale(), clock.rate());
         interface.draw(0);
         window.present();
+        trimmer.afterFrameOf(snapshot->scene->run);
         if (!std::exchange(started, true)) {
             physics.start(options.threads, kOpeningHold);
             clock.rest();

@@ -91,11 +91,29 @@ struct StoredHull {
                 corners.data(),
                 facesAround.checked(vertices.size(), faces.size()),
                 hull.centroid};
+        checkFacesAround();
         if (hull.vertexCount <= ConvexHull::kFewVertices) return;
         require(cellTops.size() == kCellCount && allBelow(cellTops, vertices.size()),
                 "a hull's extremes make no sense");
         hull.neighbors = neighbors.checked(vertices.size(), vertices.size());
         hull.cellTops = cellTops.data();
+    }
+
+    /// Collision looks for a vertex in each of its faces until it finds it.
+    void checkFacesAround() const {
+        std::vector<std::pair<int, int>> meetings;  // Of a vertex and a face.
+        for (int face = 0; face < std::ssize(faces); ++face) {
+            for (const int vertex : std::span(corners).subspan(faces[face].first, faces[face].count))
+                meetings.emplace_back(vertex, face);
+            require(meetings.size() <= corners.size(), "a hull's faces make no sense");
+        }
+        std::ranges::sort(meetings);
+        for (int vertex = 0; vertex < std::ssize(vertices); ++vertex) {
+            for (int i = facesAround.starts[vertex]; i < facesAround.starts[vertex + 1]; ++i) {
+                require(std::ranges::binary_search(meetings, std::pair(vertex, facesAround.items[i])),
+                        "a hull's vertex is not a corner of the faces round it");
+            }
+        }
     }
 
     static constexpr int kCellCount = ConvexHull::kCells * ConvexHull::kCells * ConvexHull::kCells;

@@ -172,6 +172,17 @@ TEST_CASE("A scene with a number that would overflow in a step is refused") {
     CHECK_THAT(refusalWith("dt", 1e-300), ContainsSubstring("time step"));
 }
 
+TEST_CASE("A hull whose vertex is missing from its own faces is refused") {
+    const Folder folder;
+    record(folder / "whole.jrec", sceneOfEverything(), 0);
+    const std::string bytes = rewritten(folder / "whole.jrec", [](ChunkKind kind, int, jrec::Table& table) {
+        for (int i = 0; kind == ChunkKind::Asset && i < table.size(); ++i) {
+            if (table.pathOf(i).ends_with("corners.item")) std::ranges::fill(table[i].values, 0);
+        }
+    });
+    CHECK_THAT(refusalOf(folder.write("torn.jrec", bytes)), ContainsSubstring("not a corner"));
+}
+
 TEST_CASE("Nonsense behind good checksums is refused or played, and never crashes") {
     const Folder folder;
     const bool crowd = GENERATE(false, true);

@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 WIDTH, HEIGHT = 1280, 720
 ROUNDS = 18  # Memory is read after each, in the same small scene.
 HUGE = ("_100k", "_1m")  # Without a GPU, a step of these scenes takes longer than the window has to answer.
+LARGEST = ("spheres_10k", "pyramid_5050", "boxes_2k", "hair", "crowd")
 MOST_GROWTH = 0.05  # From the middle third of the rounds to the last. The first third fills caches and pools.
 
 KEYS = [
@@ -177,7 +178,18 @@ class Soak(WindowCase):
         time.sleep(1)
         return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{self.viewer.pid}/status").read_text())[1]) / 1024
 
+    def fill_pools(self):
+        """A step's scratch memory keeps the size of the largest scene, and meeting one late would pass for a leak."""
+        for name in LARGEST:
+            self.click(self.place("search"))
+            self.until("it takes text", lambda s: s["typing"])
+            self.xdo("key", "ctrl+a")
+            self.settle()
+            self.type_in(name)
+            self.until(f"{name} runs", lambda s, name=name: s["scene"] == name and s["steps"] >= 60)
+
     def soak(self):
+        self.fill_pools()
         actions, scenes, memory = 0, set(), []
         for number in range(1, ROUNDS + 1):
             end = time.monotonic() + self.seconds / ROUNDS
