@@ -182,11 +182,10 @@ class Soak(WindowCase):
         """A step's scratch memory keeps the size of the largest scene, and meeting one late would pass for a leak."""
         for name in LARGEST:
             self.click(self.place("search"))
-            self.until("it takes text", lambda s: s["typing"])
-            self.xdo("key", "ctrl+a")
-            self.settle()
             self.type_in(name)
             self.until(f"{name} runs", lambda s, name=name: s["scene"] == name and s["steps"] >= 60)
+            self.click(self.place("clear search"))
+            self.until("the field is empty", lambda s: "clear search" not in s["anchors"])
 
     def soak(self):
         self.fill_pools()
