@@ -79,6 +79,7 @@ void useRecording(const Scratch& scratch, std::string_view bytes) {
     const auto last = recording.frame(count - 1).model;
     for (const TimedInput& timed : recording.inputs()) describe(timed.input, *last);
     for (std::int64_t step = 0; step < count; ++step) std::ignore = recording.frame(step);
+    if (recording.inputs().size() > 1000) return;  // Each costs an edit of the whole world, which is slow by right.
     // Verifying stops at the first difference, which is mostly before the first step.
     if (isQuick(recording.scene()) && verifyRecording(recording)) simulate(recording.scene(), recording.inputs());
 }
