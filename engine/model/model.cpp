@@ -15,6 +15,7 @@ Surface Model::surfaceOf(int materialA, int materialB) const {
                    pair.spinningResistance.value_or(surface.spinningResistance)};
     }
     if (const auto law = lawBetween(*this, materialA, materialB)) surface.restitution = law->nominal();
+    surface.friction = std::min(surface.friction, 1e12);  // More holds no better, and could overflow.
     return surface;
 }
 

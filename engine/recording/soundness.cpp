@@ -157,7 +157,14 @@ void checkRods(const Model& model) {
 
 void checkModel(const Model& model) {
     require(isFinite(model.gravity) && isTimeStep(model.dt), "its gravity or its time step makes no sense");
+    for (const Material& material : model.materials) {
+        for (const double figure :
+             {material.friction, material.restitution, material.rollingResistance, material.spinningResistance})
+            require(isAmount(figure), "a material's figure is negative or not finite");
+    }
     for (const MaterialPair& pair : model.materialPairs) {
+        for (const auto& figure : {pair.friction, pair.restitution, pair.rollingResistance, pair.spinningResistance})
+            require(isAmount(figure.value_or(0)), "a material's figure is negative or not finite");
         checkMaterial(pair.a, model);
         checkMaterial(pair.b, model);
     }
