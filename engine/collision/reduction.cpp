@@ -140,7 +140,8 @@ JOSTLE_PORTABLE void reduceFirstPlane(TouchRoom& room) {
     const Touch first = left[0];
     const Mat3 frame = contactFrame(first.normal);
     const auto inPlane = [&](const Touch& touch) {
-        return squaredNorm(touch.normal - first.normal) < square(kOnePlane);
+        // In this form it holds for the first also where that has overflowed.
+        return !(squaredNorm(touch.normal - first.normal) >= square(kOnePlane));
     };
     for (int i = 0; i < sizeOf(left); ++i) {
         if (!inPlane(left[i])) continue;
