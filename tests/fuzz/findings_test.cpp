@@ -2,6 +2,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "engine/collision/reduction.h"
 #include "engine/io/scene.h"
 #include "engine/io/text_file.h"
 #include "engine/simulation.h"
@@ -47,4 +48,15 @@ TEST_CASE("A rod that is wound into a knot blows up, and is named") {
     if (!blownUp) blownUp = simulation.step().blownUp;
     REQUIRE(blownUp);
     CHECK(scene.model.info[*blownUp].rod >= 0);
+}
+
+TEST_CASE("Touches whose normal has overflowed are reduced like any others") {
+    for (const double up : {1.0, static_cast<double>(NAN)}) {
+        std::vector<std::byte> memory(4 * TouchRoom::kBytesPerPatch);
+        TouchRoom room(memory);
+        for (int i = 0; i < 2; ++i) room.touches.add({.coreA = {}, .coreB = {}, .normal = {0, 0, up}});
+        reduceTouches(room);
+        CHECK(room.spare.empty());
+        if (up == 1) CHECK(room.touches.size() == 1);
+    }
 }
