@@ -3,12 +3,12 @@
 #include "engine/api/translation.h"
 #include "engine/base/parallel.h"
 #include "engine/model/checks.h"
+#include "engine/model/time_step.h"
+#include "engine/report.h"
 #include "engine/solver/motion.h"
 
 namespace jostle::v1 {
 namespace {
-
-constexpr double kOutOfRange = 1e9;  ///< [m], [m/s]
 
 /// Calls visit(entry, place) for each, and names the entry that it refuses.
 template <class Entry, class Visit>
@@ -43,12 +43,6 @@ jostle::Pose poseFrom(const Pose& given) {
     return checkedPose(pose);
 }
 
-bool isInRange(const jostle::Pose& pose, const Twist& velocity) {
-    return squaredNorm(pose.position) + squaredNorm(pose.orientation.v) + squaredNorm(velocity.linear) +
-               squaredNorm(velocity.angular) <
-           square(kOutOfRange);
-}
-
 void checkContact(const JostleContact& contact) {
     const double length2 = squaredNorm(inward(contact.normal));
     require(isFinite(inward(contact.pointA)) && isFinite(inward(contact.pointB)), "its points must be finite");
@@ -68,7 +62,7 @@ double lengthOf(const JostleRow& row) {
 }  // namespace
 
 void HostProblem::pose(const Frame& frame) {
-    if (!(frame.timeStep > 0 && std::isfinite(frame.timeStep))) throw Error("the time step must be positive");
+    if (!isTimeStep(frame.timeStep)) throw Error(kTimeStepRule);
     if (!isFinite(inward(frame.gravity))) throw Error("gravity must be finite");
     poseBodies(frame);
     poseContacts(frame);
@@ -99,7 +93,7 @@ void HostProblem::poseBodies(const Frame& frame) {
         bodyIds_[i] = idOf(body, i);
         poses_[i] = poseFrom(body.pose);
         velocities_[i] = inward(body.velocity);
-        require(isInRange(poses_[i], velocities_[i]), "its position and velocity must be finite, and under 1e9");
+        require(!isBlownUp(poses_[i], velocities_[i]), "its position and velocity must be finite, and under 1e9");
         if (BodyMemory* last = lastBodies_.find(bodyIds_[i])) {
             nodes_[i] = last->node;
             last->placeNow = i;
@@ -289,7 +283,7 @@ void HostProblem::solve(const Frame& frame, const Params& params, Answer& answer
     answer.report =
         solver_.solve(problem, params, nodes_, {.collideAgain = {}, .continues = keepsLayout(params)}, clock);
     for (int i = 0; i < sizeOf(frame.bodies); ++i) {
-        if (isInRange(poses_[i], velocities_[i])) continue;
+        if (!isBlownUp(poses_[i], velocities_[i])) continue;
         layout_.clear();
         throw Error("the solve has blown up: body " + std::to_string(i) + " is beyond 1e9 m or m/s");
     }

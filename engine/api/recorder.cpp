@@ -139,9 +139,7 @@ struct Recorder::Parts {
         last.startVelocities = state.velocities;
         ++state.steps;
         for (const auto& [body, pose, velocity] : std::exchange(moves, {})) {
-            const double size2 = squaredNorm(pose.position) + squaredNorm(pose.orientation.v) +
-                                 squaredNorm(velocity.linear) + squaredNorm(velocity.angular);
-            if (!(size2 < square(kHostOutOfRange))) return body;
+            if (isBlownUp(pose, velocity)) return body;
             state.poses[body] = pose;
             state.velocities[body] = velocity;
         }

@@ -196,7 +196,8 @@ void editBody(const MoveBody& edit, Model& model, State& state) {
     checkEditable(model, edit.body);
     const char* objection = objectionToMoving(model, edit.body);
     require(objection == nullptr, objection);
-    require(isFinite(edit.velocity) && isFinite(edit.startVelocity), "the velocity must be finite");
+    checkVelocity(edit.velocity);
+    checkVelocity(edit.startVelocity);
     const Pose given = checkedPose(edit.pose), start = edit.startPose ? checkedPose(*edit.startPose) : given;
     const Twist& startVelocity = edit.startPose ? edit.startVelocity : edit.velocity;
     // Before the first step the present is the start, also for a move that was made in another run.

@@ -58,7 +58,8 @@ public:
     }
 
     void operator()(const Grab& edit) {
-        require(isFinite(edit.anchor_B) && isFinite(edit.target_W), "the grab's points must be finite");
+        require(isInRange(edit.anchor_B) && isInRange(edit.target_W),
+                "the grab's points must be finite, and within 1e12 m");
         if (!bodyAt(edit.body).moves()) return;
         state_.grab = edit;
         wake(*model_, state_, edit.body);
@@ -67,7 +68,7 @@ public:
     void operator()(const Release& /*edit*/) { state_.grab.reset(); }
 
     void operator()(const SetGravity& edit) {
-        require(isFinite(edit.gravity), "gravity must be finite");
+        require(isInRange(edit.gravity), "gravity must be finite, and at most 1e12");
         revise([&](Model& next) { next.gravity = edit.gravity; });
         wakeAll(*model_, state_);
     }
@@ -94,7 +95,7 @@ public:
     void operator()(const SetVelocity& edit) {
         refuseRodTip(edit.body);
         require(!bodyAt(edit.body).isStatic(), "a static body cannot have a velocity");
-        require(isFinite(edit.velocity), "the velocity must be finite");
+        checkVelocity(edit.velocity);
         leavePath(edit.body);
         state_.velocities[edit.body] = massVelocity(bodyAt(edit.body), state_.poses[edit.body], edit.velocity);
         state_.contactsStale = true;

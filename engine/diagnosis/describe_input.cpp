@@ -56,7 +56,9 @@ struct Describer {
     }
 
     std::string operator()(const SetVelocity& set) const {
-        return fmt::format("{}: speed {}", bodyName(set.body), figure(norm(set.velocity.linear), "m/s"));
+        const double speed = norm(set.velocity.linear), spin = norm(set.velocity.angular);
+        if (speed == 0 && spin > 0) return fmt::format("{}: spin {}", bodyName(set.body), figure(spin, "rad/s"));
+        return fmt::format("{}: speed {}", bodyName(set.body), figure(speed, "m/s"));
     }
 
     std::string operator()(const SetGravity& set) const {

@@ -7,18 +7,13 @@
 #include <utility>
 
 #include "engine/base/parallel.h"
-#include "engine/base/require.h"
+#include "engine/model/checks.h"
 
 namespace jostle {
 namespace {
 
 /// A triangle that is thinner than this share of its length has a normal made of rounding.
 constexpr double kThinnest = 1e-10;
-
-/// No coordinate is larger [m], so that a tree's floats and the squares of lengths stay finite.
-constexpr double kFarthest = 1e12;
-
-bool isUsable(const Vec3& p) { return squaredNorm(p) < kFarthest * kFarthest; }
 
 Bounds mergedAll(std::span<const Bounds> bounds) {
     return std::accumulate(bounds.begin(), bounds.end(), bounds[0],
@@ -92,13 +87,13 @@ Shape Shape::compoundOf(std::span<const CompoundPart> parts) {
         require(shape.isSolid(), "a part of a compound must be a solid, not a plane, a mesh or a height field");
         require(density > 0 && std::isfinite(density), "the density of a part must be positive");
         const Pose pose{given.position, normalized(given.orientation)};
-        require(isUsable(pose.position), "the position of a part is not finite");
+        require(isInRange(pose.position), "the position of a part is not finite");
         require(std::isfinite(pose.orientation.w + squaredNorm(pose.orientation.v)),
                 "the orientation of a part is zero or not finite");
         if (shape.type != ShapeType::Compound) {
             const auto& [x, y, z] = shape.halfExtents;
-            require(isUsable(shape.halfExtents) && isUsable({shape.radius, 0, 0}) &&
-                        std::min({x, y, z, shape.radius}) >= 0 && std::min({x, y, z}) + shape.radius > 0,
+            require(isInRange(shape.halfExtents) && isInRange(shape.radius) && std::min({x, y, z, shape.radius}) >= 0 &&
+                        std::min({x, y, z}) + shape.radius > 0,
                     "the size of a part must be positive");
             store->parts.push_back({shape, pose, density});
             continue;
@@ -119,12 +114,12 @@ Shape Shape::compoundOf(std::span<const CompoundPart> parts) {
 Shape Shape::heightFieldOf(std::vector<double> heights, int columns, double sizeX, double sizeY) {
     require(columns >= 2 && sizeOf(heights) / columns >= 2, "a height field needs at least 2 rows of 2 heights");
     require(sizeOf(heights) % columns == 0, "the rows of the height field differ in length");
-    require(sizeX > 0 && sizeY > 0 && isUsable({sizeX, sizeY, 0}), "the size of a height field must be positive");
+    require(sizeX > 0 && sizeY > 0 && isInRange(Vec3{sizeX, sizeY, 0}), "the size of a height field must be positive");
     const int rows = sizeOf(heights) / columns;
     const auto store = std::make_shared<SurfaceStore>();
     for (int i = 0; i < sizeOf(heights); ++i) {
         const int column = i % columns, row = i / columns;
-        require(isUsable({0, 0, heights[i]}), "a height of the height field is not finite");
+        require(isInRange(heights[i]), "a height of the height field is not finite");
         store->vertices.push_back(
             {sizeX * (column / (columns - 1.0) - 0.5), sizeY * (row / (rows - 1.0) - 0.5), heights[i]});
         if (column + 1 == columns || row + 1 == rows) continue;
@@ -138,7 +133,8 @@ Shape Shape::heightFieldOf(std::vector<double> heights, int columns, double size
 
 Shape Shape::meshOf(std::span<const Vec3> vertices, std::span<const TriangleIndices> triangles) {
     require(!triangles.empty(), "the mesh has no triangles");
-    require(std::ranges::all_of(vertices, isUsable), "a vertex of the mesh is not finite");
+    require(std::ranges::all_of(vertices, [](const Vec3& vertex) { return isInRange(vertex); }),
+            "a vertex of the mesh is not finite");
     const std::vector<TriangleIndices> kept = welded(vertices, triangles);
     require(!kept.empty(), "no triangle of the mesh has an area");
 

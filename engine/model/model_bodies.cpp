@@ -28,7 +28,7 @@ void checkKind(const BodySpec& spec) {
     require(spec.mass == 0 || spec.shape.isSolid(),
             "a plane, a mesh or a height field cannot have a mass; make it static or kinematic, or use a hull");
     require(spec.kinematic || spec.path.keyframes.empty(), "only a kinematic body can follow a path");
-    require(isFinite(spec.velocity), "the velocity must be finite");
+    checkVelocity(spec.velocity);
 }
 
 Path checkedPath(Path path, const Pose& start) {
@@ -73,7 +73,7 @@ void distributeMass(const BodySpec& spec, Body& body) {
     require(spec.inertia || boundingRadius(spec.shape) > 0, "the shape has no size");
     if (norm(own.centerOfMass) <= kCentered * boundingRadius(spec.shape)) own.centerOfMass = {};
     const Vec3 center = spec.centerOfMass.value_or(own.centerOfMass);
-    require(isFinite(center), "the centre of mass must be finite");
+    require(isInRange(center), "the centre of mass must be finite, and within 1e12 m");
     const PrincipalAxes axes = checkedAxes(spec.inertia.value_or(own.unitInertia));
     body.inertia = spec.inertia ? axes.moments : spec.mass * axes.moments;
     body.framesDiffer = center != Vec3{} || axes.orientation.v != Vec3{};

@@ -46,8 +46,9 @@ void checkRod(const Joint& joint, const JointDrive& drive) {
 Pose bodyFrameOf(const Model& model, BodyIndex body) { return body == kWorld ? Pose{} : model.bodies[body].frame; }
 
 void placeSpheres(const Model& model, const SpherePair& spheres, Joint& joint) {
-    require(isFinite(spheres.centerA) && isFinite(spheres.centerB), "the centres must be finite");
+    require(isInRange(spheres.centerA) && isInRange(spheres.centerB), "the centres must be finite, and within 1e12 m");
     require(isAmount(spheres.radiusA) && isAmount(spheres.radiusB), "a radius cannot be negative");
+    require(isInRange(spheres.radiusA) && isInRange(spheres.radiusB), "a radius must be at most 1e12 m");
     require(spheres.radiusA + spheres.radiusB >= kShortestRod, "both radii are zero; a ball joint does that job");
     const Pose a = bodyFrameOf(model, joint.a), b = bodyFrameOf(model, joint.b);
     joint.anchorA = toWorld(a, spheres.centerA);
@@ -69,7 +70,7 @@ Vec3 freeAnchor(const Model& model, const JointSpec& spec) {
 }
 
 void placeFrames(const Model& model, const JointSpec& spec, Joint& joint) {
-    require(isFinite(spec.anchor) && isFinite(spec.anchorB), "the anchor must be finite");
+    require(isInRange(spec.anchor) && isInRange(spec.anchorB), "the anchor must be finite, and within 1e12 m");
     require(isFinite(spec.axis) && squaredNorm(spec.axis) > 0, "the axis has no length, and so no direction");
     const bool anywhere = spec.type == JointType::Slider || spec.type == JointType::Fixed;
     const Vec3 onA = anywhere ? freeAnchor(model, spec) : spec.anchor;

@@ -8,6 +8,7 @@ target_sources(jostle_engine PRIVATE
   recording.cpp
   recording_writer.cpp
   rod_fields.cpp
+  runnable.cpp
   shape_fields.cpp
   soundness.cpp
   table.cpp

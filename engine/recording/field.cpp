@@ -53,14 +53,14 @@ std::uint64_t Field::next(bool real) const {
     return column_->values[column_->taken++];
 }
 
-bool Field::isAbsent() const {
+bool Field::skipIfAbsent() const {
     if (column_ != nullptr) return false;
     spend(1, Allowance::kValueBytes);  // Or a long list of items with no fields would be free.
     return true;
 }
 
 void Field::real(double& value) const {
-    if (isAbsent()) return;
+    if (skipIfAbsent()) return;
     if (reading()) {
         value = std::bit_cast<double>(next(true));
         if (withoutNan_ && std::isnan(value)) fail("is not a number");
@@ -72,7 +72,7 @@ void Field::real(double& value) const {
 }
 
 void Field::integer(std::int64_t& value, std::int64_t least, std::int64_t most) const {
-    if (isAbsent()) return;
+    if (skipIfAbsent()) return;
     if (!reading()) {
         column_->values.push_back(value);
         return;
@@ -100,7 +100,7 @@ void Field::text(std::string& value) const {
 }
 
 void Field::choice(int& value, std::span<const std::string_view> names) const {
-    if (isAbsent()) return;
+    if (skipIfAbsent()) return;
     if (!reading()) {
         if (value >= std::ssize(names)) fail("has a value for which recordings have no name");
         if (column_->values.empty()) write((*this)["names"], std::vector<std::string>(names.begin(), names.end()));

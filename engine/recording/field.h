@@ -74,7 +74,8 @@ public:
     void asset(std::string_view kind, Assets::Handle& asset, const Assets::Contents& contents) const;
 
 private:
-    [[nodiscard]] bool isAbsent() const;
+    /// Whether the file lacks this field, which spends a little of the allowance.
+    [[nodiscard]] bool skipIfAbsent() const;
     [[nodiscard]] std::uint64_t next(bool real) const;
     [[noreturn]] void fail(std::string_view fault) const;
 

@@ -11,13 +11,13 @@
 #include "engine/model/checks.h"
 #include "engine/model/robot.h"
 #include "engine/model/time_step.h"
+#include "engine/recording/runnable.h"
 #include "engine/rod/world/rod_model.h"
 
 namespace jostle::jrec {
 namespace {
 
-constexpr double kWidestFloor = 1e4;       ///< [m]
-constexpr double kFarBeyondScenes = 1e12;  ///< [m], [m/s^2]
+constexpr double kWidestFloor = 1e4;  ///< [m]
 constexpr std::size_t kMostRoutes = 8, kMostObstacles = 100'000;
 
 bool isIn(std::int64_t index, const auto& list) { return index >= 0 && index < std::ssize(list); }
@@ -224,19 +224,7 @@ void checkSound(const Scene& scene) {
     checkModel(scene.model);
     require(isAmount(scene.duration), "its duration makes no sense");
     for (const Expectation& expectation : scene.expectations) checkBody(expectation.body, scene.model);
-
-    // This model alone is simulated, so it must also pass the engine's own checks.
-    require(norm(scene.model.gravity) < kFarBeyondScenes, "its gravity makes no sense");
-    for (const BodyInfo& info : scene.model.info) {
-        require(norm(info.initialPose.position) < kFarBeyondScenes, "a body starts impossibly far away");
-    }
-    Model copy = scene.model;
-    for (int i = 0; i < std::ssize(copy.joints); ++i) {
-        const Joint joint = copy.joints[i];
-        if (joint.removed) continue;
-        copy.setDrive(i, joint.drive);
-        if (joint.coupling.leader >= 0) copy.setCoupling(i, joint.coupling);
-    }
+    checkRunnable(scene.model);
 }
 
 void checkSound(const Model& model, const Model& first) {

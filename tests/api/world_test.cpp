@@ -242,6 +242,9 @@ TEST_CASE("What makes no sense is refused with its cause, and changes nothing") 
     refused("mass", [&] { world.addBody({Shape::sphere(1), {}, BodyKind::Dynamic, 0}); });
     refused("restitution", [&] { world.addBody({Shape::sphere(1), {}, BodyKind::Dynamic, 1, {}, 0.5, 2}); });
     refused("finite", [&] { world.addBody({Shape::sphere(1), {{NAN, 0, 0}}}); });
+    refused("within 1e12 m", [&] { world.addBody({Shape::sphere(1), {{1e30, 0, 0}}}); });
+    refused("at most 1e12", [&] { world.setVelocity(body, {{0, 1e30, 0}}); });
+    refused("at most 1e12", [&] { world.setGravity({0, 0, -1e300}); });
     refused("positive", [] { Shape::box({1, -1, 1}); });
     refused("4 points", [] { Shape::hull({{0, 0, 0}}); });
     refused("vert", [] { Shape::mesh({{0, 0, 0}}, {{0, 1, 2}}); });

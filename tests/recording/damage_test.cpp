@@ -166,11 +166,42 @@ TEST_CASE("A scene with a number that would overflow in a step is refused") {
         };
         return refusalOf(folder.write("huge.jrec", rewritten(folder / "whole.jrec", change)));
     };
-    CHECK_THAT(refusalWith("bodies.shape.half_extents.x", 1e100), ContainsSubstring("under 1e30 m"));
+    CHECK_THAT(refusalWith("bodies.shape.half_extents.x", 1e100), ContainsSubstring("at most 1e12 m"));
     CHECK_THAT(refusalWith("info.initial_pose.position.x", 1e30), ContainsSubstring("impossibly far"));
     CHECK_THAT(refusalWith("gravity.z", 1e39), ContainsSubstring("gravity"));
     CHECK_THAT(refusalWith("materials.friction", HUGE_VAL), ContainsSubstring("not finite"));
     CHECK_THAT(refusalWith("dt", 1e-300), ContainsSubstring("time step"));
+}
+
+TEST_CASE("Joints, paths and arms that no step could take are refused") {
+    const Folder folder;
+    record(folder / "whole.jrec", loadScene("arm"), 0);
+    record(folder / "everything.jrec", sceneOfEverything(), 0);
+    const auto refusalWith = [&](const char* file, const std::string& field, double value) {
+        const auto change = [&](ChunkKind kind, int, jrec::Table& table) {
+            if (kind == ChunkKind::Model)
+                std::ranges::fill(columnAt(table, field).values, std::bit_cast<std::uint64_t>(value));
+        };
+        return refusalOf(folder.write("changed.jrec", rewritten(folder / file, change)));
+    };
+    CHECK_THAT(refusalWith("whole.jrec", "bodies.mass", 0), ContainsSubstring("tree"));
+    CHECK_THAT(refusalWith("whole.jrec", "joints.anchor_a.x", 1e30), ContainsSubstring("out of range"));
+    CHECK_THAT(refusalWith("whole.jrec", "joints.armature", -1), ContainsSubstring("armature"));
+    CHECK_THAT(refusalWith("whole.jrec", "bodies.frame.position.y", 1e300), ContainsSubstring("out of range"));
+    CHECK_THAT(refusalWith("everything.jrec", "paths.second.keyframes.pose.position.x", 1e30),
+               ContainsSubstring("impossibly far"));
+}
+
+TEST_CASE("An arm whose joints close a loop is refused") {
+    const Folder folder;
+    Scene scene = loadScene("arm");
+    record(folder / "whole.jrec", scene, 0);
+    const std::vector<int>& joints = scene.model.robots[0]->joints;
+    const auto closeLoop = [&](ChunkKind kind, int, jrec::Table& table) {
+        if (kind == ChunkKind::Model) columnAt(table, "joints.b").values[joints[2]] = scene.model.joints[joints[0]].b;
+    };
+    CHECK_THAT(refusalOf(folder.write("loop.jrec", rewritten(folder / "whole.jrec", closeLoop))),
+               ContainsSubstring("in a tree that starts at its root"));
 }
 
 TEST_CASE("A hull whose vertex is missing from its own faces is refused") {

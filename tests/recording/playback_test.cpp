@@ -61,6 +61,7 @@ TEST_CASE("A small scene's frames come back bit for bit, in any order, across ev
     CHECK(std::ranges::equal(recording.inputs(), script, [&](const TimedInput& is, const auto& was) {
         return is.step == was.first && told(is.input) == told(was.second);
     }));
+    CHECK(told(SetVelocity{1, {{}, {0, 0, 3}}}).ends_with("spin 3 rad/s"));
     CHECK_FALSE(recording.events().empty());
 
     for (const int step : shuffledSteps(frames.size())) {

@@ -1,6 +1,6 @@
 jostle_test(viewer_tests
   SOURCES folders_test.cpp interface_test.cpp pacer_test.cpp robot_and_crowd_test.cpp sandbox_test.cpp
-    exact_test.cpp file_watch_test.cpp fork_test.cpp history_test.cpp preferences_test.cpp saving_test.cpp timeline_test.cpp
+    exact_test.cpp file_watch_test.cpp fork_test.cpp history_test.cpp keys_test.cpp preferences_test.cpp saving_test.cpp timeline_test.cpp
   LIBRARIES jostle_viewer jostle_fclib)
 target_compile_definitions(viewer_tests PRIVATE VIEWER_TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 

@@ -128,7 +128,7 @@ TEST_CASE_METHOD(CrateFile, "A bad scene leaves a notice, and the running one ca
 TEST_CASE_METHOD(CrateFile, "A blow-up pauses, names the body, and lasts until a restart") {
     options.compare = true;
     Sandbox sandbox(options);
-    sandbox.apply(EditWorld{1, SetGravity{{0, 0, 1e13}}});
+    sandbox.apply(EditWorld{1, SetGravity{{0, 0, 1e12}}});
     sandbox.runTo(1);
     sandbox.apply(SetPaused{false});
     sandbox.apply(StepOnce{});

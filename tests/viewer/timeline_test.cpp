@@ -186,7 +186,7 @@ TEST_CASE("Past its budget the history thins out and stays exact, and then turns
 TEST_CASE_METHOD(CrateFile, "One can go back from a blow-up, and on without its cause") {
     Sandbox sandbox(options);
     takeSteps(sandbox, 20);
-    sandbox.apply(EditWorld{1, SetGravity{{0, 0, 1e13}}});
+    sandbox.apply(EditWorld{1, SetGravity{{0, 0, 1e12}}});
     sandbox.runTo(1);
     REQUIRE(sandbox.snapshot().stop.value().event.kind == EventKind::NonFinite);
     CHECK_FALSE(after(sandbox, SeekBy{-1}).notice);

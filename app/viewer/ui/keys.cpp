@@ -1,5 +1,9 @@
 #include "app/viewer/ui/keys.h"
 
+#include <imgui_internal.h>
+
+#include <ranges>
+
 #include "app/viewer/ui/editing.h"
 #include "app/viewer/ui/event_marks.h"
 #include "app/viewer/ui/fork_panel.h"
@@ -86,12 +90,16 @@ constexpr std::array kBindings{
 }  // namespace
 
 bool pressed(ImGuiKey key, ImGuiKeyChord modifiers) {
-    // In a slow frame a modifier may be up again by the time that its key is seen.
+    if (!ImGui::IsKeyPressed(key, false)) return false;
+    // A slow frame takes in many events, so undo what happened to the modifiers after the key went down.
     ImGuiKeyChord held = ImGui::GetIO().KeyMods;
-    for (const ImGuiKey modifier : {ImGuiMod_Ctrl, ImGuiMod_Shift}) {
-        if (ImGui::IsKeyReleased(modifier)) held |= modifier;
+    for (const ImGuiInputEvent& event : std::views::reverse(ImGui::GetCurrentContext()->InputEventsTrail)) {
+        if (event.Type != ImGuiInputEventType_Key) continue;
+        const ImGuiInputEventKey& change = event.Key;
+        if (change.Key == key) break;
+        if ((change.Key & ImGuiMod_Mask_) != 0) held = change.Down ? held & ~change.Key : held | change.Key;
     }
-    return held == modifiers && ImGui::IsKeyPressed(key, false);
+    return held == modifiers;
 }
 
 void handleKeys(const Frame& frame, Viewport& viewport) {

@@ -63,9 +63,12 @@ void checkRod(const Rod& rod, const Model& model) {
     checkHolder(rod.clampBody, model);
     checkedPose(rod.clamp);
     if (rod.pin) checkHolder(rod.pin->body, model);
-    require(!rod.pin || isFinite(rod.pin->anchor), "the pin's anchor must be finite");
+    require(!rod.pin || isInRange(rod.pin->anchor), "the pin's anchor must be finite, and within 1e12 m");
     require(rod.material >= 0 && rod.material < sizeOf(model.materials), "the material does not exist");
     require(rod.contactRadius > 0 && std::isfinite(rod.contactRadius), "a rod's contact radius must be positive");
+    require(isInRange(Vec3{rod.filament.length, rod.filament.radiusY, rod.filament.radiusZ}) &&
+                isInRange(rod.contactRadius),
+            "a rod's length and radii must be at most 1e12 m");
     require(rod.fibres >= 0 && rod.fibres <= kMostFibres, "a guide stands for at most 1,000 fibres");
 }
 
