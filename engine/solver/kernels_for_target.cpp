@@ -6,6 +6,7 @@
 
 #ifndef JOSTLE_SCALAR
 #include "engine/solver/sweep/simd_lanes.h"
+#include "engine/solver/sweep/twin_lanes.h"
 #endif
 
 namespace jostle {
@@ -50,7 +51,14 @@ template <Friction Law>
     Arrays arrays = shared;
     arrays.friction = Law;
     for (int batch = firstBatch; batch < endBatch; ++batch) {
-        for (int lane = 0; lane < arrays.batches[batch].clusterCount; lane += Access::kWidth) {
+        const int clusters = arrays.batches[batch].clusterCount;
+        int lane = 0;
+#if !defined(JOSTLE_SCALAR) && JOSTLE_PACK_BYTES < 64
+        for (; lane + Access::kWidth < clusters; lane += 2 * Access::kWidth) {
+            solveClusters<Law>(TwinLanes<Access>{lane}, arrays, batch, innerSteps, innerLimit);
+        }
+#endif
+        for (; lane < clusters; lane += Access::kWidth) {
             solveClusters<Law>(Access{lane}, arrays, batch, innerSteps, innerLimit);
         }
     }

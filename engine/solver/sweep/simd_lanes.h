@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <utility>
 
 #ifdef __AVX512DQ__
@@ -53,12 +54,16 @@ struct SimdLanes {
     /// cannot guess it: a slot is not read in order, and the bodies are anywhere.
     /// It does so in four parts, because the processor drops what is asked for all at once.
     JOSTLE_INLINE void prefetch(const Arrays& arrays, int slot, int part) const {
-        constexpr int kSlotsInCache = 1024, kAhead = 3, kLines = sizeof(Slot) / sizeof(Lanes);
         if (arrays.slotCount < kSlotsInCache || slot + kAhead >= arrays.slotCount || first != 0) return;
-        const auto* lines = reinterpret_cast<const Lanes*>(&arrays.slots[slot + kAhead]);
-#pragma GCC unroll 16
-        for (int i = part * kLines / 4; i < (part + 1) * kLines / 4; ++i) __builtin_prefetch(lines + i, 0, 2);
+        const Slot& coming = arrays.slots[slot + kAhead];
+        if (arrays.friction == Friction::None) {
+            prefetchLines<offsetof(Slot, rows) + sizeof(Row<Lanes>)>(coming, part);
+            if (part < 2) __builtin_prefetch(part == 0 ? &coming.response.normal : &coming.response.normalMass, 0, 2);
+        } else {
+            prefetchLines<sizeof(Slot)>(coming, part);
+        }
         if (part < rowsPerContact(arrays.friction)) __builtin_prefetch(arrays.slotImpulses(slot + kAhead) + part);
+        if (arrays.segmentCount < kSegmentsInCache) return;
         JOSTLE_UNROLL
         for (int i = part * kLanes / 4; i < (part + 1) * kLanes / 4; ++i) {
             __builtin_prefetch(arrays.velocities + arrays.slots[slot + 1].other.lane[i]);
@@ -66,6 +71,18 @@ struct SimdLanes {
     }
 
 private:
+    static constexpr int kSlotsInCache = 128, kSegmentsInCache = 8192;  ///< In a core's own, of about 512 kB.
+    static constexpr int kAhead = 3;
+
+    /// A quarter of the slot's first `Bytes`.
+    template <int Bytes>
+    static JOSTLE_INLINE void prefetchLines(const Slot& slot, int part) {
+        constexpr int kLines = Bytes / sizeof(Lanes);
+        const auto* lines = reinterpret_cast<const Lanes*>(&slot);
+#pragma GCC unroll 16
+        for (int i = part * kLines / 4; i < (part + 1) * kLines / 4; ++i) __builtin_prefetch(lines + i, 0, 2);
+    }
+
     template <class Address>
     static JOSTLE_INLINE void loadTransposed(const Address& address, Value (&r)[8]) {
         JOSTLE_UNROLL
