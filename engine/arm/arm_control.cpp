@@ -182,6 +182,12 @@ private:
     ArmSenses senses_;
 };
 
+/// Unlike a body, it may be at any distance.
+Pose checkedTarget(const Pose& target) {
+    require(isFinite(target.position), "a position and an orientation must be finite");
+    return {target.position, checkedPose({{}, target.orientation}).orientation};
+}
+
 }  // namespace
 
 void startArms(const Model& model, State& state) {
@@ -210,7 +216,7 @@ void commandArm(const SetArm& edit, const Model& model, State& state) {
 
     // What the mode does not read stays as the controller has it.
     const bool moved = !(command.target == own.command.target);
-    command.target = command.mode == ArmMode::Target && moved ? checkedPose(command.target) : own.command.target;
+    command.target = command.mode == ArmMode::Target && moved ? checkedTarget(command.target) : own.command.target;
     if (command.mode == ArmMode::Task) command.gripping = own.command.gripping;
     if (command.mode == ArmMode::Joints) {
         require(command.positions.size() == arm.axes.size(), "the arm needs one position for each of its joints");

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "engine/io/text_file.h"
+#include "engine/model/robot.h"
 #include "engine/recording/track.h"
 #include "engine/recording/verify.h"
 #include "tests/recording/recordings.h"
@@ -188,7 +189,7 @@ TEST_CASE("Joints, paths and arms that no step could take are refused") {
     CHECK_THAT(refusalWith("whole.jrec", "joints.anchor_a.x", 1e30), ContainsSubstring("out of range"));
     CHECK_THAT(refusalWith("whole.jrec", "joints.armature", -1), ContainsSubstring("armature"));
     CHECK_THAT(refusalWith("whole.jrec", "bodies.frame.position.y", 1e300), ContainsSubstring("out of range"));
-    CHECK_THAT(refusalWith("everything.jrec", "paths.second.keyframes.pose.position.x", 1e30),
+    CHECK_THAT(refusalWith("everything.jrec", "paths.item.second.keyframes.pose.position.x", 1e30),
                ContainsSubstring("impossibly far"));
 }
 

@@ -35,8 +35,7 @@ class OverlayTest(WindowCase):
         self.click(self.place("Cut across Y"))
         self.select(ball, 2)
 
-        self.xdo("keydown", "ctrl", "click", "--repeat", 8, "--delay", 20, 5)
-        self.xdo("sleep", 0.3, "keyup", "ctrl")
+        self.xdo("keydown", "ctrl", "click", "--repeat", 8, "--delay", 20, 5, "keyup", "ctrl")
         state_after = self.select(ball, 1)
         self.assertEqual(state_after["camera"], state["camera"])
 

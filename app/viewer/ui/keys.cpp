@@ -87,19 +87,29 @@ constexpr std::array kBindings{
     Binding{ImGuiKey_F1, [](In f, Viewport&) { flip(f.ui.help); }},
 };
 
+/// A slow frame takes in many events, so this undoes what happened to the modifiers after the last that matches.
+ImGuiKeyChord modifiersAtLast(const auto& matches) {
+    ImGuiKeyChord held = ImGui::GetIO().KeyMods;
+    for (const ImGuiInputEvent& event : std::views::reverse(ImGui::GetCurrentContext()->InputEventsTrail)) {
+        if (matches(event)) break;
+        if (event.Type != ImGuiInputEventType_Key || (event.Key.Key & ImGuiMod_Mask_) == 0) continue;
+        held = event.Key.Down ? held & ~event.Key.Key : held | event.Key.Key;
+    }
+    return held;
+}
+
 }  // namespace
 
 bool pressed(ImGuiKey key, ImGuiKeyChord modifiers) {
-    if (!ImGui::IsKeyPressed(key, false)) return false;
-    // A slow frame takes in many events, so undo what happened to the modifiers after the key went down.
-    ImGuiKeyChord held = ImGui::GetIO().KeyMods;
-    for (const ImGuiInputEvent& event : std::views::reverse(ImGui::GetCurrentContext()->InputEventsTrail)) {
-        if (event.Type != ImGuiInputEventType_Key) continue;
-        const ImGuiInputEventKey& change = event.Key;
-        if (change.Key == key) break;
-        if ((change.Key & ImGuiMod_Mask_) != 0) held = change.Down ? held & ~change.Key : held | change.Key;
-    }
-    return held == modifiers;
+    const auto isOfKey = [&](const ImGuiInputEvent& event) {
+        return event.Type == ImGuiInputEventType_Key && event.Key.Key == key;
+    };
+    return ImGui::IsKeyPressed(key, false) && modifiersAtLast(isOfKey) == modifiers;
+}
+
+bool wheelTurnedWith(ImGuiKeyChord modifier) {
+    const auto isOfWheel = [](const ImGuiInputEvent& event) { return event.Type == ImGuiInputEventType_MouseWheel; };
+    return (modifiersAtLast(isOfWheel) & modifier) != 0;
 }
 
 void handleKeys(const Frame& frame, Viewport& viewport) {

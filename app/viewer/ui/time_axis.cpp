@@ -4,6 +4,7 @@
 
 #include "app/viewer/ui/branches.h"
 #include "app/viewer/ui/format.h"
+#include "app/viewer/ui/keys.h"
 
 namespace jostle::app {
 namespace {
@@ -68,9 +69,10 @@ std::optional<double> takeTimeMouse(const Frame& frame, const Rect& box) {
     }
     // The wheel also works over the marks, which are items of their own.
     if (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect({box.x, box.y}, {box.right(), box.bottom()})) {
-        const float sideways = io.MouseWheelH + (io.KeyShift ? io.MouseWheel : 0);
+        const bool shifted = wheelTurnedWith(ImGuiMod_Shift);
+        const float sideways = io.MouseWheelH + (shifted ? io.MouseWheel : 0);
         if (sideways != 0) pan(frame, -kWheelPan * sideways * span.length());
-        if (io.MouseWheel != 0 && !io.KeyShift) zoomTime(frame, std::pow(kWheelZoom, io.MouseWheel), time);
+        if (io.MouseWheel != 0 && !shifted) zoomTime(frame, std::pow(kWheelZoom, io.MouseWheel), time);
     }
     return ImGui::IsItemHovered() ? std::optional(time) : std::nullopt;
 }

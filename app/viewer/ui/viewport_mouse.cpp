@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/viewer/ui/keys.h"
 #include "app/viewer/ui/rod_panel.h"
 #include "app/viewer/ui/viewport.h"
 
@@ -37,7 +38,7 @@ void Viewport::takeMouse(const Frame& frame, const Rect& area) {
 
 void Viewport::turnWheel(const Frame& frame) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (const auto& section = panes_[activePane_].sight.section; section && io.KeyCtrl) {
+    if (const auto& section = panes_[activePane_].sight.section; section && wheelTurnedWith(ImGuiMod_Ctrl)) {
         frame.ui.overlays.section.point =
             section->point - kSectionPerNotch * io.MouseWheel * typicalSize_ * section->normal;
         return;
