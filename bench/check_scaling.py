@@ -2,13 +2,25 @@
 
 import argparse
 import sys
+import time
 from pathlib import Path
 
+from make_scenes import Json
 from trial import RunFailed, run_for_json
 
 ACROSS = (8, 25, 79)  # Of 16 layers: 1,024, 10,000 and 99,856 spheres.
 MOST_GROWTH = 1.5
 MOST_BYTES_PER_BODY = 4096
+LEAST_SECONDS = 12
+
+
+def quickest(*command: str | Path) -> Json:
+    """A short run is repeated, or a slow moment of the machine would pass for good scaling."""
+    end = time.monotonic() + LEAST_SECONDS
+    runs = [run_for_json(*command)]
+    while time.monotonic() < end:
+        runs.append(run_for_json(*command))
+    return min(runs, key=lambda run: float(run["wall_ms_per_step"]))
 
 
 def main() -> int:
@@ -21,7 +33,7 @@ def main() -> int:
     print("| --- " * 7 + "|")
     costs = []
     for across in ACROSS:
-        one, two = (run_for_json(arguments.scaling, str(across), threads, arguments.steps) for threads in "12")
+        one, two = (quickest(arguments.scaling, str(across), threads, arguments.steps) for threads in "12")
         costs.append(1e3 * one["cpu_ms_per_step"] / max(one["contacts"], 1))
         print(
             f"| {one['bodies']:,} | {one['contacts']:,.0f} | {one['sweeps']:.0f} "
