@@ -85,7 +85,7 @@ def draw_chart(panels: dict[str, list[Dot]]) -> str:
     """All panels share the scale of penetration."""
     depths = [dot.penetration_um for dots in panels.values() for dot in dots if not math.isnan(dot.penetration_um)]
     y = Scale.covering([max(depth, LEAST_UM) for depth in depths] or [1], BOTTOM, TOP)
-    width, height = COLUMNS * PANEL_WIDTH, HEAD + math.ceil(len(panels) / COLUMNS) * PANEL_HEIGHT + 6
+    width, height = COLUMNS * PANEL_WIDTH + 12, HEAD + math.ceil(len(panels) / COLUMNS) * PANEL_HEIGHT + 6
     title = "Mean penetration against processor time, on one thread. Lower left is better."
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
