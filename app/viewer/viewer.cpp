@@ -42,6 +42,13 @@ constexpr std::chrono::milliseconds kProblemPoll{10};
 /// Gives the system back what a closed scene took, which the C library would otherwise keep for good.
 class HeapTrimmer {
 public:
+    /// Before threads start. A thread's own heap keeps up to 64 MB at its end, which no trim returns.
+    static void useOneHeap() {
+#ifdef __GLIBC__
+        mallopt(M_ARENA_MAX, 1);
+#endif
+    }
+
     void afterFrameOf(int run) {
         frames_ = std::exchange(run_, run) == run ? frames_ + 1 : 0;
 #ifdef __GLIBC__
@@ -155,6 +162,7 @@ std::vector<std::string> overlayNames() {
 }
 
 void runViewer(const ViewerOptions& options) {
+    HeapTrimmer::useOneHeap();
     std::vector<std::string> warnings;
     Preferences found = readPreferences(preferencesPath(), warnings);
     std::ranges::for_each(warnings, options.warn);
