@@ -25,7 +25,7 @@ void checkBodyRanges(const Model& model) {
     for (const Body& body : model.bodies) checkBody(body);
     for (const RemovedBody& removed : model.removedBodies) checkBody(removed.body);
     for (const BodyInfo& info : model.info)
-        checkMeasures({norm(info.initialPose.position)}, "a body starts impossibly far away");
+        require(norm(info.initialPose.position) < kLargestMeasure, "a body starts impossibly far away");
     for (const auto& [body, path] : model.paths) {
         require(model.bodies[body].kinematic || model.info[body].removed, "only a kinematic body can follow a path");
         require(std::isfinite(path.keyframes.front().time + path.keyframes.back().time) &&
@@ -71,9 +71,10 @@ void checkRunnable(const Model& model) {
     for (const Joint& joint : model.joints) checkJointRanges(joint);
     for (const RemovedJoint& removed : model.removedJoints) checkJointRanges(removed.joint);
     checkDrives(model);
+    const std::vector<Pose> poses = initialPoses(model);
     for (const auto& arm : model.arms) {
         checkArmRanges(*arm);
-        const RobotDynamics tree(model, *model.robots[arm->robot], initialPoses(model));  // It throws if there is none.
+        const RobotDynamics tree(model, *model.robots[arm->robot], poses);  // It throws if there is none.
     }
     if (!model.crowd) return;
     for (const Person& person : model.crowd->people) checkMeasures({person.pace}, "a person's pace is out of range");

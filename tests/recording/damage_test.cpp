@@ -169,6 +169,7 @@ TEST_CASE("A scene with a number that would overflow in a step is refused") {
     };
     CHECK_THAT(refusalWith("bodies.shape.half_extents.x", 1e100), ContainsSubstring("at most 1e12 m"));
     CHECK_THAT(refusalWith("info.initial_pose.position.x", 1e30), ContainsSubstring("impossibly far"));
+    CHECK_THAT(refusalWith("info.initial_pose.position.x", 1e13), ContainsSubstring("impossibly far"));
     CHECK_THAT(refusalWith("gravity.z", 1e39), ContainsSubstring("gravity"));
     CHECK_THAT(refusalWith("materials.friction", HUGE_VAL), ContainsSubstring("not finite"));
     CHECK_THAT(refusalWith("dt", 1e-300), ContainsSubstring("time step"));
